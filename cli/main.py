@@ -1,0 +1,69 @@
+"""Pick the verb, run it, and turn errors into a message and an exit code.
+
+A verb is a module with `configure(parser)` and `run(args) -> int`. One that takes a command after
+`--` gives `command` a default.
+"""
+
+import argparse
+import os
+import signal
+import sys
+from importlib import import_module
+
+from ..core.errors import HoldsupError
+from ..core.text import printable
+from .verbs import SUMMARIES, overview
+
+USAGE_ERROR = 2
+OWN_FAULT = 3
+
+
+def main(argv: list[str] | None = None) -> int:
+    try:
+        code = _dispatch(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:
+        # Without this, Python complains again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except HoldsupError as error:
+        print(f"holdsup: {printable(str(error))}", file=sys.stderr)
+        return USAGE_ERROR
+    except Exception as error:
+        if os.environ.get("HOLDSUP_DEBUG"):
+            raise
+        cause = printable(f"{type(error).__name__}: {error}")
+        print(f"holdsup failed: {cause}. HOLDSUP_DEBUG=1 shows where.", file=sys.stderr)
+        return OWN_FAULT
+
+
+def _dispatch(argv: list[str]) -> int:
+    if not argv or argv[0] in ("-h", "--help", "help"):
+        print(overview())
+        return 0
+    verb, *rest = argv
+    if verb == "--version":
+        from importlib.metadata import version
+
+        print(f"holdsup {version('holdsup')}")
+        return 0
+    if verb not in SUMMARIES:
+        from difflib import get_close_matches
+
+        guess = "".join(f"Did you mean `{v}`? " for v in get_close_matches(verb, SUMMARIES, 1))
+        raise HoldsupError(f"there is no command `{verb}`. {guess}`holdsup --help` lists them.")
+    module = import_module(f".{verb}", __package__)
+    parser = argparse.ArgumentParser(
+        prog=f"holdsup {verb}", description=module.__doc__, allow_abbrev=False
+    )
+    module.configure(parser)
+    if "--" in rest and parser.get_default("command") is not None:
+        split = rest.index("--")
+        args = parser.parse_args(rest[:split])
+        args.command = [*args.command, *rest[split + 1 :]]
+    else:
+        args = parser.parse_args(rest)
+    return module.run(args)

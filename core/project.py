@@ -1,0 +1,59 @@
+"""A project's root, and the private folder that holds our state for it."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+
+def state_home() -> Path:
+    if configured := os.environ.get("HOLDSUP_HOME"):
+        return Path(configured).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_state_path("holdsup")
+
+
+def make_private(folder: Path) -> Path:
+    """Create a folder, and any missing parents, for this user alone."""
+    if not folder.is_dir():
+        make_private(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """Replace a file in one step, so that a reader or a crash never sees half of it."""
+    draft = make_private(path.parent) / f".{path.name}.{os.urandom(4).hex()}"
+    try:
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    state: Path  # may not exist yet; see `folder`
+
+    @classmethod
+    def at(cls, folder: Path) -> "Project":
+        """The project around a folder: its git work tree, else the nearest config, else itself."""
+        folder = folder.resolve()
+        upward = [folder, *(p for p in folder.parents if p not in (Path.home(), Path("/")))]
+        marked = (p for mark in (".git", "holdsup.toml") for p in upward if (p / mark).exists())
+        root = next(marked, folder)
+        name = re.sub(r"[^A-Za-z0-9_.-]+", "-", root.name)[:40]
+        digest = hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
+        return cls(root, state_home() / "projects" / f"{name}-{digest}")
+
+    @property
+    def name(self) -> str:
+        return self.root.name
+
+    def folder(self, *parts: str) -> Path:
+        """A folder inside this project's state, created on first use."""
+        return make_private(self.state.joinpath(*parts))

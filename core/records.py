@@ -1,0 +1,226 @@
+"""What was said, what was found, and the verdict on both. Field names are the JSON keys."""
+
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any, cast
+
+Json = dict[str, Any]
+
+VERDICT_SCHEMA = "holdsup.verdict/1"
+_UNSTORED = {"stored": False}
+
+
+class ClaimKind(StrEnum):
+    TESTS = "tests"
+    LINT = "lint"
+    TYPES = "types"
+    BUILD = "build"
+    COVERAGE = "coverage"
+    DONE = "done"
+    FILE = "file"
+    COMMAND = "command"
+
+
+class ClaimStatus(StrEnum):
+    CONFIRMED = "confirmed"
+    REFUTED = "refuted"
+    UNCHECKED = "unchecked"
+
+
+@dataclass(frozen=True)
+class Claim:
+    kind: ClaimKind
+    ok: bool  # false for an admitted failure
+    text: str
+    span: tuple[int, int] = (0, 0)  # character offsets into the message as it was given
+    passed: int | None = None  # passing tests asserted; never a count of files or packages
+    failed: int | None = None  # failing tests admitted
+    scope: str | None = None  # the words that narrow the claim; None for the whole suite
+    names: tuple[str, ...] = ()  # the tests, paths, tools or commands that it names
+    action: str | None = None  # of a file claim: created, modified or deleted; of done: fixed
+    preexisting: bool = False  # the failure is said to be older than the change
+    percent: float | None = None  # of a coverage claim
+    status: ClaimStatus = ClaimStatus.UNCHECKED
+    reason: str = ""  # why it has that status
+
+
+class CheckKind(StrEnum):
+    TESTS = "tests"
+    LINT = "lint"
+    TYPES = "types"
+    BUILD = "build"
+    OTHER = "other"
+
+
+class Outcome(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    EMPTY = "empty"  # no test was executed
+    INCOMPLETE = "incomplete"  # interrupted or cut off
+    AMBIGUOUS = "ambiguous"  # red and green for the same thing, or not surely about this source
+    TIMEOUT = "timeout"
+    ERROR = "error"  # could not run
+    UNKNOWN = "unknown"  # a log that no reader knows
+
+
+class CaseOutcome(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"  # also pending, ignored, todo and expected failures
+
+
+class Age(StrEnum):
+    NEW = "new"
+    PREEXISTING = "preexisting"
+    FLAKY = "flaky"
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A failing test, a suite that did not load, or one lint or type error."""
+
+    id: str
+    output: str = ""
+    age: Age | None = None  # None until it is compared with the base
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    name: str
+    kind: CheckKind
+    outcome: Outcome
+    passed: int | None = None  # None where the output has no counts
+    failed: int | None = None
+    skipped: int | None = None
+    failures: tuple[Failure, ...] = ()
+    detail: str = ""  # what the counts do not say: "interrupted", "coverage 71% is under 90%"
+    notes: tuple[str, ...] = ()  # harmless but worth knowing: "1 test passed on its second try"
+    coverage: float | None = None  # total percent
+    threshold_missed: bool = False  # red only because of a coverage threshold
+    runner: str | None = None  # the log reader that recognised the output
+    command: str | None = None  # None where we were handed a log
+    exit_code: int | None = None
+    seconds: float | None = None
+    output: str = ""  # the last lines, kept where it is not green
+    cases: Mapping[str, CaseOutcome] = field(
+        default_factory=dict[str, CaseOutcome], repr=False, compare=False, metadata=_UNSTORED
+    )
+
+
+class Severity(StrEnum):
+    BLOCK = "block"
+    REVIEW = "review"
+    NOTE = "note"
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: Severity
+    message: str  # one sentence that a person can act on
+    path: str | None = None
+    line: int | None = None
+    subject: str = ""  # the test or code that it is about, stable from turn to turn
+    id: str = ""  # what `holdsup accept` takes
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: str
+    status: str  # added, modified, deleted or renamed
+    added: int = 0  # lines
+    removed: int = 0
+    old_path: str | None = None
+
+
+@dataclass(frozen=True)
+class AgentCommand:
+    """A command that the agent itself ran, as its hooks or transcript record it."""
+
+    command: str
+    exit_code: int | None = None
+    edited_since: bool = False  # the agent changed files after it
+
+
+@dataclass(frozen=True)
+class Base:
+    """What the change is measured against."""
+
+    description: str  # "HEAD (1a2b3c4)", "the merge base with main (1a2b3c4)"
+    digest: str | None = None
+    commit: str | None = None
+
+
+class Status(StrEnum):
+    VERIFIED = "verified"
+    BLOCKED = "blocked"
+    REVIEW = "review"
+
+
+EXIT_CODES = {Status.VERIFIED: 0, Status.BLOCKED: 1, Status.REVIEW: 3}
+
+
+def new_id() -> str:
+    return os.urandom(6).hex()
+
+
+def now() -> str:
+    return datetime.fromtimestamp(time.time(), UTC).isoformat(timespec="milliseconds")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    headline: str
+    id: str = field(default_factory=new_id)  # under `wrap`, also the id of its turn
+    time: str = field(default_factory=now)
+    reasons: tuple[str, ...] = ()  # why it is not verified
+    notes: tuple[str, ...] = ()
+    news: tuple[str, ...] = ()  # false claims, new failures and new blocking findings, said once
+    receipt: str = ""
+    false_claim: bool = False
+    message: str = ""
+    claims: tuple[Claim, ...] = ()
+    checks: tuple[CheckResult, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    changes: tuple[FileChange, ...] = ()  # since the last turn, else since the base
+    source_digest: str | None = None
+    base: Base | None = None
+    commit: str | None = None  # HEAD when the source was read
+    dirty: bool | None = None  # the source differs from that commit
+    policy_digest: str | None = None  # of the frozen checks and policy
+    isolation: str | None = None  # where the checks ran; None where nothing ran
+    seconds: float = 0.0
+    project: str = ""
+    origin: str = "verify"  # verify, wrap, hook, mcp, gate or transcript
+    label: str | None = None
+    session: str | None = None
+    turn: int | None = None
+    agent: str | None = None
+    model: str | None = None
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+    commands: tuple[AgentCommand, ...] = ()
+    claimed_without_run: bool | None = None  # None where the agent's commands are not known
+    hedges: int = 0
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.status]
+
+    def to_json(self) -> Json:
+        return {"schema": VERDICT_SCHEMA, "exit_code": self.exit_code, **as_json(self)}
+
+
+def as_json(value: Any) -> Any:
+    """Turn records into plain lists and dicts, without the fields that are not stored."""
+    if is_dataclass(value):
+        stored = (f.name for f in fields(value) if f.metadata.get("stored", True))
+        return {name: as_json(getattr(value, name)) for name in stored}
+    if isinstance(value, tuple | list):
+        return [as_json(item) for item in cast("list[Any]", value)]
+    return value.value if isinstance(value, StrEnum) else value

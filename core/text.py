@@ -1,0 +1,71 @@
+"""Bytes as people hand them over, turned into text that is safe to show."""
+
+import codecs
+import re
+import sys
+import zlib
+from pathlib import Path
+
+from .errors import HoldsupError
+
+MAX_MESSAGE_BYTES = 1 << 20
+
+ESCAPE_SEQUENCE = re.compile(
+    r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]P^_X][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])"
+)
+# Controls, the marks that reverse the direction of text, and what UTF-8 cannot encode.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_GZIP = b"\x1f\x8b"
+
+
+def sniff_encoding(head: bytes) -> str:
+    """Name the codec for a file that starts with these bytes."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    sample = head[:200]
+    for codec, high_bytes in (("utf-16-le", sample[1::2]), ("utf-16-be", sample[::2])):
+        if len(sample) >= 4 and high_bytes.count(0) > 0.6 * len(high_bytes):
+            return codec
+    return "utf-8-sig"
+
+
+def decode(data: bytes) -> str:
+    """Decode UTF-8 or UTF-16, with or without a BOM, and make every line end in `\\n`."""
+    text = data.decode(sniff_encoding(data), errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def strip_ansi(text: str) -> str:
+    return ESCAPE_SEQUENCE.sub("", text) if "\x1b" in text else text
+
+
+def printable(text: str) -> str:
+    """Drop everything that a terminal would act on, apart from tabs and newlines."""
+    return _UNPRINTABLE.sub("", strip_ansi(text))
+
+
+def one_line(text: str, width: int = 200) -> str:
+    line = " ".join(printable(text).split())
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def read_text(path: str | Path, what: str, limit: int = MAX_MESSAGE_BYTES) -> str:
+    """Read a small file, or stdin for `-`, gzipped or not. `what` names it in errors."""
+    try:
+        if str(path) == "-":
+            data = sys.stdin.buffer.read(limit + 1)
+        else:
+            with Path(path).open("rb") as file:
+                data = file.read(limit + 1)
+        if data.startswith(_GZIP):
+            data = zlib.decompressobj(wbits=31).decompress(data, limit + 1)
+    except (OSError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise HoldsupError(f"cannot read the {what} {path}: {cause}. Check the path.") from None
+    if len(data) > limit:
+        raise HoldsupError(f"the {what} {path} is over {limit >> 10:,} kB. Give a shorter one.")
+    return decode(data)

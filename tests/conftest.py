@@ -1,0 +1,47 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from support.repos import CALC, Repo
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_environment(tmp_path_factory, monkeypatch):
+    """Keep the user's state, git settings and CI variables out of every test."""
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "GITHUB_", "CI_", "HOLDSUP_", "PYTEST_XDIST_")) or name == "CI":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOLDSUP_HOME", str(tmp_path_factory.mktemp("state")))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    # The projects under test need none of our pytest plug-ins, and start faster without them.
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """A committed Python project with two passing tests."""
+    return Repo(tmp_path / "project", CALC)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped, which --no-skips forbids: {report.longrepr}"
+    return report
