@@ -1,0 +1,102 @@
+"""Which paths of a working tree are source, and which only lie beside it."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...core.project import state_home
+from .repository import ask, is_repository
+from .store import SUBMODULE, Store, split
+
+CACHES = (
+    "__pycache__",
+    ".pytest_cache",
+    ".mypy_cache",
+    ".ruff_cache",
+    ".hypothesis",
+    ".tox",
+    ".nox",
+    ".coverage",
+    ".coverage.*",
+    ".nyc_output",
+    ".eslintcache",
+    "*.tsbuildinfo",
+    ".DS_Store",
+    ".aider.chat.history.md",
+    ".aider.input.history",
+    ".aider.llm.history",
+    ".aider.tags.cache.*",
+)
+_EXCLUDES = [f"--exclude={name}" for name in (*CACHES, "*.egg-info", "node_modules")]
+# A folder with one of these at its top is a Python environment, cargo's output or a cache.
+_MARKERS = (b"/pyvenv.cfg", b"/conda-meta/history", b"/.rustc_info.json", b"/CACHEDIR.TAG")
+_ROW = re.compile(rb"(?:^|\0)" + SUBMODULE + rb" \w+ \d\t([^\0]+)")
+
+
+@dataclass
+class Listing:
+    """Paths from the project's root. Those inside submodules and nested repositories count."""
+
+    tracked: set[bytes] = field(default_factory=set[bytes])
+    untracked: set[bytes] = field(default_factory=set[bytes])
+    ignored: set[bytes] = field(default_factory=set[bytes])  # files, and the tops of folders
+
+
+def list_tree(store: Store, root: Path, *, with_ignored: bool = False) -> Listing:
+    listing = Listing()
+    _list_folder(store, root, b"", listing, with_ignored)
+    litter = _litter(listing)
+    if (state := state_home().resolve()).is_relative_to(root):
+        own = os.fsencode(state.relative_to(root)) + b"/"
+        listing.ignored = {path for path in listing.ignored if not (path + b"/").startswith(own)}
+        listing.untracked = {path for path in listing.untracked if not path.startswith(own)}
+        listing.tracked = {path for path in listing.tracked if not path.startswith(own)}
+    if litter:
+        listing.untracked = {path for path in listing.untracked if not path.startswith(litter)}
+        listing.ignored.update(folder.rstrip(b"/") for folder in litter)
+    return listing
+
+
+def _list_folder(
+    store: Store, root: Path, prefix: bytes, listing: Listing, with_ignored: bool
+) -> None:
+    folder = root / os.fsdecode(prefix)
+    in_git = is_repository(folder)
+
+    def ls_files(*options: str) -> bytes:
+        args = ("ls-files", "-z", *options)
+        return ask(folder, *args) if in_git else store.git(*args, tree=folder)
+
+    def rooted(paths: list[bytes]) -> list[bytes]:
+        return [prefix + path for path in paths] if prefix else paths
+
+    others = ("--others", "--exclude-standard", *_EXCLUDES)
+    untracked = split(ls_files(*others))
+    nested = [path for path in untracked if path.endswith(b"/")]
+    listing.untracked.update(rooted([path for path in untracked if not path.endswith(b"/")]))
+    if with_ignored:
+        ignored = split(ls_files(*others, "--ignored", "--directory"))
+        listing.ignored.update(rooted([path.rstrip(b"/") for path in ignored]))
+    if in_git:
+        staged = ls_files("--stage")
+        listing.tracked.update(rooted([row.partition(b"\t")[2] for row in split(staged)]))
+        if SUBMODULE + b" " in staged:
+            nested += {path + b"/" for path in _ROW.findall(staged)}
+    for path in nested:
+        inner = folder / os.fsdecode(path)
+        if inner.is_dir() and not inner.is_symlink() and not _is_worktree_of(inner, folder):
+            _list_folder(store, root, prefix + path, listing, with_ignored)
+
+
+def _is_worktree_of(inner: Path, outer: Path) -> bool:
+    """Agents keep further checkouts of a project inside it. They are not its source."""
+    marker = inner / ".git"
+    return marker.is_file() and os.fsencode(outer / ".git/worktrees") in marker.read_bytes()
+
+
+def _litter(listing: Listing) -> tuple[bytes, ...]:
+    """Generated folders that no rule ignores. One with tracked files in it is never litter."""
+    marked = (path for path in listing.untracked if path.endswith(_MARKERS))
+    folders = {path[: 1 - len(end)] for path in marked for end in _MARKERS if path.endswith(end)}
+    return tuple(f for f in folders if not any(path.startswith(f) for path in listing.tracked))

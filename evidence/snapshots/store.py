@@ -1,0 +1,165 @@
+"""The private git repository that holds a project's snapshots, and nothing of the user's."""
+
+import fcntl
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Generator, Iterable, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from ...core.errors import HoldsupError
+from ...core.project import Project, make_private, write_private
+
+FORMAT = 1
+NO_OBJECT = b"0" * 40
+FILE, EXECUTABLE, LINK, SUBMODULE = b"100644", b"100755", b"120000", b"160000"
+
+Entry = tuple[bytes, bytes]  # mode, object id
+
+_LAYOUT = {
+    "config": (
+        "[core]\nrepositoryFormatVersion = 0\nfileMode = true\nsymlinks = true\nquotePath = false\n"
+        "protectNTFS = false\nlooseCompression = 1\n[gc]\nauto = 0\n"
+    ),
+    # These outrank the project's attributes: bytes are stored as they are, and no diff is hidden.
+    "info/attributes": "* -text -filter -ident !eol !working-tree-encoding !diff\n",
+    "HEAD": "ref: refs/heads/none\n",  # last: it marks the store as complete
+}
+
+
+class GitError(HoldsupError):
+    """A git command of ours failed."""
+
+
+def run_git(
+    args: Iterable[str], cwd: Path, env: Mapping[str, str], stdin: bytes = b"", umask: int = 0o077
+) -> bytes:
+    try:
+        # In a group of its own, git finishes its write when the user presses Ctrl-C.
+        done = subprocess.run(
+            ["git", *args],
+            cwd=cwd,
+            env=env,
+            input=stdin,
+            capture_output=True,
+            umask=umask,
+            process_group=0,
+        )
+    except OSError as error:
+        if not shutil.which("git"):
+            raise HoldsupError("git is not on PATH. Install it and try again.") from None
+        raise GitError(f"cannot run git in {cwd}: {error.strerror}. Check the folder.") from None
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise GitError(f"git failed in {cwd}: {cause}. Mend that and try again.")
+    return done.stdout
+
+
+def split(output: bytes) -> list[bytes]:
+    return output.split(b"\0")[:-1]
+
+
+def joined(paths: Iterable[bytes]) -> bytes:
+    return b"".join(path + b"\0" for path in paths)
+
+
+def parse_tree(listing: bytes) -> dict[bytes, Entry]:
+    """Read what `git ls-tree -z` prints."""
+    rows = (row.partition(b"\t") for row in split(listing))
+    return {path: (head[:6], head.rpartition(b" ")[2]) for head, _, path in rows}
+
+
+@contextmanager
+def locked(path: Path) -> Generator[None]:
+    """Wait for other threads and processes. The kernel frees the lock of one that dies."""
+    make_private(path.parent)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+class Store:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @cached_property
+    def folder(self) -> Path:
+        folder = self._project.state / "snapshots" / f"v{FORMAT}"
+        if not (folder / "HEAD").exists():
+            try:
+                for name in ("objects", "refs", "drafts"):
+                    make_private(folder / name)
+                for name, text in _LAYOUT.items():
+                    write_private(folder / name, text.encode())
+            except OSError as error:
+                raise HoldsupError(
+                    f"cannot create {folder}: {error.strerror}. "
+                    "Set HOLDSUP_HOME to a folder that you can write."
+                ) from None
+        return folder
+
+    def git(
+        self,
+        *args: str,
+        index: Path | None = None,
+        tree: Path | None = None,
+        stdin: bytes = b"",
+        umask: int = 0o077,
+    ) -> bytes:
+        """Run git on the store, deaf to the user's git settings. `tree` is the work tree."""
+        env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+        env |= {
+            "GIT_DIR": str(self.folder),
+            "GIT_INDEX_FILE": str(index or self.folder / "no-index"),
+            "GIT_CONFIG_GLOBAL": os.devnull,
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "GIT_LITERAL_PATHSPECS": "1",
+        }
+        if tree:
+            env["GIT_WORK_TREE"] = str(tree)
+        return run_git(args, tree or self.folder, env, stdin, umask)
+
+    def entries(self, digest: str) -> dict[bytes, Entry]:
+        return parse_tree(self.git("ls-tree", "-rz", digest))
+
+    def save(self, content: bytes) -> bytes:
+        return self.git("hash-object", "-w", "--no-filters", "--stdin", stdin=content).strip()
+
+    def load(self, object_id: bytes) -> bytes:
+        return self.git("cat-file", "blob", object_id.decode())
+
+    def add(self, index: Path, tree: Path, paths: list[bytes]) -> None:
+        """Store files of a work tree and put them in an index."""
+        # One uncompressed pack is written several times faster than a loose object for each file.
+        packed = ("-c", "core.bigFileThreshold=1", "-c", "pack.compression=0")
+        update = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+        options = packed if len(paths) > 200 else ()
+        self.git(*options, *update, index=index, tree=tree, stdin=joined(paths))
+
+    def assign(self, index: Path, entries: Mapping[bytes, Entry | None]) -> None:
+        """Set entries of an index. None removes one."""
+        rows = (b"%s %s\t%s" % (*(e or (b"0", NO_OBJECT)), path) for path, e in entries.items())
+        if entries:
+            self.git("update-index", "-z", "--index-info", index=index, stdin=joined(rows))
+
+    def write_tree(self, index: Path) -> str:
+        return self.git("write-tree", index=index).decode().strip()
+
+    def edited(self, digest: str, entries: Mapping[bytes, Entry | None]) -> str:
+        if not entries:
+            return digest
+        with self.draft() as draft:
+            self.git("read-tree", digest, index=draft / "index")
+            self.assign(draft / "index", entries)
+            return self.write_tree(draft / "index")
+
+    @contextmanager
+    def draft(self) -> Generator[Path]:
+        with tempfile.TemporaryDirectory(dir=make_private(self.folder / "drafts")) as folder:
+            yield Path(folder)

@@ -1,0 +1,128 @@
+"""Reading the working tree into the store, without tearing it while someone edits."""
+
+import os
+import stat
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from ...core.errors import HoldsupError
+from .listing import Listing, list_tree
+from .store import GitError, Store, split
+
+MAX_UNTRACKED_BYTES = 32 << 20  # a larger untracked file is data, and is treated as ignored
+MAX_FILES = 500_000
+MAX_BYTES = 4 << 30
+_PASSES = 12
+
+
+def refuse_unbounded(root: Path) -> None:
+    if Path.home().resolve().is_relative_to(root):
+        raise HoldsupError(
+            f"{root} is your home folder or holds it, which is too much to snapshot. "
+            "Run holdsup in a project's folder."
+        )
+
+
+class Worktree:
+    """The user's files, with an index of ours that spares reading the unchanged ones."""
+
+    def __init__(self, store: Store, root: Path) -> None:
+        self._store = store
+        self._root = root
+        self.index = store.folder / "worktree.index"
+
+    def read(self) -> str:
+        """Pass over the tree until two passes agree. The caller holds the store's lock."""
+        self.index.with_suffix(".index.lock").unlink(missing_ok=True)  # left by a crash
+        digest: str | None = None
+        restless: set[bytes] = set()
+        failure: GitError | None = None
+        for attempt in range(_PASSES):
+            time.sleep(0.02 * max(0, attempt - 2))
+            try:
+                changed = self._update()
+                if digest and not changed:
+                    return digest
+                previous, digest, failure = digest, self._store.write_tree(self.index), None
+            except GitError as error:  # a file went while git read it, or the index is damaged
+                if failure:
+                    self.index.unlink(missing_ok=True)
+                digest, failure = None, error
+                continue
+            if not changed or digest == previous:
+                return digest
+            if previous:
+                restless.update(changed)
+        if failure:
+            raise failure
+        # A lone busy file cannot disagree with another, and logs never come to rest.
+        if digest and sum(not path.endswith((b".log", b".out")) for path in restless) <= 1:
+            return digest
+        names = ", ".join(os.fsdecode(path) for path in sorted(restless)[:3])
+        raise HoldsupError(
+            f"files kept changing while the source was read ({names}). "
+            "Stop what writes them, or add them to .gitignore."
+        )
+
+    def _update(self) -> list[bytes]:
+        """Bring the index up to date, and return the paths that needed it."""
+        with ThreadPoolExecutor(1) as pool:
+            indexed = pool.submit(self._indexed)
+            listing = list_tree(self._store, self._root)
+            known, touched = indexed.result()
+        listed = listing.tracked | listing.untracked
+        if len(listed) > MAX_FILES:
+            raise self._too_large(f"{MAX_FILES:,} files")
+        doubtful = (listed - known) | (touched & listed)
+        wanted = self._storable(sorted(doubtful), listing)
+        gone = (known - listed) | (touched - set(wanted))
+        self._store.assign(self.index, dict.fromkeys(gone))
+        if wanted:
+            self._store.add(self.index, self._root, wanted)
+        return [*gone, *wanted]
+
+    def _indexed(self) -> tuple[set[bytes], set[bytes]]:
+        """What the index holds, and which of that may have changed on disk."""
+        if not self.index.exists():
+            return set(), set()
+        known = self._store.git("ls-files", "-z", index=self.index, tree=self._root)
+        touched = self._store.git(
+            "diff-files", "-z", "--name-only", index=self.index, tree=self._root
+        )
+        return set(split(known)), set(split(touched))
+
+    def _storable(self, paths: list[bytes], listing: Listing) -> list[bytes]:
+        """Keep links and readable files: not FIFOs, sockets, or what lies behind a link."""
+        root = os.fsencode(self._root) + b"/"
+        folders = {path.rpartition(b"/")[0] for path in paths}
+        real = {f for f in folders if not f or os.path.realpath(root + f) == root + f}
+        kept: list[bytes] = []
+        total, user = 0, os.getuid()
+        for path in paths:
+            try:
+                status = os.lstat(root + path)
+            except OSError:
+                continue
+            mode, size = status.st_mode, status.st_size
+            if path.rpartition(b"/")[0] not in real:
+                continue
+            if stat.S_ISREG(mode):
+                ours = status.st_uid == user and mode & stat.S_IRUSR
+                if not (ours or os.access(root + path, os.R_OK)):
+                    continue
+                if size > MAX_UNTRACKED_BYTES and path not in listing.tracked:
+                    continue
+            elif not stat.S_ISLNK(mode):
+                continue
+            kept.append(path)
+            total += size
+        if total > MAX_BYTES:
+            raise self._too_large(f"{MAX_BYTES >> 30} GB of source")
+        return kept
+
+    def _too_large(self, limit: str) -> HoldsupError:
+        return HoldsupError(
+            f"{self._root} holds over {limit}, which is too much to snapshot. "
+            "Add what is not source to .gitignore, or run holdsup in a smaller folder."
+        )
