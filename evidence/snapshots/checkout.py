@@ -65,6 +65,12 @@ class Checkout:
         name = b"\t" + os.fsencode(path)
         return name + b"\0" in self._staged or name + b"/" in self._staged
 
+    def named(self, name: str) -> list[str]:
+        """The snapshot's files that have this name."""
+        wanted = os.fsencode(name)
+        paths = self.paths() if wanted in self._staged else []
+        return [os.fsdecode(path) for path in paths if path.rpartition(b"/")[2] == wanted]
+
     def links(self) -> list[str]:
         rows = self._staged.split(b"\0" + LINK)[1:]
         return [os.fsdecode(row.partition(b"\0")[0].partition(b"\t")[2]) for row in rows]

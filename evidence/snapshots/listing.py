@@ -9,6 +9,7 @@ from ...core.project import state_home
 from .repository import ask, is_repository
 from .store import SUBMODULE, Store, split
 
+MAX_UNTRACKED_BYTES = 32 << 20  # a larger untracked file is data, and is treated as ignored
 CACHES = (
     "__pycache__",
     ".pytest_cache",
@@ -56,6 +57,25 @@ def list_tree(store: Store, root: Path, *, with_ignored: bool = False) -> Listin
         listing.untracked = {path for path in listing.untracked if not path.startswith(litter)}
         listing.ignored.update(folder.rstrip(b"/") for folder in litter)
     return listing
+
+
+def list_ignored(store: Store, root: Path) -> list[bytes]:
+    """The tops of all that a snapshot leaves out, oversized untracked files included."""
+    listing = list_tree(store, root, with_ignored=True)
+    top = os.fsencode(root) + b"/"
+    ignored = listing.ignored | {path for path in listing.untracked if _is_oversized(top + path)}
+    tops: list[bytes] = []
+    for path in sorted(path + b"/" for path in ignored):
+        if not (tops and path.startswith(tops[-1])):
+            tops.append(path)
+    return [path[:-1] for path in tops]
+
+
+def _is_oversized(file: bytes) -> bool:
+    try:
+        return os.lstat(file).st_size > MAX_UNTRACKED_BYTES
+    except OSError:
+        return False
 
 
 def _list_folder(

@@ -13,6 +13,7 @@ from ...core.records import FileChange
 from . import differences, merges
 from .checkout import remove
 from .commits import CommitReader
+from .listing import list_ignored
 from .repository import ask
 from .store import EXECUTABLE, FILE, GitError, Store, locked, split
 from .worktree import Worktree, refuse_unbounded
@@ -102,6 +103,10 @@ class Snapshots:
         """`digest` plus the edits from `old` to `new`. Where they conflict, `new` wins."""
         _validate(digest, old, new)
         return merges.carry(self.store, digest, old, new)
+
+    def ignored(self) -> list[str]:
+        """The files and folders of the working tree that are not source."""
+        return [os.fsdecode(path) for path in list_ignored(self.store, self._root)]
 
     def require(self, digest: str) -> None:
         _validate(digest)

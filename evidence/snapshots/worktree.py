@@ -7,10 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ...core.errors import HoldsupError
-from .listing import Listing, list_tree
+from .listing import MAX_UNTRACKED_BYTES, Listing, list_tree
 from .store import GitError, Store, split
 
-MAX_UNTRACKED_BYTES = 32 << 20  # a larger untracked file is data, and is treated as ignored
 MAX_FILES = 500_000
 MAX_BYTES = 4 << 30
 _PASSES = 12

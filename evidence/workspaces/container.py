@@ -1,0 +1,99 @@
+"""A copy that is checked in a container, at the project's own path."""
+
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from ...core.errors import HoldsupError
+from .confinement import container_engine
+from .copy import Copy
+from .processes import Finished, Launch, OnOutput, run_process
+from .provisions import Kind, Provision, copy_in, make_mount_point
+
+_NOT_STARTED = (125, 126, 127)  # the engine's own exit codes
+_KILLED = 137
+_OF_THE_HOST = ("VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_ROOT", "JAVA_HOME", "GOROOT")
+_SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+
+
+class ContainerCopy(Copy):
+    @cached_property
+    def _engine(self) -> str:
+        return container_engine() or "podman"
+
+    @cached_property
+    def _mounts(self) -> list[str]:
+        return [_mount(self.folder, self.root), _mount(self.scratch, self.scratch)]
+
+    def _provide(self, provision: Provision) -> None:
+        if provision.kind is Kind.PACKAGES:
+            copy_in(provision, self.folder, self.relocation)
+        else:
+            make_mount_point(provision, self.folder)
+            self._mounts.append(_mount(provision.source, self.root / provision.path, "readonly"))
+
+    def _start(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
+        name, limits = f"holdsup-{os.urandom(6).hex()}", self.confinement
+        env = {key: value for key, value in launch.env.items() if key not in _OF_THE_HOST}
+        env |= {"PATH": self._path(launch.env.get("PATH", "")), "HOME": "/tmp"}
+        command = [
+            *(self._engine, "run", "--rm", "--pull=never", f"--name={name}", *self._identity()),
+            *("--network=none", "--read-only", "--tmpfs=/tmp:rw,exec,mode=1777", "--cap-drop=ALL"),
+            *("--security-opt=no-new-privileges", "--security-opt=label=disable"),
+            *(f"--memory={limits.memory_mb}m", f"--memory-swap={limits.memory_mb}m"),
+            *(f"--pids-limit={limits.processes}", f"--workdir={launch.cwd}", *self._mounts),
+            *(f"--env={key}={value}" for key, value in env.items()),
+            *(f"--entrypoint={launch.argv[0]}", "--", str(limits.image), *launch.argv[1:]),
+        ]
+        at_once = ["--time=0"] if self._engine == "podman" else []
+        cleanup = [shutil.which(self._engine) or self._engine, "rm", "--force", *at_once, name]
+        wrapped = Launch(command, Path("/"), dict(os.environ), cleanup=cleanup)
+        finished = run_process(wrapped, timeout, on_output)
+        if finished.exit_code in _NOT_STARTED:
+            error = f"cannot run {launch.argv[0]} in the image {limits.image}"
+        elif finished.exit_code == _KILLED:
+            error = (
+                f"the check was killed, likely at its limit of {limits.memory_mb:,} MB of memory"
+            )
+        else:
+            return finished
+        return replace(finished, exit_code=None, error=error)
+
+    def _identity(self) -> list[str]:
+        """Run as the owner of the copy, and let nothing of the host's environment in."""
+        if self._engine == "podman":  # its root is our user
+            return ["--user=0:0", "--http-proxy=false"]
+        rootless = "rootless" in self._ask("info", "--format={{.SecurityOptions}}")
+        return ["--user=0:0" if rootless else f"--user={os.getuid()}:{os.getgid()}"]
+
+    def _path(self, host_path: str) -> str:
+        """The image's PATH, after the project's own programs. The host's Python would not run."""
+        image = str(self.confinement.image)
+        settings = self._ask("image", "inspect", "--format={{json .Config.Env}}", "--", image)
+        listed: list[str] = json.loads(settings) or []
+        inner = [row.removeprefix("PATH=") for row in listed if row.startswith("PATH=")]
+        own = [
+            str(entry)
+            for entry in map(Path, host_path.split(":"))
+            if entry.is_relative_to(self.root) or entry.is_relative_to(self.scratch)
+            if not (entry.parent / "pyvenv.cfg").exists()
+        ]
+        return ":".join([*own, *(inner or [_SYSTEM_PATH])])
+
+    def _ask(self, *args: str) -> str:
+        done = subprocess.run(
+            [self._engine, *args], stdin=subprocess.DEVNULL, capture_output=True, text=True
+        )
+        if done.returncode:
+            raise HoldsupError(f"{self._engine} failed: {done.stderr.strip()}. Check that it runs.")
+        return done.stdout
+
+
+def _mount(source: Path, target: Path, *options: str) -> str:
+    fields = ("type=bind", f"source={source}", f"target={target}", *options)
+    quoted = ('"{}"'.format(f.replace('"', '""')) if {",", '"'} & set(f) else f for f in fields)
+    return "--mount=" + ",".join(quoted)

@@ -1,0 +1,46 @@
+"""Opening a copy of a snapshot."""
+
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+from ...core.errors import HoldsupError
+from ...core.project import make_private
+from ..snapshots import Snapshots
+from ..snapshots.checkout import Checkout
+from .confinement import Confinement, isolation_for
+from .workspace import Workspace, temporary_folder, turn_to_run
+
+
+@contextmanager
+def copy_of(snapshots: Snapshots, digest: str, confinement: Confinement) -> Generator[Workspace]:
+    """A workspace that holds one snapshot, whatever happens to the live tree meanwhile."""
+    # Most verdicts need no copy, so they do not pay for these imports.
+    from .bubblewrap import BoundCopy
+    from .container import ContainerCopy
+    from .portable import PortableCopy
+    from .provisions import survey
+
+    isolation = isolation_for(confinement)
+    way = {"copy": PortableCopy, "isolated-container": ContainerCopy}.get(isolation, BoundCopy)
+    project = snapshots.project
+    with ExitStack() as stack:
+        scratch = stack.enter_context(turn_to_run(project))
+        snapshots.require(digest)
+        # A folder for each way: what a confined check leaves behind never reaches a freer one.
+        home = project.folder("copies", isolation).resolve()
+        if home.is_relative_to(project.root):  # tools would find the live tree by looking upward
+            home = stack.enter_context(temporary_folder())
+        folder = make_private(home / "tree") / project.name
+        checkout = Checkout(snapshots.store, folder, home / "index")
+        copy = way(isolation, project.root, scratch, home, checkout, confinement)
+        try:
+            with ThreadPoolExecutor(1) as pool:
+                ignored = pool.submit(snapshots.ignored)
+                checkout.move_to(digest)
+                copy.furnish(survey(project.root, ignored.result(), checkout))
+        except OSError as error:
+            raise HoldsupError(
+                f"cannot make a copy of the project: {error}. Check the space in {home}."
+            ) from None
+        yield copy

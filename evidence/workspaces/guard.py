@@ -1,0 +1,61 @@
+"""Runs in a check's Python as `sitecustomize`, in a copy that is not at the project's own path.
+
+It turns editable installs that no shadow environment covers towards the copy, and reports any
+file that is still opened in the live tree. It must run on Python 3.8 and import nothing of ours.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+# ruff: noqa: PTH100, PTH120, PTH123 (pathlib would slow the start of every Python in a check)
+
+
+def install(root: str, copy: str, shared: tuple[str, ...], report: str) -> None:
+    prefixes = (os.path.realpath(prefix) + "/" for prefix in (sys.prefix, sys.base_prefix))
+    exempt = (*shared, *(prefix for prefix in prefixes if prefix.startswith(root + "/")))
+
+    def is_live(path: str) -> bool:
+        path += "/"
+        return path.startswith(root + "/") and not path.startswith(exempt)
+
+    def moved(path: str) -> str:
+        real = os.path.realpath(path)
+        return copy + real[len(root) :] if is_live(real) else path
+
+    def notice(event: str, args: tuple[object, ...]) -> None:
+        if event == "open" or event == "import":  # the second loads compiled modules
+            path = args[event == "import"]
+            if isinstance(path, (str, bytes)) and is_live(name := os.fsdecode(path)):
+                with open(report, "ab") as file:
+                    file.write(os.fsencode(name) + b"\0")
+
+    sys.path[:] = map(moved, sys.path)
+    for name, module in list(sys.modules.items()):
+        if name.startswith("__editable__"):  # setuptools' finder
+            mapping: dict[str, str] = getattr(module, "MAPPING", {})
+            mapping.update({package: moved(path) for package, path in mapping.items()})
+            namespaces: dict[str, list[str]] = getattr(module, "NAMESPACES", {})
+            for paths in namespaces.values():
+                paths[:] = map(moved, paths)
+    for finder in sys.meta_path:  # hatchling's and pdm's finder
+        redirections: dict[str, str] = getattr(finder, "_redirections", {})
+        redirections.update({package: moved(path) for package, path in redirections.items()})
+    sys.addaudithook(notice)
+    _chain()
+
+
+def _chain() -> None:
+    """Run the `sitecustomize` that this one hides."""
+    from importlib.machinery import PathFinder
+
+    here = os.path.dirname(os.path.abspath(__file__))
+    later = sys.path[sys.path.index(here) + 1 :] if here in sys.path else []
+    sys.path[:] = (entry for entry in sys.path if entry != here)
+    spec = PathFinder.find_spec("sitecustomize", [entry for entry in later if entry != here])
+    if spec and spec.loader:
+        from importlib.util import module_from_spec
+
+        sys.modules["sitecustomize"] = module = module_from_spec(spec)
+        spec.loader.exec_module(module)

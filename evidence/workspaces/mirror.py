@@ -1,0 +1,133 @@
+"""Keeping a private twin of a folder, writing only what differs."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..snapshots.checkout import remove
+
+_AGE_NS = 20 * 365 * 86_400 * 10**9
+_TEXT_BYTES = 1 << 20
+_OLDEST_NS = 10 * 366 * 86_400 * 10**9  # zip files know no date before 1980
+
+
+@dataclass
+class Relocation:
+    """Turns the live project's paths into those of a copy that stands elsewhere."""
+
+    moves: dict[str, str] = field(default_factory=dict[str, str])
+
+    def text(self, text: str) -> str:
+        if not any(old in text for old in self.moves):
+            return text
+        # A path that has moved already maps to itself, even if it lies under an old one.
+        moves = {new: new for new in self.moves.values()} | self.moves
+        paths = "|".join(map(re.escape, sorted(moves, key=len, reverse=True)))
+        whole = rf"(?:(?<![\w.-])|(?<=-[ILC]))({paths})(?![\w+~@-]|\.\w)"
+        return re.sub(whole, lambda found: moves[found[1]], text)
+
+    def link(self, link: str, top: str) -> str:
+        """The target for the twin of a link that lies in the folder `top`."""
+        target = os.readlink(link)  # noqa: PTH115
+        if not self.moves:
+            return target
+        lexical = os.path.normpath(Path(link).parent / target)
+        if not target.startswith("/") and (
+            lexical.startswith(top + "/") or self.text(lexical) != lexical
+        ):
+            return target
+        real = os.path.realpath(link)
+        return self.text(lexical if self.text(real) == real else real)
+
+
+# Brings one file up to date: its source, its twin's path, and the twin if there is one.
+Placer = Callable[[str, str, "os.DirEntry[str] | None"], None]
+
+
+def mirror(source: Path, twin: Path, relocation: Relocation, place: Placer) -> None:
+    """Make `twin` hold what the folder `source` holds. No link is followed on either side."""
+    top = str(source)
+    pending = [(top, str(twin))]
+    if twin.is_symlink() or not twin.is_dir():
+        remove(twin)
+    while pending:
+        origin, target = pending.pop()
+        present = _opened(Path(target))
+        for entry in _entries(origin):
+            if entry.name == "__pycache__" and not origin.count("site-packages/"):
+                continue  # bytecode may be older than its source, and holds the old paths
+            path, old = f"{target}/{entry.name}", present.pop(entry.name, None)
+            is_folder = entry.is_dir(follow_symlinks=False)
+            if old and old.is_dir(follow_symlinks=False) != is_folder:
+                remove(Path(path))
+                old = None
+            if is_folder:
+                pending.append((entry.path, path))
+                continue
+            with suppress(FileNotFoundError, PermissionError):  # gone, or not ours to read
+                if entry.is_symlink():
+                    set_link(Path(path), relocation.link(entry.path, top))
+                elif entry.is_file():
+                    place(entry.path, path, old)
+        for stray in present.values():
+            remove(Path(stray.path))
+
+
+def set_link(path: Path, target: str) -> None:
+    with suppress(OSError):
+        if os.readlink(path) == target:  # noqa: PTH115
+            return
+    remove(path)
+    path.symlink_to(target)
+
+
+def copy_file(source: str, twin: str, old: os.DirEntry[str] | None, *, aged: bool = False) -> None:
+    """Copy a file with its mtime. An `aged` one looks older than all source, so it is rebuilt."""
+    status = os.lstat(source)
+    mtime = _aged(status.st_mtime_ns) if aged else status.st_mtime_ns
+    if old:
+        was = old.stat(follow_symlinks=False)
+        if (was.st_mtime_ns, was.st_size, was.st_mode) == (mtime, status.st_size, status.st_mode):
+            return
+    Path(twin).unlink(missing_ok=True)
+    shutil.copy(source, twin)
+    os.utime(twin, ns=(mtime, mtime))
+
+
+def rewrite_file(source: str, twin: str, rewrite: Callable[[str], str]) -> bool:
+    """Write the twin of a small text file that `rewrite` changes, and say whether it did."""
+    status = os.lstat(source)
+    if status.st_size > _TEXT_BYTES:
+        return False
+    content = Path(source).read_bytes()
+    if b"\0" in content or (moved := os.fsencode(rewrite(os.fsdecode(content)))) == content:
+        return False
+    Path(twin).unlink(missing_ok=True)
+    Path(twin).write_bytes(moved)
+    shutil.copymode(source, twin)
+    os.utime(twin, ns=(_aged(status.st_mtime_ns),) * 2)
+    return True
+
+
+def _aged(mtime: int) -> int:
+    return min(mtime, max(mtime - _AGE_NS, _OLDEST_NS + mtime % 10**15))
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return list(entries)
+    except OSError:
+        return []
+
+
+def _opened(folder: Path) -> dict[str, os.DirEntry[str]]:
+    """What a twin folder holds, after making sure that it exists and that we can write it."""
+    if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+        folder.mkdir(parents=True, exist_ok=True)
+        folder.chmod(0o755)
+    return {entry.name: entry for entry in _entries(str(folder))}

@@ -1,0 +1,146 @@
+"""Running one check: its output streamed, its time limited, and nothing of it left behind."""
+
+import os
+import selectors
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import reaper
+
+OnOutput = Callable[[bytes], None]
+
+_TICK = 0.2
+_GRACE = 2.0  # between SIGTERM and SIGKILL, for a suite to stop its servers
+_DRAIN = 4 << 20  # more than a pipe holds
+
+
+@dataclass(frozen=True)
+class Finished:
+    exit_code: int | None  # 128 + n after signal n; None where it never started, or we ended it
+    seconds: float = 0.0
+    timed_out: bool = False
+    error: str | None = None  # why it could not start, or the limit that it broke
+    doubt: str | None = None  # why it may have tested something other than the snapshot
+
+
+@dataclass(frozen=True)
+class Launch:
+    argv: Sequence[str]
+    cwd: Path
+    env: Mapping[str, str]
+    pass_fds: Sequence[int] = ()
+    over_limit: Callable[[int], str | None] | None = None  # given the pid, names a broken limit
+    cleanup: Sequence[str] = ()  # a command that ends what no signal of ours reaches
+
+
+def run_process(launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
+    started = time.monotonic()
+    with _guardian(launch.cleanup) as guard:
+        try:
+            process = subprocess.Popen(
+                launch.argv,
+                cwd=launch.cwd,
+                env=launch.env,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                pass_fds=launch.pass_fds,
+                start_new_session=True,
+            )
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or error
+            return Finished(None, error=f"cannot run {launch.argv[0]}: {cause}")
+        with process:
+            assert process.stdout
+            pipe = process.stdout.fileno()
+            try:
+                guard(process.pid)
+                error = _stream(process, pipe, launch, started + timeout, on_output)
+                code, seconds = process.poll(), time.monotonic() - started
+            finally:
+                _end(process, launch.cleanup)
+            _drain(pipe, on_output)
+    if code is None:
+        return Finished(None, seconds, timed_out=not error, error=error)
+    return Finished(code if code >= 0 else 128 - code, seconds)
+
+
+def _stream(
+    process: subprocess.Popen[bytes], pipe: int, launch: Launch, deadline: float, show: OnOutput
+) -> str | None:
+    """Pass output on until the check exits, its time is up or it breaks a limit."""
+    next_tick = next_look = time.monotonic() + _TICK
+    with selectors.DefaultSelector() as selector:
+        selector.register(pipe, selectors.EVENT_READ)
+        while process.poll() is None and (now := time.monotonic()) < deadline:
+            if launch.over_limit and now >= next_look:
+                next_look = now + _TICK
+                if broken := launch.over_limit(process.pid):
+                    return broken
+            if now >= next_tick:
+                next_tick = now + _TICK
+                show(b"")
+            if not selector.get_map():  # the output is closed, and the exit is usually near
+                time.sleep(0.002)
+            elif selector.select(_TICK / 4):
+                if chunk := os.read(pipe, 1 << 16):
+                    next_tick = time.monotonic() + _TICK
+                    show(chunk)
+                else:
+                    selector.unregister(pipe)
+    return None
+
+
+def _end(process: subprocess.Popen[bytes], cleanup: Sequence[str]) -> None:
+    running = process.poll() is None
+    members = reaper.family(process.pid) if running else set[int]()
+    try:
+        if running and cleanup:
+            subprocess.run(cleanup, stdin=subprocess.DEVNULL, capture_output=True)
+        reaper.send(members, signal.SIGTERM)
+        patience = time.monotonic() + _GRACE
+        while process.poll() is None and time.monotonic() < patience:
+            time.sleep(0.01)
+    finally:
+        reaper.kill_family(process.pid)
+        reaper.send(members, signal.SIGKILL)  # those in other sessions are orphans by now
+
+
+def _drain(pipe: int, show: OnOutput) -> None:
+    """Read what is left, without waiting for a daemon that still holds the pipe."""
+    os.set_blocking(pipe, False)
+    left = _DRAIN
+    while left > 0:
+        try:
+            chunk = os.read(pipe, 1 << 16)
+        except BlockingIOError:
+            return
+        if not chunk:
+            return
+        left -= len(chunk)
+        show(chunk)
+
+
+@contextmanager
+def _guardian(cleanup: Sequence[str]) -> Generator[Callable[[int], object]]:
+    """A process that ends the check if we die. It is told the check's pid."""
+    with subprocess.Popen(
+        [sys.executable, "-I", "-S", reaper.__file__, *cleanup],
+        cwd="/",
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as guardian:
+        assert guardian.stdin
+        pipe = guardian.stdin.fileno()
+        try:
+            yield lambda pid: os.write(pipe, b"%d" % pid)
+        finally:
+            guardian.kill()

@@ -1,0 +1,75 @@
+"""A place where checks run. The simplest one is the project itself."""
+
+import os
+import tempfile
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from ...core.project import Project
+from ..snapshots.checkout import remove
+from ..snapshots.store import locked
+from . import environment
+from .processes import Finished, Launch, OnOutput, run_process
+
+
+class Workspace:
+    def __init__(self, isolation: str, root: Path, folder: Path, scratch: Path) -> None:
+        self.isolation = isolation
+        self.root = root  # the live project, whose paths the arguments of `run` speak of
+        self.folder = folder  # where the files really are
+        self.scratch = scratch  # a check can read and write it at this same path
+
+    def run(
+        self,
+        argv: Sequence[str],
+        *,
+        cwd: str = ".",
+        env: Mapping[str, str],
+        timeout: float,
+        on_output: OnOutput,
+    ) -> Finished:
+        """Run a check in `cwd`, from the root, with `env` added to what it inherits.
+
+        `on_output` gets the output as it comes, and `b""` five times a second during silence.
+        Whatever it raises ends the check, and is raised again.
+        """
+        where = Path(os.path.normpath(self.root / cwd))
+        if not argv:
+            return Finished(None, error="the command is empty")
+        if not where.is_relative_to(self.root):
+            return Finished(None, error=f"the folder {cwd} is outside the project")
+        if not (self.folder / where.relative_to(self.root)).is_dir():
+            return Finished(None, error=f"the folder {cwd} does not exist in this source")
+        isolated = self.isolation.startswith("isolated")
+        variables = environment.for_check(self.root, env, isolated=isolated) | {"PWD": str(where)}
+        return self._run(Launch(argv, where, variables), timeout, on_output)
+
+    def rewritten(self) -> list[str]:
+        """Source files that runs changed or deleted. In place, compare digests instead."""
+        return []
+
+    def _run(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
+        return run_process(launch, timeout, on_output)
+
+
+@contextmanager
+def temporary_folder() -> Generator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix="holdsup-")).resolve()
+    try:
+        yield folder
+    finally:
+        remove(folder)
+
+
+@contextmanager
+def turn_to_run(project: Project) -> Generator[Path]:
+    """Wait for the project's other runs, which may share a port. Gives a scratch folder."""
+    with locked(project.state / "run.lock"), temporary_folder() as scratch:
+        yield scratch
+
+
+@contextmanager
+def in_place(project: Project) -> Generator[Workspace]:
+    with turn_to_run(project) as scratch:
+        yield Workspace("in-place", project.root, project.root, scratch)
