@@ -1,0 +1,91 @@
+"""Bytes in any chunks, turned into blocks of whole, plain lines."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...core.text import sniff_encoding, strip_ansi
+from .limits import MAX_LINE_BYTES, LimitError
+
+BLOCK_BYTES = 1 << 18
+_WIDEST = 1_000
+_COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
+# Moving to the first column starts the line again, as a carriage return does.
+_REDRAW = re.compile(r"\x1b\[[01]?G")
+
+
+class Block(NamedTuple):
+    """Lines that each start with a newline, since a pattern finds that much faster than `^`."""
+
+    text: str  # long lines have lost their middle, which bounds what a pattern can cost
+    whole: str
+    offset: int
+
+
+class Decoder:
+    """Cuts the stream at fixed offsets, so that the caller's chunks make no difference."""
+
+    def __init__(self) -> None:
+        self._bytes = bytearray()
+        self._decoder: codecs.IncrementalDecoder | None = None
+        self._line: list[str] = []
+        self._line_length = 0
+
+    def feed(self, chunk: bytes) -> Iterator[str]:
+        self._bytes += chunk
+        while len(self._bytes) >= BLOCK_BYTES:
+            text = self._decode(bytes(self._bytes[:BLOCK_BYTES]), final=False)
+            del self._bytes[:BLOCK_BYTES]
+            # A final carriage return may be half of a CRLF.
+            end = text.rfind("\n") + 1 or text.rfind("\r", 0, -2) + 1
+            self._line_length += text.find("\n") + 1 or end or len(text)
+            if self._line_length > MAX_LINE_BYTES:
+                raise LimitError(f"has a line of over {MAX_LINE_BYTES >> 20} MiB")
+            if end:
+                lines = "".join(["\n", *self._line, text[:end]])
+                self._line, self._line_length = [], len(text) - end
+                yield _plain(lines)
+            self._line.append(text[end:])
+
+    def finish(self) -> str:
+        text = self._decode(bytes(self._bytes), final=True)
+        self._bytes.clear()
+        return _plain("".join(["\n", *self._line, text]))
+
+    def _decode(self, data: bytes, final: bool) -> str:
+        if self._decoder is None:
+            self._decoder = codecs.getincrementaldecoder(sniff_encoding(data))("replace")
+        return self._decoder.decode(data, final)
+
+
+def _plain(text: str) -> str:
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
+        if "\x1b" in text:
+            text = strip_ansi(_REDRAW.sub("\r", text))
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    for stray in "\ufeff\0\b\x04\x1a":
+        if stray in text:
+            text = text.replace(stray, "")
+    for space in "\xa0\u2009":
+        if space in text:
+            text = text.replace(space, " ")
+    text = text.removesuffix("\n")
+    return "\n".join(map(str.rstrip, text.split("\n")))
+
+
+def clipped(text: str) -> str:
+    """Take the middle out of each very long line."""
+    parts: list[str] = []
+    taken = at = 0
+    while at + _WIDEST < len(text):
+        newline = text.rfind("\n", at + 1, at + _WIDEST + 1)
+        if newline < 0:
+            newline = text.find("\n", at + _WIDEST)
+            newline = len(text) if newline < 0 else newline
+            parts.append(text[taken : at + _WIDEST - 200])
+            taken = newline - 200
+        at = newline
+    return "".join([*parts, text[taken:]]) if parts else text

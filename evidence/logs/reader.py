@@ -1,0 +1,172 @@
+"""The contract of a reader, and the base of those that read line by line."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any, ClassVar, Protocol, TypeVar
+
+from ...core.records import CheckKind
+from .blocks import Block
+from .limits import MAX_OUTPUT_CHARS, Budget
+from .run import Role, Run
+
+Handler = Callable[..., None]
+_H = TypeVar("_H", bound=Handler)
+_COUNT = re.compile(r"(\d{1,12}) ([a-z]+(?: passed| failed)?)")
+
+
+class Reader(Protocol):
+    """Reads one stream of clean lines. It is made when one of its cues first appears."""
+
+    def __init__(self, budget: Budget) -> None: ...
+
+    def read(self, block: Block) -> None: ...
+
+    def finish(self) -> list[Run]: ...
+
+
+def on(pattern: str, *, chatty: bool = False) -> Callable[[_H], _H]:
+    """Call a method, with the groups as arguments, for each line that starts with `pattern`.
+
+    The first rule that matches a line takes it. A `chatty` rule only names tests that did not
+    fail, and is switched off once no more ids are kept. `\\d+` stands for at most 12 digits.
+    """
+
+    def mark(method: _H) -> _H:
+        vars(method).setdefault("rules", []).append((pattern, chatty))
+        return method
+
+    return mark
+
+
+def counts_in(summary: str) -> dict[str, int]:
+    """Turn `2 failed, 10 passed` into a mapping from word to number."""
+    return {word: int(number) for number, word in _COUNT.findall(summary)}
+
+
+def _groups_in(pattern: str) -> int:
+    """Count without compiling, which would double the time to start."""
+    return re.findall(r"\\.|\[(?:\\.|[^\]])*\]|\(\??", pattern).count("(")
+
+
+@cache
+def _rules(reader: type, chatty: bool) -> tuple[re.Pattern[str], dict[int, tuple[Handler, int]]]:
+    """Join a reader's rules into one pattern. An empty group after each tells which matched."""
+    branches: list[str] = []
+    handlers: dict[int, tuple[Handler, int]] = {}
+    groups = 0
+    for method in vars(reader).values():
+        rules: list[tuple[str, bool]] = getattr(method, "rules", [])
+        for pattern, is_chatty in reversed(rules):
+            if chatty or not is_chatty:
+                first = groups
+                groups += _groups_in(pattern) + 1
+                handlers[groups] = (method, first)
+                branches.append(pattern.replace(r"\d+", "[0-9]{1,12}") + "()")
+    return re.compile(f"\n(?:{'|'.join(branches)})", re.MULTILINE), handlers
+
+
+class LineReader:
+    """Scans whole blocks with one pattern, so that lines of no interest cost no Python."""
+
+    runner: ClassVar[str]
+    kind: ClassVar[CheckKind] = CheckKind.TESTS
+    role: ClassVar[Role] = Role.CONSOLE
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.runs: list[Run] = []
+        self.current: Run | None = None
+        self._block = Block("", "", 0)
+        self._earlier = ""
+        self._at = 0
+        self._sink: tuple[Run, str] | None = None
+        self._last_sink: tuple[Run, str] | None = None
+        self.reset()
+
+    def reset(self) -> None:
+        """Set up what the reader remembers about one run."""
+
+    def read(self, block: Block) -> None:
+        self._earlier = self._block.text[-MAX_OUTPUT_CHARS:]
+        self._block = block
+        text = block.text
+        pattern, handlers = _rules(type(self), not self.budget.full)
+        taken = 0
+        for match in pattern.finditer(text):
+            self._at = match.start()
+            self._last_sink = self._sink
+            if self._sink:
+                self._sink[0].fail(self._sink[1], text[taken : self._at])
+                self._sink = None
+            last = match.lastindex or 0
+            handler, first = handlers[last]
+            arguments: tuple[Any, ...] = match.groups("")[first : last - 1]
+            handler(self, *arguments)
+            taken = self._at
+        if self._sink:
+            self._sink[0].fail(self._sink[1], text[taken:])
+
+    def finish(self) -> list[Run]:
+        return [run for run in self.runs if run.opened or run.closed]
+
+    @property
+    def at(self) -> int:
+        return self._block.offset + self._at
+
+    @property
+    def run(self) -> Run:
+        """The run that this line belongs to. It counts only once it is opened or closed."""
+        run = self.current or self.begin()
+        run.end = self._block.offset + self._at
+        return run
+
+    def begin(self) -> Run:
+        """Start a run here, leaving any other unfinished."""
+        self.current = self.aside(self.role)
+        self.reset()
+        return self.current
+
+    def aside(self, role: Role) -> Run:
+        """Record something beside the current run."""
+        self.budget.spend_run()
+        self.runs.append(Run(self.runner, self.kind, role, self.at, self.budget))
+        return self.runs[-1]
+
+    def open(self) -> Run:
+        """The current run, now known to be real."""
+        run = self.run
+        if not run.opened:
+            run.opened, run.start = True, run.end
+        return run
+
+    def close(self) -> Run:
+        run = self.run
+        if not run.opened:
+            run.start = run.end
+        run.closed, self.current = True, None
+        return run
+
+    @property
+    def last(self) -> Run | None:
+        """The current run, or else the one that has just closed."""
+        return self.current or (self.runs[-1] if self.runs else None)
+
+    def capture(self, id: str, run: Run | None = None) -> None:
+        """Record a failure whose output runs from this line to the next that a rule takes."""
+        run = run or self.open()
+        run.fail(id)
+        self._sink = (run, id)
+
+    def keep_capturing(self) -> None:
+        """This line was only part of a failure's output."""
+        self._sink = self._last_sink
+
+    def before(self) -> str:
+        """The text just above this line."""
+        text = self._block.text[max(0, self._at - MAX_OUTPUT_CHARS) : self._at]
+        return text if self._at >= MAX_OUTPUT_CHARS else self._earlier + text
+
+    def line(self) -> str:
+        end = self._block.text.find("\n", self._at + 1)
+        return self._block.text[self._at + 1 : end if end > 0 else None]

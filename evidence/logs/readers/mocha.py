@@ -1,0 +1,106 @@
+"""Mocha's spec, list, dot and min reporters."""
+
+import re
+
+from ..limits import Budget
+from ..reader import LineReader, on
+from ..run import PASSED, SKIPPED, Run
+from .outline import Outline
+
+
+class Mocha(LineReader):
+    runner = "mocha"
+
+    def __init__(self, budget: Budget) -> None:
+        super().__init__(budget)
+        self.explaining: Run | None = None  # the run whose failures are listed under its counts
+        self.explained = 0
+
+    def reset(self) -> None:
+        self.outline = Outline()
+
+    def _id(self, indent: str, name: str) -> str:
+        return " > ".join([*self.outline.above(self.before(), len(indent)), name])
+
+    @on(r"((?:  )++)([✔✓√-]) (.+?)(?: \(\d+ms\)|: \d+ms)?$", chatty=True)
+    def test(self, indent: str, mark: str, name: str) -> None:
+        if mark == "-" and self.explaining:
+            return self.keep_capturing()
+        if re.search(r" \([\d.]+ ?m?s\)(?: #.*)?$", name):
+            return None  # node's or jest's
+        self.explaining = None
+        # Jest, and many a script, print the other marks too.
+        run = self.open() if mark == "✔" else self.run
+        return run.case(self._id(indent, name), SKIPPED if mark == "-" else PASSED)
+
+    @on(r"((?:  )++)(\d+)\) (.*)")
+    def numbered(self, indent: str, number: str, name: str) -> None:
+        run = self.explaining
+        if run and indent == "  " and int(number) == self.explained + 1 <= (run.failed or 0):
+            self.explained += 1
+            self.capture(f"#{number}", run)
+        elif run and self.explained < (run.failed or 0):
+            self.keep_capturing()
+        elif number == "1" or self.current:
+            self.explaining = None
+            self.run.fail(self._id(indent, name))
+
+    @on(r"  [․.,!]*![․.,!]*$")
+    def dots(self) -> None:
+        self.run.red = "a test failed"
+
+    @on(r" {0,2}(\d+) passing \(\d+(?:ms|s|m|h)\)$")
+    def passing(self, tests: str) -> None:
+        run = self.run
+        named = sum(outcome is PASSED for outcome in run.cases.values())
+        if run.opened and named > int(tests) and not self.before().endswith("\n"):
+            return self.keep_capturing()  # a test printed it
+        if not run.opened and named > int(tests):
+            run.cases = {}  # they were another tool's
+        run.opened |= self.before().endswith("\n\n") and not run.cases
+        if run.opened and not run.cases:
+            run.start = self.at
+        run.count(int(tests))
+        self.close()
+        self.explaining = None
+        return None
+
+    @on(r" {0,2}(\d+) (pending|failing)$")
+    def other_count(self, tests: str, word: str) -> None:
+        run = self.last
+        if run and run.closed and self.at - run.end < 100:
+            if word == "pending":
+                run.skipped = int(tests)
+            else:
+                run.failed, self.explaining, self.explained = int(tests), run, 0
+        elif word == "failing":
+            self.close().count(0, int(tests))
+
+    @on(r" ?Exception during run: ")
+    def not_loaded(self) -> None:
+        self.capture("mocha")
+        self.close().red = "a test file did not load"
+
+    @on(r"Error: No test files found")
+    def nothing(self) -> None:
+        self.close().count(0)
+
+    def finish(self) -> list[Run]:
+        for run in self.runs:
+            _name_failures(run)
+            if run.closed and run.failed == 0 and run.end + 100 < self.at:
+                run.forgive_all()  # numbered lines that tests printed: no "failing" followed
+        return super().finish()
+
+
+def _name_failures(run: Run) -> None:
+    """A failure is headed by its titles, one a line, and the last ends with a colon."""
+    outputs = [run.forgive(id) for id in list(run.failures) if re.fullmatch(r"#\d+", id)]
+    if outputs and len(outputs) == run.failed:
+        run.forgive_all()
+    for output in outputs:
+        heading, _, body = (output.partition(") ")[2] + "\n").partition(":\n")
+        run.fail(" > ".join(line.strip() for line in heading.split("\n")[:12] if line), body)
+
+
+READER = Mocha

@@ -1,0 +1,126 @@
+"""The Test Anything Protocol: node:test, bats, tape, Perl and many more."""
+
+import re
+
+from ....core.records import CaseOutcome
+from ..reader import LineReader, on
+from ..run import FAILED, PASSED, SKIPPED, Run
+
+_DIRECTIVE = re.compile(r"(?:^| )# *(?:(skip|todo)|time=).*", re.IGNORECASE)
+_TIMING = re.compile(r"(?: #)? in \d+(?:ms|sec)$| # timeout after \d+s$")
+
+
+class Tap(LineReader):
+    runner = "tap"
+
+    def reset(self) -> None:
+        self.plan: int | None = None
+        self.seen = 0  # points at the top level, which is what a plan counts
+        self.parents: dict[int, str] = {}
+        self.depth = 0  # of the previous point
+        self.failed_below = False
+        self.footer: dict[str, int] = {}
+
+    @on(r"TAP version \d+$")
+    def version(self) -> None:
+        self.begin()
+        self.open()
+
+    @on(r"1\.\.(\d+)(?: *#.*)?$")
+    def planned(self, tests: str) -> None:
+        if self.current and self.plan is not None:
+            self.begin()
+        run = self.open()
+        self.plan = int(tests)
+        run.add()
+        self._settle(run)
+
+    @on(r"( *+)# Subtest: (.+)")
+    def subtest(self, indent: str, name: str) -> None:
+        if self.current:
+            self.parents = {at: n for at, n in self.parents.items() if at < len(indent)}
+            self.parents[len(indent)] = name.replace("\\#", "#")
+
+    @on(r"((?:    )*+)(ok|not ok)(?: (\d+)(?: -)?(?: (.*))?| - (.*))?$")
+    def point(self, indent: str, word: str, number: str, name: str, unnumbered: str) -> None:
+        if not number and not (self.current and self.current.opened and unnumbered):
+            if not (self.current and self.plan and self.seen < self.plan):
+                return self.keep_capturing()
+        if self.current and self.current.closed and number == "1" and not indent:
+            self.begin()
+        if not self.current and number != "1":
+            if word == "ok":
+                return None
+        run = self.open()
+        depth = len(indent)
+        name = name or unnumbered
+        directive = _DIRECTIVE.search(name)
+        name = _TIMING.sub("", name[: directive.start()] if directive else name).replace("\\#", "#")
+        outcome = SKIPPED if directive and directive[1] else PASSED if word == "ok" else FAILED
+        titles = [title for at, title in self.parents.items() if at < depth]
+        self._record(run, " > ".join([*titles, name or f"test {number}"]), outcome, depth)
+        self.seen += not depth
+        return self._settle(run)
+
+    def _record(self, run: Run, id: str, outcome: CaseOutcome, depth: int) -> None:
+        is_parent, self.depth = depth < self.depth, depth
+        if is_parent and (outcome is not FAILED or self.failed_below):
+            self.failed_below &= depth > 0
+            return
+        run.tally(outcome)
+        if outcome is FAILED:
+            self.failed_below = depth > 0
+            self.capture(id)
+        else:
+            run.case(id, outcome)
+
+    def _settle(self, run: Run) -> None:
+        run.closed = self.plan is not None and self.seen >= self.plan
+        if self.plan is not None and not run.stopped.startswith("bailed"):
+            wrong = self.seen != self.plan
+            run.stopped = f"{self.seen:,} of {self.plan:,} planned tests ran" if wrong else ""
+
+    @on(r" *+Bail out!(.*)")
+    def bailed(self, reason: str) -> None:
+        self.open().red = f"bailed out:{reason}".rstrip(":")
+
+    @on(r"# Looks like your test (exited with \d+|died)")
+    def died(self, how: str) -> None:
+        if self.current:
+            self.run.red = f"the test script {how}"
+
+    @on(r"# (tests|suites|pass|fail|cancelled|skipped|todo) ++(\d+)$")
+    def footer_count(self, word: str, number: str) -> None:
+        if self.current or word == "tests":
+            run = self.run
+            self.footer[word] = int(number)
+            if word == "suites":
+                run.runner, run.closed = "node:test", False
+            if word in ("fail", "cancelled") and int(number):
+                run.red = "a test failed"
+
+    @on(r"# duration_ms [\d.]++$")
+    def node_footer(self) -> None:
+        if self.current and "pass" in self.footer:
+            close_node_run(self.close(), self.footer)
+
+
+def close_node_run(run: Run, footer: dict[str, int]) -> None:
+    """Node's own counts are the authority: they leave out suites, and take in parent tests."""
+    run.runner = "node:test"
+    run.count(
+        footer.get("pass", 0),
+        footer.get("fail", 0) + footer.get("cancelled", 0),
+        footer.get("skipped", 0) + footer.get("todo", 0),
+    )
+    # A file without a single test is reported as one test that passed.
+    files = [id for id, was in run.cases.items() if was is PASSED and _is_file(id)]
+    if files and len(files) == run.passed:
+        run.notes.append("node counts each file without a test as one that passed")
+
+
+def _is_file(id: str) -> bool:
+    return bool(re.fullmatch(r"\S+\.[cm]?[jt]s", id))
+
+
+READER = Tap

@@ -1,0 +1,98 @@
+"""Python's unittest, and Django's runner on top of it."""
+
+import re
+
+from ..reader import LineReader, on
+from ..run import FAILED, PASSED, SKIPPED
+
+_TEST = r"(\w++) \(([\w.]++)\)"
+_RESULT = r"(ok|FAIL|ERROR|skipped .*|expected failure|unexpected success)"
+
+
+def _id(name: str, where: str) -> str:
+    """Before Python 3.11 the brackets hold only the class."""
+    if "loader._FailedTest" in where or "ModuleSkipped" in where:
+        return where.partition("_FailedTest.")[2] or name
+    return where if where.endswith(f".{name}") else f"{where}.{name}"
+
+
+class Unittest(LineReader):
+    runner = "unittest"
+
+    def reset(self) -> None:
+        self.running = ""  # a test whose result is still to come
+        self.ran: int | None = None
+
+    @on(rf"{_TEST} \.\.\. {_RESULT}$")
+    def verbose(self, name: str, where: str, result: str) -> None:
+        self.open()
+        self._record(_id(name, where), result)
+
+    @on(rf"{_TEST}(?: \.\.\..*)?$")
+    def started(self, name: str, where: str) -> None:
+        if name.startswith("test") and "." in where:
+            self.open()
+            self.running = _id(name, where)
+
+    @on(rf"(?:[^\n]{{0,200}} \.\.\. )?{_RESULT}$")
+    def result(self, result: str) -> None:
+        if self.current and self.running:
+            self._record(self.running, result)
+            self.running = ""
+        else:
+            self.keep_capturing()
+
+    def _record(self, id: str, result: str) -> None:
+        if result == "ok":
+            self.run.case(id, PASSED)
+        else:
+            self.run.case(id, SKIPPED if result.startswith(("skipped", "expected")) else FAILED)
+
+    @on(r"(?:FAIL|ERROR|UNEXPECTED SUCCESS): ([\w.]++) \(([\w.]++)\)")
+    def failure(self, name: str, where: str) -> None:
+        if self.before().endswith("=" * 70):
+            self.capture(_id(name, where))
+            self.running = ""
+
+    @on(r"={70}$")
+    def rule(self) -> None:
+        """Ends the output of the failure above."""
+
+    @on(r"Ran (\d+) tests? in [\d.]++s$")
+    def count(self, tests: str) -> None:
+        above = self.before()
+        run = self.run
+        self.ran = int(tests)
+        if above.endswith("-" * 70) and not run.opened:
+            self.open()
+        elif not above.endswith("-" * 70) and run.opened:
+            self.ran = None
+
+    @on(r"(OK|FAILED|NO TESTS RAN)(?: \(([a-z =\d,]++)\))?$")
+    def verdict(self, word: str, details: str) -> None:
+        if not self.current or self.ran is None:
+            return self.keep_capturing()
+        ran, self.ran = self.ran, None
+        run = self.run
+        counts = {key: int(n) for key, n in re.findall(r"(\w[a-z ]+)=(\d{1,12})", details)}
+        if word != "FAILED" and (run.failures or len(run.cases) > ran + counts.get("skipped", 0)):
+            return None  # a test printed it
+        if self.running and len(run.cases) != ran - 1:
+            return None
+        failed = sum(counts.get(key, 0) for key in ("failures", "errors", "unexpected successes"))
+        skipped = counts.get("skipped", 0) + counts.get("expected failures", 0)
+        # A class or module that is skipped in its set-up counts as skipped, but not as run.
+        named = sum(outcome is PASSED for outcome in run.cases.values())
+        run.count(max(named, ran - (len(run.failures) or failed) - skipped), failed, skipped)
+        if word == "FAILED":
+            run.red = "unittest failed"
+        self.close()
+        return None
+
+    @on(r"KeyboardInterrupt$")
+    def interrupted(self) -> None:
+        if self.current and self.current.opened:
+            self.run.stopped = "interrupted"
+
+
+READER = Unittest

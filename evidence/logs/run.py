@@ -1,0 +1,131 @@
+"""One run of one tool, as far as a log tells of it."""
+
+from enum import Enum
+
+from ...core.records import CaseOutcome, CheckKind, Outcome
+from .limits import MAX_ID_CHARS, MAX_OUTPUT_CHARS, Budget
+
+PASSED, FAILED, SKIPPED = CaseOutcome.PASSED, CaseOutcome.FAILED, CaseOutcome.SKIPPED
+
+
+class Role(Enum):
+    CONSOLE = "what a tool printed as it ran"
+    REPORT = "an XML or JSON report, which may repeat a console run"
+    WRAPPER = "tox, make, a CI job: it matters only where it failed or did not end"
+    COVERAGE = "a total or a missed threshold, which belongs to the nearest run of tests"
+    SCENE = "the start of another package or environment"
+
+
+class Run:
+    def __init__(self, runner: str, kind: CheckKind, role: Role, at: int, budget: Budget) -> None:
+        self.runner = runner
+        self.kind = kind
+        self.role = role
+        self.start = self.end = at  # offsets into its stream
+        self.opened = False  # something before the summary proves that the tool ran
+        self.closed = False  # its closing line was seen
+        self.passed: int | None = None
+        self.failed: int | None = None
+        self.skipped: int | None = None
+        self.executed = False  # tests ran, though the log does not count them
+        self.cases: dict[str, CaseOutcome] = {}
+        self.failures: dict[str, str] = {}
+        self.red = ""  # why it failed, where the counts do not say
+        self.stopped = ""  # why it did not reach its end
+        self.missing = ""  # why it could not start
+        self.threshold = ""  # the coverage threshold that it missed
+        self.coverage: float | None = None
+        self.notes: list[str] = []
+        self.place = ""  # the job, package or environment
+        self.units: set[str] = set()  # its files, packages or binaries
+        self.source = 0  # which of several logs
+        self._budget = budget
+
+    def count(self, passed: int, failed: int = 0, skipped: int = 0) -> None:
+        self.passed, self.failed, self.skipped = max(passed, 0), failed, skipped
+
+    def add(self, passed: int = 0, failed: int = 0, skipped: int = 0) -> None:
+        self.count(
+            (self.passed or 0) + passed, (self.failed or 0) + failed, (self.skipped or 0) + skipped
+        )
+
+    def tally(self, outcome: CaseOutcome) -> None:
+        self.add(outcome is PASSED, outcome is FAILED, outcome is SKIPPED)
+
+    def case(self, id: str, outcome: CaseOutcome) -> None:
+        """Record a test. Of two with one id, a failure is never overwritten."""
+        if outcome is FAILED:
+            self.fail(id)
+            return
+        budget = self._budget
+        if budget.cases > 0 and budget.case_chars > 0 and id not in self.failures:
+            id = id[:MAX_ID_CHARS]
+            budget.cases -= 1
+            budget.case_chars -= len(id)
+            self.cases[id] = outcome
+
+    def fail(self, id: str, output: str = "") -> None:
+        """Record a failure, or add to the output of one."""
+        id = id[:MAX_ID_CHARS]
+        if id not in self.failures:
+            if self._budget.failures <= 0:
+                self.red = self.red or "more failures than are listed"
+                return
+            self._budget.failures -= 1
+            self.failures[id] = ""
+            if self.kind is CheckKind.TESTS:
+                self.cases[id] = FAILED
+        kept = self.failures[id]
+        self.failures[id] = kept + output[: MAX_OUTPUT_CHARS - len(kept)]
+
+    def forgive(self, id: str) -> str:
+        """Take a failure back, and return its output."""
+        if id in self.failures:
+            self._budget.failures += 1
+            self.cases.pop(id, None)
+        return self.failures.pop(id, "")
+
+    def forgive_all(self) -> None:
+        for id in list(self.failures):
+            self.forgive(id)
+        self.red = ""
+
+    def unit(self, name: str) -> None:
+        if name not in self.units and not self._budget.full:
+            self._budget.cases -= 1
+            self._budget.case_chars -= len(name)
+            self.units.add(name)
+
+    def retried(self, tests: int) -> None:
+        if tests:
+            self.notes.append(f"{tests:,} test{'s' * (tests != 1)} passed only on a retry")
+
+    def relate_to(self, folders: list[str]) -> None:
+        """Make relative the ids that start with one of these folders."""
+        for folder in folders:
+            if any(id.startswith(folder) for id in (*self.failures, *self.cases, *self.units)):
+                self.cases = {id.removeprefix(folder): v for id, v in self.cases.items()}
+                self.failures = {id.removeprefix(folder): v for id, v in self.failures.items()}
+                self.units = {unit.removeprefix(folder) for unit in self.units}
+
+    @property
+    def total(self) -> int | None:
+        if self.passed is None:
+            return None
+        return self.passed + (self.failed or 0) + (self.skipped or 0)
+
+    @property
+    def broken(self) -> bool:
+        return bool(self.failed or self.failures or self.red)
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.broken or self.threshold:
+            return Outcome.FAIL
+        if self.missing:
+            return Outcome.ERROR
+        if self.stopped or not self.closed:
+            return Outcome.INCOMPLETE
+        if self.kind is CheckKind.TESTS and not (self.passed or self.executed):
+            return Outcome.EMPTY
+        return Outcome.PASS

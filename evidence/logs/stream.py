@@ -1,0 +1,102 @@
+"""One stream of lines, given to the readers whose cues appear in it."""
+
+import re
+from bisect import bisect_right
+from functools import lru_cache
+
+from ...core.records import CheckKind, Outcome
+from .blocks import Block, clipped
+from .limits import Budget
+from .reader import Reader
+from .readers import CUES, load
+from .run import Role, Run
+
+
+@lru_cache(maxsize=64)
+def _cues(names: tuple[str, ...]) -> tuple[re.Pattern[str], list[tuple[str, ...]]]:
+    """One pattern for all these readers, and those that each of its groups wakes."""
+    wakes: dict[str, tuple[str, ...]] = {}
+    for name in names:
+        for cue in CUES[name]:
+            wakes[cue] = (*wakes.get(cue, ()), name)
+    branches = "|".join(f"{cue}()" for cue in wakes)
+    return re.compile(f"\n *+(?:{branches})", re.MULTILINE), [(), *wakes.values()]
+
+
+class Stream:
+    def __init__(self, label: str, budget: Budget) -> None:
+        self._label = label
+        self._budget = budget
+        self._readers: dict[str, Reader] = {}
+        self._offset = 0
+
+    def read(self, text: str) -> None:
+        block = Block(clipped(text), text, self._offset)
+        self._offset += len(text)
+        if asleep := tuple(name for name in CUES if name not in self._readers):
+            pattern, wakes = _cues(asleep)
+            groups = {match.lastindex or 0 for match in pattern.finditer(block.text)}
+            for name in sorted({name for group in groups for name in wakes[group]}):
+                self._readers[name] = load(name)(self._budget)
+        for reader in self._readers.values():
+            reader.read(block)
+
+    def finish(self) -> list[Run]:
+        """The runs in order, without those that a test only printed."""
+        found = [run for reader in self._readers.values() for run in reader.finish()]
+        found.sort(key=lambda run: (run.start, -run.end))
+        runs: list[Run] = []
+        scene = ""
+        for run in _without_strays(_outermost(found)):
+            if run.role is Role.SCENE:
+                scene = run.place
+            else:
+                run.place = " ".join(filter(None, (self._label, scene, run.place)))
+                runs.append(run)
+        return _with_coverage(runs)
+
+
+def _is_tests(run: Run) -> bool:
+    return run.kind is CheckKind.TESTS and run.role in (Role.CONSOLE, Role.REPORT)
+
+
+def _outermost(runs: list[Run]) -> list[Run]:
+    """Drop what lies inside a finished run of tests: that run's own summary speaks for it."""
+    kept: list[Run] = []
+    covered = -1
+    for run in runs:
+        if run.end < covered and run.role is not Role.COVERAGE:
+            continue
+        kept.append(run)
+        if _is_tests(run) and run.opened and run.closed:
+            covered = max(covered, run.end)
+    return kept
+
+
+def _without_strays(runs: list[Run]) -> list[Run]:
+    """Drop a green summary that comes from nowhere, where the same tool has a real run."""
+    real = {run.runner for run in runs if run.opened}
+    return [
+        run
+        for run in runs
+        if run.opened
+        or run.role is not Role.CONSOLE
+        or run.kind is not CheckKind.TESTS
+        or run.runner not in real
+        or run.outcome is not Outcome.PASS
+    ]
+
+
+def _with_coverage(runs: list[Run]) -> list[Run]:
+    """Give each total and missed threshold to the run of tests that it follows or lies in."""
+    tests = [run for run in runs if _is_tests(run)]
+    if not tests:
+        return runs
+    starts = [run.start for run in tests]
+    for found in runs:
+        if found.role is Role.COVERAGE:
+            owner = tests[max(0, bisect_right(starts, found.start) - 1)]
+            owner.threshold = owner.threshold or found.threshold
+            if found.coverage is not None:
+                owner.coverage = found.coverage
+    return [run for run in runs if run.role is not Role.COVERAGE]
