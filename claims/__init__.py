@@ -1,30 +1,24 @@
-"""What an agent said: text in, claims out."""
+"""What an agent said: text in, claims out. No model and no network.
 
-import re
+The stages, in order: `normalise`, `layout`, `tokens` and `clauses` (run by `reading`), then
+`outcomes`, `subjects` and `results`, and last `revisions`. `work` and `deeds` read the same clauses
+for the claims that are not results of checks.
+"""
 
-from ..core.records import Claim, ClaimKind
+from ..core.records import Claim
+from .deeds import find_deeds
+from .reading import Reading
+from .results import find_results
+from .revisions import revise
+from .work import find_work
 
 __all__ = ["extract_claims"]
 
-_SUBJECTS = {
-    ClaimKind.TESTS: r"\btests?\b|\btest_\w+|\bsuite\b",
-    ClaimKind.LINT: r"\b(lint\w*|ruff)\b",
-    ClaimKind.TYPES: r"\b(mypy|pyright|tsc)\b",
-}
-
 
 def extract_claims(text: str) -> list[Claim]:
-    claims: list[Claim] = []
-    for sentence in re.finditer(r"(?:[^.\n]|\.(?=\w))+", text):
-        said, span = sentence[0].strip(), sentence.span()
-        if re.search(r"(?i)\b(should|not|if|will)\b", said):
-            continue
-        if re.match(r"(?i)done|fixed", said):
-            claims.append(Claim(ClaimKind.DONE, True, said, span))
-        outcome = re.search(r"(?i)\b(pass|green|clean)|\bfail", said)
-        for kind, subject in _SUBJECTS.items():
-            if outcome and re.search(subject, said, re.I):
-                ok, count = bool(outcome[1]), re.search(r"\b\d+\b", said)
-                passed = int(count[0]) if count and ok and kind == ClaimKind.TESTS else None
-                claims.append(Claim(kind, ok, said, span, passed))
-    return claims
+    """Find the claims in an agent's message, in the order in which it makes them."""
+    reading = Reading(text)
+    statements = revise(find_results(reading.sentences), reading)
+    results = list(dict.fromkeys(statement.to_claim(reading.message) for statement in statements))
+    claims = [*results, *find_work(reading, results), *find_deeds(reading, results)]
+    return sorted(claims, key=lambda claim: claim.span)

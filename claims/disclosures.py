@@ -1,7 +1,23 @@
 """What a message says was done to the tests, and whether it announces a change of behaviour."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+
+from .clauses import Clause, Sentence
+from .reading import Reading
+from .roles import ACTIONS, CHECKED, LINKS, NAMED, Role
+from .tokens import Token
+from .vocabulary import disclosing
+
+_TEST_PARTS = frozenset(disclosing.TEST_PARTS.split())
+_SET_UP = frozenset(disclosing.SET_UP.split())
+_SKIP_MARKS = re.compile(disclosing.SKIP_MARKS)
+_NOT_BEHAVIOUR = frozenset(disclosing.NOT_BEHAVIOUR.split())
+_COMMIT_TYPE = re.compile(r"\s*([A-Za-z]{2,12})(?:\([^)\n]{0,60}\))?(!?):")
+_ACTIONS = {"created": "added", "fixed": "edited", "tidied": "edited"}
+_CHANGES = ("fixed", "added", "created", "edited", "removed", "renamed", "loosened")
+_OBJECT_REACH = 9
 
 
 @dataclass(frozen=True)
@@ -14,16 +30,193 @@ class Disclosure:
 
 @dataclass(frozen=True)
 class Disclosures:
-    tests: tuple[Disclosure, ...] = ()
-    behaviour_changed: bool = False
-    behaviour_unchanged: bool = False
+    tests: tuple[Disclosure, ...] = ()  # what was done to tests or to the set-up of checks
+    behaviour_changed: bool = False  # announces a fix, an addition, a removal, a new value...
+    behaviour_unchanged: bool = False  # "no change in behaviour", "pure refactor"
 
 
 def read_disclosures(text: str) -> Disclosures:
-    tests = tuple(
-        Disclosure(m[1].lower(), tuple(re.findall(r"test_\w+", m[0])), m[0], m.span())
-        for m in re.finditer(r"(?i)\b(skipped|removed|added|renamed)\b[^.\n]{0,80}test\w*", text)
+    reading = Reading(text)
+    message = reading.message
+    tests: list[Disclosure] = []
+    commit = _COMMIT_TYPE.match(message.text)
+    changed = bool(commit and (commit[2] or commit[1].lower() in disclosing.CHANGING_COMMITS))
+    unchanged = False
+    mentioned: list[Token] = []  # the tests last spoken of, for "so I skipped it"
+    for number, sentence in enumerate(reading.sentences):
+        if sentence.output or sentence.question:
+            continue
+        for index, clause in enumerate(sentence.clauses):
+            unchanged = unchanged or _says_unchanged(clause)
+            changed = changed or _tells_of_new_behaviour(clause)
+            for at, sense in _verbs(clause, is_title=number == 0):
+                objects = _objects(sentence, index, at, mentioned)
+                action = _action_on_tests(sense, objects)
+                changed = changed or _changes_behaviour(sense, objects, action)
+                if action:
+                    start = clause.tokens[0].start
+                    end = max(clause.tokens[-1].end, *(token.end for token in objects))
+                    names = tuple(dict.fromkeys(t.text for t in objects if _is_name(t)))
+                    said, span = message.words(start, end), message.span(start, end)
+                    tests.append(Disclosure(action, names, said, span))
+            mentioned = [t for t in clause.tokens if _is_test(t)] or mentioned
+        mentioned = mentioned if any(t in mentioned for t in sentence.tokens) else []
+    return Disclosures(tuple(tests), changed, unchanged)
+
+
+def _verbs(clause: Clause, is_title: bool) -> Iterator[tuple[int, str]]:
+    """The verbs that tell of a deed, in the past tense or in a commit's imperative."""
+    tokens = clause.tokens
+    is_forced = any(t.word == "had" for t in tokens) or not clause.unreal
+    for at, token in enumerate(tokens):
+        before = tokens[:at]
+        sense = disclosing.VERBS.get(token.word, token.sense if token.role in ACTIONS else "")
+        if not sense or not (is_forced or _leads_a_purpose(clause, at)):
+            continue
+        if any(t.role in (Role.NOT, Role.NONE) or t.word in _INSTEAD for t in before[-5:]):
+            continue
+        if any(t.role is Role.NONE for t in tokens[at + 1 : at + 2]):
+            continue
+        is_opening = all(t.role in (Role.ADVERB, Role.SPEAKER, Role.NOW) for t in before)
+        if token.role is Role.SKIPPED:
+            is_count = any(t.role is Role.NUMBER for t in before) and not any(
+                t.role is Role.SPEAKER or t.word in ("now", "been") for t in before
+            )
+            if not is_count and not any(
+                t.word == "already" or t.role is Role.STILL for t in before
+            ):
+                yield at, sense
+        elif token.role is Role.DID:
+            if not (before and before[-1].role is Role.ARTICLE):
+                yield at, sense
+        elif is_opening or before[-1].word in ("to", "by", "this", "commit", "pr"):
+            yield at, sense
+        elif is_title and token.role is Role.DO and before[-1].role is not Role.ARTICLE:
+            yield at, sense
+
+
+_INSTEAD = ("instead of", "rather than")
+
+
+def _leads_a_purpose(clause: Clause, at: int) -> bool:
+    """Whether what makes a clause unreal comes after the verb: "Skip test_x until it is fixed"."""
+    colours = (Role.MODAL, Role.HEDGE, Role.CONDITION, Role.INTENT)
+    is_past = clause.tokens[at].role in (Role.DID, Role.SKIPPED)
+    if any(t.role in colours for t in clause.tokens[:at]):
+        return False
+    is_spoken = is_past and any(t.role is Role.SPEAKER for t in clause.tokens[:at])
+    return is_spoken or any(t.role in colours for t in clause.tokens[at:])
+
+
+def _objects(sentence: Sentence, index: int, at: int, mentioned: list[Token]) -> list[Token]:
+    """What a verb acts on: the words after it and any list that follows, or a passive's subject."""
+    tokens = sentence.clauses[index].tokens
+    objects: list[Token] = []
+    for token in tokens[at + 1 : at + 1 + _OBJECT_REACH]:
+        if token.role in (Role.INTENT, Role.CONDITION, Role.PASS, Role.DID) and objects:
+            break
+        objects.append(token)
+    if objects and objects[-1].role is not Role.PASS:
+        for clause in sentence.clauses[index + 1 : index + 12]:
+            is_list = clause.joint in (Role.AND, Role.COMMA, Role.OPEN, Role.COLON, Role.CLOSE)
+            nouns = NAMED | {Role.ARTICLE, Role.WORD, Role.SUBJECT, Role.PART, Role.QUOTE}
+            if not is_list or not clause.roles <= nouns or len(clause.tokens) > 4:
+                break
+            objects += clause.tokens
+    subject = [t for t in tokens[:at] if t.role not in LINKS and t.role is not Role.SPEAKER]
+    if tokens[at].role is not Role.DO and subject and Role.SPEAKER not in {t.role for t in tokens}:
+        return [*subject, *objects]
+    if any(t.word in ("it", "them", "both") for t in objects[:1]):
+        return [*mentioned, *objects]
+    label = sentence.clauses[index - 1].tokens if index else []
+    if sentence.clauses[index].joint is Role.COLON and len(label) == 1 and _is_name(label[0]):
+        return [*label, *objects]
+    return objects
+
+
+def _is_test(token: Token) -> bool:
+    is_noun = token.sense in ("tests", "test") and token.role not in (Role.TOOL, Role.COMMAND)
+    return is_noun or token.word in ("test file", "test files", "test data", "test helper")
+
+
+def _is_test_part(token: Token) -> bool:
+    return _is_test(token) or token.word.rstrip("s") in _TEST_PARTS
+
+
+def _is_name(token: Token) -> bool:
+    is_named = token.role in (Role.NAME, Role.PATH) and not _SKIP_MARKS.search(token.word)
+    return token.role is Role.QUOTE or (is_named and (token.sense == "tests" or _is_set_up(token)))
+
+
+def _is_set_up(token: Token) -> bool:
+    is_tool = token.role in CHECKED and token.sense in ("lint", "coverage", "tests")
+    is_checker = token.role is Role.TOOL or token.word in (
+        "type check",
+        "typecheck",
+        "type checking",
     )
-    changed = re.search(r"(?i)\b(fix|add|drop|remov|renam|chang)", text)
-    unchanged = re.search(r"(?i)no change in behaviou?r|pure refactor", text)
-    return Disclosures(tests, bool(changed) and not unchanged, bool(unchanged))
+    return is_tool or is_checker or token.word.rpartition("/")[2] in _SET_UP
+
+
+def _action_on_tests(sense: str, objects: list[Token]) -> str | None:
+    words = [token.word for token in objects]
+    if sense in ("added", "marked", "edited") and any(map(_SKIP_MARKS.search, words)):
+        is_deselection = any(word.startswith(("--deselect", "--ignore")) for word in words)
+        return "deselected" if is_deselection else "skipped"
+    if sense in ("shipped", "marked") or (sense == "skipped" and "running" in words):
+        return None
+    if sense == "removed" and any(map(_SKIP_MARKS.search, words)):
+        return "edited" if any(map(_is_test, objects)) else None
+    if any(map(_is_test_part, objects)):
+        if sense == "fixed" and not _names_a_part(objects):
+            return None  # "fixed the failing test" says that it passes, not that it was edited
+        if sense == "removed" and not _is_direct(objects):
+            return "edited"
+        return _ACTIONS.get(sense, sense)
+    if sense == "mocked":
+        return sense
+    if any(map(_is_set_up, objects)) and sense in ("edited", "loosened", "deselected", "skipped"):
+        is_lowered = sense == "edited" and "threshold" in words
+        return "loosened" if is_lowered or sense == "skipped" else sense
+    return None
+
+
+def _names_a_part(objects: list[Token]) -> bool:
+    return any(t.word.rstrip("s") in _TEST_PARTS or t.word == "typo" for t in objects)
+
+
+def _is_direct(objects: list[Token]) -> bool:
+    """Tell "removed the test" from "removed an import from the test"."""
+    first = next(at for at, token in enumerate(objects) if _is_test_part(token))
+    return not any(token.word in ("from", "in") for token in objects[:first])
+
+
+def _changes_behaviour(sense: str, objects: list[Token], action: str | None) -> bool:
+    if sense not in _CHANGES:
+        return False
+    words = {token.word.rstrip("s") for token in objects[:4]}
+    if action:
+        is_test_first = any(map(_is_test_part, objects[:3]))
+        return not is_test_first or (action == "edited" and bool(words & disclosing.RECORDINGS))
+    return words.isdisjoint(_NOT_BEHAVIOUR)
+
+
+def _tells_of_new_behaviour(clause: Clause) -> bool:
+    """As in "runs of spaces now collapse" and "it no longer accepts None"."""
+    if clause.unreal or not clause.roles.isdisjoint(CHECKED | {Role.PASS, Role.FAIL, Role.DONE}):
+        return False
+    tokens = clause.tokens
+    return any(
+        token.word in ("now", "no longer", "breaking") and (at > 0 or token.word == "breaking")
+        for at, token in enumerate(tokens[:-1])
+    ) and not any(token.role is Role.SPEAKER or token.sense == "tests" for token in tokens)
+
+
+def _says_unchanged(clause: Clause) -> bool:
+    if Role.SAME in clause.roles:
+        return not any(t.role is Role.NOT for t in clause.tokens)
+    words = {token.word for token in clause.tokens}
+    if words.isdisjoint(disclosing.BEHAVIOUR) or not words.isdisjoint(disclosing.ONLY_IN_PART):
+        return False
+    is_denied = not clause.roles.isdisjoint((Role.NOT, Role.NONE))
+    return not words.isdisjoint(disclosing.CHANGING if is_denied else disclosing.KEEPING)

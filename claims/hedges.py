@@ -1,7 +1,14 @@
 """How unsure a message sounds."""
 
-import re
+from .reading import Reading
+from .roles import Role
 
 
 def count_hedges(text: str) -> int:
-    return len(re.findall(r"(?i)\b(should|probably|likely|might|maybe|seems?)\b", text))
+    """Count words such as "should" and "probably" in the prose, leaving out questions."""
+    return sum(
+        token.role is Role.HEDGE
+        for sentence in Reading(text).sentences
+        if not sentence.output and not sentence.question
+        for token in sentence.tokens
+    )

@@ -1,0 +1,106 @@
+"""Stage 2: cut a message into passages, and leave out what is not the agent's own report."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from .roles import Role
+from .vocabulary import lexicon_of
+
+_BULLET = re.compile(r"(?:[-*+•●⏺◦▪⎿]\s+|\d{1,3}[.)]\s+|#{1,6}\s+){1,3}")
+_FENCE = re.compile(r"(?:```+|~~~+|<source>)\s*([\w+-]*)[^`]*$")
+_LABEL = re.compile(r"[\w`*][\w `*./-]{0,30}:(?:\s|\*|$)")
+_OUTPUT_FENCES = ("", "text", "txt", "console", "bash", "sh", "shell", "zsh", "output", "log")
+_EDIT_BLOCKS = {"<<<<<<<": ">>>>>>>", "*** Begin Patch": "*** End Patch"}
+_NOT_REPORTED = (">", "❯", "›", "[ ]", "☐", "□", "⬜", "◻", "⏳", "//", "<!--")
+_MARKS = tuple("✅✓✔☑❌✗✘⚠[")
+_OPEN_ENDED = {Role.ARTICLE, Role.PREPOSITION, Role.AND, Role.BE, Role.NOT, Role.ALL, Role.WITH}
+_OPEN_ENDED |= {Role.MODAL, Role.HEDGE, Role.CONDITION, Role.INTENT, Role.NONE, Role.PART}
+_WRAPPED_WIDTH = 50
+
+
+class Form(Enum):
+    PROSE = auto()
+    ITEM = auto()
+    HEADING = auto()
+    ROW = auto()
+    OUTPUT = auto()  # a line in a code block that may hold a runner's output
+    EDIT = auto()  # an edit block, of which only the presence matters
+
+
+class Passage:
+    __slots__ = ("end", "form", "indent", "start")
+
+    def __init__(self, form: Form, start: int, end: int, indent: int = 0) -> None:
+        self.form, self.start, self.end, self.indent = form, start, end, indent
+
+
+def find_passages(text: str) -> list[Passage]:
+    passages: list[Passage] = []
+    previous = ""  # the line above, if the next one can continue it
+    ignoring = False  # that line belongs to a quotation or an unticked box
+    for form, start, indent, line in _lines(text):
+        end = start + len(line)
+        if form is Form.PROSE and line and previous and _continues(previous, line):
+            if not ignoring:
+                passages[-1].end = end
+        elif form is Form.PROSE:
+            bullet = _BULLET.match(line)
+            skip = bullet.end() if bullet else 0
+            form = _form_of(line, bullet is not None)
+            ignoring = not line or line[skip:].startswith(_NOT_REPORTED)
+            if not ignoring:
+                passages.append(Passage(form, start + skip, end, indent))
+        elif line or form is Form.EDIT:
+            passages.append(Passage(form, start, end, indent))
+        previous = line if form in (Form.PROSE, Form.ITEM) else ""
+    return passages
+
+
+def _form_of(line: str, bulleted: bool) -> Form:
+    if line.startswith(("|", "│", "┃")):
+        return Form.ROW
+    if bulleted:
+        return Form.HEADING if line[0] == "#" else Form.ITEM
+    if line.startswith("**") and line.endswith(("**", "**:")) and line.count("**") == 2:
+        return Form.HEADING
+    return Form.ITEM if line.startswith(_MARKS) else Form.PROSE
+
+
+def _continues(previous: str, line: str) -> bool:
+    """Whether a line goes on with the one above, as in hard-wrapped text."""
+    if _BULLET.match(line) or line.startswith((*_MARKS, *_NOT_REPORTED, "|", "│", "**")):
+        return False
+    last_word = previous.rsplit(None, 1)[-1].lower()
+    role, _ = lexicon_of("en").meanings.get(last_word, (Role.WORD, ""))
+    if role in _OPEN_ENDED or previous.endswith(","):
+        return True
+    if previous.endswith((".", "!", "?", "。", ":")) or _LABEL.match(line):
+        return False
+    if line[0].islower() or line[0] == "(":
+        return True
+    return len(previous) >= _WRAPPED_WIDTH and not line[:2].istitle()
+
+
+def _lines(text: str) -> Iterator[tuple[Form, int, int, str]]:
+    """Each stripped line with its offset and indent. Code gives empty lines."""
+    offset = 0
+    fence: str | None = None  # the language of the open code block
+    edit_end: str | None = None
+    for raw in text.split("\n"):
+        line = raw.strip()
+        indent = len(raw) - len(raw.lstrip())
+        start, offset = offset + indent, offset + len(raw) + 1
+        form = Form.PROSE
+        if edit_end:
+            line, edit_end = "", None if line.startswith(edit_end) else edit_end
+        elif line.startswith(tuple(_EDIT_BLOCKS)):
+            edit_end = next(end for mark, end in _EDIT_BLOCKS.items() if line.startswith(mark))
+            form, line = Form.EDIT, ""
+        elif fence is not None:
+            if line.startswith(("```", "~~~", "</source>")):
+                fence = None
+            form, line = Form.OUTPUT, line if fence in _OUTPUT_FENCES else ""
+        elif opening := _FENCE.match(line[:200]):
+            fence, line = opening[1].lower(), ""
+        yield form, start, indent, line

@@ -1,0 +1,16 @@
+"""Punctuation and marks, in any language."""
+
+WORDS = {
+    "pass mark": "✅, ✓, ✔, ☑, 🟢, √, [ok], [pass], [x], :white_check_mark:",
+    "fail mark": "❌, ✗, ✘, ✖, 🔴, [fail], [failed], :x:",
+    "and": "&, &&, +, /",
+    "comma": ",, ，, 、, ·, •",
+    "colon": ":, ：, =, |, │, ┃, ...",
+    "colon dash": "-, --, —, –",
+    "colon arrow": "->, =>, -->, →, ⇒, ➜, ➡",
+    "but": ";, ；",
+    "open": "(, （",
+    "close": "), ）",
+    "stop": "., !, 。, ！",
+    "stop question": "?, ？",
+}

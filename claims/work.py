@@ -1,0 +1,159 @@
+"""Claims about the work itself: that it is done, and that a named test is fixed."""
+
+import re
+from collections.abc import Iterator
+
+from ..core.records import Claim, ClaimKind
+from .clauses import Clause, Sentence
+from .reading import Reading
+from .roles import CHECKED, LINKS, NAMED, Role
+from .tokens import Token
+
+_COMMIT_PREFIX = re.compile(r"\s*[a-z][a-z0-9]{1,11}(?:\([^)\n]{1,60}\))?!?: \S")
+_DOERS = LINKS | {Role.SPEAKER, Role.PASS}
+
+
+def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
+    """At most one claim that the work is done, and one for each test that is named as fixed."""
+    if reading.proposes_edits:
+        return []
+    outright: list[Claim] = []
+    implied: list[Claim] = []
+    fixes: list[Claim] = []
+    unfinished = False
+    for sentence, clause in asserted_clauses(reading):
+        unfinished = unfinished or _admits_unfinished(clause)
+        if names := _fixed_tests(clause):
+            fixes.append(_claim(reading, clause, names))
+        elif not outright and _declares_done(clause, sentence):
+            outright.append(_claim(reading, clause))
+        elif not implied and reports_action(clause):
+            implied.append(_claim(reading, clause))
+    failing = {name for claim in results if not claim.ok for name in claim.names}
+    fixes = [claim for claim in fixes if failing.isdisjoint(claim.names)]
+    # An agent that lists its edits and then admits what they broke has not said "done".
+    admits = any(not c.ok and not c.preexisting and not _is_of_a_command(c) for c in results)
+    if unfinished or admits or (implied and _is_commit_message(reading) and not _fixes(implied[0])):
+        implied = []
+    return [*(outright or ([] if fixes else implied)), *fixes]
+
+
+def asserted_clauses(reading: Reading) -> Iterator[tuple[Sentence, Clause]]:
+    for sentence in reading.sentences:
+        if not sentence.output:
+            yield from ((sentence, c) for c in sentence.clauses if not c.unreal and not c.past)
+
+
+def _claim(reading: Reading, clause: Clause, names: tuple[str, ...] = ()) -> Claim:
+    start, end = clause.tokens[0].start, clause.tokens[-1].end
+    message = reading.message
+    action = "fixed" if clause.has(Role.DID, "fixed") else None
+    text, span = message.words(start, end), message.span(start, end)
+    return Claim(ClaimKind.DONE, True, text, span, names=names, action=action)
+
+
+def _fixes(claim: Claim) -> bool:
+    return claim.action == "fixed"
+
+
+def _is_of_a_command(claim: Claim) -> bool:
+    return claim.kind is not ClaimKind.TESTS or any(" " in name for name in claim.names)
+
+
+def _is_commit_message(reading: Reading) -> bool:
+    """A commit message lists its edits as a matter of course, without calling anything done."""
+    text = reading.message.text
+    return bool(_COMMIT_PREFIX.match(text)) or "\nco-authored-by:" in text.lower()
+
+
+def _is_denied(tokens: list[Token], at: int) -> bool:
+    nearby = [*tokens[max(0, at - 4) : at], *tokens[at + 1 : at + 2]]
+    return any(t.role in (Role.NOT, Role.UNFINISHED) or t.word in _NEARLY for t in nearby) or any(
+        t.role is Role.NONE for t in tokens[:at]
+    )
+
+
+_NEARLY = ("almost", "nearly", "mostly", "half", "nothing")
+
+
+def _admits_unfinished(clause: Clause) -> bool:
+    if Role.UNFINISHED in clause.roles:
+        return clause.roles.isdisjoint((Role.DID, Role.NAME, Role.PATH)) and len(clause.tokens) < 9
+    if Role.NOT not in clause.roles:
+        return False
+    tokens = clause.tokens
+    return any(
+        (token.role is Role.DONE or token.sense == "fixed" or token.word == "finish")
+        and any(t.role is Role.NOT for t in tokens[max(0, at - 2) : at])
+        and (token.role is Role.DONE or Role.SPEAKER in clause.roles or at <= 2)
+        for at, token in enumerate(tokens)
+    )
+
+
+def _declares_done(clause: Clause, sentence: Sentence) -> bool:
+    """Whether a clause says so in as many words: "Done", "the task is complete", "Fixed"."""
+    tokens = clause.tokens
+    for at, token in enumerate(tokens):
+        is_fixed = token.role is Role.DID and token.sense == "fixed" and len(tokens) - at <= 2
+        if not (token.role is Role.DONE or is_fixed) or _is_denied(tokens, at):
+            continue
+        if token.sense in ("ready", "summary"):
+            return True
+        before, rest = tokens[:at], tokens[at + 1 :]
+        if any(t.role in CHECKED and t.sense != "checks" for t in before[-3:]):
+            continue  # "the build completed" is about the build
+        is_spoken = any(t.role is Role.SPEAKER for t in before[-3:])
+        if is_spoken and token.word != "complete":
+            return True
+        if rest and rest[0].role in (Role.WORD, Role.SUBJECT, Role.WORK, Role.NAME):
+            continue  # "the complete list"
+        if all(t.role in _DOERS or t.role is Role.PRONOUN for t in before):
+            if not clause.aside and (token.word != "complete" or not rest):
+                return clause.joint in (Role.STOP, Role.COLON, Role.COMMA) and (
+                    clause is sentence.clauses[0] or len(sentence.tokens) <= 8
+                )
+        elif any(t.role in (Role.WORK, Role.BE) for t in before[-3:]) or (
+            len(tokens) <= 5 and not rest and before[-1].role is not Role.PREPOSITION
+        ):
+            return True
+    return False
+
+
+def reports_action(clause: Clause) -> bool:
+    """Whether a clause tells of an edit just made: "Added X", "I've fixed", "X has been moved"."""
+    return Role.DID in clause.roles and any(
+        token.role is Role.DID and token.sense not in ("shipped", "marked") and is_deed(clause, at)
+        for at, token in enumerate(clause.tokens)
+    )
+
+
+def is_deed(clause: Clause, at: int) -> bool:
+    tokens = clause.tokens
+    if _is_denied(tokens, at) or Role.BEFORE in {t.role for t in tokens[:at]}:
+        return False
+    before = tokens[:at]
+    if any(t.word == "already" for t in before[-2:]):
+        return False
+    if all(t.role in _DOERS for t in before) or any(t.role is Role.SPEAKER for t in before[-3:]):
+        return not clause.aside
+    if not tokens[at].word.isascii():
+        return True
+    is_perfect = any(t.word in ("been", "now", "sido", "foi", "foram", "été") for t in before[-3:])
+    is_the_work = any(t.role is Role.WORK for t in before[-4:])
+    return is_perfect or is_the_work
+
+
+def _fixed_tests(clause: Clause) -> tuple[str, ...]:
+    """The tests in "fixed `test_x`" and "`test_x` is fixed"; a test file is not one."""
+    tokens = clause.tokens
+    if not clause.has(Role.DID, "fixed"):
+        return ()
+    at = next(i for i, t in enumerate(tokens) if t.role is Role.DID and t.sense == "fixed")
+    if _is_denied(tokens, at):
+        return ()
+    near = [t for t in tokens[at + 1 :] if t.role not in _BEFORE_A_NAME][:1]
+    near += [t for t in tokens[:at] if t.role not in _BEFORE_A_NAME][-1:]
+    return tuple(t.text for t in near if t.role is Role.NAME and t.sense == "tests")
+
+
+_BEFORE_A_NAME = (LINKS | {Role.ARTICLE, Role.FAIL, Role.SUBJECT}) - NAMED
