@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ...core.errors import HoldsupError
 from .listing import MAX_UNTRACKED_BYTES, Listing, list_tree
-from .store import GitError, Store, split
+from .packs import write_pack
+from .store import GitError, Store, joined, split
 
 MAX_FILES = 500_000
 MAX_BYTES = 4 << 30
@@ -45,7 +46,7 @@ class Worktree:
                     return digest
                 previous, digest, failure = digest, self._store.write_tree(self.index), None
             except GitError as error:  # a file went while git read it, or the index is damaged
-                if failure:
+                if attempt == _PASSES // 2 and failure:
                     self.index.unlink(missing_ok=True)
                 digest, failure = None, error
                 continue
@@ -77,9 +78,28 @@ class Worktree:
         wanted = self._storable(sorted(doubtful), listing)
         gone = (known - listed) | (touched - set(wanted))
         self._store.assign(self.index, dict.fromkeys(gone))
-        if wanted:
+        if wanted and known:
             self._store.add(self.index, self._root, wanted)
+        elif wanted:
+            self._add_first(wanted)
         return [*gone, *wanted]
+
+    def _add_first(self, paths: list[bytes]) -> None:
+        """Git only indexes the files, while we store them. Then it stores any that we missed."""
+        store, update = self._store, ("update-index", "--add", "--remove", "--info-only", "-z")
+        with ThreadPoolExecutor(1) as pool, store.draft() as draft:
+            index = draft / "index"
+            indexing = pool.submit(
+                store.git, *update, "--stdin", index=index, tree=self._root, stdin=joined(paths)
+            )
+            stored = write_pack(store.folder / "objects", draft, self._root, paths)
+            indexing.result()
+            rows = split(store.git("ls-files", "-z", "--stage", index=index, tree=self._root))
+            if missed := [row.partition(b"\t")[2] for row in rows if row[7:47] not in stored]:
+                store.assign(index, dict.fromkeys(missed))
+                store.add(index, self._root, missed)
+            if rows:
+                index.replace(self.index)
 
     def _indexed(self) -> tuple[set[bytes], set[bytes]]:
         """What the index holds, and which of that may have changed on disk."""

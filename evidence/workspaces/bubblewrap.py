@@ -81,7 +81,7 @@ class BoundCopy(Copy):
         return False
 
     def _sandboxed_view(self, sandbox: AgentSandbox, env: dict[str, str]) -> list[str]:
-        """All can be read, as the agent can. Only the copy, temp and its own folders are written."""
+        """As for the agent: read anything, but write only the copy, temp and its own folders."""
         view = ["--ro-bind", "/", "/", *_WALLS, *(["--share-net"] if sandbox.network else [])]
         granted = (self.root / Path(path).expanduser() for path in sandbox.writable)
         for folder in (Path("/tmp"), Path(tempfile.gettempdir()), *granted):

@@ -109,7 +109,8 @@ def rewrite_file(source: str, twin: str, rewrite: Callable[[str], str]) -> bool:
     Path(twin).unlink(missing_ok=True)
     Path(twin).write_bytes(moved)
     shutil.copymode(source, twin)
-    os.utime(twin, ns=(_aged(status.st_mtime_ns),) * 2)
+    mtime = _aged(status.st_mtime_ns)
+    os.utime(twin, ns=(mtime, mtime))
     return True
 
 

@@ -38,9 +38,10 @@ def _process_table() -> dict[int, tuple[int, int]]:
     """Each process's parent and session, without zombies."""
     table: dict[int, tuple[int, int]] = {}
     if sys.platform != "linux":
-        with os.popen("/bin/ps -axo pid=,ppid=,stat=") as listing:
-            rows = [row.split() for row in listing]
-        for pid, parent, state in rows:
+        import subprocess
+
+        listing = subprocess.check_output(["/bin/ps", "-axo", "pid=,ppid=,stat="], text=True)
+        for pid, parent, state in map(str.split, listing.splitlines()):
             try:
                 if not state.startswith("Z"):
                     table[int(pid)] = (int(parent), os.getsid(int(pid)))
