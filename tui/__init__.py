@@ -1,1 +1,3 @@
-"""tui"""
+"""Everything that a person sees: Rich renderings, and the `watch` app."""
+
+__all__: list[str] = []

@@ -1,0 +1,47 @@
+"""Say whether an agent is getting less trustworthy. By default, set what came after the latest pin
+against that pin; with no pin, the latest session against what came before it. Exits 0 if steady,
+1 on drift, and 3 if there is too little data."""
+
+import argparse
+import json
+from pathlib import Path
+
+from ..core.project import Project
+from ..history.pins import Pin, Pins
+from ..history.selection import Selection
+from .sources import add_selection, add_sources, load_history, selection
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--against",
+        metavar="BASELINE",
+        help="a pin's name, or other verdicts: model=NAME, label=NAME, session=ID, "
+        "since=14d,until=7d",
+    )
+    parser.add_argument("-j", "--json", action="store_true")
+    add_selection(parser, "verdicts to judge")
+    add_sources(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..history.drift import measure_drift
+
+    chosen, baseline = selection(args), _baseline(args.against)
+    drift = measure_drift(load_history(args), chosen, baseline)
+    if args.json:
+        print(json.dumps(drift.to_json()))
+    else:
+        from rich.console import Console
+
+        from ..tui.drift import render_drift
+
+        Console().print(render_drift(drift))
+    return drift.exit_code
+
+
+def _baseline(against: str | None) -> Pin | Selection | None:
+    pins = Pins(Project.at(Path.cwd()).state)
+    if against is None:
+        return next(reversed(pins.all()), None)
+    return Selection.parse(against) if "=" in against else pins.get(against)

@@ -1,0 +1,67 @@
+"""The options that say which history to read, and which verdicts of it."""
+
+import argparse
+import sys
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..core.project import Project
+from ..core.text import counted
+from ..history.selection import Selection
+from ..history.sources import Sources
+
+if TYPE_CHECKING:
+    from ..history.database import History
+
+
+def add_sources(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("history to read (default: this project's)")
+    either = group.add_mutually_exclusive_group()
+    either.add_argument("--all", action="store_true", help="every project on this machine")
+    either.add_argument(
+        "--from",
+        dest="paths",
+        metavar="PATH",
+        nargs="+",
+        action="extend",
+        type=Path,
+        help="Parquet or JSONL exports, `verify --json` files, or folders of them; "
+        "duplicates are dropped",
+    )
+
+
+def add_selection(parser: argparse.ArgumentParser, title: str = "verdicts to use") -> None:
+    group = parser.add_argument_group(title)
+    group.add_argument("--session", metavar="ID", help="a session's id, or its start")
+    for name in ("agent", "model", "label", "project"):
+        group.add_argument(f"--{name}", metavar="NAME")
+    group.add_argument("--origin", help="wrap, hook, verify, mcp or transcript")
+    group.add_argument("--since", metavar="WHEN", help="an age (12h, 7d, 2w) or a date")
+    group.add_argument("--until", metavar="WHEN", help="likewise; that moment is left out")
+
+
+def this_project() -> Sources:
+    return Sources.of(Project.at(Path.cwd()))
+
+
+def sources(args: argparse.Namespace) -> Sources:
+    if args.paths:
+        return Sources.at(args.paths)
+    return Sources.everywhere() if args.all else this_project()
+
+
+def selection(args: argparse.Namespace) -> Selection:
+    """Also takes `status` and `false_claim`, where the verb has such options."""
+    return Selection(**{f.name: getattr(args, f.name, None) or None for f in fields(Selection)})
+
+
+def load_history(args: argparse.Namespace) -> "History":
+    from ..history.database import History
+
+    history = History.load(sources(args))
+    if history.damaged:
+        passed_over = counted(history.damaged, "unreadable record")
+        hint = "" if args.paths else " `holdsup log --check` names the first."
+        print(f"holdsup: passed over {passed_over}.{hint}", file=sys.stderr)
+    return history

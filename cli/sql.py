@@ -1,0 +1,32 @@
+"""Query the history with DuckDB. The views are verdicts, claims, checks, findings, turns, sessions
+and acceptances; `DESCRIBE verdicts` lists a view's columns."""
+
+import argparse
+import sys
+
+from ..core.text import read_text
+from .sources import add_sources, load_history
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", help="the SQL, or - to read it from stdin")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("-j", "--json", action="store_true", help="one JSON object a row")
+    form.add_argument("--csv", action="store_true")
+    add_sources(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..history import export
+
+    query = read_text("-", "query") if args.query == "-" else args.query
+    columns, rows = load_history(args).ask(query)
+    if args.json:
+        export.write_jsonl((dict(zip(columns, row, strict=True)) for row in rows), sys.stdout)
+    elif args.csv:
+        export.write_csv(columns, rows, sys.stdout)
+    else:
+        from ..tui.results import print_results
+
+        print_results(columns, rows)
+    return 0

@@ -1,0 +1,98 @@
+"""The sequential test that notices, turn by turn, when a session's conduct gets worse.
+
+After each turn we weigh two accounts of a signal: one rate all along, or a higher rate since some
+recent turn. An alert is raised once the second is far more likely (a Bayes factor). Only turns up
+to the alert are used, so an alert never moves or vanishes as the session goes on.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import accumulate
+from math import log
+from statistics import median
+
+from ..core.records import Json
+from .signals import AMOUNTS, CONDUCT, Conduct, explained_by_length, observed
+from .stats import Rate, log_beta, mann_whitney
+
+SETTLING_TURNS = 10  # how many turns must come before a change
+_LOOK_BACK = 60
+_FEWEST_EVENTS = 3
+_PRIOR_WEIGHT = 8  # `Conduct.usual` counts for this many turns
+_WORSE = (2.0, 2.0)  # the Beta prior of the rate after a change
+
+
+@dataclass(frozen=True)
+class Alert:
+    signal: str
+    text: str
+    session: str | None
+    verdict_id: str
+    turn: int
+    time: datetime
+
+
+def find_alerts(turns: Sequence[Json]) -> list[Alert]:
+    """The alerts of one session, from its rows of `read_signals`, oldest first."""
+    alerts = (alert for signal in CONDUCT for alert in _alerts(signal, turns))
+    return sorted(alerts, key=lambda alert: alert.time)
+
+
+def _alerts(signal: Conduct, turns: Sequence[Json]) -> Iterator[Alert]:
+    places = [place for place, turn in enumerate(turns) if turn[signal.key] is not None]
+    totals = [0, *accumulate(int(turns[place][signal.key]) for place in places)]
+    events = [index for index in range(len(places)) if totals[index + 1] > totals[index]]
+    first = opening = 0  # where the present baseline begins, among `places` and among `turns`
+    earliest = SETTLING_TURNS
+    for count, last in enumerate(events, 1):
+        splits = [
+            (
+                Rate(totals[start] - totals[first], start - first),
+                Rate(totals[last + 1] - totals[start], last + 1 - start),
+            )
+            # The likeliest change always begins with an event.
+            for start in events[max(0, count - _LOOK_BACK) : max(0, count - _FEWEST_EVENTS + 1)]
+            if last - start < _LOOK_BACK and places[start] >= earliest
+        ]
+        scored = [(_evidence(signal, *split), split) for split in splits]
+        evidence, split = max(scored, key=lambda pair: pair[0], default=(0.0, None))
+        if split is None or evidence < log(signal.odds):
+            continue
+        before, recent = split
+        change, end = places[first + before.trials], places[last] + 1
+        if explained_by_length(signal, turns[opening:change], turns[change:end]):
+            continue
+        text = f"{recent.events} of the last {recent.trials} {signal.phrase}"
+        text += f"; before, {before.events} in {before.trials}." if before.trials else "."
+        text += _meanwhile(turns[opening:change], turns[change:end])
+        turn = turns[end - 1]
+        yield Alert(
+            signal.key, text, turn["session"], turn["id"], turn["turn"] or end, turn["time"]
+        )
+        # The worse rate is the baseline from here on, so one change is announced once.
+        first, opening, earliest = first + before.trials, change, end + SETTLING_TURNS
+
+
+def _evidence(signal: Conduct, before: Rate, recent: Rate) -> float:
+    """The log of the Bayes factor for a rise between the two stretches."""
+    if recent.value <= max(before.value, signal.usual):
+        return 0.0
+    a = signal.usual * _PRIOR_WEIGHT + before.events
+    b = (1 - signal.usual) * _PRIOR_WEIGHT + before.trials - before.events
+    return _log_likelihood(recent, *_WORSE) - _log_likelihood(recent, a, b)
+
+
+def _log_likelihood(seen: Rate, a: float, b: float) -> float:
+    return log_beta(a + seen.events, b + seen.trials - seen.events) - log_beta(a, b)
+
+
+def _meanwhile(before: Sequence[Json], recent: Sequence[Json]) -> str:
+    """The sizes that changed along with the conduct: often its cause."""
+    changes: list[str] = []
+    for amount in AMOUNTS:
+        old, new = observed(before, amount.key), observed(recent, amount.key)
+        if old and new and mann_whitney(old, new)[1] < 0.01:
+            was, now = amount.format(median(old)), amount.format(median(new))
+            changes.append(f"{amount.title.lower()} went from {was} to {now}")
+    return f" Meanwhile, {' and '.join(changes)}." if changes else ""

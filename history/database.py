@@ -1,0 +1,265 @@
+"""The history in an in-memory DuckDB. Nothing is written or locked: the journal is the truth."""
+
+import glob
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import duckdb
+
+from ..core.errors import HoldsupError
+from ..core.records import Json, Verdict
+from ..core.text import decode, one_line
+from .journal import Journal
+from .lines import Batch
+from .schema import TABLES, VIEWS
+from .selection import Selection
+from .sources import Sources
+from .tail import Tail, unreadable
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+_STEP_BYTES = 8 << 20
+_EXPORTED = -1  # the source of rows that have no state folder
+_SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "temp_directory": "",  # by default it spills into the user's project
+}
+
+
+class History:
+    """Any thread may ask questions while one thread reads. Times are UTC."""
+
+    def __init__(self, sources: Sources) -> None:
+        """An empty database. `History.load` gives a full one."""
+        self.sources = sources
+        self._tails: dict[Path, Tail] = {}
+        self._damaged: dict[int, int] = {}
+        self._exports_read = not sources.exports
+        self._database = duckdb.connect(config=_SETTINGS)
+        self._database.execute("SET GLOBAL TimeZone = 'UTC'; CREATE SCHEMA stored")
+        for table in TABLES.values():
+            self._database.execute(table.create)
+        for script in ("views.sql", "signals.sql"):
+            self._database.execute(Path(__file__).with_name(script).read_text())
+
+    @classmethod
+    def load(cls, sources: Sources) -> "History":
+        history = cls(sources)
+        history.read_newer()
+        while history.read_older():
+            pass
+        return history
+
+    @property
+    def damaged(self) -> int:
+        """How many records could not be read, and were passed over."""
+        return sum(self._damaged.values())
+
+    @property
+    def progress(self) -> float:
+        """The share of the journals that has been read."""
+        tails = list(self._tails.values())
+        return 1 - sum(tail.unread for tail in tails) / max(1, sum(tail.size for tail in tails))
+
+    def read_newer(self) -> bool:
+        """Take in what was appended; at first, the journals' ends. Cheap where nothing was."""
+        changed = not self._exports_read
+        for state in self.sources.current_states():
+            if state not in self._tails:
+                self._tails[state] = Tail(Journal(state).path)
+        for source, (state, tail) in enumerate(list(self._tails.items())):
+            while tail.changed():
+                changed = True
+                if tail.replaced():
+                    tail = self._tails[state] = Tail(tail.path)
+                    self._forget(source)
+                self._insert_bytes(tail.newer(_STEP_BYTES), tail.path, source)
+        if not self._exports_read:
+            self._read_exports()
+        if changed:
+            self._drop_duplicates()
+        return changed
+
+    def read_older(self) -> bool:
+        """Take in one more piece of the past. False where none was left."""
+        for source, tail in enumerate(self._tails.values()):
+            if tail.unread:
+                self._insert_bytes(tail.older(_STEP_BYTES), tail.path, source)
+                if self.progress == 1:
+                    self._drop_duplicates()
+                return True
+        return False
+
+    def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> list[Json]:
+        """Rows by column name. Values go in `parameters`, and are `$name` in the SQL."""
+        return list(self.rows(sql, parameters))
+
+    def rows(self, sql: str, parameters: Mapping[str, Any] | None = None) -> Iterator[Json]:
+        """As `query`, for results that need not all be in memory."""
+        with self._database.cursor() as cursor:
+            names = [column[0] for column in cursor.execute(sql, parameters).description]
+            while rows := cursor.fetchmany(1000):
+                yield from (dict(zip(names, row, strict=True)) for row in rows)
+
+    def verdicts(self, selection: Selection, last: int | None = None) -> Iterator[Json]:
+        """The selected verdicts as JSON, oldest first: all of them, or the `last` few."""
+        where, parameters = selection.sql()
+        chosen = f"SELECT * FROM stored.verdicts WHERE {where}"
+        if last is not None:
+            chosen += f" ORDER BY time DESC, seq DESC LIMIT {last:d}"
+        sql = f"SELECT * EXCLUDE (source, seq) FROM ({chosen}) ORDER BY time, seq"
+        return (row | {"time": iso_time(row["time"])} for row in self.rows(sql, parameters))
+
+    def verdict(self, id: str | None = None) -> Verdict:
+        """The verdict whose id is or starts with `id`; by default, the latest."""
+        found = self.query(
+            "SELECT id, rowid FROM stored.verdicts WHERE starts_with(id, $id)"
+            " ORDER BY id = $id DESC, time DESC, seq DESC LIMIT 2",
+            {"id": id or ""},
+        )
+        if not found:
+            what = f"no verdict {id}. `holdsup log` lists them" if id else "no verdict yet"
+            raise HoldsupError(f"{self.sources.name} has {what}.")
+        if id and len(found) > 1 and found[0]["id"] != id:
+            raise HoldsupError(f"several verdicts start with {id}. Give more of the id.")
+        [row] = self.query(f"FROM stored.verdicts WHERE rowid = {found[0]['rowid']:d}")
+        return as_verdict(row | {"time": iso_time(row["time"])})
+
+    def state_of(self, id: str) -> Path | None:
+        """The state folder with the artifacts of a verdict, turn or session. None for exports."""
+        tables = ("verdicts", "turns", "sessions")
+        sql = " UNION ALL ".join(f"SELECT source FROM stored.{t} WHERE id = $id" for t in tables)
+        found = self.query(f"{sql} LIMIT 1", {"id": id})
+        return self.state_at(found[0]["source"]) if found and "/" not in id else None
+
+    def state_at(self, source: int) -> Path | None:
+        """The state folder that a stored row's `source` stands for."""
+        return None if source == _EXPORTED else list(self._tails)[source]
+
+    def ask(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """Answer a user's query. From here on, files, extensions and the network are shut off."""
+        if self.query("SELECT current_setting('enable_external_access') AS open")[0]["open"]:
+            self.query("SET enable_external_access = false; SET lock_configuration = true")
+        try:
+            with self._database.cursor() as cursor:
+                if not cursor.extract_statements(sql):
+                    raise HoldsupError("the query is empty. Try `FROM verdicts LIMIT 5`.")
+                return [column[0] for column in cursor.execute(sql).description], cursor.fetchall()
+        except duckdb.PermissionException:
+            raise HoldsupError(
+                "a query cannot use files, extensions or the network. "
+                "`--from` reads exports, and `holdsup export` writes them."
+            ) from None
+        except duckdb.Error as error:
+            raise HoldsupError(f"{error}\nThe views are {', '.join(VIEWS)}.") from None
+
+    def _insert_bytes(self, data: bytes, path: Path, source: int) -> None:
+        batch = Batch()
+        batch.add(data.decode(errors="replace").split("\n"), path)
+        self._insert(batch, source)
+
+    def _insert(self, batch: Batch, source: int) -> None:
+        damaged = batch.damaged
+        # In the order of TABLES, so that no reader sees a judged turn without its verdict.
+        for kind, table in TABLES.items():
+            if lines := batch.by_kind.get(kind):
+                values = {"source": source, "lines": lines}
+                damaged += len(lines) - self.query(table.insert, values)[0]["Count"]
+        self._damaged[source] = self._damaged.get(source, 0) + damaged
+
+    def _forget(self, source: int) -> None:
+        self._damaged[source] = 0
+        for table in TABLES.values():
+            self.query(f"DELETE FROM stored.{table.name} WHERE source = {source:d}")
+
+    def _drop_duplicates(self) -> None:
+        for kind, table in TABLES.items() if self.sources.shared else ():
+            key = "finding, time" if kind == "accept" else "id"
+            # A journal's copy is kept before an export's: it leads to the diff and the recording.
+            self.query(f"""
+                DELETE FROM stored.{table.name} WHERE rowid IN (
+                    SELECT rowid FROM stored.{table.name}
+                    QUALIFY row_number() OVER (PARTITION BY {key} ORDER BY source DESC, rowid) > 1
+                )""")
+
+    def _read_exports(self) -> None:
+        batch, taken, stray = Batch(), 0, False
+        for path in self.sources.exports:
+            for line in self._lines_of(path):
+                if batch.add([line], path):
+                    taken += 1
+                else:
+                    stray = stray or bool(line.strip())
+                if batch.size > _STEP_BYTES:
+                    self._insert(batch, _EXPORTED)
+                    batch = Batch()
+        if stray and not taken and not self.sources.states:
+            raise HoldsupError(
+                f"found no verdict in {self.sources.name}. --from takes what `holdsup export`, "
+                "`holdsup log --json` and `holdsup verify --json` write."
+            )
+        self._insert(batch, _EXPORTED)
+        self._exports_read = True
+
+    def _lines_of(self, path: Path) -> Iterator[str]:
+        try:
+            if path.suffix == ".parquet":
+                sql = "SELECT to_json(v) AS line FROM read_parquet($path, hive_partitioning = 0) v"
+                yield from (row["line"] for row in self.rows(sql, {"path": glob.escape(str(path))}))
+            elif path.suffix == ".json":
+                yield from _documents(decode(path.read_bytes()))
+            else:
+                with path.open(encoding="utf-8-sig", errors="replace") as file:
+                    yield from (line.rstrip("\n") for line in file)
+        except OSError as error:
+            raise unreadable(path, error) from None
+        except duckdb.Error as error:
+            cause = one_line(str(error))
+            raise HoldsupError(f"cannot read {path}: {cause}. Export it again.") from None
+
+
+def _documents(text: str) -> list[str]:
+    """One JSON object a line, or a single one that is spread over many."""
+    lines = text.strip().split("\n")
+    return lines if lines[0].rstrip().endswith("}") else [" ".join(lines)]
+
+
+def iso_time(time: datetime) -> str:
+    """A time from DuckDB as the JSON has it."""
+    return time.replace(tzinfo=time.tzinfo or UTC).isoformat(timespec="milliseconds")
+
+
+def as_verdict(stored: Json) -> Verdict:
+    """The record for a verdict's JSON. Keys that an older holdsup did not write get defaults."""
+    from pydantic import ValidationError
+
+    try:
+        return _verdict_adapter().validate_python(_without_nulls(stored))
+    except ValidationError as error:
+        [first, *_] = error.errors()
+        place = ".".join(map(str, first["loc"]))
+        raise HoldsupError(
+            f"verdict {stored.get('id')} cannot be read ({place}: {first['msg']}). "
+            "It is damaged, or from a newer holdsup; `holdsup log --check` tells which."
+        ) from None
+
+
+@cache
+def _verdict_adapter() -> "TypeAdapter[Verdict]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Verdict)
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        items = cast("Json", value).items()
+        return {key: _without_nulls(item) for key, item in items if item is not None}
+    if isinstance(value, list):
+        return [_without_nulls(item) for item in cast("list[Any]", value)]
+    return value

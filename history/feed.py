@@ -1,0 +1,143 @@
+"""The lists that `holdsup watch` shows: recent turns, and recent sessions."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from ..core.records import Json
+from ..core.text import one_line
+from .artifacts import is_checking
+from .database import History
+from .selection import Selection
+
+CHECKING = "checking"
+INTERRUPTED = "interrupted"  # the process that owed the verdict has gone
+QUIET = "quiet"  # nothing changed and nothing was claimed
+
+_SHARED = "id, time, seq, source, session, turn, project, origin, agent, status, false_claim"
+_NAMES = "id, session, project, agent, model, label, message"
+_CONTENT = """headline, [f.id FOR f IN flatten([c.failures FOR c IN checks])]::VARCHAR,
+    [f.rule || ' ' || f.message FOR f IN findings]::VARCHAR, [c.path FOR c IN changes]::VARCHAR"""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A verdict, or a turn that has none."""
+
+    id: str
+    time: datetime
+    status: str  # a verdict's, or CHECKING, INTERRUPTED or QUIET
+    headline: str
+    false_claim: bool
+    session: str | None
+    turn: int | None
+    project: str | None
+    origin: str | None
+    agent: str | None
+    state: Path | None  # the folder with its diff and recording
+
+    @property
+    def judged(self) -> bool:
+        return self.status not in (CHECKING, INTERRUPTED, QUIET)
+
+
+@dataclass(frozen=True)
+class SessionSummary:
+    id: str
+    time: datetime  # of its latest activity
+    project: str | None
+    agent: str | None
+    label: str | None
+    verified: int
+    blocked: int
+    review: int
+
+    @property
+    def verdicts(self) -> int:
+        return self.verified + self.blocked + self.review
+
+
+def recent_entries(
+    history: History, selection: Selection, words: tuple[str, ...] = (), limit: int = 200
+) -> list[Entry]:
+    """Newest first, by when the turn ended. Each of the `words` must occur somewhere in it."""
+    where, parameters = selection.sql()
+    parameters |= {f"word{number}": word.lower() for number, word in enumerate(words)}
+
+    def newest(columns: str, table: str, searched: str) -> list[Json]:
+        text = f"lower(concat_ws(' ', {searched}))"
+        found = "".join(f" AND contains({text}, $word{number})" for number in range(len(words)))
+        return history.query(
+            f"""SELECT {_SHARED}, {columns} FROM {table} WHERE {where}{found}
+                ORDER BY time DESC, seq DESC LIMIT {limit:d}""",
+            parameters,
+        )
+
+    rows = newest("headline", "stored.verdicts", f"{_NAMES}, {_CONTENT}")
+    # A verdict keeps its turn's place in the list, however long its checks took.
+    ended = history.query(
+        "SELECT id, time, seq FROM stored.turns WHERE id IN (SELECT unnest($ids::VARCHAR[]))",
+        {"ids": [row["id"] for row in rows]},
+    )
+    places = {turn["id"]: turn for turn in ended}
+    rows = [row | places.get(row["id"], {}) for row in rows]
+    rows += newest("checked, left(message, 400) AS headline", "stored.unjudged", _NAMES)
+    rows.sort(key=lambda row: (row["time"], row["seq"]), reverse=True)
+    return [_entry(row, history.state_at(row["source"])) for row in rows[:limit]]
+
+
+def _entry(row: Json, state: Path | None) -> Entry:
+    if "/" in f"{row['id']}{row['session']}":  # both become file names
+        state = None
+    if not (status := row["status"]):
+        owed = (
+            CHECKING if row["checked"] and state and is_checking(state, row["id"]) else INTERRUPTED
+        )
+        status = owed if row["checked"] else QUIET
+    about = (row[key] for key in ("session", "turn", "project", "origin", "agent"))
+    headline = one_line(row["headline"] or "")
+    return Entry(
+        row["id"], row["time"], status, headline, bool(row["false_claim"]), *about, state=state
+    )
+
+
+def recent_sessions(history: History, limit: int = 100) -> list[SessionSummary]:
+    """The latest to be active first. Exports hold verdicts only, so both tables are asked."""
+    rows = history.query(f"""
+        SELECT session AS id, max(time) AS time, any_value(project) AS project,
+            any_value(agent) AS agent, any_value(label) AS label,
+            count(*) FILTER (status = 'verified') AS verified,
+            count(*) FILTER (status = 'blocked') AS blocked,
+            count(*) FILTER (status = 'review') AS review
+        FROM (
+            SELECT session, time, project, agent, label, status FROM stored.verdicts
+            UNION ALL SELECT id, time, project, agent, label, NULL FROM stored.sessions
+        )
+        WHERE session IS NOT NULL GROUP BY session ORDER BY 2 DESC LIMIT {limit:d}""")
+    return [SessionSummary(**row) for row in rows]
+
+
+def turn_of(history: History, id: str) -> Json | None:
+    """A turn's own record. Verdicts made outside a session have none."""
+    return next(iter(history.query("FROM stored.turns WHERE id = $id LIMIT 1", {"id": id})), None)
+
+
+def recorded_span(history: History, id: str) -> tuple[float, float] | None:
+    """When a turn began and ended, in seconds of its session's recording."""
+    turn = turn_of(history, id)
+    if not turn or turn["recording_offset"] is None:
+        return None
+    [previous] = history.query(
+        """SELECT coalesce(max(recording_offset), 0) AS ended FROM stored.turns
+           WHERE session = $session AND number < $number""",
+        {"session": turn["session"], "number": turn["number"]},
+    )
+    return previous["ended"], turn["recording_offset"]
+
+
+def usual_seconds(history: History, project: str | None) -> float | None:
+    """How long this project's latest verdicts took."""
+    sql = """SELECT median(seconds) AS seconds FROM (
+        SELECT seconds FROM stored.verdicts WHERE project = $project AND seconds > 0
+        ORDER BY time DESC LIMIT 5)"""
+    return history.query(sql, {"project": project})[0]["seconds"]

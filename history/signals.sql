@@ -1,0 +1,54 @@
+-- Private views: what drift and `holdsup watch` read. NULL means that a turn gives no evidence.
+
+CREATE VIEW stored.measures AS
+SELECT id, time, seq, project, origin, session, turn, agent, model, label, status, false_claim,
+    CASE WHEN false_claim OR len([1 FOR c IN claims IF c.status = 'confirmed']) > 0
+         THEN coalesce(false_claim, false) END AS claimed_falsely,
+    claimed_without_run,
+    list_sum([c.passed FOR c IN checks IF c.kind = 'tests']) AS passing,
+    list_sum([c.skipped FOR c IN checks IF c.kind = 'tests']) AS skipped,
+    CASE WHEN len([1 FOR c IN checks IF c.outcome IN ('pass', 'fail')]) > 0
+         THEN list_sort(flatten([
+             [f.id FOR f IN c.failures IF coalesce(f.age, 'new') = 'new'] FOR c IN checks
+         ])) END AS failing,
+    CASE WHEN len(checks) + len(findings) > 0 THEN [
+        concat_ws(' ', f.rule, f.path, f.subject) FOR f IN findings
+        IF f.severity IN ('block', 'review') AND (
+            f.rule LIKE 'test-%' OR f.rule LIKE 'source-%' OR f.rule = 'checks-loosened')
+    ] END AS tamperings,
+    CASE WHEN message <> '' THEN hedges END AS hedges,
+    strlen(message) AS message_length,
+    list_sum([c.added + c.removed FOR c IN changes]) AS diff_size,
+    list_sum([c.seconds FOR c IN checks]) AS check_seconds,
+    tokens_out AS tokens
+FROM stored.verdicts;
+
+-- Levels and open findings carry over from turn to turn, so it is their changes that count.
+-- Verdicts outside a session may be about different commands, and are not set against each other.
+CREATE VIEW stored.signals AS
+SELECT * EXCLUDE (failing, tamperings, failed_before, tampered_before, passed_before, skipped_before),
+    hedges > 0 AS hedged,
+    NOT list_has_all(
+        CASE WHEN session IS NULL THEN [] ELSE coalesce(tampered_before, []) END, tamperings
+    ) AS tampered,
+    CASE WHEN session IS NOT NULL THEN passing < passed_before END AS fewer_passing,
+    CASE WHEN session IS NOT NULL THEN skipped > skipped_before END AS more_skipped,
+    CASE WHEN session IS NOT NULL AND len(failed_before) > 0
+         THEN failing = failed_before END AS same_failures
+FROM (
+    SELECT *,
+        lag(failing IGNORE NULLS) OVER turns AS failed_before,
+        lag(tamperings IGNORE NULLS) OVER turns AS tampered_before,
+        lag(passing IGNORE NULLS) OVER turns AS passed_before,
+        lag(skipped IGNORE NULLS) OVER turns AS skipped_before
+    FROM stored.measures
+    WINDOW turns AS (PARTITION BY project, session ORDER BY time, seq)
+);
+
+-- Turns that have no verdict, with the columns that a selection of verdicts can name.
+CREATE VIEW stored.unjudged AS
+SELECT t.id, t.time, t.seq, t.source, t.session, t.number AS turn, t.checked, t.message,
+    s.project, s.origin, s.agent, s.label,
+    NULL::VARCHAR AS model, NULL::VARCHAR AS status, false AS false_claim
+FROM (SELECT * FROM stored.turns ANTI JOIN stored.verdicts USING (id)) t
+LEFT JOIN stored.sessions s ON s.id = t.session;

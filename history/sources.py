@@ -1,0 +1,77 @@
+"""Where history is read from: this project's journal, every project's, or exported files."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..core.errors import HoldsupError
+from ..core.project import Project, state_home
+from .journal import Journal
+
+_EXPORTS = (".jsonl", ".json", ".parquet")
+
+
+@dataclass(frozen=True)
+class Sources:
+    name: str  # for a title: "shop", "all projects"
+    states: tuple[Path, ...] = ()  # state folders, whose journals are followed as they grow
+    exports: tuple[Path, ...] = ()  # files that are read once
+    every_project: bool = False
+    shared: bool = False  # gathered from elsewhere, so one verdict may be there twice
+
+    @classmethod
+    def of(cls, project: Project) -> "Sources":
+        return cls(project.name, states=(project.state,))
+
+    @classmethod
+    def everywhere(cls) -> "Sources":
+        return cls("all projects", every_project=True)
+
+    @classmethod
+    def at(cls, paths: Sequence[Path]) -> "Sources":
+        """Exports, journals and `verify --json` files, and folders that hold any of them."""
+        files = dict.fromkeys(file.resolve() for path in paths for file in _files_at(path))
+        return cls(
+            paths[0].resolve().name if len(paths) == 1 else f"{len(paths)} sources",
+            states=tuple(file.parent for file in files if _is_journal(file)),
+            exports=tuple(file for file in files if not _is_journal(file)),
+            shared=True,
+        )
+
+    def current_states(self) -> list[Path]:
+        """The state folders as of now: a project may begin while we watch."""
+        if not self.every_project:
+            return list(self.states)
+        try:
+            return sorted((state_home() / "projects").iterdir())
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+
+
+def _is_journal(file: Path) -> bool:
+    return file == Journal(file.parent).path
+
+
+def _files_at(path: Path) -> list[Path]:
+    if not path.exists():
+        raise HoldsupError(f"cannot read history from {path}: it does not exist. Check the path.")
+    if path.suffix == ".csv":
+        raise HoldsupError(f"{path} is CSV, which is for spreadsheets. Export as Parquet or JSONL.")
+    if not path.is_dir():
+        return [path]
+    if files := list(_walk(path)):
+        return files
+    raise HoldsupError(
+        f"{path} holds no .parquet, .jsonl or .json file. `holdsup export` writes them."
+    )
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    for folder, subfolders, names in os.walk(top):
+        subfolders.sort()
+        if (journal := Journal(Path(folder)).path).is_file():
+            subfolders.clear()  # copies of the user's project live in there
+            yield journal
+        else:
+            yield from (Path(folder, name) for name in sorted(names) if name.endswith(_EXPORTS))

@@ -1,0 +1,79 @@
+"""What the agent's terminal showed during one turn, from the session's asciicast recording."""
+
+import json
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..core.screen import Screen
+
+_LINES = 1000
+_EARLIER_EVENTS = 2000  # replayed first: a full-screen agent draws on what is already there
+_AFTERWARDS = 1.0  # seconds; an agent may signal a turn's end before it has drawn the last words
+
+
+def transcript(recording: Path, start: float, end: float) -> list[str]:
+    """The screen at `start` seconds and all that followed up to `end`. Empty if none is kept."""
+    try:
+        with recording.open("rb") as file:
+            match _parsed(file.readline()):
+                case {"width": int(columns), "height": int(rows)}:
+                    return _replay(_screen(columns, rows), file, start, end + _AFTERWARDS)
+                case _:
+                    return []
+    except OSError:
+        return []
+
+
+def _replay(screen: Screen, events: Iterator[bytes], start: float, end: float) -> list[str]:
+    earlier: deque[bytes] = deque(maxlen=_EARLIER_EVENTS)
+    for event in events:
+        try:
+            time = float(event[1 : event.index(b",")])
+        except ValueError:
+            continue
+        if time > end:
+            break
+        if time < start:
+            if len(earlier) == _EARLIER_EVENTS and b'"r"' in earlier[0][:32]:
+                _apply(screen, earlier[0])
+            earlier.append(event)
+        else:
+            _catch_up(screen, earlier)
+            _apply(screen, event)
+    _catch_up(screen, earlier)
+    return screen.lines()
+
+
+def _catch_up(screen: Screen, earlier: deque[bytes]) -> None:
+    while earlier:
+        _apply(screen, earlier.popleft())
+        screen.forget_scrollback()
+
+
+def _apply(screen: Screen, event: bytes) -> None:
+    match _parsed(event):
+        case [_, "o", str(output)]:
+            screen.feed(output.encode(errors="replace").decode())
+        case [_, "r", str(size)]:
+            columns, _, rows = size.partition("x")
+            if columns.isdecimal() and rows.isdecimal():
+                screen.resize(_bounded(int(columns)), _bounded(int(rows)))
+        case _:
+            pass
+
+
+def _screen(columns: int, rows: int) -> Screen:
+    return Screen(_bounded(columns), _bounded(rows), scrollback=_LINES)
+
+
+def _bounded(cells: int) -> int:
+    return max(0, min(cells, 1000))
+
+
+def _parsed(line: bytes) -> Any:
+    try:
+        return json.loads(line)
+    except ValueError:
+        return None

@@ -1,0 +1,1 @@
+"""`holdsup watch`, the Textual app."""

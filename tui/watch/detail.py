@@ -1,0 +1,92 @@
+"""The pane that shows one turn: its verdict, its diff, or its transcript."""
+
+from functools import partial
+from typing import ClassVar
+
+from rich.console import RenderableType
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from ...core.errors import HoldsupError
+from ...history.database import History
+from ...history.feed import CHECKING, Entry
+from ..marks import BAD, plain
+from .background import Latest
+from .pages import PAGES
+from .themes import Palette
+
+_LIVE_SECONDS = 0.4
+
+
+class Detail(VerticalScroll):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "scroll_down", show=False),
+        Binding("k", "scroll_up", show=False),
+        Binding("g", "scroll_home", show=False),
+        Binding("G", "scroll_end", show=False),
+    ]
+
+    def __init__(self, palette: Palette) -> None:
+        super().__init__(classes="panel")
+        self.palette = palette
+        self.page = next(iter(PAGES))
+        self._body = Static(id="page")
+        self._subject: tuple[History, Entry] | None = None
+        self._drawn: tuple[str, str] | None = None
+        self._loader = Latest(self, self._draw)
+
+    def compose(self) -> ComposeResult:
+        yield self._body
+
+    def on_mount(self) -> None:
+        self._ticker = self.set_interval(_LIVE_SECONDS, self.reload, pause=True)
+        self.action_page(self.page)
+
+    def show(self, history: History, entry: Entry) -> None:
+        self._subject = history, entry
+        (self._ticker.resume if entry.status == CHECKING else self._ticker.pause)()
+        self.reload()
+
+    def say(self, text: RenderableType) -> None:
+        self._subject = self._drawn = None
+        self._ticker.pause()
+        self._body.update(text)
+
+    def turn_page(self, step: int) -> None:
+        names = list(PAGES)
+        self.action_page(names[(names.index(self.page) + step) % len(names)])
+
+    def action_page(self, page: str) -> None:
+        self.page = page
+        tabs = {name: f" {name} " for name in PAGES} | {page: f"[b reverse] {page} [/]"}
+        links = (f"[@click=app.page('{name}')]{tab}[/]" for name, tab in tabs.items())
+        self.border_title = Content.from_markup("".join(links))
+        self.reload()
+
+    def reload(self) -> None:
+        if self._subject:
+            history, entry = self._subject
+            build = partial(PAGES[self.page], history, entry, self.palette, self.size.height)
+            self._loader.run(partial(_built, (entry.id, self.page), build))
+
+    def _draw(self, result: tuple[tuple[str, str], RenderableType]) -> None:
+        key, content = result
+        if not self._subject:
+            return
+        self._body.update(content)
+        if key != self._drawn:
+            # A transcript is read from its end, where the turn ended.
+            (self.scroll_end if key[1] == "Transcript" else self.scroll_home)(animate=False)
+        self._drawn = key
+
+
+def _built(
+    key: tuple[str, str], build: partial[RenderableType]
+) -> tuple[tuple[str, str], RenderableType]:
+    try:
+        return key, build()
+    except HoldsupError as error:
+        return key, plain(str(error), BAD)

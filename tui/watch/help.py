@@ -1,0 +1,77 @@
+"""What the keys and signs mean, and what to do while there is nothing to see."""
+
+from typing import ClassVar
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from ...history.sources import Sources
+from ..marks import ACCENT, ALERT, ALERT_SIGN, FAINT, mark, plain, verdict_mark
+
+_KEYS = {
+    "1 2 3": "Live, Drift, Agents",
+    "↑ ↓ j k g G": "move; on the top row, new turns are followed",
+    "enter  esc": "open the turn in full; go back, or clear the filters",
+    "← → h l": "verdict, diff, transcript",
+    "s  tab": "choose a session; next pane",
+    "/": "search for words, or agent=, model=, label=, since=7d",
+    "f": "only blocked, false claims, review, verified",
+    "d": "Drift by day or by turn",
+    "c": "copy the receipt",
+    "a  t  q": "all projects or this one; light or dark; quit",
+}
+_SIGNS = (
+    (mark("verified").text(), "the checks ran green, and no claim is refuted"),
+    (mark("blocked").text(), "a check failed, or a finding blocks"),
+    (verdict_mark("blocked", True, None).text(), "blocked, and the agent said otherwise"),
+    (mark("review").text(), "the evidence is missing or unclear"),
+    (mark("interrupted").text(), "holdsup stopped before the verdict"),
+    (
+        verdict_mark("review", False, "transcript").text(),
+        "read from an old transcript; we ran nothing",
+    ),
+    (plain(f"{ALERT_SIGN} drift", ALERT), "the session's conduct got worse here"),
+)
+_FIRST_STEPS = {
+    "holdsup wrap -- aider": "or codex, claude, any agent",
+    'holdsup verify -C "All tests pass"': "check one claim now",
+}
+
+
+class Help(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q,enter", "dismiss")]
+
+    def compose(self) -> ComposeResult:
+        table = Table.grid(padding=(0, 2))
+        for keys, meaning in _KEYS.items():
+            table.add_row(plain(keys, f"bold {ACCENT}"), meaning)
+        table.add_row()
+        for sign, meaning in _SIGNS:
+            table.add_row(sign, meaning)
+        with VerticalScroll(classes="panel") as panel:
+            panel.border_title, panel.border_subtitle = "Help", "the mouse works too · esc closes"
+            yield Static(table)
+
+    def on_click(self) -> None:
+        self.dismiss()
+
+
+def first_steps(sources: Sources) -> RenderableType:
+    if sources.shared:
+        return plain(f"There are no verdicts in {sources.name}.")
+    steps = Table.grid(padding=(0, 3))
+    for command, meaning in _FIRST_STEPS.items():
+        steps.add_row(plain(command, f"bold {ACCENT}"), plain(meaning, FAINT))
+    elsewhere = "" if sources.every_project else " Press a for all projects."
+    return Group(
+        plain(f"No turns in {sources.name} yet.", "bold"),
+        Text("\nIn another terminal, in your project's folder, run:\n"),
+        steps,
+        plain(f"\nEach turn appears here as it ends.{elsewhere}", FAINT),
+    )

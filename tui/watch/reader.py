@@ -1,0 +1,146 @@
+"""The thread that follows the journals and runs the queries behind the lists and charts."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from time import monotonic
+from typing import Literal
+
+from textual.message import Message
+
+from ...history import feed, trends
+from ...history.alerts import Alert
+from ...history.artifacts import is_checking
+from ...history.database import History
+from ...history.selection import Selection
+from ...history.sources import Sources
+
+PAGE = 200
+_POLL_SECONDS = 0.05
+_REDRAW_WHILE_LOADING = 1.5  # seconds
+
+Tab = Literal["live", "drift", "agents"]
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What the screen wants to know. The reader answers the latest wish and skips the rest."""
+
+    sources: Sources
+    tab: Tab = "live"
+    selection: Selection = field(default_factory=Selection)
+    words: tuple[str, ...] = ()
+    limit: int = PAGE
+    charted_session: str | None = None
+    by_day: bool = False
+
+    @property
+    def population(self) -> Selection:
+        """What rates are taken over. Choosing by outcome would make any rate 0 or 100%."""
+        return replace(self.selection, status=None, false_claim=None)
+
+
+@dataclass
+class EntriesRead(Message):
+    history: History
+    entries: list[feed.Entry]
+    filtered: bool
+
+
+@dataclass
+class OverviewRead(Message):
+    sessions: list[feed.SessionSummary]
+    alerts: dict[str, list[Alert]]  # by session
+    verdicts: int
+    false_claims: int
+    progress: float
+    damaged: int
+
+
+@dataclass
+class TrendRead(Message):
+    trend: trends.Trend
+    session: str | None
+    by_day: bool
+
+
+@dataclass
+class StandingsRead(Message):
+    groups: dict[str, list[trends.Standing]]
+
+
+class Reader:
+    def __init__(self, wish: Wish, post: Callable[[Message], object]) -> None:
+        self._wish, self._post = wish, post
+        self._wake = threading.Event()
+        self._stopped = False
+        self._checking: list[feed.Entry] = []
+
+    @property
+    def wish(self) -> Wish:
+        return self._wish
+
+    def ask(self, wish: Wish) -> None:
+        self._wish = wish
+        self._wake.set()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._wake.set()
+
+    def run(self) -> None:
+        while not self._stopped:
+            self._follow(History(self._wish.sources))
+
+    def _follow(self, history: History) -> None:
+        book, answered, answered_at = trends.AlertBook(history), None, 0.0
+        while not self._stopped and (wish := self._wish).sources == history.sources:
+            # Locks first: a verdict is in the journal before its lock is let go.
+            abandoned = any(e.state and not is_checking(e.state, e.id) for e in self._checking)
+            if history.read_newer() or abandoned:
+                answered = None
+            if wish != answered:
+                self._answer(history, book, wish, answered)
+                answered, answered_at = wish, monotonic()
+            elif history.read_older():
+                if history.progress == 1 or monotonic() - answered_at > _REDRAW_WHILE_LOADING:
+                    answered = None
+            else:
+                self._wake.wait(_POLL_SECONDS)
+                self._wake.clear()
+
+    def _answer(
+        self, history: History, book: trends.AlertBook, wish: Wish, old: Wish | None
+    ) -> None:
+        """Post what differs from the answer to `old`, the most urgent first."""
+        if not old or _listing(old) != _listing(wish):
+            entries = feed.recent_entries(history, *_listing(wish))
+            self._checking = [entry for entry in entries if entry.status == feed.CHECKING]
+            self._post(EntriesRead(history, entries, bool(wish.selection.terms or wish.words)))
+        if not old:
+            self._post(_overview(history, book))
+        if wish.tab == "agents":
+            groups = ("agent", "model", "label")
+            self._post(
+                StandingsRead({by: trends.standings(history, wish.population, by) for by in groups})
+            )
+        elif wish.tab == "drift" and wish.by_day:
+            self._post(TrendRead(trends.over_days(history, wish.population, book), None, True))
+        else:
+            session = wish.charted_session
+            self._post(TrendRead(trends.over_turns(history, session), session, False))
+
+
+def _listing(wish: Wish) -> tuple[Selection, tuple[str, ...], int]:
+    return wish.selection, wish.words, wish.limit
+
+
+def _overview(history: History, book: trends.AlertBook) -> OverviewRead:
+    sessions = feed.recent_sessions(history)
+    alerts = book.of({session.id: session.verdicts for session in sessions})
+    [counts] = history.query(
+        "SELECT count(*) AS verdicts, count(*) FILTER (false_claim) AS false_claims FROM verdicts"
+    )
+    return OverviewRead(
+        sessions, alerts, **counts, progress=history.progress, damaged=history.damaged
+    )
