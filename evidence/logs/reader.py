@@ -108,7 +108,7 @@ class LineReader:
             self._sink[0].fail(self._sink[1], text[taken:])
 
     def finish(self) -> list[Run]:
-        return [run for run in self.runs if run.opened or run.closed]
+        return [run for run in self.runs if run.opened or run.closed or run.role is Role.SCENE]
 
     @property
     def at(self) -> int:

@@ -8,19 +8,20 @@ from ...core.records import CheckKind, Outcome
 from .blocks import Block, clipped
 from .limits import Budget
 from .reader import Reader
-from .readers import CUES, load
+from .readers import READERS, load
 from .run import Role, Run
 
 
-@lru_cache(maxsize=64)
-def _cues(names: tuple[str, ...]) -> tuple[re.Pattern[str], list[tuple[str, ...]]]:
-    """One pattern for all these readers, and those that each of its groups wakes."""
-    wakes: dict[str, tuple[str, ...]] = {}
-    for name in names:
-        for cue in CUES[name]:
-            wakes[cue] = (*wakes.get(cue, ()), name)
-    branches = "|".join(f"{cue}()" for cue in wakes)
-    return re.compile(f"\n *+(?:{branches})", re.MULTILINE), [(), *wakes.values()]
+@lru_cache(maxsize=256)
+def _cues(*names: str) -> tuple[re.Pattern[str], set[str]]:
+    starts = sorted({start for name in names for start in READERS[name].starts.split(";")})
+    pattern = re.compile(f"\n *+(?:{'|'.join(starts)})", re.MULTILINE)
+    return pattern, {word for name in names for word in READERS[name].words}
+
+
+def _cued(text: str, *names: str) -> bool:
+    pattern, words = _cues(*names)
+    return bool(pattern.search(text)) or any(word in text for word in words)
 
 
 class Stream:
@@ -33,11 +34,12 @@ class Stream:
     def read(self, text: str) -> None:
         block = Block(clipped(text), text, self._offset)
         self._offset += len(text)
-        if asleep := tuple(name for name in CUES if name not in self._readers):
-            pattern, wakes = _cues(asleep)
-            groups = {match.lastindex or 0 for match in pattern.finditer(block.text)}
-            for name in sorted({name for group in groups for name in wakes[group]}):
-                self._readers[name] = load(name)(self._budget)
+        asleep = [name for name in READERS if name not in self._readers]
+        # After the first block, one pass for all the cues nearly always finds none.
+        if asleep and (not block.offset or _cued(block.text, *asleep)):
+            for name in asleep:
+                if _cued(block.text, name):
+                    self._readers[name] = load(name)(self._budget)
         for reader in self._readers.values():
             reader.read(block)
 
