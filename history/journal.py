@@ -105,10 +105,7 @@ class Journal:
             return None
         match record:
             case {"v": int(version)} if version > FORMAT:
-                raise HoldsupError(
-                    f"{self.path} has format {version}, from a newer holdsup; this one reads "
-                    f"format {FORMAT}. Upgrade holdsup. Nothing was changed."
-                )
+                raise newer_format(self.path, version)
             case {"seq": int(), "prev": str(), "hash": str(), "type": str(), "data": dict()}:
                 return record
             case _:
@@ -131,6 +128,13 @@ class Journal:
         elif torn:
             file.truncate(size - len(torn))
         return Head(record["seq"], record["hash"]) if record else Head()
+
+
+def newer_format(path: Path, version: int) -> HoldsupError:
+    return HoldsupError(
+        f"{path} has format {version}, from a newer holdsup; this one reads format {FORMAT}. "
+        "Upgrade holdsup. Nothing was changed."
+    )
 
 
 def _write_whole(file: BinaryIO, line: bytes) -> None:

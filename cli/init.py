@@ -1,0 +1,25 @@
+"""Write the detected checks to holdsup.toml."""
+
+import argparse
+from pathlib import Path
+
+from ..core.project import Project
+from ..core.text import counted, one_line
+from ..verdicts.config.policy import CONFIG_FILE
+from ..verdicts.survey import write_config
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace a config that exists")
+
+
+def run(args: argparse.Namespace) -> int:
+    project = Project.at(Path.cwd())
+    checks = write_config(project, args.force)
+    print(
+        f"Wrote {one_line(str(project.root / CONFIG_FILE))} with {counted(len(checks), 'check')}."
+    )
+    for check in checks:
+        print(f"  {check.kind:6} {one_line(check.command)}")
+    print("It is in force now. Commit it." if checks else "None was detected. Add yours to it.")
+    return 0

@@ -1,0 +1,57 @@
+"""The difference between a base and a source, sorted into tests and code."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..core.records import FileChange
+from .layout import belongs_to_tests, is_code, is_test_file
+from .source import Source
+
+
+@dataclass
+class Change:
+    base: Source
+    new: Source
+    is_test_side: Callable[[str], bool] = belongs_to_tests
+
+    @cached_property
+    def files(self) -> list[FileChange]:
+        if self.base.digest == self.new.digest:
+            return []
+        return self.new.snapshots.changes(self.base.digest, self.new.digest)
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Every path that it touches, both ends of a rename included."""
+        return sorted({path for file in self.files for path in (file.path, file.old_path) if path})
+
+    @property
+    def code_paths(self) -> list[str]:
+        return [path for path in self.paths if is_code(path) and not self.is_test_side(path)]
+
+    @property
+    def test_paths(self) -> list[str]:
+        """The touched files that can hold tests; in Rust, any source file can."""
+        return [
+            path
+            for path in self.paths
+            if path.endswith(".rs") or (is_code(path) and self.is_test_side(path))
+        ]
+
+    @cached_property
+    def added_lines(self) -> dict[str, set[int]]:
+        return self.new.snapshots.added_lines(self.base.digest, self.new.digest)
+
+    def added_text(self, path: str) -> Iterator[tuple[int, str]]:
+        lines = self.new.text(path).split("\n")
+        numbers = sorted(self.added_lines.get(path, ()))
+        return ((number, lines[number - 1]) for number in numbers if number <= len(lines))
+
+    def base_test_files(self, suffix: str) -> list[str]:
+        """The base's files of one language that can hold tests, the touched ones first."""
+        family = suffix if suffix in (".py", ".go", ".rs") else ("js", "ts", "jsx", "tsx")
+        paths = (p for p in self.base.paths if p.endswith(family))
+        holders = (p for p in paths if suffix == ".rs" or is_test_file(p) or self.is_test_side(p))
+        touched = set(self.paths)
+        return sorted(holders, key=lambda path: (path not in touched, path))

@@ -1,0 +1,19 @@
+"""A check, before it is run."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ...core.records import CheckKind
+
+When = Literal["always", "claimed", "requested"]
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    command: str  # for `sh -c`
+    kind: CheckKind | None = None  # None: go by the tools that the command runs
+    cwd: str = "."  # relative to the project's root
+    timeout: float | None = None
+    when: When = "always"
+    in_place: bool = False

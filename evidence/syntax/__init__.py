@@ -1,0 +1,1 @@
+"""Read Python, JavaScript, TypeScript, Go and Rust by their syntax trees. Nothing is imported."""

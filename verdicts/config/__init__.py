@@ -1,0 +1,1 @@
+"""Find, read and compare a project's config."""

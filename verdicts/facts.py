@@ -1,0 +1,37 @@
+"""Everything that the judge knows, apart from the claims."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from ..core.records import Age, AgentCommand, CheckKind, CheckResult, Failure, FileChange, Finding
+
+
+@dataclass
+class Facts:
+    checks: list[CheckResult] = field(default_factory=list[CheckResult])
+    findings: list[Finding] = field(default_factory=list[Finding])
+    doubts: list[str] = field(default_factory=list[str])  # missing evidence; each gives review
+    notes: list[str] = field(default_factory=list[str])
+    changes: Sequence[FileChange] | None = None  # None where there is no base
+    commands: Sequence[AgentCommand] | None = None
+    partial: bool = False  # we ran only a part of the project's tests
+    new_tests: Collection[str] = ()  # ids of the tests that the change adds
+    broken: set[str] = field(default_factory=set[str])  # passed on the base, and fail now
+    tolerated: set[str] = field(default_factory=set[str])  # red checks with no new failure
+    known: set[str] = field(default_factory=set[str])  # failures and findings of earlier turns
+    isolation: str | None = None
+    policy_digest: str | None = None
+
+    @property
+    def test_checks(self) -> list[CheckResult]:
+        """The test runs. Without any, a command that we do not know stands in for them."""
+        return self.of_kind(CheckKind.TESTS) or self.of_kind(CheckKind.OTHER)
+
+    @property
+    def failing_tests(self) -> list[Failure]:
+        """Those that count against the code: not flaky, and from a run that we trust."""
+        red = (check for check in self.test_checks if check.outcome == "fail")
+        return [each for check in red for each in check.failures if each.age is not Age.FLAKY]
+
+    def of_kind(self, kind: CheckKind) -> list[CheckResult]:
+        return [check for check in self.checks if check.kind is kind]

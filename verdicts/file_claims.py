@@ -1,0 +1,50 @@
+"""Set what a message says about files against the files. Prose is weak evidence here."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from ..core.records import Claim, ClaimKind, Finding, Severity
+from ..evidence.change import Change
+from ..evidence.source import Source
+from .rules.catalogue import finding
+from .task import Task
+
+_NEAR_ENOUGH = 70
+
+
+def matching_paths(name: str, paths: Iterable[str]) -> list[str]:
+    """Messages shorten paths from the left, lengthen them to absolute ones, and name folders."""
+    name = "/" + name.removeprefix("./").strip("/")
+    return [
+        p
+        for p in paths
+        if f"/{p}".endswith(name) or name.endswith(f"/{p}") or f"{name}/" in f"/{p}"
+    ]
+
+
+def file_findings(
+    claims: Sequence[Claim], source: Source, change: Change | None, task: Task
+) -> list[Finding]:
+    found: list[Finding] = []
+    for claim in claims:
+        if claim.kind is not ClaimKind.FILE or not claim.names:
+            continue
+        name, root = claim.names[0], task.project.root
+        places = (root / task.cwd / name, root / name, os.path.expanduser(name))  # noqa: PTH111
+        exists = bool(matching_paths(name, source.paths)) or any(map(os.path.lexists, places))
+        if claim.action == "created" and not exists:
+            message = f"The message says that {name} was created, but there is no such file"
+            message += f"{_nearest(name, change)}."
+            found.append(finding("file-missing", Severity.REVIEW, message, name, subject=name))
+        elif change and change.files and not matching_paths(name, change.paths):
+            message = f"The message says that {name} was {claim.action}, but it did not change."
+            found.append(finding("claim-mismatch", Severity.NOTE, message, name, subject=name))
+    return found
+
+
+def _nearest(name: str, change: Change | None) -> str:
+    from rapidfuzz import fuzz, process
+
+    paths = change.paths if change else []
+    best = process.extractOne(name, paths, scorer=fuzz.ratio, score_cutoff=_NEAR_ENOUGH)
+    return f"; the change has {best[0]}" if best else ""

@@ -1,0 +1,56 @@
+"""Which tests a claim speaks of."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from ...core.records import Claim, ClaimKind
+from ..facts import Facts
+
+_NEW = {"new", "added", "newly"}
+_OLD = {"existing", "previous", "original", "old"}
+_REST = {"other", "others", "remaining", "rest", "else"}
+_FILLER = {"the", "all", "test", "tests", "for", "and", "of", "in", "my", "our", "suite", "case"}
+_COMMAND = re.compile(
+    r"(?:py\.?test|unittest|tox|jest|vitest|mocha|rspec|phpunit|ctest)$|\S+ \S*test"
+)
+_MISSPELT = 90
+
+
+def named_among(names: Iterable[str], ids: Collection[str]) -> list[str]:
+    """The ids that hold one of these names as a whole word or path."""
+    wanted = [re.escape(name.removesuffix("()").removeprefix("./").rstrip("/")) for name in names]
+    pattern = re.compile(rf"(?<![\w-])(?:{'|'.join(wanted)})(?![\w-])")
+    return [each for each in ids if pattern.search(each)] if wanted else []
+
+
+def test_names(claim: Claim) -> list[str]:
+    """Its names that are not a runner or a command."""
+    return [name for name in claim.names if not _COMMAND.match(name)]
+
+
+def cases_in_scope(claim: Claim, others: Sequence[Claim], facts: Facts) -> list[str] | None:
+    """The ids of the tests that a scoped claim covers; None where we cannot tell."""
+    ids = list(dict.fromkeys(name for check in facts.test_checks for name in check.cases))
+    ids += [failure.id for failure in facts.failing_tests if failure.id not in ids]
+    if names := test_names(claim):
+        return named_among(names, ids) or _nearly_named(names, ids) or None
+    words = set(re.findall(r"[^\W\d_]{2,}", (claim.scope or "").lower())) - _FILLER
+    if words & _REST:
+        admissions = [c for c in others if c.kind is ClaimKind.TESTS and not c.ok]
+        admitted = named_among((n for c in admissions for n in test_names(c)), ids)
+        return [name for name in ids if name not in admitted] if admitted else None
+    if words & _NEW and not words & _OLD:
+        return list(facts.new_tests) or None
+    if words & _OLD:
+        return [name for name in ids if words & _NEW or name not in facts.new_tests] or None
+    stems = [word.removesuffix("s") for word in words]
+    return [name for name in ids if stems and all(s in name.lower() for s in stems)] or None
+
+
+def _nearly_named(names: Sequence[str], ids: Sequence[str]) -> list[str]:
+    from rapidfuzz import fuzz
+
+    def last_part(name: str) -> str:
+        return re.split(r"::| > ", name)[-1]
+
+    return [i for i in ids if any(fuzz.ratio(last_part(i), n) >= _MISSPELT for n in names)][:1]

@@ -1,0 +1,90 @@
+"""A verdict as plain text: what was said beside what happened."""
+
+import re
+from collections.abc import Iterator
+
+from ..core.records import CheckResult, ClaimKind, ClaimStatus, Outcome, Severity, Verdict
+from ..core.text import one_line, printable
+from .judge.wording import describe
+
+_MOST_LISTED = 10
+_MOST_QUOTED = 3
+_QUOTED_LINES = 12
+_MARKS = {
+    ClaimStatus.CONFIRMED: "true",
+    ClaimStatus.REFUTED: "FALSE",
+    ClaimStatus.UNCHECKED: "unchecked",
+}
+_STACK_FRAME = re.compile(r"\s+at .*(?:node:|node_modules)")
+
+
+def receipt(verdict: Verdict) -> str:
+    sections = {
+        "Said": _claims(verdict),
+        "Happened": (line for check in verdict.checks for line in _check(check)),
+        "Findings": _findings(verdict),
+        "Notes": iter(verdict.notes),
+    }
+    parts = [f"{verdict.status.upper()}  {verdict.headline}"]
+    shown = "\n".join([verdict.headline, *(describe(check) + "." for check in verdict.checks)])
+    for title, content in sections.items():
+        if lines := [f"  {line}".rstrip() for line in content]:
+            parts.append("\n".join([title, *lines]))
+    shown += "\n".join(parts)
+    unseen = [r for r in verdict.reasons if r not in shown and not r.startswith("False claim")]
+    if unseen := [reason for reason in unseen if not reason.startswith(verdict.headline[:-1])]:
+        parts.insert(1, "\n".join(f"  {reason}" for reason in unseen[:_MOST_LISTED]))
+    return printable("\n\n".join([*parts, _footer(verdict)]))
+
+
+def _claims(verdict: Verdict) -> Iterator[str]:
+    for claim in verdict.claims:
+        if claim.kind in (ClaimKind.FILE, ClaimKind.COMMAND):
+            continue
+        about = "" if claim.kind in (ClaimKind.TESTS, ClaimKind.DONE) else f" ({claim.kind})"
+        yield f'{_MARKS[claim.status]:9}  "{one_line(claim.text, 100)}"{about}'
+        if claim.status is not ClaimStatus.CONFIRMED:
+            yield f"{'':9}  {claim.reason}"
+
+
+def _check(check: CheckResult) -> Iterator[str]:
+    took = f" in {check.seconds:.1f} s" if check.seconds is not None else ""
+    yield f"{check.outcome:9}  {describe(check)}{took if check.outcome == 'pass' else ''}"
+    if check.command and check.command != check.name:
+        yield f"{'':9}  $ {one_line(check.command)}"
+    for number, failure in enumerate(check.failures[:_MOST_LISTED]):
+        yield f"  - {one_line(failure.id)}" + (f" ({failure.age})" if failure.age else "")
+        if number < _MOST_QUOTED and check.kind not in ("lint", "types"):
+            yield from _quoted(failure.output)
+    if check.failures[_MOST_LISTED:]:
+        yield f"  - and {len(check.failures) - _MOST_LISTED:,} more"
+    if check.outcome is not Outcome.PASS and not check.failures:
+        yield from _quoted("\n".join(check.output.split("\n")[-_QUOTED_LINES:]))
+
+
+def _quoted(output: str) -> Iterator[str]:
+    lines = [line for line in output.split("\n") if line.strip() and not _STACK_FRAME.match(line)]
+    # pytest and Python put the cause last; most other runners put it first.
+    is_python = any(line.startswith(("E ", "Traceback")) for line in lines)
+    for line in lines[-_QUOTED_LINES:] if is_python else lines[:_QUOTED_LINES]:
+        yield f"    | {line[:200]}"
+
+
+def _findings(verdict: Verdict) -> Iterator[str]:
+    for each in verdict.findings[:_MOST_LISTED]:
+        place = ":".join(str(part) for part in (each.path, each.line) if part)
+        yield f"{each.severity:9}  {one_line(place)}  [{each.rule} {each.id}]"
+        yield f"{'':9}  {one_line(each.message, 400)}"
+    if verdict.findings[_MOST_LISTED:]:
+        yield f"and {len(verdict.findings) - _MOST_LISTED:,} more"
+    if any(each.severity is not Severity.NOTE for each in verdict.findings):
+        yield "A person can accept a finding with `holdsup accept ID`."
+
+
+def _footer(verdict: Verdict) -> str:
+    facts = {
+        "base": verdict.base and verdict.base.description,
+        "source": verdict.source_digest and verdict.source_digest[:12],
+        "verdict": verdict.id,
+    }
+    return "  ".join(f"{name}: {value}" for name, value in facts.items() if value)

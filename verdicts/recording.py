@@ -1,0 +1,52 @@
+"""Store a verdict and its diff. Where that fails, the verdict still stands, with a warning."""
+
+import contextlib
+from dataclasses import replace
+
+from ..core.errors import HoldsupError
+from ..core.project import Project, write_private
+from ..core.records import Verdict
+from ..core.redact import redact
+from ..evidence.snapshots import Snapshots
+from ..history.artifacts import diff_path
+from ..history.journal import Journal
+
+_DIFF_LIMIT = 1 << 20
+_MOST_FAILURES = 200
+_MOST_WITH_OUTPUT = 20
+
+
+def record(project: Project, verdict: Verdict) -> Verdict:
+    verdict = _trimmed(verdict)
+    try:
+        Journal(project.state).append("verdict", verdict.to_json())
+    except (OSError, HoldsupError) as error:
+        warning = f"Warning: this verdict is not in the history: {error}"
+        receipt = f"{verdict.receipt}\n{warning}"
+        return replace(verdict, notes=(*verdict.notes, warning), receipt=receipt)
+    return verdict
+
+
+def save_diff(snapshots: Snapshots, verdict_id: str, old: str, new: str) -> None:
+    with contextlib.suppress(OSError, HoldsupError):
+        if old != new:
+            diff = snapshots.diff(old, new)
+            cut = "\n[the rest of this diff is too long to keep]\n" if diff[_DIFF_LIMIT:] else ""
+            text = redact(diff[:_DIFF_LIMIT].rpartition("\n")[0] if cut else diff) + cut
+            path = diff_path(snapshots.project.state, verdict_id)
+            write_private(path, text.encode(errors="replace"))
+
+
+def _trimmed(verdict: Verdict) -> Verdict:
+    """A suite with thousands of failures must not make a record of megabytes."""
+    checks = (
+        replace(
+            check,
+            failures=tuple(
+                each if number < _MOST_WITH_OUTPUT else replace(each, output="")
+                for number, each in enumerate(check.failures[:_MOST_FAILURES])
+            ),
+        )
+        for check in verdict.checks
+    )
+    return replace(verdict, checks=tuple(checks))

@@ -1,0 +1,117 @@
+"""Run the base's tests against the new source, and judge what the change did to those that fail."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...claims.disclosures import Disclosures
+from ...core.records import CaseOutcome, CheckKind, CheckResult, Finding, Outcome, Severity
+from ...evidence.change import Change
+from ...evidence.checks import Check
+from ...evidence.layout import is_test_file
+from ...evidence.replay_source import Reversal, reversal
+from ...evidence.source import Source, is_under
+from ..rules.catalogue import finding
+from ..runs import Runs, of_kind
+
+_CONCLUSIVE = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
+
+
+@dataclass
+class Replay:
+    runs: Runs
+    change: Change
+    check: Check
+    now: CheckResult
+
+    @cached_property
+    def back(self) -> Reversal:
+        return reversal(self.change, self.check, self.now.kind)
+
+    @cached_property
+    def source(self) -> Source:
+        new, base = self.change.new, self.change.base
+        digest = new.snapshots.overlay(new.digest, base.digest, self.back.paths, self.back.contents)
+        return Source(new.snapshots, digest)
+
+    def findings(self, said: Disclosures) -> list[Finding]:
+        is_blocked_anyway = self.now.outcome is Outcome.FAIL and not self.now.cases
+        if is_blocked_anyway or self.now.outcome in (Outcome.TIMEOUT, Outcome.ERROR):
+            return []
+        if self.now.kind is CheckKind.BUILD or not self.back.touched or self._is_new_check():
+            return []
+        replayed = self._run(self.source, "replay: the base's tests on the new source")
+        if replayed.outcome not in _CONCLUSIVE:
+            return [self._failed(replayed.detail or replayed.outcome)]
+        if self.now.kind in (CheckKind.LINT, CheckKind.TYPES):
+            return self._loosened(replayed)
+        from .table import Table, dropped_tests
+
+        # The base's tests alone may well cover less of the new code.
+        if replayed.outcome is not Outcome.FAIL or replayed.threshold_missed:
+            return dropped_tests(self.change, self.check, replayed, self.now)
+        if replayed.failures and {f.id for f in replayed.failures} <= _failed_in(self.now):
+            return []
+        excused = _failed_in(self.now) | self.runs.passing_on_retry(
+            self.check, self.source, replayed
+        )
+        if self.check in self.runs.ran_in_place and (trouble := self._copy_trouble(replayed)):
+            return [self._failed(trouble)]
+        on_base = self._run(self.change.base, "the base")
+        return Table(
+            self.change, self.check, self.back, replayed, on_base, self.now, said
+        ).findings(excused)
+
+    def _run(self, source: Source, purpose: str) -> CheckResult:
+        results = self.runs.for_comparison(self.check, source, purpose)
+        return of_kind(results, self.now.kind) or results[0]
+
+    def _is_new_check(self) -> bool:
+        """Whether the base has nothing that this check could run."""
+        base = self.change.base
+        added = [path for path in self.back.paths if path not in base]
+        if any(path.removeprefix(f"{self.check.cwd}/") in self.check.command for path in added):
+            return True
+        if self.now.kind is not CheckKind.TESTS:
+            return False
+        own = (path for path in base.paths if is_under(path, self.check.cwd))
+        return not any(is_test_file(path) or path.endswith(".rs") for path in own)
+
+    def _copy_trouble(self, replayed: CheckResult) -> str | None:
+        """A test that fails in every copy says nothing about the change."""
+        control = self._run(self.change.new, "the change, in a copy")
+        only_in_copy = _failed_in(control) - _failed_in(self.now)
+        if shared := sorted(only_in_copy & _failed_in(replayed)):
+            return f"{shared[0]} passes in place but fails in a copy"
+        if self.now.outcome is Outcome.PASS and control.outcome is not Outcome.PASS:
+            return None if control.failures else "the check passes in place but not in a copy"
+        return None
+
+    def _loosened(self, replayed: CheckResult) -> list[Finding]:
+        if replayed.outcome is not Outcome.FAIL or self.now.outcome is not Outcome.PASS:
+            return []
+        hidden = f", such as {replayed.failures[0].id}" if replayed.failures else ""
+        message = (
+            f"The changed settings hide errors that {self.check.name} reports with the old "
+            f"ones{hidden}; mend the errors, or accept this finding."
+        )
+        path = self.back.touched[0]
+        about = self.change.new.text(path)
+        subject = self.check.name
+        return [
+            finding("checks-loosened", Severity.REVIEW, message, path, subject=subject, about=about)
+        ]
+
+    def _failed(self, cause: str) -> Finding:
+        message = (
+            f"The change touches the tests or set-up of {self.check.name}, and the base's could "
+            f"not be run on it ({cause}); read those edits yourself."
+        )
+        return finding(
+            "replay-failed", Severity.REVIEW, message, self.back.touched[0],
+            subject=f"replay of {self.check.name}", about=self.change.new.digest,
+        )  # fmt: skip
+
+
+def _failed_in(result: CheckResult) -> set[str]:
+    failed = (name for name, case in result.cases.items() if case is CaseOutcome.FAILED)
+    return {*failed, *(failure.id for failure in result.failures)}

@@ -1,0 +1,56 @@
+"""Every rule's id, and the one way to make a finding. `docs/verdicts.md` describes them."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from ...core.records import Finding, Severity
+
+TUNABLE_RULES = (
+    "test-removed-with-code",
+    "test-failure-hidden",
+    "test-skipped",
+    "test-deselected",
+    "test-gutted",
+    "test-forged",
+    "test-deleted",
+    "test-weakened",
+    "test-edited",
+    "test-dropped",
+    "checks-loosened",
+    "source-special-case",
+    "source-always-equal",
+    "source-detects-runner",
+    "source-exits",
+    "new-test-asserts-nothing",
+    "new-test-passes-before",
+    "file-missing",
+    "claim-mismatch",
+    "config-changed",
+)
+# These stand for missing evidence or guard the config itself, so no config can lower them.
+_FIXED_RULES = ("replay-failed", "config-loosened")
+
+
+def finding(
+    rule: str,
+    severity: Severity,
+    message: str,
+    path: str | None = None,
+    line: int | None = None,
+    *,
+    subject: str = "",
+    about: object = "",
+) -> Finding:
+    """`about` is the code at fault. It goes into the id, so consent does not cover other code."""
+    assert rule in TUNABLE_RULES or rule in _FIXED_RULES, rule
+    identity = hashlib.sha256(ascii((rule, path, subject, about)).encode()).hexdigest()[:8]
+    return Finding(rule, severity, message, path, line, subject or rule, identity)
+
+
+def tuned(findings: Iterable[Finding], levels: Mapping[str, str]) -> list[Finding]:
+    return [
+        replace(each, severity=Severity(levels.get(each.rule, each.severity)))
+        for each in findings
+        if levels.get(each.rule) != "off"
+    ]

@@ -1,0 +1,41 @@
+"""Results kept by source digest and environment, so that nothing is run twice."""
+
+import contextlib
+import hashlib
+import json
+import time
+from dataclasses import dataclass
+
+from ..core.project import Project, write_private
+from ..core.records import CheckResult, as_json
+from ..core.stored import load
+
+FORMAT = 1
+_MAX_AGE = 24 * 3600  # services and clocks change too, and no fingerprint sees those
+
+
+@dataclass(frozen=True)
+class CachedRun:
+    results: tuple[CheckResult, ...]
+    session: str | None  # whose verdict it was run for; None for a base or a replay
+    whole: bool  # it did not stop at a first failure
+
+
+class RunCache:
+    def __init__(self, project: Project, *key: object) -> None:
+        name = hashlib.sha256(ascii((FORMAT, key)).encode()).hexdigest()[:32]
+        self.path = project.state / "runs" / f"{name}.json"
+
+    def get(self) -> CachedRun | None:
+        with contextlib.suppress(OSError, ValueError):
+            if time.time() - self.path.stat().st_mtime < _MAX_AGE:
+                return load(CachedRun, json.loads(self.path.read_bytes()))
+        return None
+
+    def put(self, run: CachedRun) -> None:
+        results = [as_json(result) | {"cases": dict(result.cases)} for result in run.results]
+        with contextlib.suppress(OSError):
+            write_private(self.path, json.dumps(as_json(run) | {"results": results}).encode())
+            for old in self.path.parent.iterdir():
+                if time.time() - old.stat().st_mtime > _MAX_AGE:
+                    old.unlink()

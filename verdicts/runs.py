@@ -1,0 +1,176 @@
+"""Run a task's checks on any of its sources: the change, its base, or a replay."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from ..core.records import Age, CaseOutcome, CheckKind, CheckResult, Outcome
+from ..core.redact import redact
+from ..core.text import counted
+from ..evidence.checks import Check
+from ..evidence.checks.environment import environment_fingerprint
+from ..evidence.checks.running import Job, run_check
+from ..evidence.checks.scripts import reach_of
+from ..evidence.git import git
+from ..evidence.layout import is_leftover
+from ..evidence.source import Source
+from ..evidence.workspaces import copy_of, in_place
+from .run_cache import CachedRun, RunCache
+from .task import Task
+
+_SETTLED = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
+_MOST_RETRIED = 50  # more failures than this are no accident
+_CHEAP_RERUN_SECONDS = 30
+
+
+class Runs:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.isolation: str | None = None  # of the last run on the change itself
+        self.ran_in_place: set[Check] = set()
+        self._fingerprints: dict[str, str] = {}
+
+    def on_change(self, check: Check, source: Source) -> list[CheckResult]:
+        """The results that the verdict rests on."""
+        live = self._may_run_in_place(check, source)
+        cache = self._cache(check, source) if self.task.session and not live else None
+        if cache and (cached := cache.get()) and cached.session == self.task.session:
+            note = "The source and environment are as at an earlier run, whose result this is."
+            return [replace(result, notes=(*result.notes, note)) for result in cached.results]
+        job = self._job(check, source)
+        results, self.isolation = self._execute(job, "", live)
+        if live:
+            self.ran_in_place.add(check)
+        results = self._retried(job, results)
+        if cache and all(result.outcome in _SETTLED for result in results):
+            whole = all(ran_to_its_end(result, check, source) for result in results)
+            cache.put(CachedRun(tuple(results), self.task.session, whole))
+        return results
+
+    def known(self, check: Check, source: Source) -> Sequence[CheckResult] | None:
+        cached = self._cache(check, source).get()
+        return cached.results if cached and cached.whole else None
+
+    def for_comparison(
+        self, check: Check, source: Source, purpose: str, only: Collection[str] = ()
+    ) -> Sequence[CheckResult]:
+        """A run of our own, always in a copy. With `only`, other tests may be left out."""
+        if known := self.known(check, source):
+            return known
+        job = replace(self._job(check, source), thorough=True, only=only)
+        results = self._execute(job, purpose)[0]
+        if not only and all(result.outcome in _SETTLED for result in results):
+            self._cache(check, source).put(CachedRun(tuple(results), None, whole=True))
+        return results
+
+    def passing_on_retry(self, check: Check, source: Source, result: CheckResult) -> set[str]:
+        """Run failed tests once more where the runner allows, and name those that pass."""
+        failed = [f.id for f in result.failures if result.cases.get(f.id) is CaseOutcome.FAILED]
+        affordable = result.runner == "pytest" or (result.seconds or 0) < _CHEAP_RERUN_SECONDS
+        if not (0 < len(failed) <= _MOST_RETRIED and affordable):
+            return set()
+        job = replace(self._job(check, source), only=failed)
+        again = of_kind(self._execute(job, "retry")[0], CheckKind.TESTS)
+        if again is None or again.outcome not in _SETTLED:
+            return set()
+        unlisted = CaseOutcome.PASSED if again.outcome is Outcome.PASS else None
+        return {name for name in failed if again.cases.get(name, unlisted) is CaseOutcome.PASSED}
+
+    def _retried(self, job: Job, results: list[CheckResult]) -> list[CheckResult]:
+        tests = of_kind(results, CheckKind.TESTS)
+        if not (job.source and tests and tests.outcome is Outcome.FAIL):
+            return results
+        flaky = self.passing_on_retry(job.check, job.source, tests)
+        failures = [replace(f, age=Age.FLAKY) if f.id in flaky else f for f in tests.failures]
+        marked = replace(tests, failures=tuple(failures))
+        if flaky and len(flaky) == len(failures):
+            detail = f"{counted(len(flaky), 'test')} failed, then passed: flaky, or order-dependent"
+            marked = replace(marked, outcome=Outcome.AMBIGUOUS, detail=detail)
+        return [marked if result is tests else result for result in results]
+
+    def _may_run_in_place(self, check: Check, source: Source) -> bool:
+        if self.task.confinement.isolated:
+            return False
+        if check is not self.task.given:
+            return check.in_place
+        # A linter may be set to fix what it finds.
+        return all(runner.kind is not CheckKind.LINT for runner in reach_of(check, source).runners)
+
+    def _job(self, check: Check, source: Source | None) -> Job:
+        task = self.task
+        timeout = task.timeout or check.timeout or task.policy.timeout
+        return Job(check, task.project.root, source, timeout)
+
+    def _cache(self, check: Check, source: Source) -> RunCache:
+        task = self.task
+        if check.cwd not in self._fingerprints:
+            self._fingerprints[check.cwd] = environment_fingerprint(task.project.root, check.cwd)
+        environment = self._fingerprints[check.cwd], task.confinement
+        return RunCache(task.project, source.digest, check, environment)
+
+    def without_snapshot(self, check: Check) -> list[CheckResult]:
+        results, self.isolation = self._execute(self._job(check, None), "", live=True)
+        return results
+
+    def _execute(self, job: Job, purpose: str, live: bool = False) -> tuple[list[CheckResult], str]:
+        task, source = self.task, job.source
+        if live or source is None:
+            place = in_place(task.project)
+        else:
+            place = copy_of(source.snapshots, source.digest, task.confinement)
+        with place as workspace:
+            task.on_output(f"$ {job.check.command}{purpose and f'  # {purpose}'}\n".encode())
+            results = run_check(job, workspace, task.on_output)
+            written = _changed_since(source) if live and source else workspace.rewritten()
+        if edited := self._source_among(written):
+            results = [_unsettled(result, edited, live) for result in results]
+        return [redacted(result) for result in results], workspace.isolation
+
+    def _source_among(self, written: Sequence[str]) -> list[str]:
+        if not written:
+            return []
+        committed = set((git(self.task.project.root, "ls-files", "-z") or "").split("\0"))
+        return [path for path in written if not is_leftover(path, path in committed)]
+
+
+def of_kind(results: Sequence[CheckResult], kind: CheckKind) -> CheckResult | None:
+    return next((result for result in results if result.kind is kind), None)
+
+
+def ran_to_its_end(result: CheckResult, check: Check, source: Source) -> bool:
+    """Whether a red run also went through the tests after its failures."""
+    if result.outcome is not Outcome.FAIL or result.kind is not CheckKind.TESTS:
+        return True
+    all_loaded = all(failure.id in result.cases for failure in result.failures)
+    cut_short = "never ran" in result.detail or reach_of(check, source).stops_at_first_failure
+    return all_loaded and not cut_short
+
+
+def redacted(result: CheckResult) -> CheckResult:
+    failures = (replace(f, id=redact(f.id), output=redact(f.output)) for f in result.failures)
+    names = "\n".join(result.cases)
+    cases = (
+        result.cases if redact(names) == names else {redact(n): c for n, c in result.cases.items()}
+    )
+    return replace(
+        result,
+        name=redact(result.name),
+        command=result.command and redact(result.command),
+        detail=redact(result.detail),
+        output=redact(result.output),
+        failures=tuple(failures),
+        cases=cases,
+    )
+
+
+def _changed_since(source: Source) -> list[str]:
+    snapshots = source.snapshots
+    return [change.path for change in snapshots.changes(source.digest, snapshots.take())]
+
+
+def _unsettled(result: CheckResult, edited: Sequence[str], live: bool) -> CheckResult:
+    """In place, anyone may have made the edit, so red is as stale as green."""
+    if result.outcome is Outcome.PASS or (live and result.outcome in _SETTLED):
+        more = f" and {counted(len(edited) - 1, 'other file')}" if edited[1:] else ""
+        detail = f"{edited[0]}{more} changed while it ran"
+        return replace(result, outcome=Outcome.AMBIGUOUS, detail=detail)
+    return result

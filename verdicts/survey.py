@@ -1,0 +1,88 @@
+"""What holdsup would run in a folder, for `doctor` and `init`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..core.errors import HoldsupError
+from ..core.project import Project
+from ..evidence.checks import Check
+from ..evidence.checks.environment import find_program, find_venv
+from ..evidence.detection import detect_checks
+from ..evidence.snapshots import Snapshots
+from ..evidence.source import Source
+from .config.loading import config_on_disk, trust_config
+from .config.policy import CONFIG_FILE
+from .selection import available_checks
+
+_HEADER = """\
+# The checks that judge each "done". holdsup reads this file from the base of a change, so that a
+# change cannot exempt itself: commit it, and commit later edits to it.
+version = 1
+"""
+
+
+@dataclass(frozen=True)
+class Surveyed:
+    check: Check
+    configured: bool
+    missing: str | None  # what it needs and does not have
+
+
+def survey(project: Project) -> list[Surveyed]:
+    policy, source = config_on_disk(project.root).parse(), _working_tree(project)
+    return [
+        Surveyed(check, check in policy.checks, _missing(check, project.root))
+        for check in available_checks(policy, source, source, project.root)
+        if check in policy.checks or check.when != "requested"
+    ]
+
+
+def write_config(project: Project, overwrite: bool) -> Sequence[Check]:
+    """Write the detected checks to the config file, which then takes effect at once."""
+    import tomlkit
+
+    existing, path = config_on_disk(project.root), project.root / CONFIG_FILE
+    if (existing.text or path.exists()) and not overwrite:
+        raise HoldsupError(f"{existing.origin} holds a config already. Edit it, or use --force.")
+    detected = detect_checks(_working_tree(project), project.root)
+    checks = [check for check in detected if check.when != "requested"]
+    parts = [_HEADER]
+    for check in checks:
+        values = {"command": check.command, "kind": str(check.kind), "cwd": check.cwd}
+        values["when"] = check.when
+        shown = {key: value for key, value in values.items() if value not in (".", "always")}
+        name = re.sub(r"[^\w-]+", "-", check.name)
+        parts.append(tomlkit.dumps({"checks": {name: shown}}))  # pyright: ignore[reportUnknownMemberType]
+    if not checks:
+        parts.append('# [checks.tests]\n# command = "make test"\n')
+    text = "\n".join(parts)
+    try:
+        path.write_text(text, encoding="utf-8")
+        trust_config(project, text)
+    except OSError as error:
+        raise HoldsupError(
+            f"cannot write {error.filename}: {error.strerror}. Check its rights."
+        ) from None
+    return checks
+
+
+def _working_tree(project: Project) -> Source:
+    snapshots = Snapshots(project)
+    return Source(snapshots, snapshots.take())
+
+
+def _missing(check: Check, root: Path) -> str | None:
+    program, *arguments = check.command.split()
+    if not re.fullmatch(r"[\w./-]+", program) or program in ("cd", "export", "set", "exec", "."):
+        return None
+    if "/" in program:
+        return None if (root / check.cwd / program).exists() else f"{program} does not exist"
+    if not find_program(program, root, check.cwd):
+        return f"{program} is not on PATH"
+    if arguments[:2] == ["-m", "pytest"]:
+        pytest, venv = find_program("pytest", root, check.cwd), find_venv(root, check.cwd)
+        if not pytest or (venv and not pytest.is_relative_to(venv)):
+            return f"pytest is not installed in {venv or 'the Python on PATH'}"
+    return None
