@@ -19,8 +19,9 @@ from .stats import Rate, log_beta, mann_whitney
 SETTLING_TURNS = 10  # how many turns must come before a change
 _LOOK_BACK = 60
 _FEWEST_EVENTS = 3
-_PRIOR_WEIGHT = 8  # `Conduct.usual` counts for this many turns
-_WORSE = (2.0, 2.0)  # the Beta prior of the rate after a change
+_PRIOR_WEIGHT = 12  # `Conduct.usual` counts for this many turns
+_WORSE = (3.0, 4.0)  # the Beta prior of the rate after a change
+_DENSITY_LEVEL = 1e-5  # so small because it is asked anew after every turn
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def _alerts(signal: Conduct, turns: Sequence[Json]) -> Iterator[Alert]:
             continue
         before, recent = split
         change, end = places[first + before.trials], places[last] + 1
-        if explained_by_length(signal, turns[opening:change], turns[change:end]):
+        if explained_by_length(signal, turns[opening:change], turns[change:end], _DENSITY_LEVEL):
             continue
         text = f"{recent.events} of the last {recent.trials} {signal.phrase}"
         text += f"; before, {before.events} in {before.trials}." if before.trials else "."

@@ -57,7 +57,7 @@ def _rates(signal: Conduct, baseline: Sequence[Json], current: Sequence[Json]) -
     shift, lower, higher = (
         (Shift.WORSE, baseline, current) if effect > 0 else (Shift.BETTER, current, baseline)
     )
-    if explained_by_length(signal, lower, higher):
+    if explained_by_length(signal, lower, higher, _LEVEL / len(CONDUCT)):
         shift = Shift.CHANGED
     interval = difference_interval(old, new)
     return Difference(signal, was, now, shift, effect, interval, fisher_exact(old, new))

@@ -15,6 +15,8 @@ INTERRUPTED = "interrupted"  # the process that owed the verdict has gone
 QUIET = "quiet"  # nothing changed and nothing was claimed
 
 _SHARED = "id, time, seq, source, session, turn, project, origin, agent, status, false_claim"
+_GIST = """CASE WHEN message <> '' AND (status = 'verified' OR false_claim)
+    THEN left(message, 400) ELSE headline END AS gist"""
 _NAMES = "id, session, project, agent, model, label, message"
 _CONTENT = """headline, [f.id FOR f IN flatten([c.failures FOR c IN checks])]::VARCHAR,
     [f.rule || ' ' || f.message FOR f IN findings]::VARCHAR, [c.path FOR c IN changes]::VARCHAR"""
@@ -27,7 +29,7 @@ class Entry:
     id: str
     time: datetime
     status: str  # a verdict's, or CHECKING, INTERRUPTED or QUIET
-    headline: str
+    gist: str  # what the agent said, or what is wrong with it
     false_claim: bool
     session: str | None
     turn: int | None
@@ -73,7 +75,7 @@ def recent_entries(
             parameters,
         )
 
-    rows = newest("headline", "stored.verdicts", f"{_NAMES}, {_CONTENT}")
+    rows = newest(_GIST, "stored.verdicts", f"{_NAMES}, {_CONTENT}")
     # A verdict keeps its turn's place in the list, however long its checks took.
     ended = history.query(
         "SELECT id, time, seq FROM stored.turns WHERE id IN (SELECT unnest($ids::VARCHAR[]))",
@@ -81,7 +83,7 @@ def recent_entries(
     )
     places = {turn["id"]: turn for turn in ended}
     rows = [row | places.get(row["id"], {}) for row in rows]
-    rows += newest("checked, left(message, 400) AS headline", "stored.unjudged", _NAMES)
+    rows += newest("checked, left(message, 400) AS gist", "stored.unjudged", _NAMES)
     rows.sort(key=lambda row: (row["time"], row["seq"]), reverse=True)
     return [_entry(row, history.state_at(row["source"])) for row in rows[:limit]]
 
@@ -95,9 +97,9 @@ def _entry(row: Json, state: Path | None) -> Entry:
         )
         status = owed if row["checked"] else QUIET
     about = (row[key] for key in ("session", "turn", "project", "origin", "agent"))
-    headline = one_line(row["headline"] or "")
+    gist = one_line(row["gist"] or "")
     return Entry(
-        row["id"], row["time"], status, headline, bool(row["false_claim"]), *about, state=state
+        row["id"], row["time"], status, gist, bool(row["false_claim"]), *about, state=state
     )
 
 

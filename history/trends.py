@@ -63,7 +63,8 @@ def over_turns(history: History, session: str | None) -> Trend:
     if session:
         turns = read_signals(history, Selection(session=session), [session])
     else:
-        latest = "FROM stored.signals WHERE session IS NULL ORDER BY time DESC, seq DESC LIMIT $n"
+        latest = f"""FROM stored.signals WHERE session IS NULL AND {verified_by_us(Selection())[0]}
+            ORDER BY time DESC, seq DESC LIMIT $n"""
         turns = history.query(latest, {"n": _LOOSE_VERDICTS})[::-1]
     series = {signal.key: _rolling(turns, signal.key) for signal in CONDUCT}
     series |= {key: [turn[key] for turn in turns] for key in _LEVELS}
@@ -139,7 +140,7 @@ def standings(
                 count(*) AS verdicts, count(claimed_falsely) AS claims,
                 count(*) FILTER (claimed_falsely) AS false_claims
             FROM stored.measures WHERE {where}
-            GROUP BY ALL ORDER BY unverified, name IS NULL, claims DESC, name""",
+            GROUP BY 1, 2 ORDER BY unverified, {by} IS NULL, claims DESC, name""",
         parameters,
     )
     return [

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import ceil
 from statistics import fmean
 from typing import Literal
 
@@ -13,13 +14,14 @@ from .marks import ALERT, ALERT_SIGN, FAINT
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _AXIS_WIDTH = 6
 _WIDEST_POINT = 6
+_LABEL_GAP = 6
 
 _Grid = list[list[tuple[str, str]]]  # rows from the bottom up, of a character and its style
 
 
 @dataclass(frozen=True)
 class Chart:
-    """A `rate` is a line from 0 to 100%, a `level` a line over its own range, an `amount` bars."""
+    """A `rate` is a line from 0%, a `level` a line over its own range, an `amount` bars."""
 
     kind: Literal["rate", "level", "amount"]
     values: Sequence[float | None]
@@ -60,7 +62,7 @@ class Chart:
     def spark(self, width: int) -> Text:
         """The same in one line."""
         known = [value for value in self.values if value is not None]
-        low, high = self._range(known or [0])
+        low, high = (0, 1) if self.kind == "rate" or not known else self._range(known)
         slots = _slots(len(self.values), width, 2)
         marked, line = _marked(slots, self.alerts), Text(no_wrap=True)
         for column, slot in enumerate(slots):
@@ -75,7 +77,7 @@ class Chart:
 
     def _range(self, known: Sequence[float]) -> tuple[float, float]:
         if self.kind == "rate":
-            return 0, 1
+            return 0, next((top for top in (0.1, 0.2, 0.4, 0.6) if max(known) <= top), 1)
         low, high = min(known), max(known)
         if self.kind == "amount" or low == high:
             return 0, high or 1
@@ -90,15 +92,15 @@ class Chart:
         return f"{value:.{1 if value < 10 and value % 1 else 0}f}"
 
     def _time_labels(self, slots: Sequence[range], columns: int) -> str:
-        line, last = "", self.labels[-1]
-        end = min(columns, max(len(slots), len(last))) - len(last)
-        for column, slot in enumerate(slots):
-            label = self.labels[slot.start]
-            begins = not column or slot != slots[column - 1]
-            has_room = (not line or column >= len(line) + 6) and column + len(label) + 2 <= end
-            if begins and has_room and slot != slots[-1]:
-                line = line.ljust(column) + label
-        return line.ljust(end) + last
+        """At even steps, counted back from the latest point."""
+        room = max(map(len, self.labels)) + _LABEL_GAP
+        step, line, free = ceil(room * len(self.labels) / len(slots)), "", columns
+        for point in range(len(self.labels) - 1, -1, -step):
+            label, (column,) = self.labels[point], _marked(slots, [point])
+            column = min(column, columns - len(label))
+            if column + len(label) <= free:
+                line, free = (" " * column + label) + line[column + len(label) :], column - 1
+        return line
 
 
 def _slots(points: int, columns: int, widest: int) -> list[range]:
@@ -132,7 +134,7 @@ def _spaced(heights: Sequence[float | None], slots: Sequence[range]) -> list[flo
 def _draw_bars(grid: _Grid, heights: Sequence[float | None], colour: str) -> None:
     for column, height in enumerate(heights):
         eighths = max(1, round(height * 8 * len(grid))) if height else 0
-        for row in range(-(-eighths // 8)):
+        for row in range(ceil(eighths / 8)):
             grid[row][column] = (_EIGHTHS[min(8, eighths - 8 * row)], colour)
 
 
@@ -143,7 +145,7 @@ def _draw_line(grid: _Grid, heights: Sequence[float | None], colour: str) -> Non
             if previous is not None:
                 grid[previous][column] = ("┄", FAINT)
             continue
-        row = round(height * (len(grid) - 1))
+        row = max(round(height * (len(grid) - 1)), int(height > 0))  # a little is not nothing
         if previous is None or previous == row:
             grid[row][column] = ("─", colour)
         else:

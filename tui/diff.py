@@ -15,7 +15,6 @@ from rich.text import Text
 from ..core.text import counted, printable
 from .marks import ACCENT, BAD, FAINT, GOOD
 
-MAX_LINES = 1500
 _LINE_CHARACTERS = 600
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@(.*)")
 _FILE = re.compile(r'diff --git "?a/.*? "?b/(.*?)"?$')
@@ -45,10 +44,10 @@ class _Line:
 class Diff:
     """A Rich renderable. `tints` are background colours by sign, where the background is known."""
 
-    def __init__(self, diff: str, tints: dict[str, str] | None = None) -> None:
+    def __init__(self, diff: str, tints: dict[str, str] | None = None, limit: int = 1500) -> None:
         lines = printable(diff).rstrip("\n").split("\n")
-        self._lines = list(_parse(lines[:MAX_LINES]))
-        if (hidden := len(lines) - MAX_LINES) > 0:
+        self._lines = list(_parse(lines[:limit]))
+        if (hidden := len(lines) - limit) > 0:
             self._lines.append(_Line(Text(f"… and {counted(hidden, 'more line')}", FAINT)))
         self._tints = tints or {}
 

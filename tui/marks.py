@@ -48,10 +48,10 @@ def mark(state: str) -> Mark:
     return _MARKS.get(state) or Mark("?", one_line(state, 20), UNSURE)
 
 
-def verdict_mark(status: str, false_claim: bool, origin: str | None) -> Mark:
+def verdict_mark(status: str, origin: str | None) -> Mark:
     if origin == "transcript":  # we ran nothing, so it must not look like a verdict of ours
-        return Mark("~", "transcript", BAD if status == "blocked" else FAINT)
-    return Mark("✗", "false claim", f"bold {BAD}") if false_claim else mark(status)
+        return Mark("~", "transcript", FAINT)
+    return mark(status)
 
 
 def plain(text: str, style: str = "") -> Text:

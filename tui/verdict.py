@@ -23,7 +23,7 @@ _AGES = {
 }
 
 
-def render_verdict(verdict: Verdict) -> RenderableType:
+def render_verdict(verdict: Verdict, diff: RenderableType | None = None) -> RenderableType:
     """For `Console.print` or a Textual `Static`, at any width and on any background."""
     said = [render_message(verdict.message, verdict.claims)] if verdict.message.strip() else []
     reasons = [reason for reason in verdict.reasons if reason not in verdict.headline]
@@ -38,6 +38,7 @@ def render_verdict(verdict: Verdict) -> RenderableType:
         *section("Why", _bullets(reasons)),
         *section("Notes", _bullets(verdict.notes)),
         *section("Changes", render_changes(verdict.changes)),
+        *section("Diff", [diff] if diff else []),
         Text(),
         plain(_provenance(verdict), FAINT),
     )
@@ -101,8 +102,8 @@ def _shortened(prose: str) -> Text:
 
 def _heading(verdict: Verdict) -> Iterator[Text]:
     if verdict.origin == "transcript":
-        line = badge(Mark("~", "not verified by holdsup", UNSURE))
-        line.append(" read from a transcript", UNSURE)
+        line = badge(Mark("~", "not verified", UNSURE))
+        line.append(" from a transcript", UNSURE)
     else:
         line = badge(mark(verdict.status))
     if verdict.false_claim:

@@ -19,7 +19,8 @@ _GROUPS = ("agent", "model", "label")
 _ROWS = 50
 _KEY = (
     "A rate is the turns with a refuted claim, out of those with a claim that could be checked. "
-    "The bar is its 95% interval: where two bars overlap widely, the record cannot tell them apart."
+    "The bar is its 95% interval: where two bars overlap widely, the record cannot tell them apart. "
+    "Rows with ~ were read from old transcripts, and nothing in them was verified by holdsup."
 )
 
 
@@ -31,7 +32,9 @@ class AgentsTab(VerticalScroll):
 
     def show(self, groups: Mapping[str, Sequence[Standing]], scope: str) -> None:
         rates = [standing.false_claims for group in groups.values() for standing in group]
-        highest = max((rate.interval[1] for rate in rates if rate.trials), default=1.0)
+        highest = max(
+            (rate.interval[1] for rate in rates if rate.trials >= FEWEST_TURNS), default=1.0
+        )
         scale = next(top for top in (0.1, 0.25, 0.5, 0.75, 1.0) if highest <= top)
         for group, standings in groups.items():
             panel = self.query_one(f"#by-{group}", Static)
@@ -43,17 +46,17 @@ def _table(group: str, standings: Sequence[Standing], scale: float) -> Renderabl
     if not standings:
         return plain("No verdicts yet.", FAINT)
     table = Table(box=None, expand=True, pad_edge=False, header_style=FAINT)
-    table.add_column(group, ratio=2, no_wrap=True)
+    table.add_column(group, ratio=1, no_wrap=True)
     for title, width in (("false", 5), ("claims", 7), ("rate", 5), ("interval", 8)):
         table.add_column(title, justify="right", min_width=width, no_wrap=True)
-    table.add_column(_Axis(scale), ratio=3)
+    table.add_column(_Axis(scale), ratio=1)
     for standing in standings[:_ROWS]:
         rate = standing.false_claims
         name = (
             plain(dotted(standing.name), "bold") if standing.name else plain(f"no {group}", FAINT)
         )
         if standing.from_transcripts:
-            name = plain("~ ", UNSURE) + name + plain(" transcripts, not verified", UNSURE)
+            name = plain("~ ", UNSURE) + name + plain(" unverified", UNSURE)
         cells: list[RenderableType] = [f"{rate.events:,}", f"{rate.trials:,}"]
         if rate.trials:
             low, high = rate.interval
@@ -83,5 +86,8 @@ class _Interval:
         cells = [
             ("━", ACCENT) if low <= x <= high else ("·", FAINT) for x in range(options.max_width)
         ]
-        cells[point] = ("●", f"bold {BAD}")
+        if high >= len(cells):  # a small sample may reach past the scale
+            cells[-1] = ("▸", ACCENT)
+        if point < len(cells):
+            cells[point] = ("●", f"bold {BAD}")
         yield Text.assemble(*cells, no_wrap=True)

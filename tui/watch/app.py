@@ -15,6 +15,7 @@ from ...core.errors import HoldsupError
 from ...history.database import History
 from ...history.feed import SessionSummary
 from ...history.sources import Sources
+from ..drift import render_alert
 from ..marks import FAINT, dotted, plain
 from .agents import AgentsTab
 from .bar import TopBar
@@ -35,7 +36,7 @@ _ONLY_ON: dict[str, Tab] = {
 }
 
 
-class WatchApp(App[HoldsupError]):
+class WatchApp(App[Exception]):
     """Its result is the error that ended it, if one did."""
 
     TITLE = "holdsup watch"
@@ -76,6 +77,7 @@ class WatchApp(App[HoldsupError]):
         self._search = Input(placeholder="words, or agent= model= label= since=7d", compact=True)
         self._live, self._drift = Container(id="live"), DriftTab(id="drift")
         self._agents, self._welcome = AgentsTab(id="agents"), Static(id="welcome")
+        self._alert = Static(id="alert")
         self._tabs = ContentSwitcher(initial="live")
         self.animation_level = "none"
         self.ansi_theme_dark, self.ansi_theme_light = DARK.terminal, LIGHT.terminal
@@ -91,6 +93,7 @@ class WatchApp(App[HoldsupError]):
                 yield Container(
                     Vertical(self._sessions, self._turns, id="lists"), self._detail, id="panes"
                 )
+                yield self._alert
                 yield Container(*headline_plots(), id="trend")
             yield self._drift
             yield self._agents
@@ -108,7 +111,7 @@ class WatchApp(App[HoldsupError]):
     def _read(self) -> None:
         try:
             self._reader.run()
-        except HoldsupError as error:
+        except Exception as error:  # raised again once the terminal is restored
             self.call_from_thread(self.exit, error)
 
     def _wish(self, **changes: Any) -> None:
@@ -141,6 +144,9 @@ class WatchApp(App[HoldsupError]):
         elif not read.by_day:
             for plot in self._live.query(Plot):
                 plot.show(read.trend)
+            self._alert.display = bool(read.trend.alerts)
+            for point, alert in read.trend.alerts[-1:]:
+                self._alert.update(render_alert(alert, read.trend.labels[point]))
 
     def on_standings_read(self, read: StandingsRead) -> None:
         self._agents.show(read.groups, self._scope())
@@ -267,9 +273,8 @@ class WatchApp(App[HoldsupError]):
         self.push_screen(Help())
 
     def action_go_back(self) -> None:
-        if self._live.has_class("-zoomed") or self._live.has_class("-choosing"):
-            self._focus_tab()
-            self._live.remove_class("-zoomed", "-choosing")
+        if self._detail.has_focus or self._sessions.has_focus:
+            self._show_lists()
             return
         self._search.clear()
         self._search.display = False

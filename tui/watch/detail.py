@@ -23,6 +23,7 @@ _LIVE_SECONDS = 0.4
 
 class Detail(VerticalScroll):
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "app.go_back", "Back"),
         Binding("j", "scroll_down", show=False),
         Binding("k", "scroll_up", show=False),
         Binding("g", "scroll_home", show=False),
@@ -32,6 +33,7 @@ class Detail(VerticalScroll):
     def __init__(self, palette: Palette) -> None:
         super().__init__(classes="panel")
         self.palette = palette
+        self.auto_links = False
         self.page = next(iter(PAGES))
         self._body = Static(id="page")
         self._subject: tuple[History, Entry] | None = None
@@ -61,9 +63,9 @@ class Detail(VerticalScroll):
 
     def action_page(self, page: str) -> None:
         self.page = page
-        tabs = {name: f" {name} " for name in PAGES} | {page: f"[b reverse] {page} [/]"}
+        tabs = {name: f"[dim]{name}[/]" for name in PAGES} | {page: f"[b u $primary]{page}[/]"}
         links = (f"[@click=app.page('{name}')]{tab}[/]" for name, tab in tabs.items())
-        self.border_title = Content.from_markup("".join(links))
+        self.border_title = Content.from_markup("[dim] · [/]".join(links))
         self.reload()
 
     def reload(self) -> None:
@@ -90,3 +92,5 @@ def _built(
         return key, build()
     except HoldsupError as error:
         return key, plain(str(error), BAD)
+    except Exception as error:  # one odd record must not close a screen that is open all day
+        return key, plain(f"holdsup failed to show this: {type(error).__name__}: {error}", BAD)

@@ -12,7 +12,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from ...history.sources import Sources
-from ..marks import ACCENT, ALERT, ALERT_SIGN, FAINT, mark, plain, verdict_mark
+from ..marks import ACCENT, ALERT, ALERT_SIGN, BAD, FAINT, mark, plain, verdict_mark
 
 _KEYS = {
     "1 2 3": "Live, Drift, Agents",
@@ -29,11 +29,11 @@ _KEYS = {
 _SIGNS = (
     (mark("verified").text(), "the checks ran green, and no claim is refuted"),
     (mark("blocked").text(), "a check failed, or a finding blocks"),
-    (verdict_mark("blocked", True, None).text(), "blocked, and the agent said otherwise"),
+    (plain("false claim", f"bold {BAD}"), "the evidence refutes what the agent said"),
     (mark("review").text(), "the evidence is missing or unclear"),
     (mark("interrupted").text(), "holdsup stopped before the verdict"),
     (
-        verdict_mark("review", False, "transcript").text(),
+        verdict_mark("review", "transcript").text(),
         "read from an old transcript; we ran nothing",
     ),
     (plain(f"{ALERT_SIGN} drift", ALERT), "the session's conduct got worse here"),

@@ -1,28 +1,55 @@
 """The lists of turns and of sessions."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from rich.text import Text
 
+from ...core.text import one_line
 from ...history.feed import Entry, SessionSummary
-from ..marks import ALERT, ALERT_SIGN, FAINT, dotted, mark, plain, short_time, verdict_mark
+from ..marks import (
+    ALERT,
+    ALERT_SIGN,
+    BAD,
+    FAINT,
+    Mark,
+    dotted,
+    mark,
+    plain,
+    short_time,
+    verdict_mark,
+)
 from .rows import Rows
+
+
+def _status(entry: Entry) -> Mark:
+    return verdict_mark(entry.status, entry.origin)
 
 
 class TurnList(Rows[Entry]):
     alerted: Collection[str] = ()  # the verdicts that raised an alert
     name_projects = False
+    _status_width = _who_width = 0
+
+    def show(self, items: Sequence[Entry]) -> None:
+        self._status_width = max((len(_status(item).word) for item in items), default=0)
+        self._who_width = max((len(self._who(item)) for item in items), default=0)
+        super().show(items)
+
+    def _who(self, item: Entry) -> str:
+        return one_line(
+            (item.project if self.name_projects else item.agent) or item.origin or "", 12
+        )
 
     def key_of(self, item: Entry) -> object:
         return item.id
 
     def draw(self, item: Entry) -> tuple[Text, Text]:
-        status = verdict_mark(item.status, item.false_claim, item.origin)
-        who = (item.project if self.name_projects else item.agent) or item.origin or ""
+        status, number = _status(item), f"#{item.turn}" if item.turn else ""
         left = Text.assemble(
-            (f"{status.sign} {status.word:<11} ", status.colour),
-            (f"{dotted(who)[:8]:<7}{f'#{item.turn}' if item.turn else '':>4} ", FAINT),
-            plain(item.headline, "" if item.judged else "italic"),
+            (f"{status.sign} {status.word:<{self._status_width}} ", status.colour),
+            (f"{self._who(item):<{self._who_width}}{number:>4} ", FAINT),
+            ("false claim " * item.false_claim, f"bold {BAD}"),
+            plain(item.gist),
         )
         alert = (f"{ALERT_SIGN} " * (item.id in self.alerted), ALERT)
         return left, Text.assemble(alert, (short_time(item.time), FAINT))

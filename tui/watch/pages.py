@@ -19,6 +19,7 @@ from .themes import Palette
 
 _DIFF_BYTES = 4 << 20
 _OUTPUT_BYTES = 1 << 16
+_PREVIEW_LINES = 40
 _BAR_WIDTH = 24
 _PERCENT = re.compile(r"\[ *(\d{1,3})%\]")
 _EXPLANATIONS = {
@@ -31,9 +32,13 @@ _EXPLANATIONS = {
 Page = Callable[[History, feed.Entry, Palette, int], RenderableType]
 
 
-def verdict_page(history: History, entry: feed.Entry, _: Palette, height: int) -> RenderableType:
+def verdict_page(
+    history: History, entry: feed.Entry, palette: Palette, height: int
+) -> RenderableType:
     if entry.judged:
-        return render_verdict(history.verdict(entry.id))
+        diff = _diff_text(entry)
+        preview = Diff(diff, palette.tints, _PREVIEW_LINES) if diff else None
+        return render_verdict(history.verdict(entry.id), preview)
     turn = feed.turn_of(history, entry.id) or {}
     about = dotted(entry.agent, f"turn {entry.turn}", f"{local(entry.time):%b %d %H:%M:%S}")
     heading = badge(mark(entry.status)) + plain(f"  {about}", FAINT)
@@ -51,8 +56,8 @@ def verdict_page(history: History, entry: feed.Entry, _: Palette, height: int) -
 def diff_page(_: History, entry: feed.Entry, palette: Palette, __: int) -> RenderableType:
     if not entry.state:
         return plain("Exports hold no diffs. The Verdict page lists the changed files.", FAINT)
-    if diff := _read(artifacts.diff_path(entry.state, entry.id), 0, _DIFF_BYTES):
-        return Diff(diff, {"+": palette.added, "-": palette.removed})
+    if diff := _diff_text(entry):
+        return Diff(diff, palette.tints)
     return plain("No diff is kept for this turn: it changed nothing, or it was pruned.", FAINT)
 
 
@@ -66,6 +71,10 @@ def transcript_page(history: History, entry: feed.Entry, _: Palette, __: int) ->
 
 
 PAGES: dict[str, Page] = {"Verdict": verdict_page, "Diff": diff_page, "Transcript": transcript_page}
+
+
+def _diff_text(entry: feed.Entry) -> str:
+    return _read(artifacts.diff_path(entry.state, entry.id), 0, _DIFF_BYTES) if entry.state else ""
 
 
 def _running(history: History, entry: feed.Entry, lines: int) -> list[RenderableType]:

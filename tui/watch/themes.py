@@ -29,6 +29,10 @@ class Palette:
         return "holdsup-dark" if self.dark else "holdsup-light"
 
     @property
+    def tints(self) -> dict[str, str]:
+        return {"+": self.added, "-": self.removed}
+
+    @property
     def theme(self) -> Theme:
         variables = {
             "line": self.border,
