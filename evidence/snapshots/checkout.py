@@ -9,6 +9,8 @@ from pathlib import Path
 
 from .store import LINK, GitError, Store, joined, split
 
+_PATH_COLUMN = 50  # of `git ls-files --stage`, after the mode, the id and the stage
+
 
 def remove(path: Path) -> None:
     """Delete whatever is there, also what a check made read-only. Links are not followed."""
@@ -32,7 +34,9 @@ class Checkout:
         self._store = store
         self._index = index
         self.folder = folder
-        self._staged = b""
+        self.files: set[bytes] = set()
+        self.links: list[str] = []
+        self._folders: set[bytes] = set()
 
     def move_to(self, digest: str) -> None:
         """Write the files that differ, which gives them a new mtime, and undo what checks did."""
@@ -42,38 +46,35 @@ class Checkout:
             remove(self.folder)
             self._index.unlink(missing_ok=True)
             self._read_tree(digest)
-        self._staged = b"\0" + self._git("ls-files", "-z", "--stage")
+        staged = self._git("ls-files", "-z", "--stage")
+        self.files = {row[_PATH_COLUMN:] for row in split(staged)}
+        rows = (b"\0" + staged).split(b"\0" + LINK)[1:]
+        self.links = [os.fsdecode(row.partition(b"\0")[0].partition(b"\t")[2]) for row in rows]
+        self._folders = set(split(self._store.git("ls-tree", "-rdz", "--name-only", digest)))
 
     def sweep(self, spared: Collection[str]) -> None:
         """Delete all that is not in the snapshot, apart from the `spared` paths."""
-        parents = {str(parent) for path in spared for parent in Path(path).parents}
-        listed = split(self._git("ls-files", "-z", "--others", "--directory"))
-        strays = [".git", *(os.fsdecode(path).rstrip("/") for path in listed)]
-        while strays:
-            name = strays.pop()
-            path = self.folder / name
-            if name in parents and path.is_dir() and not path.is_symlink():
-                strays += (f"{name}/{child.name}" for child in path.iterdir())
-            elif name not in spared:
-                remove(path)
-
-    def paths(self) -> list[bytes]:
-        return [row.partition(b"\t")[2] for row in split(self._staged[1:])]
+        kept = self.files | set(map(os.fsencode, spared))
+        parents = {os.fsencode(parent) for path in spared for parent in Path(path).parents}
+        top = os.fsencode(self.folder) + b"/"
+        pending = [b""]
+        while pending:
+            prefix = pending.pop()
+            if not os.access(top + prefix, os.R_OK | os.W_OK | os.X_OK):
+                os.chmod(top + prefix, 0o755)  # noqa: PTH101
+            with os.scandir(top + prefix) as entries:
+                others = [entry for entry in entries if prefix + entry.name not in kept]
+            for entry in others:
+                path = prefix + entry.name
+                wanted = path in self._folders or path in parents
+                if wanted and entry.is_dir(follow_symlinks=False):
+                    pending.append(path + b"/")
+                else:
+                    remove(Path(os.fsdecode(entry.path)))
 
     def holds(self, path: str) -> bool:
-        """Whether the snapshot has this file, or files in this folder."""
-        name = b"\t" + os.fsencode(path)
-        return name + b"\0" in self._staged or name + b"/" in self._staged
-
-    def named(self, name: str) -> list[str]:
-        """The snapshot's files that have this name."""
-        wanted = os.fsencode(name)
-        paths = self.paths() if wanted in self._staged else []
-        return [os.fsdecode(path) for path in paths if path.rpartition(b"/")[2] == wanted]
-
-    def links(self) -> list[str]:
-        rows = self._staged.split(b"\0" + LINK)[1:]
-        return [os.fsdecode(row.partition(b"\0")[0].partition(b"\t")[2]) for row in rows]
+        """Whether the snapshot has this file or folder."""
+        return os.fsencode(path) in self.files or os.fsencode(path) in self._folders
 
     def adopt(self, paths: Collection[str]) -> None:
         """Accept our own edits to these files, so that they do not count as rewritten."""
@@ -81,6 +82,8 @@ class Checkout:
             self._git("update-index", "-z", "--stdin", stdin=joined(map(os.fsencode, paths)))
 
     def rewritten(self) -> list[str]:
+        if not self.folder.is_dir():
+            return sorted(map(os.fsdecode, self.files))
         self._git("update-index", "-q", "--refresh")
         return [os.fsdecode(path) for path in split(self._git("diff-files", "-z", "--name-only"))]
 

@@ -9,8 +9,11 @@ import os
 import shutil
 from pathlib import Path
 
+from ...core.errors import HoldsupError
 from .repository import ask, is_repository
 from .store import SUBMODULE, Entry, GitError, Store, joined, parse_tree, split
+
+_ATTRIBUTES = b".gitattributes"
 
 
 class CommitReader:
@@ -32,20 +35,20 @@ class CommitReader:
 
     def _read_repository(self, prefix: bytes, commit: str) -> None:
         folder = self._root / os.fsdecode(prefix)
-        differing: dict[bytes, Entry] = {}
-        for path, entry in parse_tree(ask(folder, "ls-tree", "-rz", commit)).items():
+        tree = parse_tree(ask(folder, "ls-tree", "-rz", commit))
+        differing: set[bytes] = set()
+        for path, entry in tree.items():
             if entry == self._live.get(prefix + path):
                 self._kept.add(prefix + path)
             elif entry[0] == SUBMODULE:
                 self._read_submodule(prefix + path + b"/", entry[1].decode())
             else:
-                differing[path] = entry
+                differing.add(path)
         if differing:
-            faithful = self._faithful(folder, prefix, differing)
+            faithful = self._faithful(folder, prefix, {path: tree[path] for path in differing})
             self._kept.update(prefix + path for path in faithful)
-            self._check_out(
-                folder, prefix, {p: e for p, e in differing.items() if p not in faithful}
-            )
+            if differing - faithful:
+                self._check_out(folder, prefix, tree, differing - faithful)
 
     def _read_submodule(self, prefix: bytes, commit: str) -> None:
         folder = self._root / os.fsdecode(prefix)
@@ -78,13 +81,24 @@ class CommitReader:
         sparse = ("config", "--type=bool", "--default=false", "core.sparseCheckout")
         return faithful | absent if absent and ask(folder, *sparse) == b"true\n" else faithful
 
-    def _check_out(self, folder: Path, prefix: bytes, entries: dict[bytes, Entry]) -> None:
-        if not entries:
-            return
+    def _check_out(
+        self, folder: Path, prefix: bytes, tree: dict[bytes, Entry], paths: set[bytes]
+    ) -> None:
+        rules = {path for path in tree if path.endswith(_ATTRIBUTES)}
+        live_rules = {p for p in self._live if p.endswith(_ATTRIBUTES) and p.startswith(prefix)}
+        target = self._draft / "tree" / os.fsdecode(prefix)
+        target.mkdir(parents=True, exist_ok=True)
+        # Filters expect to run in the project, but git then obeys the attributes that lie there.
+        same_rules = rules.isdisjoint(paths) and live_rules <= self._kept
+        options = ["-c", "core.sparseCheckout=false"]
+        options += [] if same_rules else [f"--work-tree={target}"]
         index = self._draft / f"{len(self._written)}.index"
-        rows = joined(b"%s %s\t%s" % (*entry, path) for path, entry in entries.items())
-        whole = ("-c", "core.sparseCheckout=false")
-        ask(folder, *whole, "update-index", "-z", "--index-info", index=index, stdin=rows)
-        target = f"--prefix={self._draft}/tree/{os.fsdecode(prefix)}"
-        ask(folder, *whole, "checkout-index", "--all", "--force", target, index=index)
-        self._written += (prefix + path for path in entries)
+        rows = joined(b"%s %s\t%s" % (*tree[path], path) for path in paths | rules)
+        ask(folder, *options, "update-index", "-z", "--index-info", index=index, stdin=rows)
+        try:
+            ask(folder, *options, "checkout-index", "-af", f"--prefix={target}/", index=index)
+        except GitError as error:
+            raise HoldsupError(
+                f"{error} In a partial clone, `git diff BASE` fetches the base's files."
+            ) from None
+        self._written += (prefix + path for path in paths)

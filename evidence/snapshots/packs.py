@@ -99,7 +99,7 @@ def _read(path: bytes) -> tuple[bytes, bytes] | None:
         descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
     except OSError:
         try:
-            return LINK, os.readlink(path)
+            return LINK, os.readlink(path)  # noqa: PTH115
         except OSError:
             return None
     try:

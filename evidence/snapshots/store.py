@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ...core.errors import HoldsupError
 from ...core.project import Project, make_private, write_private
+from ...core.text import one_line
 
 FORMAT = 1
 NO_OBJECT = b"0" * 40
@@ -53,7 +54,7 @@ def run_git(
             raise HoldsupError("git is not on PATH. Install it and try again.") from None
         raise GitError(f"cannot run git in {cwd}: {error.strerror}. Check the folder.") from None
     if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        cause = one_line(done.stderr.decode(errors="replace"), 400)
         raise GitError(f"git failed in {cwd}: {cause}. Mend that and try again.")
     return done.stdout
 

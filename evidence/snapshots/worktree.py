@@ -14,6 +14,7 @@ from .store import GitError, Store, joined, split
 MAX_FILES = 500_000
 MAX_BYTES = 4 << 30
 _PASSES = 12
+_CLOCK_LAG = 0.05  # of file times behind the clock
 
 
 def refuse_unbounded(root: Path) -> None:
@@ -41,10 +42,12 @@ class Worktree:
         for attempt in range(_PASSES):
             time.sleep(0.02 * max(0, attempt - 2))
             try:
+                started = time.time() - _CLOCK_LAG
                 changed = self._update()
-                if digest and not changed:
-                    return digest
-                previous, digest, failure = digest, self._store.write_tree(self.index), None
+                previous, failure = digest, None
+                digest = self._store.write_tree(self.index) if changed or not digest else digest
+                # Git compares whole seconds, and reads again only files as new as the index.
+                os.utime(self.index, (started, started))
             except GitError as error:  # a file went while git read it, or the index is damaged
                 if attempt == _PASSES // 2 and failure:
                     self.index.unlink(missing_ok=True)

@@ -56,7 +56,7 @@ class BoundCopy(Copy):
         if self.isolation == "isolated-bubblewrap":
             view += ["--remount-ro", "/"]
         if not self._finds(launch):
-            return Finished(None, error=f"cannot run {launch.argv[0]}: No such file or directory")
+            return Finished(None, error=f"cannot run {launch.argv[0]}: no such program")
         with tempfile.TemporaryFile() as status:
             program = [shutil.which("bwrap") or "bwrap", "--json-status-fd", str(status.fileno())]
             options = ["--cap-drop", "ALL", "--chdir", str(launch.cwd)]
@@ -71,12 +71,15 @@ class BoundCopy(Copy):
         return finished
 
     def _finds(self, launch: Launch) -> bool:
-        """Whether the program exists in the view that the check will have."""
+        """Whether the program can be run in the view that the check will have."""
         name = launch.argv[0]
         for entry in [""] if "/" in name else launch.env.get("PATH", os.defpath).split(":"):
             path = launch.cwd / entry / name
-            inside = path.is_relative_to(self.root) and self.folder / path.relative_to(self.root)
-            if os.path.lexists(path) or (inside and os.path.lexists(inside)):
+            if path.is_relative_to(self.root):
+                twin = self.folder / path.relative_to(self.root)
+                if os.path.lexists(twin):
+                    path = twin
+            if os.path.islink(path) or os.access(path, os.X_OK):  # noqa: PTH114
                 return True
         return False
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shutil
 import subprocess
 from dataclasses import replace
@@ -66,7 +67,7 @@ class ContainerCopy(Copy):
     def _identity(self) -> list[str]:
         """Run as the owner of the copy, and let nothing of the host's environment in."""
         if self._engine == "podman":  # its root is our user
-            return ["--user=0:0", "--http-proxy=false"]
+            return ["--user=0:0", "--http-proxy=false", *_our_ulimits()]
         rootless = "rootless" in self._ask("info", "--format={{.SecurityOptions}}")
         return ["--user=0:0" if rootless else f"--user={os.getuid()}:{os.getgid()}"]
 
@@ -91,6 +92,15 @@ class ContainerCopy(Copy):
         if done.returncode:
             raise HoldsupError(f"{self._engine} failed: {done.stderr.strip()}. Check that it runs.")
         return done.stdout
+
+
+def _our_ulimits() -> list[str]:
+    """As root, podman asks for higher limits than ours, and fails where those are refused."""
+    if os.getuid():
+        return []
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    # The limit on processes does not bind root. The container's own does.
+    return [f"--ulimit=nofile={files}:{files}", "--ulimit=nproc=1024:1024"]
 
 
 def _mount(source: Path, target: Path, *options: str) -> str:

@@ -85,6 +85,13 @@ def set_link(path: Path, target: str) -> None:
     path.symlink_to(target)
 
 
+def link_file(source: str, twin: str, old: os.DirEntry[str] | None) -> None:
+    if not old:
+        os.symlink(source, twin)  # noqa: PTH211
+    elif not old.is_symlink() or os.readlink(twin) != source:  # noqa: PTH115
+        set_link(Path(twin), source)
+
+
 def copy_file(source: str, twin: str, old: os.DirEntry[str] | None, *, aged: bool = False) -> None:
     """Copy a file with its mtime. An `aged` one looks older than all source, so it is rebuilt."""
     status = os.lstat(source)

@@ -13,9 +13,10 @@ from pathlib import Path
 from ...core.project import write_private
 from ..snapshots.checkout import remove
 from .copy import Copy
-from .mirror import Relocation, set_link
+from .mirror import Relocation, link_file, mirror, set_link
 from .processes import Finished, Launch, OnOutput, run_process
 from .provisions import Kind, Provision, copy_in
+from .repositories import BORROWED
 from .shadows import leads_to, shadow
 
 _NEIGHBOURS = 200
@@ -40,6 +41,8 @@ class PortableCopy(Copy):
             shadow(provision.source, twin, self.relocation)
         elif provision.kind is Kind.PACKAGES:
             copy_in(provision, self.folder, self.relocation)
+        elif provision.source.is_dir() and provision.path != BORROWED:
+            mirror(provision.source, twin, self.relocation, link_file)  # `rm -r` takes only links
         else:
             set_link(twin, str(provision.source))
 
@@ -57,7 +60,8 @@ class PortableCopy(Copy):
         loaded = report.read_bytes().split(b"\0")[:1] if report.exists() else []
         for path in (*map(os.fsdecode, loaded), program):
             if path.startswith(f"{self.root}/") and not f"{path}/".startswith(self._shared):
-                name = Path(path).relative_to(self.root)
+                source = re.sub(r"__pycache__/([^.]+)\..*", r"\1.py", path)
+                name = Path(source).relative_to(self.root)
                 return replace(finished, doubt=f"the check used {name} from the live tree")
         return replace(finished, doubt=self._path_in_source)
 
@@ -73,7 +77,7 @@ class PortableCopy(Copy):
         root = os.fsencode(self.root)
         named = rb"(?<![\w.}/)-])" + re.escape(root) + rb"(?![\w.-])"
         imported = rb"\b(?:require|import|from)\W{1,3}(?:file://)?" + re.escape(root) + b"/"
-        for path in self.checkout.paths():
+        for path in sorted(self.checkout.files):
             if path.endswith(_RECIPES + _SCRIPTS):
                 with suppress(OSError):
                     text = (self.folder / os.fsdecode(path)).read_bytes()
@@ -106,7 +110,7 @@ class PortableCopy(Copy):
         """The snapshot's own links may lead into the live tree by an absolute path."""
         relocation = Relocation({str(self.root): str(self.folder)})
         turned: list[str] = []
-        for name in self.checkout.links():
+        for name in self.checkout.links:
             target = str((self.folder / name).readlink())
             if (moved := relocation.text(target)) != target:
                 set_link(self.folder / name, moved)

@@ -105,8 +105,8 @@ def _end(process: subprocess.Popen[bytes], cleanup: Sequence[str]) -> None:
             subprocess.run(cleanup, stdin=subprocess.DEVNULL, capture_output=True)
         reaper.send(members, signal.SIGTERM)
         patience = time.monotonic() + _GRACE
-        while process.poll() is None and time.monotonic() < patience:
-            time.sleep(0.01)
+        while running and reaper.family(process.pid) and time.monotonic() < patience:
+            time.sleep(0.02)
     finally:
         reaper.kill_family(process.pid)
         reaper.send(members, signal.SIGKILL)  # those in other sessions are orphans by now

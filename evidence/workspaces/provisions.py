@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
+from ...core.project import state_home
 from ..snapshots.checkout import Checkout, remove
 from ..snapshots.listing import CACHES
 from .mirror import Relocation, copy_file, mirror, rewrite_file, set_link
@@ -36,26 +37,20 @@ class Provision:
 def survey(root: Path, ignored: list[str], checkout: Checkout) -> list[Provision]:
     """Sort the live tree's ignored things. Caches are left out, and the snapshot always wins."""
     found: list[Provision] = []
-    pending = list(ignored)
+    pending, state = list(ignored), state_home().resolve()
     while pending:
         path = pending.pop()
         source = root / path
-        if _CACHE.match(source.name) or not _has_room(checkout.folder, path):
+        below_a_file = any(os.fsencode(parent) in checkout.files for parent in Path(path).parents)
+        if _CACHE.match(source.name) or below_a_file or source == state:
             continue
-        if not checkout.holds(path):
+        if not (checkout.holds(path) or state.is_relative_to(source)):
             found.append(_classified(path, source))
         elif source.is_dir() and not source.is_symlink():
             pending += (f"{path}/{child.name}" for child in source.iterdir())
-    listed = {provision.path for provision in found}
-    targets = (str(Path(p).with_name("target")) for p in checkout.named("Cargo.toml"))
-    unlisted = (path for path in targets if path not in listed and not checkout.holds(path))
-    return found + [Provision(path, Kind.CARGO, root / path) for path in unlisted]
-
-
-def _has_room(folder: Path, path: str) -> bool:
-    """False below a link or file, through which we would write somewhere else."""
-    parents = (folder / parent for parent in Path(path).parents)
-    return not any(parent.is_symlink() or parent.is_file() for parent in parents)
+    crates = (os.fsdecode(path) for path in checkout.files if path.endswith(b"Cargo.toml"))
+    targets = {str(Path(crate).with_name("target")) for crate in crates} - {p.path for p in found}
+    return found + [Provision(p, Kind.CARGO, root / p) for p in targets if not checkout.holds(p)]
 
 
 def _classified(path: str, source: Path) -> Provision:

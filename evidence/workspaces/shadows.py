@@ -5,7 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
-from .mirror import Relocation, mirror, rewrite_file, set_link
+from .mirror import Relocation, link_file, mirror, rewrite_file
 
 # The files in which installers write down the path of the environment or of a project.
 _NAMES_PATHS = re.compile(
@@ -27,14 +27,9 @@ def shadow(environment: Path, twin: Path, relocation: Relocation) -> None:
         return relocation.text(text)
 
     def place(source: str, target: str, old: os.DirEntry[str] | None) -> None:
-        if _NAMES_PATHS.fullmatch(source, len(str(environment))):
-            if not rewrite_file(source, target, moved):
-                set_link(Path(target), source)
-        elif not (old and old.is_symlink() and os.readlink(target) == source):  # noqa: PTH115
-            if old:
-                set_link(Path(target), source)
-            else:
-                os.symlink(source, target)  # noqa: PTH211
+        names_paths = _NAMES_PATHS.fullmatch(source, len(str(environment)))
+        if not (names_paths and rewrite_file(source, target, moved)):
+            link_file(source, target, old)
 
     mirror(environment, twin, relocation, place)
 

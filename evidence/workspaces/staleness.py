@@ -33,7 +33,7 @@ class StaleOutput:
         if (root / "node_modules/jest").exists() or _READS_ALL_SCRIPTS.search(" ".join(argv)):
             built = [output for output in built if _BUILT_FROM[output.suffix] is not _SCRIPTS]
         sources: dict[str, list[str]] = defaultdict(list)
-        for path in map(os.fsdecode, checkout.paths() if built else ()):
+        for path in map(os.fsdecode, sorted(checkout.files) if built else ()):
             sources[path.rpartition("/")[2].rpartition(".")[0]].append(path)
         for output in built:
             name = output.relative_to(self._folder)
