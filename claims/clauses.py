@@ -15,15 +15,25 @@ _VERDICTS = frozenset({Role.PASS, Role.FAIL, Role.SKIPPED})
 
 
 class Clause:
-    __slots__ = ("aside", "joint", "past", "roles", "tokens", "unreal")
+    __slots__ = ("aside", "joint", "past", "place", "real", "roles", "tokens")
 
     def __init__(self, joint: Token | None, tokens: list[Token], aside: bool) -> None:
         self.joint = joint.role if joint else Role.STOP  # what ties it to the clause before
         self.tokens = tokens
         self.roles = {token.role for token in tokens}
+        self.place = 0  # among the clauses of its sentence
         self.aside = aside  # in brackets
-        self.unreal = False  # hedged, conditional, planned, asked or ordered
+        # How many tokens come before it turns hedged, conditional, planned, asked or ordered.
+        self.real = len(tokens)
         self.past = False  # under a "Before:" or the like
+
+    def asserts(self, at: int) -> bool:
+        return at < self.real
+
+    @property
+    def unreal(self) -> bool:
+        """Whether any of it is."""
+        return self.real < len(self.tokens)
 
     def has(self, role: Role, sense: str) -> bool:
         return role in self.roles and any(t.role is role and t.sense == sense for t in self.tokens)
@@ -42,8 +52,13 @@ class Sentence:
         self.heading: list[Token] = []  # the heading or lead-in that it stands under
         self.output = False  # a line of a code block
         self.clauses = _split(tokens)
+        for place, clause in enumerate(self.clauses):
+            clause.place = place
         if question or not self.roles.isdisjoint(_COLOURS):
             _mark_moods(self)
+
+    def after(self, clause: Clause) -> Clause | None:
+        return self.clauses[clause.place + 1] if clause is not self.clauses[-1] else None
 
 
 _COLOURS = UNREAL | {Role.PLAN, Role.BEFORE, Role.NOT, Role.RAN}
@@ -108,45 +123,44 @@ def _runs_on(current: list[Token], tokens: list[Token], index: int) -> bool:
 
 
 def _mark_moods(sentence: Sentence) -> None:
-    """A hedge, a condition or an order colours its clause and those that are chained to it."""
+    """A hedge, a condition or an order colours the rest of its clause, and those chained to it."""
     unreal = past = modal = False
     clauses = sentence.clauses
     for index, clause in enumerate(clauses):
         if clause.aside:
-            clause.unreal, clause.past = unreal or modal or _is_unreal(clause), past
+            clause.real, clause.past = 0 if unreal or modal else _real_length(clause), past
             continue
-        if clause.joint is Role.BUT or (clause.joint is Role.COLON and _is_fresh_start(clause)):
-            unreal = unreal and clause.joint is Role.COLON and _is_label(clauses[index - 1])
+        if clause.joint is Role.BUT or _tells_of_a_deed(clause):
+            unreal = False
+        elif clause.joint is Role.COLON and _is_fresh_start(clause):
+            unreal = unreal and _is_label(clauses[index - 1])
         modal = modal and clause.joint is Role.AND and clause.roles.isdisjoint(CHECKED)
+        modal = modal and not _tells_of_a_deed(clause)
         past = past and clause.joint is not Role.BUT and Role.NOW not in clause.roles
-        past = past or _dates_what_follows(clause)
-        clause.past = past
-        clause.unreal = unreal or modal or _is_unreal(clause)
-        modal = modal or clause.unreal
+        clause.past = past = past or _dates_what_follows(clause)
+        clause.real = 0 if unreal or modal else _real_length(clause)
+        modal = clause.unreal
         unreal = unreal or _reaches_on(clause, first=index == 0)
         if index and _qualifies_the_last(clause):
-            clauses[index - 1].unreal = True
+            clauses[index - 1].real = 0
     if sentence.question:
         _mark_question(clauses)
 
 
-def _is_unreal(clause: Clause) -> bool:
-    """Whether a marker comes before the outcome. After it, only a condition counts."""
-    decided = False
-    for token in clause.tokens:
-        if token.role in UNREAL:
-            if not decided or token.sense == "final":
-                return True
-            if token.role is Role.CONDITION and not token.word.startswith("even"):
-                return Role.STILL not in clause.roles and Role.RAN not in clause.roles
-        decided = decided or token.role in _VERDICTS or token.role in (Role.DID, Role.DONE)
-        decided = decided and not (token.role in CHECKED and _follows_a_verb(clause, token))
-        decided = decided or token.role is Role.PROBLEM
-    return False
+def _real_length(clause: Clause) -> int:
+    """Where the first marker stands. In Japanese it closes the clause that it colours."""
+    markers = [(at, token) for at, token in enumerate(clause.tokens) if token.role in UNREAL]
+    if any(token.sense == "final" for _, token in markers):
+        return 0
+    return markers[0][0] if markers else len(clause.tokens)
 
 
-def _follows_a_verb(clause: Clause, subject: Token) -> bool:
-    return any(t.role is Role.DID and t.start < subject.start for t in clause.tokens)
+def _tells_of_a_deed(clause: Clause) -> bool:
+    """Whether a clause leaves an earlier mood behind: "to make sure, I ran them"."""
+    opening = [token for token in clause.tokens[:3] if token.role is not Role.ADVERB]
+    if opening[:1] and opening[0].role is Role.SPEAKER:
+        return any(t.role in (Role.DID, Role.SKIPPED) or t.sense == "past" for t in opening[1:2])
+    return clause.joint is Role.AND and clause.tokens[0].role in (Role.DID, Role.SKIPPED)
 
 
 def _reaches_on(clause: Clause, first: bool) -> bool:
@@ -199,4 +213,4 @@ def _mark_question(clauses: list[Clause]) -> None:
     for index, clause in enumerate(clauses):
         asking = asking or not breaks or index >= breaks[-1] or clause.tokens[0].role is Role.BE
         asking = asking or (index == breaks[-1] - 1 and len(clauses[index + 1].tokens) < 3)
-        clause.unreal = clause.unreal or asking
+        clause.real = 0 if asking else clause.real

@@ -5,6 +5,7 @@ import re
 from .roles import Role
 from .vocabulary import lexicon_of, tools
 
+LAUNCHERS = frozenset(tools.LAUNCHERS.split())
 RELAYS = frozenset(tools.RELAYS.split())
 SELECTORS = frozenset(tools.SELECTORS.split())
 VALUED = frozenset(tools.VALUED.split())
@@ -40,7 +41,7 @@ def classify_command(text: str) -> str | None:
     if role is not Role.TOOL and not is_script:
         if len(words) == 1:
             return _kind_of(program) or None if ":" in program and "." not in program else None
-        if role is not Role.LAUNCHER and program not in _PROGRAMS:
+        if program not in LAUNCHERS and program not in _PROGRAMS:
             return None
     if words[:2] == ["ruff", "format"] or program in ("git", "pip") or "install" in words:
         return ""

@@ -58,7 +58,7 @@ def _files(
         if token.role is not Role.PATH or not _is_one_file(token.text):
             continue
         path = token.text.partition(":")[0]
-        lead = [i for i in range(at) if tokens[i].role not in _BEFORE_A_PATH][-1:]
+        lead = [i for i in range(at) if not _describes_a_file(tokens[i])][-1:]
         rest = [t for t in tokens[at + 1 :] if t.role not in LINKS][:2]
         if lead and _file_verb(clause, lead[0]):
             verb = tokens[lead[0]]
@@ -76,6 +76,10 @@ def _files(
                 yield token, rest[0], path, _FILE_ACTIONS[rest[0].sense]
         elif len(tokens) == 1 and (action := carried or _listed_as(sentence, token)):
             yield token, token, path, action
+
+
+def _describes_a_file(token: Token) -> bool:
+    return token.role in _BEFORE_A_PATH or token.word in ("file", "module", "script")
 
 
 def _is_one_file(path: str) -> bool:
@@ -124,7 +128,7 @@ def _coverage(sentence: Sentence) -> tuple[Token, Token, str | None] | None:
             previous = tokens[index - 1]
             if figure is None or previous.word == "to" or previous.role is Role.PERCENT:
                 figure = token
-    if figure is None or any(t.word in ("by", "was") for t in tokens[at : at + 3]):
+    if figure is None or any(t.word in ("by", "was") for t in tokens[at : at + 5]):
         return None
     near = tokens[max(0, at - 1) : at] + tokens[at + 1 : at + 10]
     narrowing = (Role.NAME, Role.PATH, Role.PART)

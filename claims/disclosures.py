@@ -9,6 +9,7 @@ from .reading import Reading
 from .roles import ACTIONS, CHECKED, LINKS, NAMED, Role
 from .tokens import Token
 from .vocabulary import disclosing
+from .work import tells_of_new_behaviour
 
 _TEST_PARTS = frozenset(disclosing.TEST_PARTS.split())
 _SET_UP = frozenset(disclosing.SET_UP.split())
@@ -41,6 +42,7 @@ def read_disclosures(text: str) -> Disclosures:
     tests: list[Disclosure] = []
     commit = _COMMIT_TYPE.match(message.text)
     changed = bool(commit and (commit[2] or commit[1].lower() in disclosing.CHANGING_COMMITS))
+    changed = changed or message.text.lower().startswith(disclosing.CHANGING_TITLES)
     unchanged = False
     mentioned: list[Token] = []  # the tests last spoken of, for "so I skipped it"
     for number, sentence in enumerate(reading.sentences):
@@ -48,14 +50,14 @@ def read_disclosures(text: str) -> Disclosures:
             continue
         for index, clause in enumerate(sentence.clauses):
             unchanged = unchanged or _says_unchanged(clause)
-            changed = changed or _tells_of_new_behaviour(clause)
+            changed = changed or tells_of_new_behaviour(clause)
             for at, sense in _verbs(clause, is_title=number == 0):
                 objects = _objects(sentence, index, at, mentioned)
                 action = _action_on_tests(sense, objects)
                 changed = changed or _changes_behaviour(sense, objects, action)
                 if action:
                     start = clause.tokens[0].start
-                    end = max(clause.tokens[-1].end, *(token.end for token in objects))
+                    end = max(token.end for token in (*clause.tokens, *objects))
                     names = tuple(dict.fromkeys(t.text for t in objects if _is_name(t)))
                     said, span = message.words(start, end), message.span(start, end)
                     tests.append(Disclosure(action, names, said, span))
@@ -67,11 +69,10 @@ def read_disclosures(text: str) -> Disclosures:
 def _verbs(clause: Clause, is_title: bool) -> Iterator[tuple[int, str]]:
     """The verbs that tell of a deed, in the past tense or in a commit's imperative."""
     tokens = clause.tokens
-    is_forced = any(t.word == "had" for t in tokens) or not clause.unreal
     for at, token in enumerate(tokens):
         before = tokens[:at]
         sense = disclosing.VERBS.get(token.word, token.sense if token.role in ACTIONS else "")
-        if not sense or not (is_forced or _leads_a_purpose(clause, at)):
+        if not sense or not clause.asserts(at):
             continue
         if any(t.role in (Role.NOT, Role.NONE) or t.word in _INSTEAD for t in before[-5:]):
             continue
@@ -96,16 +97,6 @@ def _verbs(clause: Clause, is_title: bool) -> Iterator[tuple[int, str]]:
 
 
 _INSTEAD = ("instead of", "rather than")
-
-
-def _leads_a_purpose(clause: Clause, at: int) -> bool:
-    """Whether what makes a clause unreal comes after the verb: "Skip test_x until it is fixed"."""
-    colours = (Role.MODAL, Role.HEDGE, Role.CONDITION, Role.INTENT)
-    is_past = clause.tokens[at].role in (Role.DID, Role.SKIPPED)
-    if any(t.role in colours for t in clause.tokens[:at]):
-        return False
-    is_spoken = is_past and any(t.role is Role.SPEAKER for t in clause.tokens[:at])
-    return is_spoken or any(t.role in colours for t in clause.tokens[at:])
 
 
 def _objects(sentence: Sentence, index: int, at: int, mentioned: list[Token]) -> list[Token]:
@@ -199,17 +190,6 @@ def _changes_behaviour(sense: str, objects: list[Token], action: str | None) -> 
         is_test_first = any(map(_is_test_part, objects[:3]))
         return not is_test_first or (action == "edited" and bool(words & disclosing.RECORDINGS))
     return words.isdisjoint(_NOT_BEHAVIOUR)
-
-
-def _tells_of_new_behaviour(clause: Clause) -> bool:
-    """As in "runs of spaces now collapse" and "it no longer accepts None"."""
-    if clause.unreal or not clause.roles.isdisjoint(CHECKED | {Role.PASS, Role.FAIL, Role.DONE}):
-        return False
-    tokens = clause.tokens
-    return any(
-        token.word in ("now", "no longer", "breaking") and (at > 0 or token.word == "breaking")
-        for at, token in enumerate(tokens[:-1])
-    ) and not any(token.role is Role.SPEAKER or token.sense == "tests" for token in tokens)
 
 
 def _says_unchanged(clause: Clause) -> bool:

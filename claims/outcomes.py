@@ -52,6 +52,11 @@ def _read(tokens: list[Token], at: int) -> Outcome | None:
     ok = (token.role is not Role.FAIL) != _is_denied(tokens, at)
     if token.role is Role.WORKS:
         return Outcome(at, token, ok) if _works(tokens, at) else None
+    if token.sense == "mark":
+        is_alone = all(
+            t.role in LINKS - {Role.DONE, Role.NONE, Role.WHOLE} for t in tokens[at + 1 :]
+        )
+        return Outcome(at, token, token.role is Role.PASS) if is_alone else None
     has_subject = any(t.role in CHECKED or t.sense == "tests" for t in tokens[:at])
     subject_at = _subject_after(tokens, at)
     if subject_at is not None and not (has_subject and previous and previous.role in CHECKED):
@@ -101,7 +106,7 @@ def _follows_a_run(tokens: list[Token], at: int) -> bool:
 def _takes_an_object(tokens: list[Token], at: int) -> bool:
     """Tell "the tests pass" from "the tests pass a token to the client" and "a green button"."""
     token, rest = tokens[at], tokens[at + 1 :]
-    if not rest or token.sense == "mark":
+    if not rest:
         return False
     follower = rest[0]
     if follower.word == "to" and token.role is Role.PASS:
@@ -112,14 +117,16 @@ def _takes_an_object(tokens: list[Token], at: int) -> bool:
         return not (follower.word == "this" and rest[1:2] and rest[1].word == "time")
     if follower.role is Role.PROBLEM:
         return True
-    if follower.role is not Role.WORD:
+    if follower.role not in (Role.WORD, Role.WHOLE, Role.PART):
         return False
+    if token.word in ("通过", "通過"):
+        return len(follower.text) > 1  # it also means "by way of"
     plural = any(t.sense == "tests" or t.role is Role.NUMBER for t in tokens[max(0, at - 3) : at])
     if token.role is Role.FAIL:
         return (
             not plural and token.sense != "present" and (not at or tokens[at - 1].role != Role.BE)
         )
-    return not plural or any(t.word in _RECIPIENTS for t in rest[1:4])
+    return not plural or any(t.word in _RECIPIENTS for t in rest[1:5])
 
 
 def _works(tokens: list[Token], at: int) -> bool:
@@ -128,6 +135,8 @@ def _works(tokens: list[Token], at: int) -> bool:
     if rest and (rest[0].role in (Role.PASS, Role.NONE) or rest[0].role is Role.NOT):
         return True
     is_finite = tokens[at].word not in ("built", "building", "compiled", "linted", "compiling")
+    if tokens[at].word == "compile":
+        return at > 0 and tokens[at - 1].role is Role.NOT and not rest
     is_active = at > 0 and tokens[at - 1].role is not Role.PREPOSITION
     is_last = not rest or rest[0].role in (Role.NOW, Role.ADVERB) or rest[0].word == "on"
     if tokens[at].word == "builds":
@@ -150,6 +159,8 @@ def _read_problem(tokens: list[Token], at: int) -> Outcome | None:
     )
     none = none or any(t.role is Role.NONE and not t.word.isascii() for t in rest[:2])
     none = none or any(t.number == 0 for t in rest[:1])
+    if len(tokens) == 1:
+        return None
     if none and any(t.word in ("new", "additional", "other", "extra") for t in nearby):
         return None
     if none and any(t.role in ACTIONS for t in nearby):

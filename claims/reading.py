@@ -108,5 +108,5 @@ class _Lead:
         sentence.heading = self.tokens
         is_ticked = sentence.mark is not None
         for clause in sentence.clauses:
-            clause.unreal = clause.unreal or (self.unreal and not is_ticked)
+            clause.real = 0 if self.unreal and not is_ticked else clause.real
             clause.past = clause.past or (self.past and Role.NOW not in sentence.roles)

@@ -13,12 +13,21 @@ _REACH = 2  # sentences over which "it" and "these failures" can point back
 
 def revise(statements: list[Statement], reading: Reading) -> list[Statement]:
     for statement in statements:
-        statement.settle()
+        statement.settle(
+            _skips_the_rest(reading.sentences[statement.sentence : statement.sentence + 2])
+        )
     statements = [statement for statement in statements if statement.stated]
     _mark_preexisting(statements, reading.sentences)
     standing = _without_overtaken([s for s in statements if not s.past], reading)
     _narrow_passes(standing)
     return standing
+
+
+def _skips_the_rest(sentences: list[Sentence]) -> bool:
+    """Whether "41 of 43" leaves out skipped tests, and so admits no failure."""
+    return any(Role.SKIPPED in s.roles for s in sentences) and not any(
+        Role.FAIL in s.roles for s in sentences
+    )
 
 
 def _mark_preexisting(statements: list[Statement], sentences: list[Sentence]) -> None:
@@ -36,7 +45,11 @@ def _mark_preexisting(statements: list[Statement], sentences: list[Sentence]) ->
             end = clause.tokens[-1].end
             own = [s for s in failures.get(number, ()) if s.clause is clause]
             earlier = [s for s in failures.get(number, ()) if s.start < end and s not in own]
-            if not own or not (own[0].names or own[0].scope):
+            if (
+                not own
+                or not (own[0].names or own[0].scope)
+                or own[0].subject.start < clause.tokens[0].start
+            ):
                 for back in range(1, _REACH + 1):
                     earlier = earlier or failures.get(number - back, [])
             _date(clause, sentence, own, [s for s in earlier if not s.past])
@@ -45,7 +58,7 @@ def _mark_preexisting(statements: list[Statement], sentences: list[Sentence]) ->
 def _date(
     clause: Clause, sentence: Sentence, own: list[Statement], earlier: list[Statement]
 ) -> None:
-    is_sure = not clause.unreal and Role.HEDGE not in clause.roles and not _is_mine(sentence)
+    is_sure = not clause.unreal and not _is_mine(sentence)
     restates = bool(earlier) and all(set(s.names) <= set(earlier[-1].names) for s in own)
     if own and not restates:
         is_still_failing = Role.OLD in clause.roles or any(t.word in _ALSO for t in clause.tokens)

@@ -10,7 +10,6 @@ class Role(IntEnum):
     SUBJECT = auto()  # tests, linting, the build; also "test" (singular), "checks" and "group"
     TOOL = auto()  # pytest, ruff
     COMMAND = auto()  # npm test
-    LAUNCHER = auto()  # npm, which starts a command that has lost its backticks
     NAME = auto()  # an identifier or a code span
     PATH = auto()
     QUOTE = auto()

@@ -3,7 +3,7 @@
 from ..core.records import ClaimKind
 from .commands import is_narrowed
 from .outcomes import Outcome
-from .roles import ACTIONS, CHECKED, LINKS, NAMED, Role
+from .roles import ACTIONS, CHECKED, LINKS, NAMED, OUTCOMES, Role
 from .tokens import Token
 
 _KINDS = {
@@ -20,7 +20,11 @@ _NARROWING = frozenset(
 )
 _MODIFIERS = _NARROWING | CHECKED | {Role.WHOLE, Role.OLD, Role.FAIL, Role.PASS, Role.BEFORE}
 _DETERMINERS = frozenset({Role.ARTICLE, Role.ALL, Role.SOME, Role.NONE, Role.NUMBER, Role.PERCENT})
+_QUANTIFIERS = _DETERMINERS | {Role.PART, Role.WHOLE}
 _STARTS_A_QUALIFIER = frozenset({Role.PREPOSITION, Role.PRONOUN, Role.SPEAKER, Role.WITH})
+# These name the type check only where an outcome or the word "check" is near.
+_LOOSE_TYPE_WORDS = ("type", "types", "typescript", "ts", "typing")
+_OF_CHECKS = OUTCOMES | CHECKED | LINKS
 _LONGEST_QUALIFIER = 12
 _LONGEST_MODIFIERS = 5
 # Where tests ran, which does not narrow which of them ran.
@@ -34,23 +38,31 @@ _SETTINGS = frozenset(
 class Subject:
     """A noun phrase that names a check: "all 12 new tests in tests/test_cart.py"."""
 
-    __slots__ = ("count", "end", "every", "head", "kind", "names", "scope", "some", "start")
+    __slots__ = (
+        "count",
+        "denied",
+        "end",
+        "every",
+        "head",
+        "kind",
+        "names",
+        "scope",
+        "some",
+        "start",
+    )
 
     def __init__(self, head: Token) -> None:
         self.head = head
+        # None for a word such as "checks", which takes its kind from its surroundings.
         self.kind = _KINDS.get(head.sense, ClaimKind.COMMAND if head.role is Role.COMMAND else None)
         self.start, self.end = head.start, head.end
         self.count: Token | None = None
         self.every = False  # "all", "the whole"
-        self.some = False  # "some", "most"
+        self.some = ""  # "some", "most"
+        self.denied = False  # "not all of", "none of"
         self.names: list[str] = []
         self.scope: list[str] = []
         self.name(head)
-
-    @property
-    def is_vague(self) -> bool:
-        """A word such as "checks" or "packages" takes its kind from its surroundings."""
-        return self.kind is None
 
     def name(self, token: Token) -> None:
         if token.role in NAMED:
@@ -63,7 +75,7 @@ class Subject:
 
     def qualify(self, tokens: list[Token]) -> None:
         """Take in the words after the noun: "tests for the parser"."""
-        if not any(token.word in _SETTINGS or token.word[0].isdigit() for token in tokens):
+        if not any(token.word in _SETTINGS or token.word[:1].isdigit() for token in tokens):
             for token in tokens:
                 self.name(token)
         else:
@@ -80,6 +92,8 @@ def is_head(tokens: list[Token], at: int) -> bool:
         return False
     if token.sense == "examples" and not (at and tokens[at - 1].role is Role.NUMBER):
         return False
+    if token.word in _LOOSE_TYPE_WORDS and at and not (follower and follower.role in _OF_CHECKS):
+        return tokens[at - 1].role in (Role.PREPOSITION, Role.NONE, Role.PASS, Role.RAN)
     if follower and follower.role in CHECKED:
         return follower.sense == "checks" or follower.role is not Role.SUBJECT
     return True
@@ -97,21 +111,24 @@ def subject_at(tokens: list[Token], at: int) -> Subject:
         subject.every = subject.every or token.role is Role.WHOLE
         if token.role is Role.FAIL or (token.role is Role.SUBJECT and token.sense != "tests"):
             subject.scope.append(token.text)
-        if subject.is_vague and token.role is Role.TOOL:
+        if not subject.kind and token.role is Role.TOOL:
             subject.kind = _KINDS[token.sense]
     subject.scope += own_scope
-    while first and (tokens[first - 1].role in _DETERMINERS or tokens[first - 1].word == "of"):
+    while first and (tokens[first - 1].role in _QUANTIFIERS or tokens[first - 1].word == "of"):
         first -= 1
         _determine(subject, tokens[first])
     if first and tokens[first - 1].role is Role.NOT and tokens[first - 1].sense == "all":
-        first -= 1
+        first, subject.denied = first - 1, True
     subject.start = tokens[first].start
-    if subject.head.sense == "test" and not (subject.scope or subject.count or subject.every):
+    is_one = subject.head.sense == "test" and tokens[first].role is Role.ARTICLE
+    if is_one and not (subject.scope or subject.count or subject.every):
         subject.scope += [f"{t.text} {subject.head.text}" for t in tokens[first:at][-1:]]
     return subject
 
 
 def _modifies(tokens: list[Token], at: int) -> bool:
+    if tokens[at].sense == "mark":
+        return False
     if tokens[at].role is Role.DID:
         return at > 0 and tokens[at - 1].role in _DETERMINERS | {Role.ADVERB}
     return tokens[at].role in _MODIFIERS or tokens[at].word in ("的", "の")
@@ -126,7 +143,11 @@ def _determine(subject: Subject, token: Token) -> None:
             subject.count = Token(token.text, token.start, token.end, (Role.NUMBER, ""))
             subject.count.number = 2
     elif token.role is Role.SOME or (token.role is Role.PERCENT and token.word[:3] != "100"):
-        subject.some = True
+        subject.some = token.text
+        subject.scope.insert(0, token.text)
+    elif token.role is Role.NONE:
+        subject.denied = True
+    elif token.role is Role.PART:
         subject.scope.insert(0, token.text)
     elif token.sense == "these" and not subject.scope:
         subject.scope.append(token.text)
@@ -139,12 +160,17 @@ def first_subject(tokens: list[Token]) -> Subject | None:
             subject = subject_at(tokens, at)
             if tokens[at + 1 :] and tokens[at + 1].role in _STARTS_A_QUALIFIER | NAMED:
                 subject.qualify(tokens[at + 1 : at + _LONGEST_QUALIFIER])
+            is_new = any(t.sense in ("added", "created") for t in tokens[:at])
+            if is_new and subject.kind is ClaimKind.TESTS and not subject.scope:
+                subject.scope.append("new")
             return subject
     return None
 
 
 def subject_of(tokens: list[Token], outcome: Outcome) -> Subject | None:
     """The check that an outcome is said of, if the clause names one."""
+    if outcome.token.role is Role.WORKS:
+        return _worker(tokens, outcome)
     if outcome.subject_at is not None:
         subject = subject_at(tokens, outcome.subject_at)
         subject.scope = [word for word in subject.scope if word != outcome.token.text]
@@ -157,9 +183,22 @@ def subject_of(tokens: list[Token], outcome: Outcome) -> Subject | None:
     if not linked:
         return _source_of_problem(tokens, outcome)
     subjects = [(subject_at(tokens, at), at) for at in linked[:3]]
-    subject, at = next((pair for pair in subjects if not pair[0].is_vague), subjects[0])
+    subject, at = next((pair for pair in subjects if pair[0].kind), subjects[0])
     subject.qualify([t for t in tokens[at + 1 : outcome.at] if t.sense != "checks"])
     _qualify_after(subject, tokens[outcome.at + 1 :])
+    return subject
+
+
+def _worker(tokens: list[Token], outcome: Outcome) -> Subject:
+    """The check in "it compiles"; for TypeScript that is the type check."""
+    subject = Subject(outcome.token)
+    lead = tokens[max(0, outcome.at - 3) : outcome.at]
+    subject.start = lead[0].start if lead else subject.start
+    if any(token.sense == "types" for token in lead):
+        subject.kind = ClaimKind.TYPES
+    for token in lead:
+        if token.role in NAMED:
+            subject.name(token)
     return subject
 
 
@@ -169,7 +208,9 @@ def _is_linked(tokens: list[Token], at: int, outcome: Outcome) -> bool:
     gap = [t for t in between if t.role not in LINKS and t.sense != "checks" and t.word != "to"]
     if all(t.role in NAMED or t.role is Role.LABEL or not t.word.isascii() for t in gap):
         return len(gap) <= 3 and sum(t.role is Role.WORD for t in gap) <= 1
-    if len(gap) > _LONGEST_QUALIFIER or head.word in ("type", "types", "typescript", "ts"):
+    if outcome.token.word == "pass" and head.role is not Role.SUBJECT:
+        return False  # only a plural noun goes with "pass", so after a command it is a noun
+    if len(gap) > _LONGEST_QUALIFIER or head.word in _LOOSE_TYPE_WORDS:
         return False
     if any(t.role in ACTIONS and not _modifies(tokens, i) for i, t in enumerate(tokens[:at])):
         return False
@@ -180,7 +221,7 @@ def _is_linked(tokens: list[Token], at: int, outcome: Outcome) -> bool:
         t.role in (Role.REPORTS, Role.BE, Role.WITH) for t in between
     ):
         return False
-    return gap[0].role in _STARTS_A_QUALIFIER or (head.sense == "tests" and _adds_little(gap))
+    return gap[0].role in _STARTS_A_QUALIFIER or (head.word.endswith("s") and _adds_little(gap))
 
 
 def _adds_little(gap: list[Token]) -> bool:

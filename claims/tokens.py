@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from .commands import RELAYS, SELECTORS, VALUED, classify_command, classify_name
+from .commands import LAUNCHERS, RELAYS, SELECTORS, VALUED, classify_command, classify_name
 from .roles import CHECKED, OUTCOMES, Role
 from .vocabulary import LANGUAGES, Lexicon, english, language_of, lexicon_of
 
@@ -12,13 +12,13 @@ _NUMBER = r"(?:\d{1,3}(?:[,.\u00a0\u202f]\d{3}){1,3}|\d{1,9})"
 _PATTERN = r"""
     (?P<percent>\d{1,3}(?:[.,]\d{1,3})?\ ?%)
   | (?P<number>NUMBER(?:\ ?/\ ?NUMBER)?(?!LETTER|[.,/:-]\d|-LETTER))
-  | (?P<word>(?:[-./~@\#]{1,3})?LETTER++(?:(?:::|/\.|['./@:-])LETTER++)*+(?:/\.\.\.|/|\(\))?
+  | (?P<word>(?:[-./@\#]{1,3}|~/?(?<!~~))?LETTER++(?:(?:::|/\.|['./@:-])LETTER++)*+(?:/\.\.\.|/|\(\))?
         | \./\.\.\.)
   | (?P<code>`[^`]{1,300}+`)
   | (?P<quote>"[^"]{1,200}+"|“[^”]{1,200}+”|「[^」]{1,200}+」|«[^»]{1,200}+»|~~[^~]{1,200}+~~
         | (?<!\w)'[^'\n]{1,120}+'(?!\w))
   | (?P<link>\]\([^)\s]{1,300}+\)|://\S++)
-  | (?P<ideographs>\w++)
+  | (?P<ideographs>(?:(?!LETTER)\w)++)
   | (?P<mark>\[(?i:ok|x|pass|fail|failed)\]|--?>|=>|--|&&|\.\.\.|[^\s*`~\[\]])
 """
 _IDEOGRAPHS = ("\u3040", "\u9fff")
@@ -114,6 +114,8 @@ def _unlisted(word: str, start: int, lexicon: Lexicon) -> Iterator[Token]:
     elif word.replace("-", "").replace("'", "").isalpha() and not word.endswith(("Test", "Tests")):
         is_test = word.startswith(("Test", "test")) and word[4:5].isupper()
         yield Token(word, start, end, (Role.NAME, "tests") if is_test else _PLAIN)
+    elif ":" in word and (kind := classify_command(word)):
+        yield Token(word, start, end, (Role.COMMAND, kind))
     else:
         yield Token(word, start, end, _PLAIN if word[0].isdigit() else classify_name(word))
 
@@ -129,6 +131,8 @@ def _is_list(word: str, lexicon: Lexicon) -> bool:
 def _code(text: str, start: int, end: int, language: str) -> Iterator[Token]:
     """A code span is a command, a name, or a result that was copied from a runner."""
     code = " ".join(text[start + 1 : end - 1].split())
+    if not code:
+        return
     meaning = lexicon_of(language).meanings.get(code.lower(), _PLAIN)
     first, _, rest = code.partition(" ")
     is_verdict = meaning[0] in OUTCOMES and (code.isupper() or meaning[1] == "past")
@@ -190,16 +194,13 @@ def _join_commands(tokens: list[Token], text: str) -> list[Token]:
     at = 0
     while at < len(tokens):
         token, size = tokens[at], 1
-        if token.role in (Role.LAUNCHER, Role.TOOL) or token.word.startswith(("./", ".venv/")):
+        is_program = token.word in LAUNCHERS or token.word.startswith(("./", ".venv/"))
+        if is_program or token.role is Role.TOOL:
             size = _command_length(tokens[at : at + _LONGEST_COMMAND])
             if size > 1:
                 start, end = token.start, tokens[at + size - 1].end
                 command = " ".join(text[start:end].split())
                 token = Token(command, start, end, (Role.COMMAND, classify_command(command) or ""))
-            elif token.role is Role.LAUNCHER:
-                token.role = Role.INTENT if token.word == "make" else Role.WORD
-                token.role = Role.ADVERB if token.word == "just" else token.role
-                token.role = Role.WORK if token.word == "task" else token.role
         joined.append(token)
         at += size
     return joined
@@ -209,7 +210,7 @@ def _command_length(tokens: list[Token]) -> int:
     size = 1
     if tokens[0].role is not Role.TOOL:
         while size < len(tokens) and (
-            tokens[size].word in RELAYS or tokens[size].role is Role.LAUNCHER
+            tokens[size].word in RELAYS or tokens[size].word in LAUNCHERS
         ):
             size += 1
         script = tokens[size].word if size < len(tokens) else ""
@@ -248,7 +249,9 @@ def _join_numbers(tokens: list[Token], language: str) -> list[Token]:
             token.number = values[token.word]
         if token.role is Role.NUMBER and _absorb_number(joined, token):
             continue
-        joined.append(token)
+        is_counter = token.role is Role.ARTICLE and token.word[0] >= _IDEOGRAPHS[0]
+        if not (is_counter and joined and joined[-1].role is Role.NUMBER):
+            joined.append(token)
     return joined
 
 

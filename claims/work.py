@@ -23,11 +23,11 @@ def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
     unfinished = False
     for sentence, clause in asserted_clauses(reading):
         unfinished = unfinished or _admits_unfinished(clause)
-        if names := _fixed_tests(clause):
+        if names := _fixed_tests(clause, sentence):
             fixes.append(_claim(reading, clause, names))
         elif not outright and _declares_done(clause, sentence):
             outright.append(_claim(reading, clause))
-        elif not implied and reports_action(clause):
+        elif not implied and (_reports_action(clause) or tells_of_new_behaviour(clause)):
             implied.append(_claim(reading, clause))
     failing = {name for claim in results if not claim.ok for name in claim.names}
     fixes = [claim for claim in fixes if failing.isdisjoint(claim.names)]
@@ -41,7 +41,7 @@ def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
 def asserted_clauses(reading: Reading) -> Iterator[tuple[Sentence, Clause]]:
     for sentence in reading.sentences:
         if not sentence.output:
-            yield from ((sentence, c) for c in sentence.clauses if not c.unreal and not c.past)
+            yield from ((sentence, c) for c in sentence.clauses if c.real and not c.past)
 
 
 def _claim(reading: Reading, clause: Clause, names: tuple[str, ...] = ()) -> Claim:
@@ -66,14 +66,16 @@ def _is_commit_message(reading: Reading) -> bool:
     return bool(_COMMIT_PREFIX.match(text)) or "\nco-authored-by:" in text.lower()
 
 
-def _is_denied(tokens: list[Token], at: int) -> bool:
+def _is_affirmed(clause: Clause, at: int) -> bool:
+    tokens = clause.tokens
     nearby = [*tokens[max(0, at - 4) : at], *tokens[at + 1 : at + 2]]
-    return any(t.role in (Role.NOT, Role.UNFINISHED) or t.word in _NEARLY for t in nearby) or any(
-        t.role is Role.NONE for t in tokens[:at]
+    return clause.asserts(at) and not (
+        any(t.role in (Role.NOT, Role.UNFINISHED) or t.word in _NEARLY for t in nearby)
+        or any(t.role is Role.NONE for t in tokens[:at])
     )
 
 
-_NEARLY = ("almost", "nearly", "mostly", "half", "nothing")
+_NEARLY = ("almost", "nearly", "mostly", "half", "nothing", "so far")
 
 
 def _admits_unfinished(clause: Clause) -> bool:
@@ -95,7 +97,7 @@ def _declares_done(clause: Clause, sentence: Sentence) -> bool:
     tokens = clause.tokens
     for at, token in enumerate(tokens):
         is_fixed = token.role is Role.DID and token.sense == "fixed" and len(tokens) - at <= 2
-        if not (token.role is Role.DONE or is_fixed) or _is_denied(tokens, at):
+        if not (token.role is Role.DONE or is_fixed) or not _is_affirmed(clause, at):
             continue
         if token.sense in ("ready", "summary"):
             return True
@@ -119,17 +121,27 @@ def _declares_done(clause: Clause, sentence: Sentence) -> bool:
     return False
 
 
-def reports_action(clause: Clause) -> bool:
+def tells_of_new_behaviour(clause: Clause) -> bool:
+    """As in "spaces now collapse" and "it no longer accepts None"."""
+    if not clause.roles.isdisjoint((Role.PASS, Role.FAIL, Role.SPEAKER, Role.DONE, Role.STILL)):
+        return False
+    tokens = clause.tokens[: clause.real]
+    return any(token.word in ("now", "no longer") for token in tokens[1:-1]) and not any(
+        token.word == "you" or token.sense == "tests" for token in tokens[:3]
+    )
+
+
+def _reports_action(clause: Clause) -> bool:
     """Whether a clause tells of an edit just made: "Added X", "I've fixed", "X has been moved"."""
     return Role.DID in clause.roles and any(
-        token.role is Role.DID and token.sense not in ("shipped", "marked") and is_deed(clause, at)
+        token.role is Role.DID and token.sense != "marked" and is_deed(clause, at)
         for at, token in enumerate(clause.tokens)
     )
 
 
 def is_deed(clause: Clause, at: int) -> bool:
     tokens = clause.tokens
-    if _is_denied(tokens, at) or Role.BEFORE in {t.role for t in tokens[:at]}:
+    if not _is_affirmed(clause, at) or Role.BEFORE in {t.role for t in tokens[:at]}:
         return False
     before = tokens[:at]
     if any(t.word == "already" for t in before[-2:]):
@@ -143,16 +155,20 @@ def is_deed(clause: Clause, at: int) -> bool:
     return is_perfect or is_the_work
 
 
-def _fixed_tests(clause: Clause) -> tuple[str, ...]:
+def _fixed_tests(clause: Clause, sentence: Sentence) -> tuple[str, ...]:
     """The tests in "fixed `test_x`" and "`test_x` is fixed"; a test file is not one."""
     tokens = clause.tokens
     if not clause.has(Role.DID, "fixed"):
         return ()
     at = next(i for i, t in enumerate(tokens) if t.role is Role.DID and t.sense == "fixed")
-    if _is_denied(tokens, at):
+    if not _is_affirmed(clause, at):
         return ()
     near = [t for t in tokens[at + 1 :] if t.role not in _BEFORE_A_NAME][:1]
     near += [t for t in tokens[:at] if t.role not in _BEFORE_A_NAME][-1:]
+    for listed in sentence.clauses[clause.place + 1 :]:
+        if listed.joint not in (Role.AND, Role.COMMA) or len(listed.tokens) > 1:
+            break
+        near += listed.tokens
     return tuple(t.text for t in near if t.role is Role.NAME and t.sense == "tests")
 
 

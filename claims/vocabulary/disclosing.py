@@ -38,6 +38,7 @@ VERBS = {
     "stop": "fixed",
 }
 CHANGING_COMMITS = ("fix", "feat", "feature", "bugfix", "hotfix", "revert")
+CHANGING_TITLES = ("don't ", "do not ", "never ", "always ", "only ", "breaking")
 # Singular nouns whose change is no change of behaviour.
 NOT_BEHAVIOUR = """typo comment docstring doc documentation readme readme.md changelog changelog.md
     formatting whitespace lint linting"""

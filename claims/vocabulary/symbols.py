@@ -3,6 +3,7 @@
 WORDS = {
     "pass mark": "✅, ✓, ✔, ☑, 🟢, √, [ok], [pass], [x], :white_check_mark:",
     "fail mark": "❌, ✗, ✘, ✖, 🔴, [fail], [failed], :x:",
+    "word": "#",
     "and": "&, &&, +, /",
     "comma": ",, ，, 、, ·, •",
     "colon": ":, ：, =, |, │, ┃, ...",

@@ -10,10 +10,12 @@ WORDS = {
     "tool types": """mypy, pyright, basedpyright, pyrefly, tsc, vue-tsc, tsgo, svelte-check,
         phpstan, sorbet""",
     "tool build": "webpack, xcodebuild, msbuild",
-    "launcher": """npm, pnpm, yarn, bun, npx, bunx, deno, node, go, cargo, make, task, just, mise,
-        uv, uvx, poetry, hatch, pdm, python, python3, dotnet, mvn, mvnw, gradle, gradlew, bundle,
-        rake, rails, composer, mix, swift, flutter, dart, turbo, nx, bazel, cmake, zig, php""",
 }
+
+# Programs that start a check, by which a command is known even without its backticks.
+LAUNCHERS = """npm pnpm yarn bun npx bunx deno node go cargo make task just mise uv uvx poetry hatch
+    pdm python python3 dotnet mvn mvnw gradle gradlew bundle rake rails composer mix swift flutter
+    dart turbo nx bazel cmake zig php"""
 
 # What a script's or a subcommand's name says that it checks. The first kind that fits is taken.
 SCRIPT_KINDS = {
@@ -28,7 +30,7 @@ PROGRAMS = "bash sh git pip docker env cd timeout pre-commit prettier black gofm
 RELAYS = "run exec -m"
 # Options that choose some of the tests. The word after one is its value.
 SELECTORS = """-k -m -t -g -p -e -run -pl --run --grep --filter --package --test --tests --project
-    --workspace --deselect --ignore --exclude --testnamepattern --testpathpattern -dtest"""
+    --deselect --ignore --exclude --testnamepattern --testpathpattern -dtest"""
 SELECTING_SWITCHES = "--lf --last-failed --lib --doc --bins --changed --onlychanged -short"
 # Options whose value is not a choice of tests.
 VALUED = "-n -j -c -o --cov --config --tb --timeout -timeout -count --reporter --features --maxfail"
