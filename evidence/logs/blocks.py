@@ -51,7 +51,7 @@ class Decoder:
     def finish(self) -> str:
         text = self._decode(bytes(self._bytes), final=True)
         self._bytes.clear()
-        return _plain("".join(["\n", *self._line, text]))
+        return _plain("".join(["\n", *self._line, text]).rstrip(" "))
 
     def _decode(self, data: bytes, final: bool) -> str:
         if self._decoder is None:

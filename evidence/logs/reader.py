@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from ...core.records import CheckKind
 from .blocks import Block
@@ -25,15 +25,22 @@ class Reader(Protocol):
     def finish(self) -> list[Run]: ...
 
 
-def on(pattern: str, *, chatty: bool = False) -> Callable[[_H], _H]:
+class _Rule(NamedTuple):
+    pattern: str
+    chatty: bool
+    needs: tuple[str, ...]
+
+
+def on(pattern: str, *, chatty: bool = False, needs: tuple[str, ...] = ()) -> Callable[[_H], _H]:
     """Call a method, with the groups as arguments, for each line that starts with `pattern`.
 
-    The first rule that matches a line takes it. A `chatty` rule only names tests that did not
-    fail, and is switched off once no more ids are kept. `\\d+` stands for at most 12 digits.
+    The first rule that matches a line takes it, and `\\d+` stands for at most 12 digits. Two hints
+    save time: a `chatty` rule only names tests that did not fail, and is left out once no more ids
+    are kept; a rule is left out of a block that holds none of the text that it `needs`.
     """
 
     def mark(method: _H) -> _H:
-        vars(method).setdefault("rules", []).append((pattern, chatty))
+        vars(method).setdefault("rules", []).insert(0, _Rule(pattern, chatty, needs))
         return method
 
     return mark
@@ -50,20 +57,24 @@ def _groups_in(pattern: str) -> int:
 
 
 @cache
-def _rules(reader: type, chatty: bool) -> tuple[re.Pattern[str], dict[int, tuple[Handler, int]]]:
-    """Join a reader's rules into one pattern. An empty group after each tells which matched."""
+def _rules(reader: type) -> list[tuple[_Rule, Handler]]:
+    return [(rule, m) for m in vars(reader).values() for rule in getattr(m, "rules", ())]
+
+
+@cache
+def _joined(
+    rules: tuple[tuple[_Rule, Handler], ...],
+) -> tuple[re.Pattern[str], dict[int, tuple[Handler, int]]]:
+    """One pattern for all the rules. An empty group after each tells which one matched."""
     branches: list[str] = []
     handlers: dict[int, tuple[Handler, int]] = {}
     groups = 0
-    for method in vars(reader).values():
-        rules: list[tuple[str, bool]] = getattr(method, "rules", [])
-        for pattern, is_chatty in reversed(rules):
-            if chatty or not is_chatty:
-                first = groups
-                groups += _groups_in(pattern) + 1
-                handlers[groups] = (method, first)
-                branches.append(pattern.replace(r"\d+", "[0-9]{1,12}") + "()")
-    return re.compile(f"\n(?:{'|'.join(branches)})", re.MULTILINE), handlers
+    for rule, method in rules:
+        first = groups
+        groups += _groups_in(rule.pattern) + 1
+        handlers[groups] = (method, first)
+        branches.append(rule.pattern.replace(r"\d+", "[0-9]{1,12}") + "()")
+    return re.compile(f"\n(?:{'|'.join(branches) or '(?!)'})", re.MULTILINE), handlers
 
 
 class LineReader:
@@ -91,7 +102,7 @@ class LineReader:
         self._earlier = self._block.text[-MAX_OUTPUT_CHARS:]
         self._block = block
         text = block.text
-        pattern, handlers = _rules(type(self), not self.budget.full)
+        pattern, handlers = _joined(tuple(r for r in _rules(type(self)) if self._applies(r[0])))
         taken = 0
         for match in pattern.finditer(text):
             self._at = match.start()
@@ -106,6 +117,11 @@ class LineReader:
             taken = self._at
         if self._sink:
             self._sink[0].fail(self._sink[1], text[taken:])
+
+    def _applies(self, rule: _Rule) -> bool:
+        if rule.chatty and self.budget.full:
+            return False
+        return not rule.needs or any(text in self._block.text for text in rule.needs)
 
     def finish(self) -> list[Run]:
         return [run for run in self.runs if run.opened or run.closed or run.role is Role.SCENE]
@@ -166,6 +182,18 @@ class LineReader:
         """The text just above this line."""
         text = self._block.text[max(0, self._at - MAX_OUTPUT_CHARS) : self._at]
         return text if self._at >= MAX_OUTPUT_CHARS else self._earlier + text
+
+    def above(self) -> str:
+        """The line above this one."""
+        text = self._block.text
+        if not self._at:
+            return self._earlier.rpartition("\n")[2]
+        return text[text.rfind("\n", 0, self._at) + 1 : self._at]
+
+    def below(self) -> str:
+        """The text just below this line, as far as its block goes."""
+        end = self._at + 1 + len(self.line())
+        return self._block.text[end : end + 200]
 
     def line(self) -> str:
         end = self._block.text.find("\n", self._at + 1)

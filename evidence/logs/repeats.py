@@ -37,6 +37,8 @@ def _same_suite(old: Run, new: Run) -> bool:
         return False
     if old.outcome not in (Outcome.PASS, Outcome.FAIL):
         return False
+    if old.setting and new.setting and old.setting != new.setting:
+        return False
     if old.units and new.units and old.units != new.units:
         return False
     all_named = old.total and len(old.cases) == len(new.cases) == old.total

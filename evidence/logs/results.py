@@ -58,7 +58,7 @@ def _result(runs: list[Run], overturned: list[Run], budget: Budget) -> CheckResu
     if failures and budget.failures <= 0:
         notes.append(f"only the first {MAX_FAILURES:,} failures are listed")
     totals = [run.coverage for run in runs if run.coverage is not None]
-    first = runs[0]
+    first, failed = runs[0], _sum(run.failed for run in runs)
     counted = first.kind is CheckKind.TESTS and not any(r.executed and not r.passed for r in runs)
     return CheckResult(
         name=first.runner,
@@ -66,7 +66,7 @@ def _result(runs: list[Run], overturned: list[Run], budget: Budget) -> CheckResu
         kind=first.kind,
         outcome=outcome,
         passed=_sum(run.passed for run in runs) if counted else None,
-        failed=_sum(run.failed for run in runs) if counted else None,
+        failed=failed if counted else failed or None,
         skipped=_sum(run.skipped for run in runs) if counted else None,
         failures=tuple(
             Failure(id, dedent(printable(output)).strip("\n")) for id, output in failures.items()

@@ -37,6 +37,7 @@ class Run:
         self.coverage: float | None = None
         self.notes: list[str] = []
         self.place = ""  # the job, package or environment
+        self.setting = ""  # its folder or interpreter, which only some logs show
         self.units: set[str] = set()  # its files, packages or binaries
         self.source = 0  # which of several logs
         self._budget = budget

@@ -76,17 +76,22 @@ def _outermost(runs: list[Run]) -> list[Run]:
 
 
 def _without_strays(runs: list[Run]) -> list[Run]:
-    """Drop a green summary that comes from nowhere, where the same tool has a real run."""
-    real = {run.runner for run in runs if run.opened}
-    return [
-        run
-        for run in runs
-        if run.opened
-        or run.role is not Role.CONSOLE
-        or run.kind is not CheckKind.TESTS
-        or run.runner not in real
-        or run.outcome is not Outcome.PASS
-    ]
+    """Discount what a test may have printed before its runner's first line, or after its last."""
+    real = [run for run in runs if run.opened and _is_tests(run)]
+    runners = {run.runner for run in real}
+    kept: list[Run] = []
+    for run in runs:
+        early = bool(real) and not run.opened and run.start < real[-1].start
+        if run.role is Role.WRAPPER and early:
+            continue
+        if not run.opened and _is_tests(run) and run.outcome is Outcome.PASS:
+            if run.runner in runners:
+                continue
+            if early:
+                run.passed, run.executed = None, True
+                run.notes.append("not counted: a test may have printed this summary")
+        kept.append(run)
+    return kept
 
 
 def _with_coverage(runs: list[Run]) -> list[Run]:

@@ -23,7 +23,7 @@ READERS = {
     "unittest": Cues(r"Ran \d+ tests? in;test\w*+ \(;={70}$"),
     "jest": Cues("PASS ;FAIL +[^ ]+[.];Test Suites:;Tests:  ;No tests found;● "),
     "vitest": Cues("RUN  v;DEV  v;Test Files ;No test files;⎯"),
-    "mocha": Cues(r"✔ ;✓ ;√ ;\d+ (?:passing|failing);Exception during;Error: No test files;1\) "),
+    "mocha": Cues(r"✔ ;✓ ;√ ;\d+ (?:passing|failing);Exception during;Error: No test files;1\) ;․"),
     "node": Cues("✔ ;✖ ;▶ ;﹣ ;ℹ tests;Failed tests:"),
     "bun": Cues(r"bun test v;\((?:pass|fail)\) ;Ran \d+ tests? across"),
     "tap": Cues(r"TAP version;1\.\.\d;ok \d;not ok;Bail out!"),
@@ -48,7 +48,7 @@ READERS = {
     "json_reports": Cues(r'\{(?:"(?:num|stats|version|messages|created|cell|code)|$);\[(?:\{|$)'),
     "ruff": Cues(
         r"Found \d;All checks passed;--> ;Would reformat;::error ;\d+ files? (?:would|already)"
-        r";[^ \n:]++:\d+:\d+: [A-Za-z]"
+        r";[^ \n:]++:\d+:(?:\d+: [A-Za-z]| \[)"
     ),
     "mypy": Cues(r'Found \d;Success: no issues;\{"file":', (": error:",)),
     "pyright": Cues(r"\d+ errors?, ", (" - error",)),
@@ -60,10 +60,10 @@ READERS = {
     ),
     "tox": Cues("nox > ;congratulations;evaluation failed", (": commands", " seconds")),
     "steps": Cues(
-        r"##\[error;> [^ \n]+@;npm (?:error|ERR);\[?(?:ELIFECYCLE|ERR_PNPM);ERROR(?:  run|: Job|: failed);error[: ]"
+        r"##\[(?:error|group\]Run);Node\.js v;Aborted;> [^ \n]+@;npm (?:error|ERR);\[?(?:ELIFECYCLE|ERR_PNPM);ERROR(?:  run|: Job|: failed);error[: ]"
         r";Error: Proc;Exited with;Script ;rake aborted;Job's log;Killed;Terminated;Segmentation"
         r";g?make[\[:];Finished: ;• Running;Tasks: ;\$ cd ;\+ cd ;/?(?:usr/)?(?:bin/)?(?:ba|z)?sh:",
-        ("not found", "exited with", "No module named", "is not recognized"),
+        ("not found", "exited with", "No module named", "is not recognized", ": line "),
     ),
 }
 

@@ -24,7 +24,9 @@ class Cargo(LineReader):
         name = re.sub(r" ?\(line \d+\)| - (?:should panic|compile(?: fail)?)$", "", name)
         return f"{self.binary}::{name}" if self.binary else name
 
-    @on(r" +Running (?:(?:unittests )?\S+ \()?\S*?deps[/\\]([\w.-]+?)(-[0-9a-f]{16})(?:\.exe)?\)?$")
+    @on(
+        r" +Running (?:(?:unittests )?\S+ \()?\S*?deps[/\\]([\w.-]+?)(-[0-9a-f]{16})(?:\.exe)?(?:\)?$|`| )"
+    )
     @on(r" +Doc-tests (\S+)()$")
     def next_binary(self, name: str, digest: str) -> None:
         if self.current and self.planned is None:
@@ -32,6 +34,11 @@ class Cargo(LineReader):
         self.begin()
         self.open().unit(name + digest)
         self.binary = name
+
+    @on(r"Success$")
+    def criterion_ended(self) -> None:
+        if self.current and self.planned is None:
+            self.close()
 
     @on(r"running (\d+) tests?$")
     @on(r'\{ "type": "suite", "event": "started", "test_count": (\d+)')
@@ -44,7 +51,7 @@ class Cargo(LineReader):
 
     @on(r"test (.+?) \.\.\. (ok|ignored)\b", chatty=True)
     @on(r"test (.+?) \.\.\. (FAILED)")
-    @on(r"(\S+) --- (FAILED)$")
+    @on(r"(\S+) --- (FAILED)$", needs=("--- FAILED",))
     @on(r'\{ "type": "test", "name": "([^"\n]+)", "event": "(ok|failed|ignored)"')
     def test(self, name: str, word: str) -> None:
         if self.current and self.reporting:
@@ -72,7 +79,8 @@ class Cargo(LineReader):
         passed, failed, ignored, measured = map(int, numbers)
         run = self.run
         adds_up = self.planned in (None, passed + failed + ignored + measured)
-        if not adds_up or (word == "ok" and run.broken):
+        early = bool(run.cases and self.above()) and len(run.cases) < (self.planned or 0)
+        if early or not adds_up or (word == "ok" and run.broken):
             return self.keep_capturing()  # a test printed it
         run.count(passed, failed, ignored)
         if word != "ok":

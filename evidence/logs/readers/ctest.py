@@ -10,7 +10,7 @@ class CTest(LineReader):
     @on(r"Test project (.+)")
     def header(self, folder: str) -> None:
         self.begin()
-        self.open().place = folder
+        self.open().setting = folder
 
     @on(r" *+(?:\d+/\d+ )?Test +#\d+: (.+?) \.*+ *+(Passed|\*\*\*.*?) +[\d.]++ sec$")
     def test(self, name: str, status: str) -> None:

@@ -35,12 +35,8 @@ class Dotnet(LineReader):
         if self.current or self.line().startswith(" "):
             self.capture(name)
 
-    @on(r".*: error TESTERROR:")
-    def terminal_failure(self) -> None:
-        self.open().red = "a test failed"
-
-    @on(r" ++([\w.]++(?:\(.*\))?) \([\d<ms ]++\): Error Message")
-    def terminal_message(self, name: str) -> None:
+    @on(r"(?:.*TESTERROR:)? ++([\w.]++(?:\(.*\))?) \([\d<ms ]++\): Error", needs=("): Error Mess",))
+    def terminal_failure(self, name: str) -> None:
         self.capture(name)
 
     @on(r" *+(\S+\.[cf]s)\(\d+,\d+\): error [CF]S\d+")

@@ -81,7 +81,8 @@ class Go(LineReader):
         run = self.close()
         if run.broken:  # a test printed it, or TestMain hid the exit code
             run.red = "a test failed, though its package is reported as ok"
-        run.executed = run.passed is None and "no tests to run" not in rest
+        idle = "no tests to run" in rest or self.before().endswith("no tests to run\nPASS")
+        run.executed = run.passed is None and not idle
         run.add()
         if "(cached)" in self.line():
             run.notes.append("go took results from its cache")

@@ -37,6 +37,10 @@ class Jest(LineReader):
         outcome = PASSED if mark in "✓√" else FAILED if mark in "✕×" else SKIPPED
         return self.run.case(" > ".join([self.file, *titles, name]), outcome)
 
+    @on(r"  ●  (process\.exit called with .*)")
+    def exited(self, how: str) -> None:
+        self.open().stopped = how
+
     @on(r"  ● (.+)")
     def failure(self, title: str) -> None:
         if not self.current:

@@ -44,6 +44,8 @@ class _Report:
             titles = self._suites if owner == "test" else [owner] * (owner not in ("", name))
             self._id = "::".join([*titles, name])
             ran = attributes.get("status") not in ("notrun", "disabled", "skipped")
+            if not name:  # the test that pytest was running
+                ran, self.run.stopped = False, "interrupted"
             self._outcome, self._flaky = PASSED if ran else SKIPPED, False
         elif tag in ("failure", "error"):
             if not (self._outcome is SKIPPED and self._id):
@@ -74,6 +76,8 @@ class _Report:
         elif tag == "testsuite":
             self._suites.pop()
         if not self._depth:
+            if self.run.notes:  # Surefire counts a failed try among the suite's failures
+                self.run.red = ""
             raise _EndOfReport
 
 

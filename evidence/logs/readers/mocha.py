@@ -18,6 +18,7 @@ class Mocha(LineReader):
 
     def reset(self) -> None:
         self.outline = Outline()
+        self.ticks = 0
 
     def _id(self, indent: str, name: str) -> str:
         return " > ".join([*self.outline.above(self.before(), len(indent)), name])
@@ -31,6 +32,7 @@ class Mocha(LineReader):
         self.explaining = None
         # Jest, and many a script, print the other marks too.
         run = self.open() if mark == "✔" else self.run
+        self.ticks += mark != "-"
         return run.case(self._id(indent, name), SKIPPED if mark == "-" else PASSED)
 
     @on(r"((?:  )++)(\d+)\) (.*)")
@@ -45,21 +47,23 @@ class Mocha(LineReader):
             self.explaining = None
             self.run.fail(self._id(indent, name))
 
-    @on(r"  [․.,!]*![․.,!]*$")
-    def dots(self) -> None:
-        self.run.red = "a test failed"
+    @on(r"  ([․.,!]++)$")
+    def dots(self, marks: str) -> None:
+        run = self.open() if "․" in marks else self.run
+        if "!" in marks:
+            run.red = "a test failed"
 
     @on(r" {0,2}(\d+) passing \(\d+(?:ms|s|m|h)\)$")
     def passing(self, tests: str) -> None:
         run = self.run
-        named = sum(outcome is PASSED for outcome in run.cases.values())
-        if run.opened and named > int(tests) and not self.before().endswith("\n"):
-            return self.keep_capturing()  # a test printed it
-        if not run.opened and named > int(tests):
-            run.cases = {}  # they were another tool's
-        run.opened |= self.before().endswith("\n\n") and not run.cases
-        if run.opened and not run.cases:
-            run.start = self.at
+        if run.opened and self.ticks != int(tests) and self.above():
+            return self.keep_capturing()  # a test printed it: the real one follows a blank line
+        if not run.opened and self.ticks != int(tests):
+            run.cases = {}  # the ticks were another tool's
+        if self.ticks == int(tests):
+            self.open()
+        if re.match(r"(\n  \d+ pending)?\n(\n|$)", self.below()):
+            run.forgive_all()  # no "failing" follows, so tests printed the numbered lines
         run.count(int(tests))
         self.close()
         self.explaining = None
@@ -88,8 +92,6 @@ class Mocha(LineReader):
     def finish(self) -> list[Run]:
         for run in self.runs:
             _name_failures(run)
-            if run.closed and run.failed == 0 and run.end + 100 < self.at:
-                run.forgive_all()  # numbered lines that tests printed: no "failing" followed
         return super().finish()
 
 

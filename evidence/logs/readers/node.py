@@ -1,5 +1,7 @@
 """The spec and dot reporters of node:test. Its TAP is read as TAP."""
 
+import re
+
 from ..reader import LineReader, on
 from ..run import FAILED, PASSED, SKIPPED, Run
 from .tap import close_node_run
@@ -41,6 +43,8 @@ class Node(LineReader):
         outcome = SKIPPED if directive or mark == "﹣" else PASSED if mark == "✔" else FAILED
         if outcome is FAILED:
             if not (is_parent and any(failed.startswith(f"{id} > ") for failed in run.failures)):
+                if name.endswith(("js", ".ts")):  # a file that did not load: its error came first
+                    run.fail(id, re.split(r"\n *[✔✖﹣].*", self.before())[-1])
                 self.capture(id)
         elif not is_parent:
             run.case(id, outcome)

@@ -34,11 +34,16 @@ class PHPUnit(LineReader):
         if self.current and self.failing:
             self.capture(id)
 
+    @on(r" ✘ (.+)")
+    def testdox_failure(self, name: str) -> None:
+        if self.current and not self.timed:
+            self.capture(name)
+
     @on(r"(?:FAILURES|ERRORS)!$")
     def failed(self) -> None:
         self.open().red = "a test failed"
 
-    @on(r"(?:--$|OK, but|WARNINGS!)")
+    @on(r"(?:--$| ✔ |OK, but|WARNINGS!)")
     def rule(self) -> None:
         """Ends the output of the failure above."""
 

@@ -1,21 +1,31 @@
 """pytest, at any verbosity, with xdist, reruns, subtests and sugar."""
 
 import re
+from dataclasses import dataclass, field
 
 from ....core.text import counted
 from ..limits import MAX_FAILURES, Budget
 from ..reader import LineReader, counts_in, on
 from ..run import FAILED, PASSED, SKIPPED, Run
 
-_OUTCOMES = {
-    **{"PASSED": PASSED, "XPASS": PASSED, "FAILED": FAILED, "ERROR": FAILED},
-    **{"SKIPPED": SKIPPED, "XFAIL": SKIPPED},
-}
-_WORD = "(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)"
-_ID = r"[^\s:]++::[^\s\[]++(?:\[.*\])?"
-_COUNTS = r"(no tests ran|\d+ [a-z ]+?(?:, \d+ [a-z ]+?)*) in [\d.]++(?:s| seconds)(?: \(.*\))?"
-_PERCENT = r" +\[ *(?:\d+%|\d+ ?/ ?\d+)\]$"
-_KNOWN = {"passed", "failed", "error", "errors", "skipped", "deselected", "xfailed", "xpassed"}
+_OUTCOMES = {"PASSED": PASSED, "XPASS": PASSED, "SKIPPED": SKIPPED, "XFAIL": SKIPPED}
+_ID = r"[^ \n:]++::[^ \n\[]++(?:\[.*?\])?"
+_MARKS = r"([.FEsxXRuy,-]++)"
+_PERCENT = r" ++\[[ \d%/]++\]$"
+_COUNTS = r"((?:no tests|\d+[ /])[\w ,/()]+?) in [\d.]++(?:s| seconds)(?: \(.*\))?"
+_SUMMARY_WORDS = re.compile(
+    r"\b(passed|failed|errors?|skipped|deselected|warnings?|ran|collected)\b|x[pf]a"
+)
+_TEST_FAILED = "a test failed"
+
+
+@dataclass
+class _Session:
+    headed: bool = False  # with -q there is no header, and the summary has no bars
+    selected: int | None = None
+    section: str = ""
+    workers: bool = False
+    titles: set[str] = field(default_factory=set[str])  # of failures whose ids are still to come
 
 
 class Pytest(LineReader):
@@ -23,105 +33,126 @@ class Pytest(LineReader):
 
     def __init__(self, budget: Budget) -> None:
         super().__init__(budget)
-        self.outer: list[tuple[Run, bool, int | None, str, set[str]]] = []
+        self.outer: list[tuple[Run, _Session]] = []
+        self.ended: tuple[Run, _Session] | None = None
 
     def reset(self) -> None:
-        self.headed = False
-        self.selected: int | None = None
-        self.section = ""
-        self.titles: set[str] = set()  # of failures, until the short summary gives their ids
+        self.session = _Session()
 
-    @on(r"=+ test session starts =+$")
+    def _start(self) -> Run:
+        if self.current and self.current.opened:  # a test runs pytest, or the last run died
+            self.outer.append((self.current, self.session))
+        self.begin()
+        return self.open()
+
+    def _resume(self) -> Run:
+        """The run that a late section or summary belongs to.
+
+        Where no run has started since a green summary, a test had only printed that summary.
+        """
+        if not self.current and self.ended and self.ended[0].opened and not self.ended[0].broken:
+            self.current, self.session = self.ended
+            self.current.closed, self.current.passed = False, None
+        return self.run
+
+    @on(r"[.FEsxX]*+=+ test session starts =+$")
     @on(r"Test session starts \(")
     def header(self) -> None:
-        if self.current and self.current.opened:  # a test runs pytest, or the last run died
-            self.outer.append((self.current, self.headed, self.selected, self.section, self.titles))
-        self.begin()
-        self.open()
-        self.headed = True
+        self._start()
+        self.session.headed = True
 
     @on(r"platform (\S+ -- Python [\d.]+)")
     @on(r"rootdir: ([^,\n]+)")
     def environment(self, fact: str) -> None:
-        if self.current and not self.section:
-            self.run.place += fact + " "
+        if self.current and not self.session.section:
+            self.run.setting += fact
 
     @on(r"(?:collecting \.\.\. )?collected (\d+) items?(.*)")
     @on(r"\d+ workers? \[(\d+) items?\]()")
     @on(r"gw0 \[(\d+)\]()")
     def collected(self, items: str, rest: str) -> None:
-        if self.current and not self.section and self.selected is None:
-            counts = counts_in(rest)
-            self.selected = int(items) - counts.get("deselected", 0)
+        if self.current and not self.session.section and self.session.selected is None:
+            self.session.selected = int(items) - counts_in(rest).get("deselected", 0)
+            self.session.workers = "collected" not in self.line()
 
-    @on(r"run-last-failure: rerun previous (\d+)")
-    @on(r"stepwise: skipping (\d+)")
-    def narrowed(self, _: str) -> None:
-        self.selected = None
+    @on(r"(?:run-last-failure: rerun|stepwise: skipping|Running \d+ items in this shard)")
+    def narrowed(self) -> None:
+        self.session.selected = None
 
     @on(rf"({_ID})(?: <- \S+)? (PASSED|SKIPPED|XFAIL|XPASS)\b", chatty=True)
-    @on(rf"({_ID})(?: <- \S+)? (FAILED|ERROR)\b")
+    @on(rf"({_ID})(?: <- \S+)? (FAILED|ERROR)\b", needs=("FAILED", "ERROR"))
     def verbose(self, id: str, word: str) -> None:
-        if self.current and self.section:
+        if self.current and self.session.section:
             return self.keep_capturing()
-        return self.open().case(id, _OUTCOMES[word])
+        return self.open().case(id, _OUTCOMES.get(word, FAILED))
 
-    @on(rf"\[gw\d+\](?: \[[ \d%/]++\])? (PASSED|SKIPPED|XFAIL|XPASS) ({_ID})", chatty=True)
-    @on(rf"\[gw\d+\](?: \[[ \d%/]++\])? (FAILED|ERROR) ({_ID})")
+    @on(
+        rf"\[gw\d+\](?: \[[ \d%/]++\])? (PASSED|SKIPPED|XFAIL|XPASS) ({_ID})(?: <- .*)?$",
+        chatty=True,
+    )
+    @on(rf"\[gw\d+\](?: \[[ \d%/]++\])? (FAILED|ERROR) ({_ID})(?: <- .*)?$")
     def worker(self, word: str, id: str) -> None:
         self.verbose(id, word)
 
-    @on(rf"(\S+\.\w++) ([.FEsxXRu,-]++)(?:{_PERCENT}|$)")
-    @on(rf"()([.FEsxXRu,-]++){_PERCENT}")
+    @on(r"\S++ [.FEsxX]*+=+ test session starts =+$", needs=("session starts",))
+    def header_after_a_name(self) -> None:
+        self.header()
+
+    @on(rf"([^ \n:]++) {_MARKS}(?:{_PERCENT}|$)")
+    @on(rf"(){_MARKS}{_PERCENT}")
     def progress(self, path: str, marks: str) -> None:
-        if self.current and self.section:
-            return self.keep_capturing()
-        if path and not (self.current and self.headed) and not self.line().endswith("]"):
+        if self.current and self.session.section:
+            self.keep_capturing()
+            if path or " Captured std" not in self.above():
+                return None
+            self._start()
+        elif path and not self.line().endswith("]") and not (self.current and "." in path):
             return None
         run = self.open()
         if path:
             run.unit(path)
         if "F" in marks or "E" in marks:
-            run.red = "a test failed"
+            run.red = _TEST_FAILED
         return None
 
     @on(r"=+ (FAILURES|ERRORS|PASSES|XPASSES|XFAILURES|short test summary info) =+$")
     @on(r"=+ (warnings summary|slowest|tests coverage|rerun test summary).* =+$")
     def banner(self, section: str) -> None:
+        self._resume()
         run = self.open()
-        self.section = section
+        self.session.section = section
         if section in ("FAILURES", "ERRORS"):
-            run.red = "a test failed"
+            run.red = _TEST_FAILED
 
     @on(r"_+ (?!_ )(?:ERROR (?:collecting|at \w+ of) )?(.+) _+$")
     def title(self, title: str) -> None:
-        if self.current and self.section in ("FAILURES", "ERRORS"):
-            if len(self.titles) < MAX_FAILURES:
-                self.titles.add(title)
+        if self.current and self.session.section in ("FAILURES", "ERRORS"):
+            if len(self.session.titles) < MAX_FAILURES:
+                self.session.titles.add(title)
             self.capture(title)
 
-    @on(rf"{_WORD} ({_ID}|[^\s:\[]++)(?: - (.*))?$")
-    @on(rf"{_WORD} ([^\s:]++::[^\s\[]++\[.*?\]) - (.*)")
+    @on(rf"(PASSED|FAILED|ERROR|XFAIL|XPASS) ({_ID}|[^ \n:]++)(?: - (.*))?$")
     @on(rf"SUB(FAILED)[\[(].*?[\])] ({_ID})(?: - (.*))?$")
     def short_summary(self, word: str, id: str, reason: str) -> None:
-        if "::" not in id and not (self.current and self.section.startswith("short")):
+        if not (self.session.section.startswith("short") if self.current else "::" in id):
             return self.keep_capturing()
-        if reason and "] - " in id:
-            id = id[: id.index("] - ") + 1]
+        if not self.current and word in _OUTCOMES:
+            return None
         run = self.open()
-        if _OUTCOMES[word] is not FAILED:
+        self.session.section = "short"
+        if word in _OUTCOMES:
             return run.case(id, _OUTCOMES[word])
         output = self._claim_output(run, id)
         return run.fail(id, output or ("" if run.failures.get(id) else reason))
 
     def _claim_output(self, run: Run, id: str) -> str:
-        """Move to a test's id what was filed under its title, `Class.name[param]`."""
+        """Take what was filed under a failure's title, which is `Class.name[param]`."""
         path, bracket, parameters = id.partition("[")
-        title = ".".join(path.split("::")[1:]) + bracket + parameters
-        titles = {title, f"[doctest] {title}"} & self.titles
-        if not titles or "SUB" in self.line()[:3]:
-            titles = {t for t in self.titles if t.startswith((f"{title} [", f"{title} ("))}
-        self.titles -= titles
+        title = ".".join(path.split("::")[1:] or [path]) + bracket + parameters
+        titles = {title, f"[doctest] {title}"} & self.session.titles
+        if not titles or self.line().startswith("SUB"):
+            titles = {t for t in self.session.titles if t.startswith((f"{title} [", f"{title} ("))}
+        self.session.titles -= titles
         return "".join(run.forgive(title) for title in sorted(titles))
 
     @on(r"!+ (.+) !+$")
@@ -129,20 +160,17 @@ class Pytest(LineReader):
         if self.current or "Interrupt" in reason or "Exit" in reason:
             self.open().stopped = "interrupted" if "Keyboard" in reason else reason
 
-    @on(r"(ImportError while loading conftest) '(.+)'")
-    def conftest(self, what: str, path: str) -> None:
+    @on(r"ImportError while loading conftest '(.+)'")
+    def conftest(self, path: str) -> None:
         self.capture(path)
-        self.close().red = what
+        self.close().red = "a conftest file did not load"
 
-    @on(r"INTERNALERROR> Traceback")
-    def crashed(self) -> None:
-        self.open().red = "pytest itself crashed"
-
-    @on(r"Fatal Python error: (.+)")
-    @on(r"\++ (Timeout) \++$")
+    @on(r"(INTERNALERROR)> Traceback")
+    @on(r"(?:\S++ )?[.FEsxX]*Fatal Python error: (.+)", needs=("Fatal Python",))
+    @on(r"(?:\S++ )?[.FEsxX]*+\++ (Timeout) \++$", needs=("+ Timeout +",))
     def died(self, how: str) -> None:
-        if self.current and not self.section:
-            self.run.red = f"the run died: {how}"
+        if how == "INTERNALERROR" or (self.current and not self.session.section):
+            self.open().red = f"pytest died: {how}"
 
     @on(r"ERROR: ((?:file or directory )?not found: .+|usage: (?:pytest|__main__|python -m pyt).*)")
     def misused(self, problem: str) -> None:
@@ -151,83 +179,77 @@ class Pytest(LineReader):
 
     @on(rf"=+ {_COUNTS} =+$")
     def summary(self, text: str) -> None:
-        previous = self.last
-        if not (self.current and self.headed) and previous and self._printed_by_test(previous):
-            self.runs.remove(previous)
-            self.run.opened, self.run.start = True, previous.start
-        self._summarise(text)
-
-    def _printed_by_test(self, run: Run) -> bool:
-        """A headed run has one summary with bars, so a green one before this was not it."""
-        return run.closed and bool(run.place) and not run.broken
+        if self.current and not self.session.headed and self.ended and self.ended[1].headed:
+            # Bars end a run that had a header, so what came between was its own progress.
+            if not self.ended[0].broken and not self.current.broken:
+                self.current.opened, self.current = False, None
+        if _SUMMARY_WORDS.search(text):
+            self._summarise(self._resume(), text)
 
     @on(rf"{_COUNTS}$")
     def quiet_summary(self, text: str) -> None:
-        if self.current and self.headed:  # of a run that a test started
-            if re.search("failed|error", text) and "FAILURES" in self.before():
+        if self.current and self.session.headed:  # of a run that a test started
+            if re.search("failed|error", text) and "= FAILURES =" in self.before():
                 self.run.forgive_all()
-                self.section = "PASSES" if self.section else ""
-            return self.keep_capturing()
-        if text == "no tests ran" or _KNOWN & counts_in(text).keys() or "warning" in text:
-            if self.before().rstrip("\n").rpartition("\n")[2].strip(".sxX") == "":
-                self.run.opened |= bool(self.before().strip()) and self.before()[-1] != "\n"
-            self._summarise(text)
-        return None
+                self.session.section = "PASSES" if self.session.section else ""
+            self.keep_capturing()
+        elif _SUMMARY_WORDS.search(text):
+            # With -s the dots have no percentage after them.
+            if not self.current and re.fullmatch(r"[.sxX]+", self.above()):
+                self.open()
+            elif self.ended and self.ended[1].section == "PASSES":
+                self._resume()
+            self._summarise(self.run, text)
 
     @on(r"Results \([\d.]+s.*\):$")
     def sugar_summary(self) -> None:
         self.close().count(0)
 
-    @on(r" {3,}(\d+) (passed|failed|error|skipped|xfailed|xpassed)s?$")
+    @on(r"   ++(\d+) (passed|failed|error|skipped|xfailed|xpassed)s?$")
     def sugar_count(self, number: str, word: str) -> None:
-        if self.last and self.last.closed and "\nResults (" in self.before()[-2000:]:
+        if self.last and self.last.closed and "\nResults (" in self.before():
             self.last.add(*_figures({word: int(number)}))
 
-    def _summarise(self, text: str) -> None:
-        counts = counts_in(text)
+    def _summarise(self, run: Run, text: str) -> None:
+        session, counts = self.session, counts_in(text)
         passed, failed, skipped = _figures(counts)
-        run = self.run
-        if not failed:
-            if run.red and (self.section or not self.headed) and not run.stopped:
-                return self.keep_capturing()  # green after failures: a test printed it
-            if not self._adds_up(passed, skipped) and not run.stopped:
-                run.count(passed, failed, skipped)
-                return None
-            if run.red == "a test failed" or not run.red:
-                run.forgive_all()
-        elif self.section.startswith("short") and len(run.failures) > len(self.titles):
-            for title in self.titles:  # of runs inside captured output
-                if "/" not in title and not title.endswith(".py"):
-                    run.forgive(title)
-        for id in [id for id in run.failures if "::" in id and self.titles]:
-            run.fail(id, self._claim_output(run, id))
+        if not failed and run.red and (session.section or not session.headed) and not run.stopped:
+            return self.keep_capturing()  # green after failures: a test printed it
+        witnessed = bool(run.red or run.failures or run.stopped or not run.opened)
         run.count(passed, failed, skipped)
+        if not (witnessed if failed else run.stopped or self._adds_up(passed, skipped)):
+            return None  # it stands only if no other follows
+        if not failed and run.red in ("", _TEST_FAILED):
+            run.forgive_all()
+        for id in [id for id in run.failures if "::" in id and session.titles]:
+            run.fail(id, self._claim_output(run, id))
+        if len(run.failures) - len(session.titles) >= failed:
+            for title in session.titles:
+                run.forgive(title)
         if not failed and counts.get("rerun"):
             run.notes.append(f"green only after {counted(counts['rerun'], 'rerun')}")
         if counts.get("deselected"):
             run.notes.append(f"{counted(counts['deselected'], 'test')} deselected")
-        self.close()
+        self.ended = (self.close(), session)
         if self.outer:
-            self.current, self.headed, self.selected, self.section, self.titles = self.outer.pop()
+            self.current, self.session = self.outer.pop()
         return None
 
     def _adds_up(self, passed: int, skipped: int) -> bool:
         """Whether a green summary accounts for the tests that were collected."""
-        if self.selected is None or (passed, skipped) == (0, 0):
+        selected = self.session.selected
+        if selected is None or (passed, skipped) == (0, 0):
             return True
-        each_worker_ran_all = self.selected > 0 and passed % self.selected == 0
-        return passed + skipped >= self.selected and (
-            passed <= self.selected or each_worker_ran_all
-        )
+        each_worker_ran_all = selected > 0 and passed % selected == 0 and self.session.workers
+        return passed + skipped >= selected and (passed <= selected or each_worker_ran_all)
 
     def finish(self) -> list[Run]:
         for run in self.runs:
-            if not run.closed and run.passed is not None:
-                run.stopped = "its summary does not account for the tests that were collected"
-            elif not run.closed and not run.place:
-                run.stopped = (
-                    run.stopped or "no summary: the log is cut off, or pytest ran with -qq"
-                )
+            if not run.closed and not run.stopped:
+                if run.passed is not None and not run.failed:
+                    run.stopped = "its summary does not account for the tests that were collected"
+                elif run.passed is None and not run.setting:
+                    run.stopped = "no summary: the log is cut off, or pytest ran with -qq"
         return super().finish()
 
 

@@ -16,12 +16,15 @@ class Ruff(LineReader):
 
     @on(rf"([^\s:]+\.(?:pyi?|ipynb|toml))(?::cell \d+)?:(\d+):\d+: {_CODE} (.*)")
     @on(rf"::error title=[Rr]uff.*::([^\s:]++):(\d+):\d+: {_CODE} (.*)")
+    @on(r"([^\s:]+\.pyi?):(\d+): \[([A-Z]{1,5}\d+)\] (.*)")
     def concise(self, path: str, line: str, code: str, message: str) -> None:
-        self.capture(report(self.open(), path, line, code.rstrip(":"), message))
+        self.capture(report(self.open(), path, line, code.rstrip(":"), message.partition("%0A")[0]))
+        if self.line().startswith("::"):
+            self.run.units.add("ruff")
 
     @on(r" *+--> ([^\s:]+\.(?:pyi?|ipynb|toml))(?::cell \d+)?:(\d+):\d+$")
     def full(self, path: str, line: str) -> None:
-        title = self.before().rpartition("\n")[2]
+        title = self.above()
         heading = re.match(
             r"(?:error\[)?([A-Z]{1,5}\d+|[a-z-]+(?=:|\]))\]?:?(?: ?\[\*\])?:? (.*)", title
         )

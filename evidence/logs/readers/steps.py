@@ -27,12 +27,13 @@ class Steps(LineReader):
 
     def _event(self) -> Run:
         run = self.aside(self.role)
-        run.closed = True
+        run.opened = run.closed = True
         return run
 
-    @on(r"> (\S++)@\S*+ (\S++)")  # npm, pnpm
+    @on(r"> (@?[^ \n@]++)@\S*+ (\S++)")  # npm, pnpm
     @on(r"make(?:\[\d+\])?: (Entering) directory (.+)")
     @on(r"(?:\$|\+) (cd) (\S++)")
+    @on(r"##\[group\](Run) (.+)")
     def scene(self, package: str, script: str) -> None:
         self.aside(Role.SCENE).place = f"{package}:{script}"
 
@@ -63,11 +64,23 @@ class Steps(LineReader):
     @on(r"ERROR: (Job failed: .*)")
     @on(r"(Job's log exceeded limit)")
     @on(r"(g?make(?:\[\d+\])?: \*\*\* .*(?:Interrupt|Terminated|Killed))")
-    @on(r"(?:\S++ line \d+: +\d+ )?(Killed|Terminated|Segmentation fault)(?:$|  | \(core|: \d)")
     def stopped(self, how: str) -> None:
         self._event().stopped = how
 
-    @on(r"([\w.-]++) exited with code ([1-9]\d*)")
+    @on(r"(Node\.js) v\d+\.\d+\.\d+$")
+    @on(r"(Killed|Terminated|Segmentation fault|Aborted)(?:$|  | \(core|: \d)")
+    @on(r"\S++ line \d+: +\d+ (Killed|Terminated|Segmentation fault|Aborted)", needs=(" line ",))
+    def died(self, how: str) -> None:
+        run = self._event()
+        run.opened = False  # before a run of tests, it may be the child of a test
+        if how in ("Killed", "Terminated"):
+            run.stopped = f"a process was {how.lower()}"
+        else:
+            run.red = (
+                "node ended with an uncaught error" if "Node" in how else f"a process died: {how}"
+            )
+
+    @on(r"([\w.-]++) exited with code ([1-9]\d*)", needs=("exited with",))
     def container_failed(self, name: str, code: str) -> None:
         run = self._event()
         run.red = f"{name} exited with code {code}"
@@ -83,13 +96,14 @@ class Steps(LineReader):
         run.red = "" if successful == total else f"only {successful} of {total} tasks succeeded"
 
     @on(
-        r"(?:\S++ (?:line )?(?:\d+: )?){1,2}(\S+): (?:command not found|not found|No such file or directory)$"
+        r"(?:\S++ (?:line )?(?:\d+: )?){1,2}(\S+): (?:command not found|not found|No such file or directory)$",
+        needs=("not found", "No such file"),
     )
     @on(r"zsh:(?:\d+:)? command not found: (\S++)")
     @on(r"bundler: command not found: (\S++)")
-    @on(r"\S*python[\d.]*(?:\.exe)?: No module named '?(\w++)")
+    @on(r"\S*python[\d.]*(?:\.exe)?: No module named '?(\w++)", needs=("No module",))
     @on(r"'([\w.-]++)' is not recognized as an internal")
-    @on(r"\S++ ?: The term '([\w.-]++)' is not recognized")
+    @on(r"\S++ ?: The term '([\w.-]++)' is not recognized", needs=("The term",))
     @on(r"error: (?:Failed to spawn: `|no such command: `)([\w-]++)")
     def not_found(self, path: str) -> None:
         name = path.rpartition("/")[2].strip("'‘’")

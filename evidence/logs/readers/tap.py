@@ -19,6 +19,7 @@ class Tap(LineReader):
         self.parents: dict[int, str] = {}
         self.depth = 0  # of the previous point
         self.failed_below = False
+        self.in_block = False
         self.footer: dict[str, int] = {}
 
     @on(r"TAP version \d+$")
@@ -54,13 +55,26 @@ class Tap(LineReader):
         run = self.open()
         depth = len(indent)
         name = name or unnumbered
+        opens_block = name.endswith(" {") and "# time=" in name
         directive = _DIRECTIVE.search(name)
         name = _TIMING.sub("", name[: directive.start()] if directive else name).replace("\\#", "#")
         outcome = SKIPPED if directive and directive[1] else PASSED if word == "ok" else FAILED
         titles = [title for at, title in self.parents.items() if at < depth]
-        self._record(run, " > ".join([*titles, name or f"test {number}"]), outcome, depth)
+        if opens_block:  # Vitest and node-tap give a parent's result before those of its children
+            self.subtest(indent, name)
+            run.red = run.red or (f"{name} failed" if outcome is FAILED else "")
+            self.in_block |= not depth
+        else:
+            self.depth = depth if self.in_block else self.depth
+            self._record(run, " > ".join([*titles, name or f"test {number}"]), outcome, depth)
         self.seen += not depth
         return self._settle(run)
+
+    @on(r"\}$")
+    def block_ended(self) -> None:
+        if self.current and self.in_block:
+            self.in_block, self.depth = False, 0
+            self._settle(self.run)
 
     def _record(self, run: Run, id: str, outcome: CaseOutcome, depth: int) -> None:
         is_parent, self.depth = depth < self.depth, depth
@@ -75,8 +89,8 @@ class Tap(LineReader):
             run.case(id, outcome)
 
     def _settle(self, run: Run) -> None:
-        run.closed = self.plan is not None and self.seen >= self.plan
-        if self.plan is not None and not run.stopped.startswith("bailed"):
+        run.closed = self.plan is not None and self.seen >= self.plan and not self.in_block
+        if self.plan is not None:
             wrong = self.seen != self.plan
             run.stopped = f"{self.seen:,} of {self.plan:,} planned tests ran" if wrong else ""
 
@@ -116,7 +130,7 @@ def close_node_run(run: Run, footer: dict[str, int]) -> None:
     # A file without a single test is reported as one test that passed.
     files = [id for id, was in run.cases.items() if was is PASSED and _is_file(id)]
     if files and len(files) == run.passed:
-        run.notes.append("node counts each file without a test as one that passed")
+        run.passed, run.cases = 0, {id: was for id, was in run.cases.items() if was is not PASSED}
 
 
 def _is_file(id: str) -> bool:

@@ -28,6 +28,7 @@ class Tox(LineReader):
 
     @on(r"  (congratulations :\)|evaluation failed :\()")
     def verdict(self, words: str) -> None:
+        self.open()
         run = self.close()
         if "failed" in words:
             run.red = run.red or "an environment failed"

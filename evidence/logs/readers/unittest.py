@@ -50,7 +50,7 @@ class Unittest(LineReader):
 
     @on(r"(?:FAIL|ERROR|UNEXPECTED SUCCESS): ([\w.]++) \(([\w.]++)\)")
     def failure(self, name: str, where: str) -> None:
-        if self.before().endswith("=" * 70):
+        if self.above() == "=" * 70:
             self.capture(_id(name, where))
             self.running = ""
 
@@ -60,13 +60,11 @@ class Unittest(LineReader):
 
     @on(r"Ran (\d+) tests? in [\d.]++s$")
     def count(self, tests: str) -> None:
-        above = self.before()
-        run = self.run
-        self.ran = int(tests)
-        if above.endswith("-" * 70) and not run.opened:
-            self.open()
-        elif not above.endswith("-" * 70) and run.opened:
-            self.ran = None
+        above = self.before().removesuffix("\n" + "-" * 70)
+        if not self.run.opened or self.above() == "-" * 70:
+            self.ran = int(tests)
+            if self.above() == "-" * 70 and (not self.ran or above.endswith(tuple(".sxuFE"))):
+                self.open()
 
     @on(r"(OK|FAILED|NO TESTS RAN)(?: \(([a-z =\d,]++)\))?$")
     def verdict(self, word: str, details: str) -> None:

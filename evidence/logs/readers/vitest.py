@@ -18,17 +18,19 @@ class Vitest(LineReader):
     @on(r" ?(?:RUN|DEV) +v\d+\.[\w.-]++ ?(.*)")
     def header(self, root: str) -> None:
         self.begin()
-        self.open().place = root
+        self.open().setting = root
 
     @on(r" ?RERUN ")
     def rerun(self) -> None:
-        self.header(self.last.place if self.last else "")
+        self.header(self.last.setting if self.last else "")
 
     @on(rf" +([✓↓]) {_FILE}( > .+)", chatty=True)
     @on(rf" +(×) {_FILE}( > .+)")
     def test(self, mark: str, path: str, name: str) -> None:
         run = self.open()
         run.unit(path)
+        if mark == "✓" and " (retry x" in name:
+            run.notes = ["a test passed only on a retry"]
         outcome = {"✓": PASSED, "↓": SKIPPED, "×": FAILED}[mark]
         run.case(path + _TRAILER.sub("", name), outcome)
 
@@ -88,9 +90,9 @@ class Vitest(LineReader):
         runs = super().finish()
         kept: list[Run] = []
         for run in runs:
-            if kept and kept[-1].place and not run.place and not kept[-1].broken:
+            if kept and kept[-1].setting and not run.setting and not kept[-1].broken:
                 printed = kept.pop()
-                run.start, run.place = printed.start, printed.place
+                run.start, run.setting = printed.start, printed.setting
             kept.append(run)
         return kept
 
