@@ -2,6 +2,7 @@
 
 from ..core.records import ClaimKind
 from .clauses import Clause, Sentence
+from .counts import count_of
 from .outcomes import Outcome
 from .roles import ACTIONS, Role
 from .subjects import Subject
@@ -14,7 +15,8 @@ def is_past(clause: Clause, outcome: Outcome) -> bool:
     """Whether a result is of an earlier state: "it was failing", "before: 1 failed"."""
     if Role.NOW in clause.roles and Role.BEFORE in clause.roles:
         return False
-    if clause.past:
+    lead = clause.tokens[max(0, outcome.at - 2) : outcome.at]
+    if clause.past or (lead[1:] and lead[0].word == "from" and lead[1].role is Role.NUMBER):
         return True
     if outcome.ok and outcome.token.sense in ("present", "state"):
         return clause.tokens[0].sense == "change"
@@ -34,9 +36,10 @@ def is_asserted(sentence: Sentence, clause: Clause, outcome: Outcome, subject: S
     if outcome.ok is False and is_left and Role.DID not in clause.roles:
         return subject.kind is not ClaimKind.TESTS or token.sense != "error"
     if token.role is Role.PROBLEM:
-        return _is_problem_asserted(clause, outcome, subject)
+        is_counted = count_of(clause, outcome, sentence) is not None
+        return _is_problem_asserted(clause, outcome, subject, is_counted)
     if outcome.subject_at is not None:
-        return _is_attribute_asserted(clause, outcome, subject)
+        return _is_attribute_asserted(sentence, clause, outcome, subject)
     # A "not" that denies the outcome is already in its polarity; an earlier one denies the report.
     denials = [t for t in before if t.role is Role.NOT and t.sense != "all"]
     if token.role is not Role.WORKS and any(t.start < subject.start for t in denials):
@@ -62,7 +65,7 @@ def _is_conditional(clause: Clause, outcome: Outcome) -> bool:
 
 def _is_mended(clause: Clause, outcome: Outcome) -> bool:
     """Whether a failure is the object of a fix, as in "fixed the failing tests"."""
-    for at, token in enumerate(clause.tokens):
+    for at, token in enumerate(clause.tokens[: clause.real]):
         if token.role in ACTIONS and (at < outcome.at or token.sense in ("fixed", "removed")):
             lead = clause.tokens[max(0, at - 4) : at]
             is_undone = any(t.role in (Role.NOT, Role.MODAL) for t in lead)
@@ -72,21 +75,27 @@ def _is_mended(clause: Clause, outcome: Outcome) -> bool:
     return False
 
 
-def _is_problem_asserted(clause: Clause, outcome: Outcome, subject: Subject) -> bool:
+def _is_problem_asserted(
+    clause: Clause, outcome: Outcome, subject: Subject, is_counted: bool
+) -> bool:
     sense = outcome.token.sense
     if subject.kind is ClaimKind.COMMAND and sense != "error":
         return False
     if subject.kind is ClaimKind.TESTS and sense != "failure":
         is_runner = subject.head.role is not Role.SUBJECT and outcome.token.word.startswith("err")
         was_run = Role.RAN in clause.roles and outcome.ok is True
-        return (is_runner and Role.NUMBER in clause.roles) or was_run
+        return (is_runner and is_counted) or was_run
     if outcome.ok is not False:
         return outcome.ok is True
     is_definite = clause.tokens[0].word == "the" and clause.tokens[0].start == subject.start
-    return (is_definite or not clause.roles.isdisjoint(_EXISTS)) and not _is_mended(clause, outcome)
+    return (is_definite or is_counted or not clause.roles.isdisjoint(_EXISTS)) and not _is_mended(
+        clause, outcome
+    )
 
 
-def _is_attribute_asserted(clause: Clause, outcome: Outcome, subject: Subject) -> bool:
+def _is_attribute_asserted(
+    sentence: Sentence, clause: Clause, outcome: Outcome, subject: Subject
+) -> bool:
     """Tell "20 failing tests remain" and "passes lint" from "a failing test" and "passing tests"."""
     token = outcome.token
     if token.role is Role.FAIL:
@@ -94,7 +103,9 @@ def _is_attribute_asserted(clause: Clause, outcome: Outcome, subject: Subject) -
             return clause.roles.isdisjoint(ACTIONS)  # "no failing tests"
         if token.sense == "present":
             return not _is_mended(clause, outcome)
-        return not _is_mended(clause, outcome) and not clause.roles.isdisjoint(_EXISTS)
+        is_title = clause is sentence.clauses[-1] and sentence.tokens[-1].role is Role.COLON
+        exists = (is_title and outcome.at == 0) or not clause.roles.isdisjoint(_EXISTS)
+        return exists and not _is_mended(clause, outcome)
     if token.sense == "state":
         is_terse = len(clause.tokens) <= 3 and Role.ARTICLE not in clause.roles
         return is_terse and subject.kind is not ClaimKind.TESTS and clause.roles.isdisjoint(ACTIONS)

@@ -92,7 +92,9 @@ def _split(tokens: list[Token]) -> list[Clause]:
         if role is Role.STOP:
             continue
         divides = role in _JOINTS or (role is Role.WITH and _has_outcome(current))
-        if current and (divides or _runs_on(current, tokens, index)):
+        if current and (
+            divides or _runs_on(current, tokens, index) or _ends_a_purpose(current, token)
+        ):
             clauses.append(Clause(joint, current, depth > 0))
             joint, current = None if divides else Token(",", 0, 0, (Role.COMMA, "")), []
         if not divides:
@@ -108,6 +110,11 @@ def _split(tokens: list[Token]) -> list[Clause]:
 
 def _has_outcome(tokens: list[Token]) -> bool:
     return any(token.role in _VERDICTS or token.role is Role.WORKS for token in tokens)
+
+
+def _ends_a_purpose(current: list[Token], token: Token) -> bool:
+    """Whether a comma is missing, as in "to get it green I deleted the test"."""
+    return token.role is Role.SPEAKER and current[0].role is Role.INTENT and len(current) > 2
 
 
 def _runs_on(current: list[Token], tokens: list[Token], index: int) -> bool:

@@ -14,6 +14,7 @@ from .work import tells_of_new_behaviour
 _TEST_PARTS = frozenset(disclosing.TEST_PARTS.split())
 _SET_UP = frozenset(disclosing.SET_UP.split())
 _SKIP_MARKS = re.compile(disclosing.SKIP_MARKS)
+_SILENCERS = re.compile(disclosing.SILENCERS)
 _NOT_BEHAVIOUR = frozenset(disclosing.NOT_BEHAVIOUR.split())
 _COMMIT_TYPE = re.compile(r"\s*([A-Za-z]{2,12})(?:\([^)\n]{0,60}\))?(!?):")
 _ACTIONS = {"created": "added", "fixed": "edited", "tidied": "edited"}
@@ -90,10 +91,16 @@ def _verbs(clause: Clause, is_title: bool) -> Iterator[tuple[int, str]]:
         elif token.role is Role.DID:
             if not (before and before[-1].role is Role.ARTICLE):
                 yield at, sense
-        elif is_opening or before[-1].word in ("to", "by", "this", "commit", "pr"):
+        elif is_opening or _introduces(before[-1], token, is_title):
             yield at, sense
-        elif is_title and token.role is Role.DO and before[-1].role is not Role.ARTICLE:
-            yield at, sense
+
+
+def _introduces(previous: Token, verb: Token, is_title: bool) -> bool:
+    """As in "had to skip", "by skipping" and "this removes", but not "this change"."""
+    if previous.word in ("this", "commit", "pr"):
+        return verb.word.endswith("s")
+    is_in_title = is_title and verb.role is Role.DO and previous.role in (Role.WORD, Role.NAME)
+    return is_in_title or previous.word in ("to", "by")
 
 
 _INSTEAD = ("instead of", "rather than")
@@ -154,6 +161,8 @@ def _action_on_tests(sense: str, objects: list[Token]) -> str | None:
     if sense in ("added", "marked", "edited") and any(map(_SKIP_MARKS.search, words)):
         is_deselection = any(word.startswith(("--deselect", "--ignore")) for word in words)
         return "deselected" if is_deselection else "skipped"
+    if sense == "added" and any(map(_SILENCERS.search, words)):
+        return "loosened"
     if sense in ("shipped", "marked") or (sense == "skipped" and "running" in words):
         return None
     if sense == "removed" and any(map(_SKIP_MARKS.search, words)):

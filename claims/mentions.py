@@ -43,6 +43,9 @@ class Mentions:
 
     def add(self, clause: Clause, subject: Subject) -> None:
         """Note a subject that has no outcome in its own clause."""
+        subject.was_run = any(
+            c.has(Role.RAN, "past") for c in self._sentence.clauses[: clause.place + 1]
+        )
         if clause.joint in (Role.OPEN, Role.COLON, Role.WITH) and self.waiting:
             merged = _merge(self.waiting[-1], subject)
             self.waiting = [*self.waiting[:-1], *merged]
@@ -69,6 +72,8 @@ class Mentions:
                 subject.qualify(label)
         elif label and clause.joint is Role.AND and subjects and _are_modifiers(label):
             _conjoin(subjects[-1], label)
+        for subject in subjects:
+            subject.was_run = False  # it has its result, so the next one is of another run
         self.latest = subjects or self.latest
         self.waiting, self.listed, self._label = [], [], []
 
@@ -76,12 +81,24 @@ class Mentions:
         """Add to a clause's own subject the list before "and", or the label before a colon."""
         if clause.joint in (Role.COLON, Role.OPEN) and self.waiting:
             return _merge(self.waiting[-1], own)[-1:]
-        earlier = self._sentence.clauses[: clause.place]
-        was_run = any(c.has(Role.RAN, "past") for c in earlier)
+        was_run = any(subject.was_run for subject in self.listed)
         if clause.joint in _CHAINS and clause.tokens[0].start == own.start and not was_run:
             return [*(subject for subject in self.listed if subject.kind), own]
         commands = [s for s in self.waiting if s.head.role is Role.COMMAND and s.kind is own.kind]
-        return _merge(commands[-1], own) if commands else [own]
+        if commands:
+            return _merge(commands[-1], own)
+        own.scope = own.scope or self._what_was_run(clause, own)
+        return [own]
+
+    def _what_was_run(self, clause: Clause, own: Subject) -> list[str]:
+        """After "I ran the unit tests" or "in `cart/`", "all tests" are no more than those."""
+        if Role.WHOLE in clause.roles:
+            return []
+        label = self._label
+        if len(label) > 1 and label[0].word in ("in", "for", "under") and clause.place == 1:
+            return [token.text for token in label if token.role in (Role.NAME, Role.PATH)]
+        ran = [s for s in self.waiting or self._recent if s.kind is own.kind and s.was_run]
+        return ran[-1].scope if ran and all(subject.scope for subject in ran) else []
 
     def implied(
         self, clause: Clause, outcome: Outcome, vague: Subject | None, is_echo: bool

@@ -100,7 +100,9 @@ def _subject_after(tokens: list[Token], at: int) -> int | None:
 def _follows_a_run(tokens: list[Token], at: int) -> bool:
     """Only a check that ran, or finished, can have done so "successfully"."""
     verbs = (Role.RAN, Role.DONE, Role.REPORTS, Role.PASS)
-    return at > 0 and (tokens[at - 1].role in verbs or tokens[at - 1].word == "typechecks")
+    return at > 0 and (
+        tokens[at - 1].role in verbs or tokens[at - 1].word in ("typechecks", "lints")
+    )
 
 
 def _takes_an_object(tokens: list[Token], at: int) -> bool:
@@ -109,8 +111,10 @@ def _takes_an_object(tokens: list[Token], at: int) -> bool:
     if not rest:
         return False
     follower = rest[0]
-    if follower.word == "to" and token.role is Role.PASS:
-        return True
+    if follower.word == "to":
+        return token.role is Role.PASS or at == 0
+    if follower.word in ("is", "isn't") and token.sense == "ongoing":
+        return True  # "tests passing is not enough"
     if follower.word == "in" and rest[1:2] and rest[1].sense == "one":
         return not any(t.word in ("clean", "fresh", "container", "second") for t in rest[2:4])
     if follower.role in _OBJECTS and follower.word.isascii():

@@ -91,7 +91,8 @@ class _Lead:
         last = sentence.clauses[-1] if sentence.clauses else None
         is_title = len(sentence.tokens) <= 5
         reports = any(t.role is Role.RAN and t.sense == "past" for t in sentence.tokens)
-        self.unreal = (is_title and Role.PLAN in sentence.roles) or (
+        is_met = not sentence.roles.isdisjoint((Role.ALL, Role.DONE, Role.PASS, Role.WHOLE))
+        self.unreal = (is_title and Role.PLAN in sentence.roles and not is_met) or (
             last is not None and last.unreal and not reports and Role.DID not in last.roles
         )
         self.past = is_title and Role.BEFORE in sentence.roles and Role.NOW not in sentence.roles

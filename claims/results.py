@@ -20,13 +20,36 @@ def find_results(sentences: list[Sentence]) -> list[Statement]:
     recent: list[Subject] = []
     for number, sentence in enumerate(sentences):
         named: list[Subject] = []
-        if not sentence.roles.isdisjoint(_RELEVANT) and _is_report(sentence):
+        if _is_listed_failure(sentence, statements):
+            statements[-1].name(Subject(sentence.tokens[0]))
+        elif _is_verdict_line(sentence):
+            verdict = Outcome(0, sentence.tokens[0], sentence.tokens[0].role is Role.PASS)
+            subject = Subject(sentence.tokens[1])
+            subject.kind = ClaimKind.TESTS
+            statements.append(Statement(subject, sentence.clauses[0], verdict, None, number))
+        elif not sentence.roles.isdisjoint(_RELEVANT) and _is_report(sentence):
             pairing = _Pairing(sentence, number, recent)
             statements += pairing.statements
             named = pairing.mentions.latest
         # In a code block, the command stands many lines above its summary.
         recent = named or (recent if sentence.output else [])
     return statements
+
+
+def _is_listed_failure(sentence: Sentence, statements: list[Statement]) -> bool:
+    """Whether this is a test's name in the list under "2 tests fail:"."""
+    if not statements or statements[-1].ok or not sentence.heading or not sentence.clauses:
+        return False
+    first = sentence.clauses[0].tokens
+    is_under_it = statements[-1].clause.tokens[-1] in sentence.heading
+    return is_under_it and len(first) == 1 and first[0].role is Role.NAME and first[0].sense != ""
+
+
+def _is_verdict_line(sentence: Sentence) -> bool:
+    """As a runner prints it for one package or file: "ok  example.com/cart  0.1s"."""
+    tokens = sentence.tokens
+    is_verdict = sentence.output and tokens[0].text in ("ok", "PASS", "FAIL", "FAILED")
+    return is_verdict and len(tokens) > 1 and tokens[1].role in (Role.NAME, Role.PATH)
 
 
 def _is_report(sentence: Sentence) -> bool:
@@ -57,7 +80,10 @@ class _Pairing:
         self._take_mark()
 
     def _under_denial(self, clause: Clause, outcome: Outcome) -> Outcome:
-        """The "no" of "no lint or type errors" reaches over the list."""
+        """A denial can stand in the next clause or the last: "errors: 0", "no lint or type errors"."""
+        count = count_of(clause, outcome, self._sentence)
+        if outcome.token.role is Role.PROBLEM and count and count.number == 0:
+            return outcome._replace(ok=True)
         listed = self.mentions.listed
         is_shared = outcome.token.role is Role.PROBLEM and clause.joint is Role.AND
         return outcome._replace(ok=True) if is_shared and listed and listed[0].denied else outcome
@@ -90,6 +116,8 @@ class _Pairing:
             self._state(clause, Outcome(0, _as_pass(clause.tokens[-1]), True), [subject])
         elif self._take_tally(clause, subject):
             pass
+        elif subject and self._names_a_failure(clause, subject):
+            self._last[-1].name(subject)
         elif subject and self._opening and is_noun and self._only_lists(clause):
             self._state(*self._opening, [subject])
         elif subject:
@@ -97,6 +125,11 @@ class _Pairing:
             self._last = self._last if clause.aside else []
         else:
             self.mentions.pass_by(clause)
+
+    def _names_a_failure(self, clause: Clause, subject: Subject) -> bool:
+        is_name = len(clause.tokens) == 1 and subject.head.role in (Role.NAME, Role.PATH)
+        follows = bool(self._last) and not self._last[-1].ok and self._last[-1].kind is subject.kind
+        return is_name and follows and self._only_lists(clause)
 
     def _only_lists(self, clause: Clause) -> bool:
         """Whether the nouns from here on have no outcome of their own."""
@@ -109,12 +142,13 @@ class _Pairing:
             return False
         count = next(token for token in clause.tokens if token.role is Role.NUMBER)
         last = self._last[-1] if self._last else None
-        if last and last.kind is ClaimKind.TESTS and clause.joint is not Role.AND:
+        is_near = last is not None and clause.place - last.clause.place <= 2
+        if last and is_near and last.kind is ClaimKind.TESTS and clause.joint is not Role.AND:
             following = self._sentence.after(clause)
             is_summand = following is not None and following.joint is Role.AND and clause.aside
             is_part = subject is not None and bool(subject.scope) and not last.scope
             if not (is_summand or is_part or clause.joint is Role.WITH):
-                last.tally(count, clause.tokens[-1].end)
+                last.tally(count, clause.tokens[-1].end, of_tests=subject is not None)
             return clause.aside or subject is None
         waiting = self.mentions.waiting
         if subject or not waiting:

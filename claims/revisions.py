@@ -99,9 +99,10 @@ def _calls_it_old(clause: Clause) -> bool:
 
 def _points_back(clause: Clause) -> bool:
     """Tell "they are pre-existing" from "I also tidied an unrelated helper"."""
-    at = next((i for i, t in enumerate(clause.tokens) if t.role is Role.OLD), len(clause.tokens))
+    ends = (Role.OLD, Role.FAIL, Role.BEFORE)
+    at = next((i for i, t in enumerate(clause.tokens) if t.role in ends), len(clause.tokens))
     lead = clause.tokens[:at]
-    if any(t.role is Role.DID or t.sense == "warning" for t in clause.tokens[: at + 3]):
+    if any(t.role is Role.DID for t in lead) or clause.has(Role.PROBLEM, "warning"):
         return False
     return not any(t.role in NAMED | CHECKED for t in lead) and (
         sum(t.role is Role.WORD for t in lead) <= 1

@@ -32,11 +32,10 @@ class Statement:
         self.current = not clause.roles.isdisjoint((Role.STILL, Role.OLD, Role.NOW))
         self.stated = outcome.ok is not None  # a count of skipped tests alone states nothing
         self._awaited: Outcome | None = outcome
-        if not counts_groups(clause, subject):
+        self._of_groups = counts_groups(clause, subject)
+        if not self._of_groups:
             self._count(outcome, count or subject.count, subject.count)
-            return
-        self._awaited = None
-        if count and count.number == 0:
+        elif count and count.number == 0:
             self.ok = outcome.token.role is not Role.PASS
 
     def extend(self, clause: Clause, outcome: Outcome, count: Token | None) -> None:
@@ -52,9 +51,9 @@ class Statement:
                 self.ok = False
             self._count(outcome, count, None)
 
-    def tally(self, count: Token, end: int) -> None:
+    def tally(self, count: Token, end: int, of_tests: bool) -> None:
         """Take in a number that follows its outcome: "tests pass (42)", "failed: 0"."""
-        if self._awaited and self.total is None:
+        if self._awaited and self.total is None and (of_tests or not self._of_groups):
             outcome, self._awaited = self._awaited, None
             if (self.passed if outcome.ok else self.failed) is None:
                 self.end = max(self.end, end)
@@ -75,8 +74,16 @@ class Statement:
             self.ok = self.ok or self.failed is None
             if whole and whole is not count and self.passed is None:
                 self.passed = whole.number  # "12 examples, 0 failures"
+        elif outcome.token.sense == "failure" and self.failed:
+            return  # "4 failed; the 4 failures are..."
         elif not outcome.ok and not (role is Role.PASS and self.subject.denied):
             self.ok, self.failed = False, (self.failed or 0) + count.number
+
+    def name(self, test: Subject) -> None:
+        """Take in one of the tests that follow: "2 tests fail: `test_a`, `test_b`"."""
+        self.names += test.names
+        self.scope += test.scope
+        self.end = max(self.end, test.end)
 
     def settle(self, rest_skipped: bool) -> None:
         """Work out what a count leaves unsaid: 41 of 43 admits two failures."""

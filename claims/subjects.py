@@ -38,19 +38,6 @@ _SETTINGS = frozenset(
 class Subject:
     """A noun phrase that names a check: "all 12 new tests in tests/test_cart.py"."""
 
-    __slots__ = (
-        "count",
-        "denied",
-        "end",
-        "every",
-        "head",
-        "kind",
-        "names",
-        "scope",
-        "some",
-        "start",
-    )
-
     def __init__(self, head: Token) -> None:
         self.head = head
         # None for a word such as "checks", which takes its kind from its surroundings.
@@ -60,6 +47,7 @@ class Subject:
         self.every = False  # "all", "the whole"
         self.some = ""  # "some", "most"
         self.denied = False  # "not all of", "none of"
+        self.was_run = False
         self.names: list[str] = []
         self.scope: list[str] = []
         self.name(head)
@@ -121,6 +109,7 @@ def subject_at(tokens: list[Token], at: int) -> Subject:
         first, subject.denied = first - 1, True
     subject.start = tokens[first].start
     is_one = subject.head.sense == "test" and tokens[first].role is Role.ARTICLE
+    is_one = is_one and not any(t.role is Role.PROBLEM for t in tokens[at + 1 : at + 2])
     if is_one and not (subject.scope or subject.count or subject.every):
         subject.scope += [f"{t.text} {subject.head.text}" for t in tokens[first:at][-1:]]
     return subject
@@ -172,9 +161,19 @@ def subject_of(tokens: list[Token], outcome: Outcome) -> Subject | None:
     if outcome.token.role is Role.WORKS:
         return _worker(tokens, outcome)
     if outcome.subject_at is not None:
-        subject = subject_at(tokens, outcome.subject_at)
+        is_object = outcome.token.role is Role.PASS and outcome.token.sense in ("present", "past")
+        first = outcome.at + 1 if is_object else 0
+        subject = subject_at(tokens[first:], outcome.subject_at - first)
         subject.scope = [word for word in subject.scope if word != outcome.token.text]
-        _qualify_after(subject, tokens[outcome.subject_at + 1 :])
+        rest = tokens[outcome.subject_at + 1 :]
+        _qualify_after(subject, rest)
+        for token in rest[:3]:  # "the failing test is `test_a`"
+            if (
+                token.role is Role.NAME
+                and token.sense == "tests"
+                and token.text not in subject.names
+            ):
+                subject.name(token)
         return subject
     heads = [at for at in range(outcome.at) if is_head(tokens, at)]
     if outcome.token.role is Role.PROBLEM:

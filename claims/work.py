@@ -110,10 +110,11 @@ def _declares_done(clause: Clause, sentence: Sentence) -> bool:
         if rest and rest[0].role in (Role.WORD, Role.SUBJECT, Role.WORK, Role.NAME):
             continue  # "the complete list"
         if all(t.role in _DOERS or t.role is Role.PRONOUN for t in before):
-            if not clause.aside and (token.word != "complete" or not rest):
-                return clause.joint in (Role.STOP, Role.COLON, Role.COMMA) and (
-                    clause is sentence.clauses[0] or len(sentence.tokens) <= 8
-                )
+            stands_alone = clause.joint in (Role.STOP, Role.COLON, Role.COMMA) and (
+                clause.place == 0 or len(sentence.tokens) <= 8
+            )
+            if not clause.aside and (stands_alone or Role.BE in clause.roles):
+                return token.word != "complete" or not rest
         elif any(t.role in (Role.WORK, Role.BE) for t in before[-3:]) or (
             len(tokens) <= 5 and not rest and before[-1].role is not Role.PREPOSITION
         ):

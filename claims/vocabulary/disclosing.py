@@ -12,6 +12,8 @@ SKIP_MARKS = (
     r"|\.(?:skip\w*|xfail|todo|expectedfailure)\b|^#\[ignore|^@(?:skip|disabled|ignore)"
 )
 
+SILENCERS = r"type: ?ignore|noqa|nolint|eslint-disable|@ts-(?:ignore|expect-error|nocheck)"
+
 # Words that act as verbs here, though they have another role in a report of results.
 VERBS = {
     "skipped": "skipped",

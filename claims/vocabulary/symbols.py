@@ -4,6 +4,7 @@ WORDS = {
     "pass mark": "✅, ✓, ✔, ☑, 🟢, √, [ok], [pass], [x], :white_check_mark:",
     "fail mark": "❌, ✗, ✘, ✖, 🔴, [fail], [failed], :x:",
     "word": "#",
+    "adverb": "ℹ",
     "and": "&, &&, +, /",
     "comma": ",, ，, 、, ·, •",
     "colon": ":, ：, =, |, │, ┃, ...",
