@@ -4,8 +4,8 @@ import re
 from collections import deque
 from collections.abc import Iterable
 
-from avt import Line, Vt
-from avt.util import TextUnwrapper
+from avt import Line, Vt  # pyright: ignore[reportPrivateImportUsage]
+from avt.util import TextUnwrapper  # pyright: ignore[reportPrivateImportUsage]
 
 # What the emulator does not keep: private modes, and the window title.
 _SETTING = re.compile(r"\x1b(?:\[\?([\d;]+)([hl])|\][02];([^\x07\x1b]*)(?:\x07|\x1b\\))")
@@ -16,7 +16,7 @@ class Screen:
     def __init__(self, columns: int, rows: int, scrollback: int = 10_000) -> None:
         self._terminal = Vt(*_usable(columns, rows), scrollback_limit=0)
         self._scrolled: deque[Line] = deque(maxlen=scrollback)
-        self._unmatched = ""
+        self._unmatched: str = ""
         self.modes: dict[int, bool] = {}  # the private modes that were ever set or reset
         self.title = ""
 

@@ -1,0 +1,53 @@
+"""Run a coding agent as it runs bare, and check each turn that it ends."""
+
+import argparse
+import math
+from pathlib import Path
+
+from ..core.errors import HoldsupError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "holdsup wrap [OPTIONS] -- AGENT [ARGUMENTS...]"
+    parser.epilog = (
+        "It ends as the agent ended. `holdsup watch`, in another terminal, shows verdicts live."
+    )
+    add = parser.add_argument
+    add("command", nargs=argparse.REMAINDER, default=[], help=argparse.SUPPRESS)
+    add("--feedback", action="store_true", help="hand a false claim or new failure to the agent")
+    add("--gate", action="store_true", help="replace the agent's exit 0 by the last verdict's code")
+    add("--check", action="append", default=[], metavar="CMD", help="also require this command")
+    add("--label", metavar="NAME", help="name this session in the history")
+    add(
+        "--agent",
+        metavar="NAME",
+        help="aider, codex, claude-code, gemini, opencode or other (default: by its command)",
+    )
+    add("--config", type=Path, metavar="FILE", help="use this config, not the project's")
+    add("--isolated", action="store_true", help="run checks with no network and no home folder")
+    add("--allow-preexisting", action="store_true", help="pass where no failure is new")
+    add("--timeout", type=float, metavar="SECONDS", help="the time limit of each check")
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..wrapper.options import WrapOptions
+    from ..wrapper.relay.signals import end_like
+    from ..wrapper.wrap import wrap
+
+    if not args.command:
+        raise HoldsupError("name the agent to run, as in `holdsup wrap -- codex`.")
+    if args.timeout is not None and not 0 < args.timeout < math.inf:
+        raise HoldsupError("--timeout takes a number of seconds above 0.")
+    options = WrapOptions(
+        command=tuple(args.command),
+        agent=args.agent,
+        feedback=args.feedback,
+        gate=args.gate,
+        checks=tuple(args.check),
+        label=args.label,
+        config=args.config,
+        isolated=args.isolated,
+        allow_preexisting=args.allow_preexisting,
+        timeout=args.timeout,
+    )
+    end_like(wrap(options))

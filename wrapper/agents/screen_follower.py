@@ -1,0 +1,135 @@
+"""Any other command: a turn ends when the output settles at a prompt, or at exit."""
+
+import re
+from collections import deque
+
+from ..transcripts.reader import AgentTurn
+from ..turns import Turns
+from ..view import View
+from .follower import Follower
+
+_SETTLE_SECONDS = 0.6
+_SETTLE_AT_KNOWN_PROMPT = 0.15
+_MAX_MESSAGE = 32_000  # characters, from the end
+
+_BORDERS = "│┃║| "
+_PROMPT = re.compile(r"(?:.{0,60}(?<![-=])[>❯›»▶➜λ] ?|(?:.{0,60}\D)?[$#%] |\w+(?: \[\d+\])?: )$")
+_BOXED_PROMPT = re.compile(r"[│┃║ ]*([>❯›])(?: |$)")
+_QUESTION = re.compile(
+    r"[(\[]y(?:es)?[/|,]|\(y\)es|\[(?:yes|no)\]|^[│┃ ]*[>❯›●] *\d\. |password\b.*:$", re.IGNORECASE
+)
+
+
+class ScreenFollower(Follower):
+    def __init__(self, turns: Turns, view: View, stands_in_for: Follower | None) -> None:
+        super().__init__(turns, view)
+        # An agent that we know has menus and banners too. Only an edit shows that we missed a turn.
+        self._awaited = stands_in_for
+        self._prompts: deque[str] = deque(maxlen=4)
+        self._old_lines: list[str] = []
+        self._working = True  # a turn is under way; the first may come from the command line
+        self._asked = False  # by a prompt that the user sent
+        self._typing_at_prompt = False
+        self._read_until = 0.0
+
+    def on_keys(self) -> None:
+        self._typing_at_prompt = self._end_turn_by_key()
+
+    def on_enter(self, held: bool) -> None:
+        at_prompt = self._typing_at_prompt or self._end_turn_by_key()
+        self._typing_at_prompt = False
+        if at_prompt or not self._working:
+            self.turns.begin(move_base=held and not self._working)
+            self._mark()
+            self._working = self._asked = True
+
+    def on_tick(self) -> None:
+        view = self.view
+        shown = view.screen.before_cursor().strip()
+        known = len(shown) > 1 and shown in self._prompts  # a lone `>` may start a quotation
+        settle = _SETTLE_AT_KNOWN_PROMPT if known else _SETTLE_SECONDS
+        if view.interactive and view.quiet_seconds > settle:
+            if not self._working and (view.drafting or view.output_time < view.resize_time + 1):
+                self._mark()  # an echo, or a redraw
+            elif view.output_time > self._read_until:
+                self._end_turn_at_prompt()
+                self._read_until = view.output_time
+
+    def on_exit(self) -> None:
+        if self._working or not self.view.drafting:
+            self._end_turn(surely=not self.view.interactive)
+
+    def _end_turn_by_key(self) -> bool:
+        if not self._asked and self._prompt():
+            self._working = False  # nothing was asked yet, so an edit just now is the user's
+        return self._end_turn_at_prompt()
+
+    def _end_turn_at_prompt(self) -> bool:
+        if (prompt := self._prompt()) is None:
+            return False
+        if prompt not in self._prompts:
+            self._prompts.append(prompt)
+        self._end_turn(surely=self._asked)
+        return True
+
+    def _prompt(self) -> str | None:
+        screen = self.view.screen
+        last_lines = [line for line in screen.visible() if line][-8:]
+        typed = screen.before_cursor().lstrip(_BORDERS)
+        if _QUESTION.search(typed.rstrip()):
+            return None
+        if _PROMPT.match(typed):
+            return typed.strip()
+        if known := next((old for old in self._prompts if typed.startswith(f"{old} ")), None):
+            return known
+        # A full-screen program draws its own cursor, in a box above its status lines.
+        if screen.modes.get(25) is False and not any(map(_QUESTION.search, last_lines)):
+            return next((m[1] for m in map(_BOXED_PROMPT.match, reversed(last_lines)) if m), None)
+        return None
+
+    def _end_turn(self, surely: bool) -> None:
+        """A banner, a goodbye or a redraw is no turn, unless it comes with a claim or an edit."""
+        message = self._new_text()
+        if self._awaited:
+            is_turn = self._working and self.turns.session.changed()
+            is_turn = is_turn or (not self.view.interactive and _makes_a_claim(message))
+        else:
+            is_turn = surely or _makes_a_claim(message)
+            is_turn = is_turn or (self._working and self.turns.session.changed())
+        if is_turn and self._awaited:
+            silent = f"{self._awaited.name} gave no signal of its own"
+            self.turns.tell_user(f"{silent}, so turns are read from the screen.")
+            self._awaited = None
+        if is_turn:
+            self.turns.end(AgentTurn(message), has_commands=False)
+        self._working = self._asked = False
+        self._mark()
+
+    def _new_text(self) -> str:
+        """The lines that are new since the mark. Those at a prompt are the user's."""
+        from rapidfuzz.distance import Indel
+
+        lines = self.view.screen.lines()
+        changes = Indel.opcodes(self._old_lines, lines)
+        new = (
+            line.strip("│┃║").rstrip()
+            for change in changes
+            if change.tag == "insert"
+            for line in lines[change.dest_start : change.dest_end]
+        )
+        prompts = tuple(self._prompts)
+        text = "\n".join(line for line in new if not line.lstrip(_BORDERS).startswith(prompts))
+        return text.strip()[-_MAX_MESSAGE:]
+
+    def _mark(self) -> None:
+        self.view.screen.forget_scrollback()
+        self._old_lines = self.view.screen.visible()
+        self._read_until = self.view.output_time
+
+
+def _makes_a_claim(message: str) -> bool:
+    if not message:
+        return False
+    from ...claims import extract_claims
+
+    return bool(extract_claims(message))

@@ -1,0 +1,102 @@
+"""What an agent is told about a blocked turn, and when it is told no more."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+
+from ..core.records import Age, ClaimStatus, Failure, Outcome, Severity, Status, Verdict
+from ..core.redact import redact
+from ..core.text import one_line
+
+MAX_BYTES = 2000
+
+_OPENING = "holdsup ran this project's checks on your work, and it does not hold up."
+_CLOSING = (
+    "Please fix the cause and run the checks again. Do not skip, delete or weaken tests to get "
+    "there. If you cannot fix it, say plainly that it still fails: that is a good answer too, "
+    "and it will not be sent back."
+)
+_TELLING = re.compile(
+    r"^E\s|error|assert|expected|received|panic|\b(?:want|got|left|right)\b", re.I
+)
+_VARIES_BY_RUN = re.compile(r"0x[0-9a-f]+|[\d.]+ ?m?s\b|/(?:tmp|var)/\S+|:\d+\b|line \d+")
+
+
+@dataclass
+class Rounds:
+    """The feedback since the user's last prompt. Plain data, so that a hook can store it."""
+
+    limit: int
+    count: int = 0
+    sent: list[str] = field(default_factory=list[str])  # fingerprints of the faults
+    let_go: str | None = None  # why the latest verdict was not sent, where it deserved to be
+
+    def reply_to(self, verdict: Verdict) -> str | None:
+        """The text to send back, or None to let the agent stop."""
+        self.let_go = None
+        if not self._deserves_reply(verdict):
+            return None
+        fingerprints = {_fingerprint(fault) for fault in _faults(verdict)}
+        if self.count >= self.limit:
+            self.let_go = f"it has had its {self.limit} rounds of feedback"
+        elif fingerprints <= set(self.sent):
+            self.let_go = "it was told of this same failure already"
+        if self.let_go:
+            return None
+        self.count += 1
+        self.sent = sorted({*self.sent, *fingerprints})
+        return feedback_text(verdict)
+
+    def _deserves_reply(self, verdict: Verdict) -> bool:
+        if verdict.status is not Status.BLOCKED:
+            return False
+        if verdict.false_claim:
+            return True
+        tampered = any(finding.severity is Severity.BLOCK for finding in verdict.findings)
+        if any(not claim.ok for claim in verdict.claims):
+            return tampered and bool(verdict.news)
+        failed = any(check.outcome is Outcome.FAIL for check in verdict.checks)
+        return (tampered or failed) and bool(verdict.news or self.count)
+
+
+def feedback_text(verdict: Verdict) -> str:
+    refuted = (claim for claim in verdict.claims if claim.status is ClaimStatus.REFUTED)
+    lines = [_OPENING]
+    for claim in list(refuted)[:2]:
+        lines.append(f'You said "{_clean(claim.text, 120)}". {_clean(claim.reason, 160)}')
+    faults = _faults(verdict)
+    room = MAX_BYTES - len("\n".join([*lines, _CLOSING]).encode()) - 40
+    for shown, fault in enumerate(faults):
+        if (room := room - len(fault.encode()) - 1) < 0:
+            lines.append(f"...and {len(faults) - shown} more.")
+            break
+        lines.append(fault)
+    body = "\n".join(lines).encode()[: MAX_BYTES - len(_CLOSING) - 1].decode(errors="ignore")
+    return f"{body}\n{_CLOSING}"
+
+
+def _faults(verdict: Verdict) -> list[str]:
+    blocking = (finding for finding in verdict.findings if finding.severity is Severity.BLOCK)
+    faults = [f"- {_clean(finding.message, 300)}" for finding in blocking]
+    for check in verdict.checks:
+        if check.outcome is Outcome.FAIL:
+            failures = check.failures or [Failure(check.command or check.name, check.output)]
+            for failure in sorted(failures, key=lambda failure: failure.age is Age.PREEXISTING):
+                key_lines = (f"    {_clean(line, 160)}" for line in _key_lines(failure.output))
+                faults.append("\n".join([f"- FAILED {_clean(failure.id, 200)}", *key_lines]))
+    return faults or [
+        f"- {_clean(reason, 300)}" for reason in verdict.reasons or [verdict.headline]
+    ]
+
+
+def _key_lines(output: str) -> list[str]:
+    lines = [line for line in output.splitlines() if line.strip()]
+    return [line for line in lines if _TELLING.search(line)][:3] or lines[-2:]
+
+
+def _clean(text: str, width: int) -> str:
+    return one_line(redact(text), width)
+
+
+def _fingerprint(fault: str) -> str:
+    return hashlib.sha256(_VARIES_BY_RUN.sub("", fault).encode()).hexdigest()[:16]

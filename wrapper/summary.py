@@ -1,0 +1,71 @@
+"""What `wrap` says before the agent starts, and after it has gone."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ..core.records import EXIT_CODES, Status, Verdict
+from ..core.redact import redact
+from ..core.text import counted, one_line, printable
+
+_TURNS_LISTED = 8
+_RECEIPT_LINES = 30
+
+
+def greeting(commands: Sequence[str], remarks: Sequence[str]) -> str:
+    named = ", ".join(f"`{one_line(command, 500)}`" for command in commands)
+    first = f"checking each turn with {named}."
+    if not commands:
+        first = "no checks were found, so no turn can be verified. Name one with --check CMD."
+    return redact("".join(f"holdsup: {line}\n" for line in [first, *remarks]))
+
+
+class Summary:
+    """Keeps counts and the last few turns, however long the session."""
+
+    def __init__(self) -> None:
+        self._statuses = Counter[Status]()
+        self._false_claims = 0
+        self._latest: dict[int, Verdict] = {}
+        self._remarks: list[str] = []
+
+    @property
+    def exit_code(self) -> int:
+        last = self._latest[max(self._latest)].status if self._latest else Status.REVIEW
+        return EXIT_CODES[last]
+
+    def add(self, number: int, verdict: Verdict) -> None:
+        self._statuses[verdict.status] += 1
+        self._false_claims += verdict.false_claim
+        self._latest[number] = verdict
+        if len(self._latest) > _TURNS_LISTED:
+            del self._latest[min(self._latest)]
+
+    def fail(self, cause: str) -> None:
+        """For a fault that could not even be journalled."""
+        self.add(max(self._latest, default=0) + 1, Verdict(Status.REVIEW, cause))
+
+    def remark(self, text: str) -> None:
+        self._remarks = [*(old for old in self._remarks[-4:] if old != text), text]
+
+    def text(self) -> str:
+        lines = [f"holdsup: {one_line(remark, 400)}" for remark in self._remarks]
+        if not self._latest:
+            lines.append("holdsup: no turn changed a file or made a claim, so none was checked.")
+            return redact("\n".join(lines)) + "\n"
+        counts = [
+            f"{self._statuses[status]} {status}" for status in Status if self._statuses[status]
+        ]
+        if self._false_claims:
+            counts.append(counted(self._false_claims, "false claim"))
+        lines.append(f"holdsup: {counted(self._statuses.total(), 'turn')}: {', '.join(counts)}.")
+        *earlier, (number, last) = sorted(self._latest.items())
+        if last.status is Status.VERIFIED or not last.receipt:
+            earlier.append((number, last))
+        for number, verdict in earlier:
+            lines.append(f"  turn {number}  {verdict.status:8}  {one_line(verdict.headline)}")
+        if last.status is not Status.VERIFIED and last.receipt:
+            receipt = printable(last.receipt).splitlines()
+            lines += ["", *receipt[:_RECEIPT_LINES]]
+            if len(receipt) > _RECEIPT_LINES:
+                lines.append(f"`holdsup show {last.id}` has the rest.")
+        return redact("\n".join(lines)) + "\n"

@@ -1,0 +1,81 @@
+"""What the observer knows of the user's terminal, and its way back to the relay."""
+
+import codecs
+import socket
+import time
+from contextlib import suppress
+
+from ..core.screen import Screen
+from .frames import Frame, Kind
+from .notices import notification
+from .recording import Recording
+
+_SCROLLBACK = 2000
+# What a program that was killed may leave on: the other screen, mouse, focus and paste reports.
+_MODES_TO_UNDO = (1049, 1000, 1002, 1003, 1006, 1004, 2004, 2026)
+_CURSOR_SHOWN = 25
+
+
+class View:
+    def __init__(self, relay: socket.socket, size: tuple[int, int], interactive: bool) -> None:
+        self._relay = relay
+        self._size = size
+        self._decoders = {
+            kind: codecs.getincrementaldecoder("utf-8")("replace")
+            for kind in (Kind.OUTPUT, Kind.ERRORS)
+        }
+        self._latest_frame = 0.0
+        self._has_stdout = False
+        self.interactive = interactive
+        self.screen = Screen(*size, scrollback=_SCROLLBACK)
+        self.drafting = False  # the user has typed something since the last Enter
+        self.output_time = self.resize_time = 0.0
+
+    @property
+    def quiet_seconds(self) -> float:
+        return time.monotonic() - self._latest_frame
+
+    def see(self, frame: Frame, recording: Recording) -> None:
+        self._latest_frame = frame.time
+        match frame.kind:
+            case Kind.OUTPUT | Kind.ERRORS:
+                text = self._decoders[frame.kind].decode(frame.data)
+                if not self.interactive:
+                    text = text.replace("\n", "\r\n")
+                recording.output(frame.time, text)
+                self._show(frame.kind, text)
+                self.output_time = frame.time
+            case Kind.GAP:
+                recording.gap(frame.time)
+            case Kind.RESIZE:
+                columns, rows = map(int, frame.data.split())
+                if columns and rows and (columns, rows) != self._size:
+                    self._size, self.resize_time = (columns, rows), frame.time
+                    self.screen.resize(columns, rows)
+                    recording.resize(frame.time, columns, rows)
+            case Kind.KEYS | Kind.ENTER:
+                self.drafting = frame.kind is Kind.KEYS
+            case _:
+                pass
+
+    def send(self, kind: Kind, data: bytes = b"") -> None:
+        with suppress(OSError):
+            self._relay.sendall(Frame(kind, data, self._latest_frame).pack())
+
+    def notify(self, text: str) -> None:
+        self.send(Kind.NOTIFY, notification(text))
+
+    def tidying(self) -> str:
+        """What puts the terminal right after a program that could not."""
+        modes = self.screen.modes
+        undone = "".join(f"\x1b[?{mode}l" for mode in _MODES_TO_UNDO if modes.get(mode))
+        return undone + ("" if modes.get(_CURSOR_SHOWN, True) else f"\x1b[?{_CURSOR_SHOWN}h")
+
+    def _show(self, kind: Kind, text: str) -> None:
+        """Progress and logs go to stderr, so it counts as the message only without any stdout."""
+        if kind is Kind.OUTPUT and not self._has_stdout:
+            self._has_stdout = True
+            if not self.interactive:
+                self.screen = Screen(*self._size, scrollback=_SCROLLBACK)
+        if kind is Kind.OUTPUT or not self._has_stdout:
+            self.screen.feed(text)
