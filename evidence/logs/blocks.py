@@ -10,6 +10,7 @@ from .limits import MAX_LINE_BYTES, LimitError
 
 BLOCK_BYTES = 1 << 18
 _WIDEST = 1_000
+_DIGITS = bytes.maketrans(b"023456789", b"1" * 9)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
 # Moving to the first column starts the line again, as a carriage return does.
 _REDRAW = re.compile(r"\x1b\[[01]?G")
@@ -21,6 +22,24 @@ class Block(NamedTuple):
     text: str  # long lines have lost their middle, which bounds what a pattern can cost
     whole: str
     offset: int
+    shapes: str  # see shapes_of
+
+
+def shapes_of(text: str) -> str:
+    """Each distinct line once, with every digit made 1.
+
+    A long log repeats a few lines with other numbers, so whether a pattern is worth running
+    on a block can be learnt from a far shorter text. No such pattern may need another digit.
+    """
+    return b"\n".join(dict.fromkeys(text.encode().translate(_DIGITS).split(b"\n"))).decode()
+
+
+def block_of(text: str, shapes: str, offset: int) -> Block:
+    if " \n" in shapes or "\t\n" in shapes or shapes.endswith((" ", "\t")):
+        text = "\n".join(map(str.rstrip, text.split("\n")))
+        shapes = "\n".join(map(str.rstrip, shapes.split("\n")))
+    short = _clipped(shapes)
+    return Block(text if short is shapes else _clipped(text), text, offset, short)
 
 
 class Decoder:
@@ -72,11 +91,10 @@ def _plain(text: str) -> str:
     for space in "\xa0\u2009":
         if space in text:
             text = text.replace(space, " ")
-    text = text.removesuffix("\n")
-    return "\n".join(map(str.rstrip, text.split("\n")))
+    return text.removesuffix("\n")
 
 
-def clipped(text: str) -> str:
+def _clipped(text: str) -> str:
     """Take the middle out of each very long line."""
     parts: list[str] = []
     taken = at = 0

@@ -37,12 +37,12 @@ class Log:
         return runs
 
     def _read(self, text: str) -> None:
-        for label, lines in self._splitter.split(text).items():
+        for label, lines, shapes in self._splitter.split(text):
             if label not in self._streams:
                 if len(self._streams) >= MAX_STREAMS:
                     raise LimitError(f"has more than {MAX_STREAMS:,} line prefixes")
                 self._streams[label] = Stream(label, self._budget)
-            self._streams[label].read(lines)
+            self._streams[label].read(lines, shapes)
 
 
 class LogParser:

@@ -2,7 +2,10 @@
 
 import re
 from collections import defaultdict
-from functools import cache
+from collections.abc import Iterator
+from functools import lru_cache
+
+from .blocks import shapes_of
 
 _TIME = r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]{8,20}+Z"
 # GitHub Actions and Azure; GitLab adds a stream number; Jenkins adds brackets.
@@ -20,7 +23,7 @@ _LABEL = (
 _AFTER_LABEL = rf"(?: *+\||:| [0-9]++\.[0-9]++)? ?(?:{_TIME} )?"
 
 
-@cache
+@lru_cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.MULTILINE)
 
@@ -29,34 +32,30 @@ class Splitter:
     """Parts the lines of jobs, services and packages, which may be interleaved."""
 
     def __init__(self) -> None:
-        self._services: list[str] = []
+        self._label = _LABEL
 
-    def split(self, text: str) -> dict[str, str]:
-        """Map each label, or "" for none, to its lines without their prefixes."""
+    def split(self, text: str) -> Iterator[tuple[str, str, str]]:
+        """Yield each label, or "" for none, with its lines without prefixes, and their shapes."""
         jobs = {"": text}
-        if "\t" in text and _compiled(rf"\t{_TIME}").search(text):
+        if "\t" in text and "Z" in text and _compiled(rf"\t{_TIME}").search(text):
             jobs = _by_label(text, _GH_RUN_VIEW)
-        return {
-            f"{job} {label}".strip(): lines
-            for job, rest in jobs.items()
-            for label, lines in self._split_job(rest).items()
-        }
+        for job, lines in jobs.items():
+            if "Z" in lines:
+                lines = _compiled(_STAMP).sub("\n", lines)
+            shapes = shapes_of(lines)
+            if "\nAttaching to " in shapes:
+                self._note_services(lines)
+            if _compiled("\n" + self._label).search(shapes):
+                for label, rest in _by_label(lines, self._label + _AFTER_LABEL).items():
+                    yield f"{job} {label}".strip(), rest, shapes_of(rest)
+            else:
+                yield job, lines, shapes
 
-    def _split_job(self, text: str) -> dict[str, str]:
-        if "Z" in text:
-            text = _compiled(_STAMP).sub("\n", text)
-        label = _LABEL
-        # A container with a name of its own has no number to know it by.
-        if "|" in text or len(text) < 1 << 16:
-            attached = _compiled(r"\nAttaching to ([\w., -]{1,1000})$").search(text)
-            if attached:
-                self._services = attached[1].split(", ")
-        if self._services:
-            names = "|".join(map(re.escape, self._services))
-            label = rf"((?:{names})(?= ++\|(?: |$))|{_LABEL[1:]}"
-        if not _compiled("\n" + label).search(text):
-            return {"": text}
-        return _by_label(text, label + _AFTER_LABEL)
+    def _note_services(self, text: str) -> None:
+        """A container with a name of its own has no number to know it by."""
+        if attached := re.search(r"\nAttaching to ([\w., -]{1,1000})", text):
+            names = [re.sub(r"\d", r"\\d", re.escape(n)) for n in attached[1].strip().split(", ")]
+            self._label = rf"((?:{'|'.join(names)})(?= ++\|(?: |$))|{_LABEL[1:]}"
 
 
 def _by_label(text: str, prefix: str) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
+from typing import ClassVar, NamedTuple, Protocol, TypeVar
 
 from ...core.records import CheckKind
 from .blocks import Block
@@ -64,15 +64,15 @@ def _rules(reader: type) -> list[tuple[_Rule, Handler]]:
 @cache
 def _joined(
     rules: tuple[tuple[_Rule, Handler], ...],
-) -> tuple[re.Pattern[str], dict[int, tuple[Handler, int]]]:
+) -> tuple[re.Pattern[str], dict[int | None, tuple[Handler, tuple[int, ...]]]]:
     """One pattern for all the rules. An empty group after each tells which one matched."""
     branches: list[str] = []
-    handlers: dict[int, tuple[Handler, int]] = {}
+    handlers: dict[int | None, tuple[Handler, tuple[int, ...]]] = {}
     groups = 0
     for rule, method in rules:
         first = groups
         groups += _groups_in(rule.pattern) + 1
-        handlers[groups] = (method, first)
+        handlers[groups] = (method, tuple(range(first + 1, groups)))
         branches.append(rule.pattern.replace(r"\d+", "[0-9]{1,12}") + "()")
     return re.compile(f"\n(?:{'|'.join(branches) or '(?!)'})", re.MULTILINE), handlers
 
@@ -88,7 +88,7 @@ class LineReader:
         self.budget = budget
         self.runs: list[Run] = []
         self.current: Run | None = None
-        self._block = Block("", "", 0)
+        self._block = Block("", "", 0, "")
         self._earlier = ""
         self._at = 0
         self._sink: tuple[Run, str] | None = None
@@ -104,24 +104,23 @@ class LineReader:
         text = block.text
         pattern, handlers = _joined(tuple(r for r in _rules(type(self)) if self._applies(r[0])))
         taken = 0
-        for match in pattern.finditer(text):
-            self._at = match.start()
-            self._last_sink = self._sink
-            if self._sink:
-                self._sink[0].fail(self._sink[1], text[taken : self._at])
+        for match in pattern.finditer(text) if pattern.search(block.shapes) else ():
+            self._at = at = match.start()
+            self._last_sink = sink = self._sink
+            if sink:
+                sink[0].fail(sink[1], text[taken:at])
                 self._sink = None
-            last = match.lastindex or 0
-            handler, first = handlers[last]
-            arguments: tuple[Any, ...] = match.groups("")[first : last - 1]
-            handler(self, *arguments)
-            taken = self._at
+            handler, groups = handlers[match.lastindex]
+            found = match.group(0, 0, *groups)[2:]  # a tuple, however few the groups are
+            handler(self, *([part or "" for part in found] if None in found else found))
+            taken = at
         if self._sink:
             self._sink[0].fail(self._sink[1], text[taken:])
 
     def _applies(self, rule: _Rule) -> bool:
         if rule.chatty and self.budget.full:
             return False
-        return not rule.needs or any(text in self._block.text for text in rule.needs)
+        return not rule.needs or any(text in self._block.shapes for text in rule.needs)
 
     def finish(self) -> list[Run]:
         return [run for run in self.runs if run.opened or run.closed or run.role is Role.SCENE]

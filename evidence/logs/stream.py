@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from functools import lru_cache
+from itertools import groupby
 
 from ...core.records import CheckKind, Outcome
-from .blocks import Block, clipped
+from .blocks import block_of
 from .limits import Budget
 from .reader import Reader
 from .readers import READERS, load
@@ -15,7 +16,9 @@ from .run import Role, Run
 @lru_cache(maxsize=256)
 def _cues(*names: str) -> tuple[re.Pattern[str], set[str]]:
     starts = sorted({start for name in names for start in READERS[name].starts.split(";")})
-    pattern = re.compile(f"\n *+(?:{'|'.join(starts)})", re.MULTILINE)
+    # Branches are tried one by one, except that `re` factors out what those of a group start with.
+    groups = ("|".join(alike) for _, alike in groupby(starts, key=lambda start: start[0]))
+    pattern = re.compile(f"\n *+(?:(?:{')|(?:'.join(groups)}))", re.MULTILINE)
     return pattern, {word for name in names for word in READERS[name].words}
 
 
@@ -31,14 +34,14 @@ class Stream:
         self._readers: dict[str, Reader] = {}
         self._offset = 0
 
-    def read(self, text: str) -> None:
-        block = Block(clipped(text), text, self._offset)
+    def read(self, text: str, shapes: str) -> None:
+        block = block_of(text, shapes, self._offset)
         self._offset += len(text)
         asleep = [name for name in READERS if name not in self._readers]
         # After the first block, one pass for all the cues nearly always finds none.
-        if asleep and (not block.offset or _cued(block.text, *asleep)):
+        if asleep and (not block.offset or _cued(block.shapes, *asleep)):
             for name in asleep:
-                if _cued(block.text, name):
+                if _cued(block.shapes, name):
                     self._readers[name] = load(name)(self._budget)
         for reader in self._readers.values():
             reader.read(block)

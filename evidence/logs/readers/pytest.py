@@ -69,7 +69,7 @@ class Pytest(LineReader):
 
     @on(r"(?:collecting \.\.\. )?collected (\d+) items?(.*)")
     @on(r"\d+ workers? \[(\d+) items?\]()")
-    @on(r"gw0 \[(\d+)\]()")
+    @on(r"gw\d \[(\d+)\]()")
     def collected(self, items: str, rest: str) -> None:
         if self.current and not self.session.section and self.session.selected is None:
             self.session.selected = int(items) - counts_in(rest).get("deselected", 0)
@@ -82,9 +82,10 @@ class Pytest(LineReader):
     @on(rf"({_ID})(?: <- \S+)? (PASSED|SKIPPED|XFAIL|XPASS)\b", chatty=True)
     @on(rf"({_ID})(?: <- \S+)? (FAILED|ERROR)\b", needs=("FAILED", "ERROR"))
     def verbose(self, id: str, word: str) -> None:
-        if self.current and self.session.section:
+        run = self.current
+        if run and self.session.section:
             return self.keep_capturing()
-        return self.open().case(id, _OUTCOMES.get(word, FAILED))
+        return (run if run and run.opened else self.open()).case(id, _OUTCOMES.get(word, FAILED))
 
     @on(
         rf"\[gw\d+\](?: \[[ \d%/]++\])? (PASSED|SKIPPED|XFAIL|XPASS) ({_ID})(?: <- .*)?$",
