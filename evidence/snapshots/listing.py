@@ -16,8 +16,6 @@ CACHES = (
     ".mypy_cache",
     ".ruff_cache",
     ".hypothesis",
-    ".tox",
-    ".nox",
     ".coverage",
     ".coverage.*",
     ".nyc_output",
@@ -29,7 +27,8 @@ CACHES = (
     ".aider.llm.history",
     ".aider.tags.cache.*",
 )
-_EXCLUDES = [f"--exclude={name}" for name in (*CACHES, "*.egg-info", "node_modules")]
+_INSTALLED = ("*.egg-info", "node_modules", ".tox", ".nox")
+_EXCLUDES = [f"--exclude={name}" for name in (*CACHES, *_INSTALLED)]
 # A folder with one of these at its top is a Python environment, cargo's output or a cache.
 _MARKERS = (b"/pyvenv.cfg", b"/conda-meta/history", b"/.rustc_info.json", b"/CACHEDIR.TAG")
 _ROW = re.compile(rb"(?:^|\0)" + SUBMODULE + rb" \w+ \d\t([^\0]+)")

@@ -39,7 +39,7 @@ def run_git(
     args: Iterable[str], cwd: Path, env: Mapping[str, str], stdin: bytes = b"", umask: int = 0o077
 ) -> bytes:
     try:
-        # In a group of its own, git finishes its write when the user presses Ctrl-C.
+        # Away from the terminal, no filter can prompt, and Ctrl-C for an agent does not end git.
         done = subprocess.run(
             ["git", *args],
             cwd=cwd,
@@ -47,7 +47,7 @@ def run_git(
             input=stdin,
             capture_output=True,
             umask=umask,
-            process_group=0,
+            start_new_session=True,
         )
     except OSError as error:
         if not shutil.which("git"):

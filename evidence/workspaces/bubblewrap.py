@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from ...core.project import make_private, state_home
@@ -47,7 +47,7 @@ class BoundCopy(Copy):
         if self.isolation == "isolated-bubblewrap":
             view = self._isolated_view(launch, env)
             argv = [*limits.backstop(self.confinement), *argv]
-            over_limit = limits.Watch(self.confinement)
+            over_limit = partial(limits.over_limit, self.confinement)
         elif self.isolation == "sandboxed" and self.confinement.sandbox:
             view = self._sandboxed_view(self.confinement.sandbox, env)
         else:

@@ -12,6 +12,7 @@ from pathlib import Path
 from ...core.errors import HoldsupError
 from .confinement import container_engine
 from .copy import Copy
+from .limits import kernel_limits, over_limit
 from .processes import Finished, Launch, OnOutput, run_process
 from .provisions import Kind, Provision, copy_in, make_mount_point
 
@@ -41,18 +42,18 @@ class ContainerCopy(Copy):
         name, limits = f"holdsup-{os.urandom(6).hex()}", self.confinement
         env = {key: value for key, value in launch.env.items() if key not in _OF_THE_HOST}
         env |= {"PATH": self._path(launch.env.get("PATH", "")), "HOME": "/tmp"}
+        self._pid_file.unlink(missing_ok=True)
         command = [
             *(self._engine, "run", "--rm", "--pull=never", f"--name={name}", *self._identity()),
             *("--network=none", "--read-only", "--tmpfs=/tmp:rw,exec,mode=1777", "--cap-drop=ALL"),
             *("--security-opt=no-new-privileges", "--security-opt=label=disable"),
-            *(f"--memory={limits.memory_mb}m", f"--memory-swap={limits.memory_mb}m"),
-            *(f"--pids-limit={limits.processes}", f"--workdir={launch.cwd}", *self._mounts),
+            *(*self._limits(), f"--workdir={launch.cwd}", *self._mounts),
             *(f"--env={key}={value}" for key, value in env.items()),
             *(f"--entrypoint={launch.argv[0]}", "--", str(limits.image), *launch.argv[1:]),
         ]
         at_once = ["--time=0"] if self._engine == "podman" else []
         cleanup = [shutil.which(self._engine) or self._engine, "rm", "--force", *at_once, name]
-        wrapped = Launch(command, Path("/"), dict(os.environ), cleanup=cleanup)
+        wrapped = Launch(command, Path("/"), dict(os.environ), (), self._over_limit, cleanup)
         finished = run_process(wrapped, timeout, on_output)
         if finished.exit_code in _NOT_STARTED:
             error = f"cannot run {launch.argv[0]} in the image {limits.image}"
@@ -63,6 +64,37 @@ class ContainerCopy(Copy):
         else:
             return finished
         return replace(finished, exit_code=None, error=error)
+
+    def _limits(self) -> list[str]:
+        """An engine without control groups ignores its limits, so there we keep them ourselves."""
+        memory, processes = self.confinement.memory_mb, self.confinement.processes
+        if self._has_control_groups:
+            return [f"--memory={memory}m", f"--memory-swap={memory}m", f"--pids-limit={processes}"]
+        if self._engine != "podman":
+            raise HoldsupError(
+                "docker cannot limit memory and processes here. Enable cgroups v2, or use podman."
+            )
+        backstop = kernel_limits(self.confinement).items()
+        return [f"--pidfile={self._pid_file}", *(f"--ulimit={k}={n}:{n}" for k, n in backstop)]
+
+    @cached_property
+    def _has_control_groups(self) -> bool:
+        if self._engine != "podman":
+            return self._ask("info", "--format={{and .MemoryLimit .PidsLimit}}").strip() == "true"
+        host = json.loads(self._ask("info", "--format=json"))["host"]
+        controllers: list[str] = host.get("cgroupControllers") or []
+        delegated = host["cgroupVersion"] == "v2" and {"memory", "pids"} <= set(controllers)
+        return delegated or not host["security"]["rootless"]
+
+    def _over_limit(self, _client: int) -> str | None:
+        try:
+            return over_limit(self.confinement, int(self._pid_file.read_text()))
+        except (OSError, ValueError):  # not started yet, or the engine keeps the limits
+            return None
+
+    @property
+    def _pid_file(self) -> Path:
+        return self.home / "container.pid"
 
     def _identity(self) -> list[str]:
         """Run as the owner of the copy, and let nothing of the host's environment in."""

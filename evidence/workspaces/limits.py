@@ -1,39 +1,41 @@
-"""Limits on the memory and processes of a check under bubblewrap, which has none of its own."""
+"""Limits on the memory and processes of a check, where no control group keeps them."""
 
+import resource
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from . import reaper
 from .confinement import Confinement
 
-_BUBBLEWRAP_PROCESSES = 2
+_OUR_PROCESSES = 2  # bubblewrap's
 
 
-@dataclass(frozen=True)
-class Watch:
-    """Measures the whole check, and names the limit: a refused allocation would look like a bug."""
+def over_limit(confinement: Confinement, pid: int) -> str | None:
+    """Measure the whole check, and name the limit: a refused allocation would look like a bug."""
+    members = reaper.family(pid)
+    if len(members) - _OUR_PROCESSES > confinement.processes:
+        return f"the check went over its limit of {confinement.processes:,} processes"
+    if sum(map(_memory_kb, members)) > confinement.memory_mb << 10:
+        return f"the check went over its limit of {confinement.memory_mb:,} MB of memory"
+    return None
 
-    confinement: Confinement
 
-    def __call__(self, pid: int) -> str | None:
-        members = reaper.family(pid)
-        if len(members) - _BUBBLEWRAP_PROCESSES > self.confinement.processes:
-            return f"the check went over its limit of {self.confinement.processes:,} processes"
-        if sum(map(_memory_kb, members)) > self.confinement.memory_mb << 10:
-            return f"the check went over its limit of {self.confinement.memory_mb:,} MB of memory"
-        return None
+def kernel_limits(confinement: Confinement) -> dict[str, int]:
+    """For what grows faster than we look. Looser, since they count reserved memory and threads."""
+    wanted = {
+        "data": (resource.RLIMIT_DATA, (confinement.memory_mb << 20) * 4),
+        "nproc": (resource.RLIMIT_NPROC, confinement.processes * 4),
+    }
+    hard = {name: resource.getrlimit(kind)[1] for name, (kind, _) in wanted.items()}
+    return {name: min(n, hard[name]) if hard[name] > 0 else n for name, (_, n) in wanted.items()}
 
 
 def backstop(confinement: Confinement) -> list[str]:
-    """A command prefix with the kernel's limits, for what grows faster than the watch looks.
-
-    They are looser, since they count reserved memory and threads.
-    """
+    """A command prefix that sets the kernel's limits."""
     program = shutil.which("prlimit", path="/usr/bin:/bin")
-    data, tasks = (confinement.memory_mb << 20) * 4, confinement.processes * 4
-    return [program, f"--data={data}", f"--nproc={tasks}", "--"] if program else []
+    options = (f"--{name}={most}" for name, most in kernel_limits(confinement).items())
+    return [program, *options, "--"] if program else []
 
 
 def _memory_kb(pid: int) -> int:

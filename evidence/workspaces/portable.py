@@ -13,7 +13,7 @@ from pathlib import Path
 from ...core.project import write_private
 from ..snapshots.checkout import remove
 from .copy import Copy
-from .mirror import Relocation, link_file, mirror, set_link
+from .mirror import Relocation, set_link
 from .processes import Finished, Launch, OnOutput, run_process
 from .provisions import Kind, Provision, copy_in
 from .repositories import BORROWED
@@ -37,12 +37,10 @@ class PortableCopy(Copy):
     def _provide(self, provision: Provision) -> None:
         twin = self.folder / provision.path
         twin.parent.mkdir(parents=True, exist_ok=True)
-        if provision.kind is Kind.ENVIRONMENT:
-            shadow(provision.source, twin, self.relocation)
-        elif provision.kind is Kind.PACKAGES:
+        if provision.kind is Kind.PACKAGES:
             copy_in(provision, self.folder, self.relocation)
         elif provision.source.is_dir() and provision.path != BORROWED:
-            mirror(provision.source, twin, self.relocation, link_file)  # `rm -r` takes only links
+            shadow(provision.source, twin, self.relocation)
         else:
             set_link(twin, str(provision.source))
 
@@ -94,7 +92,8 @@ class PortableCopy(Copy):
         return folder
 
     def _shadow_outside_environments(self, launch: Launch) -> None:
-        programs = [*launch.env.get("PATH", "").split(os.pathsep), str(Path(launch.argv[0]).parent)]
+        programs = launch.env.get("PATH", "").split(os.pathsep)
+        programs += (str(program.parent) for program in launch.programs())
         named = (launch.env.get(name, "") for name in ("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"))
         for environment in {*(Path(entry).parent for entry in programs), *map(Path, named)}:
             name = str(environment)
@@ -124,5 +123,9 @@ class PortableCopy(Copy):
                 remove(entry)
         with suppress(OSError), os.scandir(self.root.parent) as entries:
             for neighbour in islice(entries, _NEIGHBOURS):
-                if neighbour.is_dir() and neighbour.name not in (self.root.name, ".git"):
+                if (
+                    neighbour.is_dir()
+                    and neighbour.name != self.root.name
+                    and neighbour.name[0] != "."
+                ):
                     (self.folder.parent / neighbour.name).symlink_to(neighbour.path)

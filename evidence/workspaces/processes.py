@@ -1,6 +1,7 @@
 """Running one check: its output streamed, its time limited, and nothing of it left behind."""
 
 import os
+import re
 import selectors
 import signal
 import subprocess
@@ -37,6 +38,11 @@ class Launch:
     pass_fds: Sequence[int] = ()
     over_limit: Callable[[int], str | None] | None = None  # given the pid, names a broken limit
     cleanup: Sequence[str] = ()  # a command that ends what no signal of ours reaches
+
+    def programs(self) -> list[Path]:
+        """The programs that it names by an absolute path, also inside a shell command."""
+        named = re.findall(r"(?<![\w./-])/[^\s'\";:|&]*/bin/[\w.-]+", " ".join(self.argv))
+        return [path for path in map(Path, (self.argv[0], *named)) if path.is_absolute()]
 
 
 def run_process(launch: Launch, timeout: float, on_output: OnOutput) -> Finished:

@@ -59,7 +59,7 @@ def _classified(path: str, source: Path) -> Provision:
 
     if has("pyvenv.cfg"):
         return Provision(path, Kind.ENVIRONMENT, source.resolve())
-    if source.name in _PACKAGES and has("."):
+    if source.name in _PACKAGES and has(".") and source.resolve().name == source.name:
         return Provision(path, Kind.PACKAGES, source.resolve())
     if has(".rustc_info.json") or (source.name == "target" and has("../Cargo.toml")):
         return Provision(path, Kind.CARGO, source)

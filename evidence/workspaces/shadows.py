@@ -1,4 +1,4 @@
-"""A twin of a virtual environment whose editable installs and scripts lead into the copy."""
+"""A cheap twin of a large folder, in which editable installs and scripts lead into the copy."""
 
 import os
 import re
@@ -10,13 +10,13 @@ from .mirror import Relocation, link_file, mirror, rewrite_file
 # The files in which installers write down the path of the environment or of a project.
 _NAMES_PATHS = re.compile(
     r"/(bin/[^/]+|pyvenv\.cfg|lib[^/]*/[^/]+/site-packages/"
-    r"([^/]+\.(pth|egg-link)|_[^/]+\.py|[^/]+\.dist-info/direct_url\.json))"
+    r"([^/]+\.(pth|egg-link)|_[^/]+\.py|[^/]+\.dist-info/direct_url\.json))$"
 )
 _SHEBANG = re.compile(r"#!(?:/bin/sh\n'''exec' )?(/\S*/python[\d.]*)(?: \"\$0\" \"\$@\"\n' ''')?\n")
 
 
-def shadow(environment: Path, twin: Path, relocation: Relocation) -> None:
-    """Folders are real and files are links, so an installer in the copy removes only links."""
+def shadow(folder: Path, twin: Path, relocation: Relocation) -> None:
+    """Folders are real and files are links, so an installer or `rm -r` removes only links."""
 
     def moved(text: str) -> str:
         # The copy's path may hold a space, or be too long for a `#!` line.
@@ -27,11 +27,11 @@ def shadow(environment: Path, twin: Path, relocation: Relocation) -> None:
         return relocation.text(text)
 
     def place(source: str, target: str, old: os.DirEntry[str] | None) -> None:
-        names_paths = _NAMES_PATHS.fullmatch(source, len(str(environment)))
+        names_paths = _NAMES_PATHS.search(source, len(str(folder)))
         if not (names_paths and rewrite_file(source, target, moved)):
             link_file(source, target, old)
 
-    mirror(environment, twin, relocation, place)
+    mirror(folder, twin, relocation, place)
 
 
 def leads_to(environment: Path, root: Path) -> bool:

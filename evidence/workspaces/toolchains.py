@@ -27,14 +27,17 @@ def folders(root: Path, launch: Launch, environments: list[Path]) -> list[Path]:
     """Programs, interpreters and downloaded packages: never all of a home, nor our state."""
     found: set[Path] = set()
     entries = [Path(entry) for entry in launch.env.get("PATH", "").split(":")]
-    entries += [Path(launch.argv[0]).parent, *(environment / "bin" for environment in environments)]
+    entries += [environment / "bin" for environment in environments]
+    entries += [program.parent for program in launch.programs()]
+    names = {"python", Path(launch.argv[0]).name, *(program.name for program in launch.programs())}
     for entry in entries:
         if entry.is_absolute() and os.access(entry, os.R_OK):
             found.update(_installation(entry))
-            for program in (entry / "python", entry / Path(launch.argv[0]).name):
-                if program.is_symlink():
-                    found.update(_installation((entry / program.readlink()).parent))
-                    found.update(_installation(Path(os.path.realpath(program)).parent))
+            for program in (entry / name for name in names):
+                if os.path.islink(program):  # noqa: PTH114
+                    targets = (entry / program.readlink(), Path(os.path.realpath(program)))
+                    for folder in (t.parent for t in targets if t.parent.name == "bin"):
+                        found.update(_installation(folder))
     for name, path in variables().items():
         parts = ("bin", "registry", "git") if name == "CARGO_HOME" else (".",)  # not its token
         found.update(Path(path, part) for part in parts)
@@ -59,4 +62,10 @@ def _installation(programs: Path) -> Iterator[Path]:
         yield prefix
         for listing in prefix.glob("lib/python*/site-packages/*.pth"):
             lines = listing.read_text(errors="replace").splitlines()
-            yield from (Path(line) for line in lines if line.startswith("/"))
+            paths = (Path(line) for line in lines if line.startswith("/"))
+            yield from (path for path in paths if _may_import_from(path.resolve()))
+
+
+def _may_import_from(folder: Path) -> bool:
+    """The agent can write a `.pth` file, so one does not open the home folder."""
+    return folder.name == "site-packages" or not folder.is_relative_to(Path.home().resolve())

@@ -105,6 +105,19 @@ def test_an_isolated_check_sees_no_home_state_or_variables(repo, elsewhere, monk
 
 
 @needs_bubblewrap
+def test_links_in_the_project_do_not_open_the_home_folder(repo, elsewhere, monkeypatch):
+    monkeypatch.setenv("HOME", str(elsewhere))
+    private, site = elsewhere / "private", ".venv/lib/python3/site-packages"
+    repo.write({f"{private}/key": "withheld", f"{site}/a.pth": str(private)})
+    repo.write({".venv/pyvenv.cfg": "", ".venv/bin/activate": ""})
+    (repo.root / ".venv/bin/python").symlink_to(private / "key")
+    (repo.root / "node_modules").symlink_to(private)
+    argv = ("cat", private / "key", "node_modules/key", ".venv/bin/python")
+    assert run_in_copy(repo.root, BOUND, *argv).said == "withheld" * 3
+    assert "withheld" not in run_in_copy(repo.root, ISOLATED, *argv).output
+
+
+@needs_bubblewrap
 @pytest.mark.parametrize("way", [BOUND, SANDBOXED, ISOLATED])
 def test_a_check_has_no_capabilities_even_for_root(repo, way):
     said = run_in_copy(repo.root, way, "grep", "CapEff", "/proc/self/status").said
@@ -182,7 +195,8 @@ def test_a_container_checks_the_snapshot_and_reaches_nothing_else(
 @needs("podman", "ldd")
 def test_a_container_is_held_to_its_memory_limit(repo, image):
     way = Confinement(isolated=True, image=image, memory_mb=30)
-    ran = run_in_copy(repo.root, way, "bash", "-c", "printf -v held %100000000s")
+    hold = "printf -v b %1000000s; for n in {1..50}; do all[n]=$b; done; read <> <(:)"
+    ran = run_in_copy(repo.root, way, "bash", "-c", hold)
     assert ran.finished.error and "30 MB" in ran.finished.error, ran
 
 

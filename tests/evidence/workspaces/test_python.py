@@ -137,8 +137,16 @@ def test_uv_in_a_copy_leaves_the_users_environment_alone(project, way):
 def test_an_interpreter_that_we_could_not_shadow_is_turned_as_it_starts(project, tmp_path, backend):
     environment = make_environment(tmp_path / "unnamed")
     install(project, backend, environment)
-    argv = ("sh", "-c", f"{environment}/bin/python -c '{SHOW}'")
+    argv = ("sh", "-c", f"env={environment}; $env/bin/python -c '{SHOW}'")
     assert run_in_copy(project.root, PORTABLE, *argv, digest=moved_on(project)).said == "copy"
+
+
+@needs_bubblewrap
+def test_an_environment_that_only_a_shell_command_names_leads_into_the_copy(project, tmp_path):
+    environment = make_environment(tmp_path / "outside", project.root / "src")
+    argv, digest = ("sh", "-c", f"{environment}/bin/python -I -c '{SHOW}'"), moved_on(project)
+    for way in (PORTABLE, Confinement(isolated=True)):
+        assert run_in_copy(project.root, way, *argv, digest=digest).said == "copy"
 
 
 def test_a_load_from_the_live_tree_leaves_a_doubt_on_that_run_only(project):
