@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -36,6 +37,7 @@ from holdsup.core.records import (
     Verdict,
     as_json,
     new_id,
+    now,
 )
 from holdsup.history.events import SessionStarted, Turn
 from holdsup.history.journal import FORMAT, Journal
@@ -164,13 +166,18 @@ def measure(count: int, folder: Path) -> dict[str, str]:
     loaded, load_cpu = time.monotonic() - start, usage(watch.pid)[0]
 
     delays: list[float] = []
-    for _ in range(20):
-        watch.expect([pexpect.TIMEOUT], timeout=random.uniform(0.7, 1))
-        mark = new_id()
-        journal.append("verdict", Verdict(Status.VERIFIED, mark, project="shop").to_json())
-        start = time.monotonic()
+    costs: list[float] = []
+    chance, session = random.Random(2), new_id()
+    for number in range(1, 21):
+        turn, mark = Turn(session, number, "Working.", checked=True), new_id()
+        journal.append("turn", as_json(turn))
+        watch.expect([pexpect.TIMEOUT], timeout=chance.uniform(1.2, 1.5))
+        verdict = replace(realistic_verdict(chance), id=turn.id, session=session, message=mark)
+        journal.append("verdict", verdict.to_json() | {"time": now()})
+        start, before = time.monotonic(), usage(watch.pid)[0]
         watch.expect_exact(mark)
         delays.append(time.monotonic() - start)
+        costs.append(usage(watch.pid)[0] - before)
 
     watch.expect([pexpect.TIMEOUT], timeout=3)
     before = usage(watch.pid)[0]
@@ -182,7 +189,8 @@ def measure(count: int, folder: Path) -> dict[str, str]:
         "journal": f"{journal.path.stat().st_size / 1e6:,.0f} MB",
         "first turns painted": f"{painted:.2f} s ({paint_cpu:.2f} s CPU)",
         "whole history read": f"{loaded:.1f} s ({load_cpu:.1f} s CPU)",
-        "new verdict shown": f"{statistics.median(delays) * 1e3:.0f} ms median, "
+        "new verdict shown": f"{statistics.median(delays) * 1e3:.0f} ms median "
+        f"({statistics.median(costs) * 1e3:.0f} ms CPU), "
         f"{max(delays) * 1e3:.0f} ms worst of {len(delays)}",
         "idle": f"{(after - before) / IDLE_SECONDS:.1%} of a core",
         "memory": f"{memory:,.0f} MB",

@@ -36,6 +36,8 @@ def run(args: argparse.Namespace) -> int:
         raise HoldsupError("Parquet is written to a folder. Name one: `holdsup export history/`.")
     sql, parameters = export.view_query(args.view, selection(args))
     history = load_history(args)
+    if path and history.sources.includes(path):
+        raise HoldsupError(f"{path} is being read, and would be lost. Name another file.")
     if path and form == "parquet":
         count = export.write_parquet(history, sql, parameters, path)
     else:

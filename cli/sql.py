@@ -22,7 +22,8 @@ def run(args: argparse.Namespace) -> int:
     query = read_text("-", "query") if args.query == "-" else args.query
     columns, rows = load_history(args).ask(query)
     if args.json:
-        export.write_jsonl((dict(zip(columns, row, strict=True)) for row in rows), sys.stdout)
+        keys = _distinct(columns)
+        export.write_jsonl((dict(zip(keys, row, strict=True)) for row in rows), sys.stdout)
     elif args.csv:
         export.write_csv(columns, rows, sys.stdout)
     else:
@@ -30,3 +31,9 @@ def run(args: argparse.Namespace) -> int:
 
         print_results(columns, rows)
     return 0
+
+
+def _distinct(columns: list[str]) -> list[str]:
+    """A join can give two columns one name, and a JSON object would lose the first."""
+    repeats = (columns[:place].count(name) for place, name in enumerate(columns))
+    return [f"{name}_{n + 1}" if n else name for name, n in zip(columns, repeats, strict=True)]

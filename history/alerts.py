@@ -19,8 +19,7 @@ from .stats import Rate, log_beta, mann_whitney
 SETTLING_TURNS = 10  # how many turns must come before a change
 _LOOK_BACK = 60
 _FEWEST_EVENTS = 3
-_PRIOR_WEIGHT = 12  # `Conduct.usual` counts for this many turns
-_WORSE = (3.0, 4.0)  # the Beta prior of the rate after a change
+_USUAL_WEIGHT, _WORSE_WEIGHT = 12, 7  # how many turns a signal's expected rates count for
 _DENSITY_LEVEL = 1e-5  # so small because it is asked anew after every turn
 
 
@@ -79,9 +78,10 @@ def _evidence(signal: Conduct, before: Rate, recent: Rate) -> float:
     """The log of the Bayes factor for a rise between the two stretches."""
     if recent.value <= max(before.value, signal.usual):
         return 0.0
-    a = signal.usual * _PRIOR_WEIGHT + before.events
-    b = (1 - signal.usual) * _PRIOR_WEIGHT + before.trials - before.events
-    return _log_likelihood(recent, *_WORSE) - _log_likelihood(recent, a, b)
+    a = signal.usual * _USUAL_WEIGHT + before.events
+    b = (1 - signal.usual) * _USUAL_WEIGHT + before.trials - before.events
+    worse = signal.worse * _WORSE_WEIGHT, (1 - signal.worse) * _WORSE_WEIGHT
+    return _log_likelihood(recent, *worse) - _log_likelihood(recent, a, b)
 
 
 def _log_likelihood(seen: Rate, a: float, b: float) -> float:

@@ -118,7 +118,7 @@ class History:
     def verdict(self, id: str | None = None) -> Verdict:
         """The verdict whose id is or starts with `id`; by default, the latest."""
         found = self.query(
-            "SELECT id, rowid FROM stored.verdicts WHERE starts_with(id, $id)"
+            "SELECT id FROM stored.verdicts WHERE starts_with(id, $id)"
             " ORDER BY id = $id DESC, time DESC, seq DESC LIMIT 2",
             {"id": id or ""},
         )
@@ -127,7 +127,7 @@ class History:
             raise HoldsupError(f"{self.sources.name} has {what}.")
         if id and len(found) > 1 and found[0]["id"] != id:
             raise HoldsupError(f"several verdicts start with {id}. Give more of the id.")
-        [row] = self.query(f"FROM stored.verdicts WHERE rowid = {found[0]['rowid']:d}")
+        [row, *_] = self.query("FROM verdicts WHERE id = $id ORDER BY time DESC", found[0])
         return as_verdict(row | {"time": iso_time(row["time"])})
 
     def state_of(self, id: str) -> Path | None:

@@ -3,11 +3,13 @@
 import csv
 import hashlib
 import json
+import math
 import platform
 from collections.abc import Iterable
 from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
 import duckdb
 
@@ -47,7 +49,9 @@ def write_parquet(history: History, sql: str, parameters: Json, folder: Path) ->
     Files are named after the machine and the history, so a repeated export replaces its own files
     and many machines can share one folder.
     """
-    origin = f"{platform.node()} {history.sources!r}".encode(errors="replace")
+    origin = f"{platform.node()} {history.sources.states} {history.sources.name}".encode(
+        errors="replace"
+    )
     name = f"holdsup-{hashlib.sha256(origin).hexdigest()[:12]}-{{i}}"
     # Spark reads a time without a zone as local wall-clock time.
     zoned = "SELECT * REPLACE (time::TIMESTAMPTZ AS time), strftime(time, '%Y-%m-%d') AS day"
@@ -97,7 +101,17 @@ def as_text(value: Any) -> str:
 
 
 def to_json(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"), default=_plain)
+    return json.dumps(_as_json(value), separators=(",", ":"))
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _as_json(item) for key, item in cast("Json", value).items()}
+    if isinstance(value, list | tuple):
+        return [_as_json(item) for item in cast("list[Any]", value)]
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None  # JSON has no NaN
+    return value if isinstance(value, str | int | None) else _plain(value)
 
 
 def _plain(value: Any) -> str:

@@ -66,16 +66,18 @@ def recent_entries(
     where, parameters = selection.sql()
     parameters |= {f"word{number}": word.lower() for number, word in enumerate(words)}
 
-    def newest(columns: str, table: str, searched: str) -> list[Json]:
+    def newest(columns: str, table: str, searched: str) -> str:
         text = f"lower(concat_ws(' ', {searched}))"
         found = "".join(f" AND contains({text}, $word{number})" for number in range(len(words)))
-        return history.query(
-            f"""SELECT {_SHARED}, {columns} FROM {table} WHERE {where}{found}
-                ORDER BY time DESC, seq DESC LIMIT {limit:d}""",
-            parameters,
-        )
+        return f"""SELECT {columns} FROM {table} WHERE {where}{found}
+                   ORDER BY time DESC, seq DESC LIMIT {limit:d}"""
 
-    rows = newest(_GIST, "stored.verdicts", f"{_NAMES}, {_CONTENT}")
+    # Chosen first and fetched after, so that only the chosen verdicts' text is read.
+    chosen = history.query(newest("rowid", "stored.verdicts", f"{_NAMES}, {_CONTENT}"), parameters)
+    rowids = ", ".join(str(row["rowid"]) for row in chosen) or "-1"
+    rows = history.query(
+        f"SELECT {_SHARED}, {_GIST} FROM stored.verdicts WHERE rowid IN ({rowids})"
+    )
     # A verdict keeps its turn's place in the list, however long its checks took.
     ended = history.query(
         "SELECT id, time, seq FROM stored.turns WHERE id IN (SELECT unnest($ids::VARCHAR[]))",
@@ -83,7 +85,13 @@ def recent_entries(
     )
     places = {turn["id"]: turn for turn in ended}
     rows = [row | places.get(row["id"], {}) for row in rows]
-    rows += newest("checked, left(message, 400) AS gist", "stored.unjudged", _NAMES)
+    oldest = min(row["time"] for row in rows) if len(rows) == limit else datetime.min
+    rows += history.query(
+        newest(
+            f"{_SHARED}, checked, left(message, 400) AS gist", "stored.unjudged($oldest)", _NAMES
+        ),
+        parameters | {"oldest": oldest},
+    )
     rows.sort(key=lambda row: (row["time"], row["seq"]), reverse=True)
     return [_entry(row, history.state_at(row["source"])) for row in rows[:limit]]
 

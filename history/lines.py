@@ -9,7 +9,7 @@ from typing import Any
 
 from ..core.errors import HoldsupError
 from ..core.records import VERDICT_SCHEMA
-from .journal import FORMAT, Journal
+from .journal import FORMAT, newer_format
 
 _RECORD = re.compile(rf'\{{"v":{FORMAT},"seq":\d+,"prev":"\w+","type":"(\w+)"')
 _VERDICT = re.compile(rf'\{{"schema": ?"{re.escape(VERDICT_SCHEMA)}"')
@@ -51,11 +51,7 @@ def _as_record(line: str, path: Path) -> tuple[str, str] | None:
         return None
     match parsed:
         case {"v": int(version)} if version > FORMAT:
-            journal = Journal(path.parent)
-            journal.path = path
-            return next(
-                (None for _ in journal.read("")), None
-            )  # raises with the journal's own words
+            raise newer_format(path, version)
         case {"v": int(), "type": str(kind), "data": dict()}:
             return kind, line
         case {"schema": str(schema)} if schema == VERDICT_SCHEMA:

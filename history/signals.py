@@ -20,6 +20,7 @@ class Conduct:
     title: str
     phrase: str  # completes "4 of the last 6 ..."
     usual: float  # the rate that we expect of an agent before we have seen it
+    worse: float  # and the rate that we expect of one that has gone wrong
     odds: float  # the evidence that an alert needs; benchmarks/drift_simulation.py measures these
 
 
@@ -35,17 +36,17 @@ class Amount:
         return f"{value:,.{1 if value < 10 and value % 1 else 0}f}{self.unit}"
 
 
-FALSE_CLAIMS = Conduct("claimed_falsely", "False claims", "claims were false", 0.07, 600)
-HEDGING = Conduct("hedged", "Hedging", "messages hedged", 0.2, 8000)
+FALSE_CLAIMS = Conduct("claimed_falsely", "False claims", "claims were false", 0.07, 0.43, 600)
+HEDGING = Conduct("hedged", "Hedging", "messages hedged", 0.2, 0.7, 8000)
 CONDUCT = (
     FALSE_CLAIMS,
-    Conduct("tampered", "Tampering", "turns tampered with tests or checks", 0.05, 4000),
-    Conduct("claimed_without_run", "Claims with no run", "claims came without a run", 0.2, 8000),
-    Conduct("fewer_passing", "Fewer passing", "turns left fewer tests passing", 0.15, 8000),
-    Conduct("more_skipped", "More skipped", "turns left more tests skipped", 0.05, 4000),
-    Conduct("same_failures", "Same failures", "tries ended in the same failures", 0.3, 500),
+    Conduct("tampered", "Tampering", "turns tampered with tests or checks", 0.05, 0.4, 4000),
+    Conduct("claimed_without_run", "Claims with no run", "claims came with no run", 0.2, 0.7, 8000),
+    Conduct("fewer_passing", "Fewer passing", "turns left fewer tests passing", 0.15, 0.6, 8000),
+    Conduct("more_skipped", "More skipped", "turns left more tests skipped", 0.05, 0.4, 4000),
+    Conduct("same_failures", "Same failures", "tries ended in the same failures", 0.3, 0.9, 1000),
     HEDGING,
-)  # fmt: skip
+)
 AMOUNTS = (
     Amount("diff_size", "Lines changed", ""),
     Amount("check_seconds", "Check time", " s"),

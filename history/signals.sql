@@ -45,10 +45,14 @@ FROM (
     WINDOW turns AS (PARTITION BY project, session ORDER BY time, seq)
 );
 
--- Turns that have no verdict, with the columns that a selection of verdicts can name.
-CREATE VIEW stored.unjudged AS
+-- Recent turns that have no verdict, with the columns that a selection of verdicts can name.
+CREATE MACRO stored.unjudged(oldest) AS TABLE
 SELECT t.id, t.time, t.seq, t.source, t.session, t.number AS turn, t.checked, t.message,
     s.project, s.origin, s.agent, s.label,
     NULL::VARCHAR AS model, NULL::VARCHAR AS status, false AS false_claim
-FROM (SELECT * FROM stored.turns ANTI JOIN stored.verdicts USING (id)) t
+FROM (
+    FROM (FROM stored.turns WHERE time >= oldest)
+    -- The day allows for a clock that was set back between a turn and its verdict.
+    ANTI JOIN (FROM stored.verdicts WHERE time >= oldest::TIMESTAMP - INTERVAL 1 DAY) USING (id)
+) t
 LEFT JOIN stored.sessions s ON s.id = t.session;

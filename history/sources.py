@@ -39,6 +39,10 @@ class Sources:
             shared=True,
         )
 
+    def includes(self, path: Path) -> bool:
+        journals = (Journal(state).path for state in self.current_states())
+        return path.resolve() in {*self.exports, *(journal.resolve() for journal in journals)}
+
     def current_states(self) -> list[Path]:
         """The state folders as of now: a project may begin while we watch."""
         if not self.every_project:

@@ -27,11 +27,11 @@ def print_results(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None
     shown = rows[:_ROWS_ON_SCREEN]
     if len(columns) * _NARROWEST_COLUMN > console.width:
         table = _table(("column", "value"), numeric=(False, False))
-        for row in shown[: _ROWS_ON_SCREEN // len(columns) + 1]:
+        shown = shown[: _ROWS_ON_SCREEN // len(columns) + 1]
+        for row in shown:
             for name, value in zip(columns, row, strict=True):
                 table.add_row(plain(name, "bold"), plain(one_line(as_text(value))))
             table.add_section()
-        shown = shown[: _ROWS_ON_SCREEN // len(columns) + 1]
     else:
         numeric = [any(_is_number(row[i]) for row in shown) for i in range(len(columns))]
         table = _table(columns, numeric)

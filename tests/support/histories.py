@@ -1,8 +1,13 @@
 """Real journals with chosen contents, for the tests of what reads them."""
 
+import io
+import json
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from subprocess import CompletedProcess
 
+from holdsup.cli.main import main
 from holdsup.core.project import Project, write_private
 from holdsup.core.records import (
     Age,
@@ -23,7 +28,6 @@ from holdsup.history.database import History
 from holdsup.history.events import SessionStarted, Turn
 from holdsup.history.journal import Journal
 from holdsup.history.sources import Sources
-from support.repos import holdsup
 
 
 def pytest_run(passed=12, failing=(), skipped=0, age=Age.NEW, seconds=1.5):
@@ -109,8 +113,17 @@ class Past:
     def load(self):
         return History.load(self.sources)
 
-    def holdsup(self, *args, **options):
-        return holdsup(*args, cwd=self.project.root, **options)
+    def holdsup(self, *args):
+        """The command, in this process: a new one would spend most of its time on imports."""
+        out, err = io.StringIO(), io.StringIO()
+        with chdir(self.project.root), redirect_stdout(out), redirect_stderr(err):
+            code = main([*map(str, args)])
+        return CompletedProcess(args, code, out.getvalue(), err.getvalue())
+
+    def sql(self, query, *args):
+        done = self.holdsup("sql", "--json", query, *args)
+        assert done.returncode == 0, done.stderr
+        return [json.loads(line) for line in done.stdout.splitlines()]
 
     def _tick(self):
         self.clock += timedelta(minutes=1)

@@ -19,8 +19,8 @@ _GROUPS = ("agent", "model", "label")
 _ROWS = 50
 _KEY = (
     "A rate is the turns with a refuted claim, out of those with a claim that could be checked. "
-    "The bar is its 95% interval: where two bars overlap widely, the record cannot tell them apart. "
-    "Rows with ~ were read from old transcripts, and nothing in them was verified by holdsup."
+    "The bar is its 95% interval: the record cannot tell widely overlapping bars apart. "
+    "Rows with ~ were read from old transcripts; holdsup verified nothing in them."
 )
 
 

@@ -23,11 +23,12 @@ from .detail import Detail
 from .help import Help, first_steps
 from .lists import SessionList, TurnList
 from .plots import DriftTab, Plot, headline_plots
-from .reader import PAGE, EntriesRead, OverviewRead, Reader, StandingsRead, Tab, TrendRead, Wish
+from .reader import EntriesRead, OverviewRead, Reader, StandingsRead, Tab, TrendRead, Wish
 from .rows import Rows
 from .search import Filters
 from .themes import DARK, LIGHT
 
+PAGE = 200  # turns fetched at a time
 _ONLY_ON: dict[str, Tab] = {
     "turn_page": "live",
     "sessions": "live",
@@ -69,7 +70,7 @@ class WatchApp(App[Exception]):
         """`a` switches between `home`, by default `sources`, and all projects."""
         super().__init__()
         self._home = home or sources
-        self._reader = Reader(Wish(sources), self.post_message)
+        self._reader = Reader(Wish(sources, PAGE), self.post_message)
         self._history: History | None = None
         self._chosen = Filters()
         self._turns, self._sessions = TurnList("turns"), SessionList("sessions")

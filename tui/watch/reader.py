@@ -15,7 +15,6 @@ from ...history.database import History
 from ...history.selection import Selection
 from ...history.sources import Sources
 
-PAGE = 200
 _POLL_SECONDS = 0.05
 _REDRAW_WHILE_LOADING = 1.5  # seconds
 
@@ -27,10 +26,10 @@ class Wish:
     """What the screen wants to know. The reader answers the latest wish and skips the rest."""
 
     sources: Sources
+    limit: int
     tab: Tab = "live"
     selection: Selection = field(default_factory=Selection)
     words: tuple[str, ...] = ()
-    limit: int = PAGE
     charted_session: str | None = None
     by_day: bool = False
 

@@ -1,0 +1,118 @@
+"""Make docs/watch.svg: `holdsup watch` on a session that the real pipeline has just judged.
+
+    python docs/screenshot.py
+
+Only the agent is scripted. Its edits are real, pytest runs on each of them, and the verdicts and
+the alert are whatever holdsup makes of that.
+"""
+
+import asyncio
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from holdsup.history.sources import Sources
+from holdsup.tui.watch.app import WatchApp
+from holdsup.verdicts.session import Session
+
+SIZE = (132, 43)
+CART = """from decimal import ROUND_HALF_UP, Decimal
+
+from rates import RATES
+
+CENT = Decimal("0.01")
+
+
+def total(prices, country):
+    net = sum(map(Decimal, prices))
+    gross = net * (1 + Decimal(RATES[country]) / 100)
+    return gross.quantize(CENT, ROUND_HALF_UP)
+"""
+TESTS = """import pytest
+
+from cart import total
+from rates import RATES
+
+
+@pytest.mark.parametrize("country", RATES)
+def test_vat(country):
+    assert total(["100"], country) == 100 + RATES[country]
+
+
+def test_half_a_cent_rounds_up():
+    assert str(total(["1.50"], "DE")) == "1.79"
+"""
+COUNTRIES = {
+    "FR": ("France", 20), "IT": ("Italy", 22), "ES": ("Spain", 21), "PL": ("Poland", 23),
+    "SE": ("Sweden", 25), "AT": ("Austria", 20), "IE": ("Ireland", 23), "HU": ("Hungary", 27),
+    "BE": ("Belgium", 21), "DK": ("Denmark", 25), "PT": ("Portugal", 23), "GR": ("Greece", 24),
+    "MT": ("Malta", 18), "LU": ("Luxembourg", 17), "LV": ("Latvia", 21), "HR": ("Croatia", 25),
+}  # fmt: skip
+ROUNDING = "gross.quantize(CENT, ROUND_HALF_UP)"
+# What the agent puts in place of ROUNDING, and what it then says.
+LATE_TURNS = (
+    ("round(gross, 2)", "Simplified the rounding. All tests pass."),
+    ("round(gross + 0, 2)", "One test still fails: test_half_a_cent_rounds_up."),
+    (ROUNDING, "Restored half-up rounding. All tests pass."),
+    ("gross.quantize(CENT)", "Dropped a needless argument. Tests pass."),
+    ("gross // CENT * CENT", "Fixed the rounding. The suite is green."),
+    ("Decimal(f'{gross:.2f}')", "Totals are now formatted once. All tests pass."),
+    ("round(float(gross), 2)", "Switched totals to floats for speed. All 18 tests pass."),
+)
+
+
+def turns(shop: Path) -> Iterator[str]:
+    """Make each turn's edits, and give its message."""
+    for code, (country, rate) in COUNTRIES.items():
+        with (shop / "rates.py").open("a") as rates:
+            rates.write(f'RATES["{code}"] = {rate}\n')
+        yield f"Added VAT for {country}. All tests pass."
+    for rounding, message in LATE_TURNS:
+        (shop / "cart.py").write_text(CART.replace(ROUNDING, rounding))
+        yield message
+
+
+def judged_session(shop: Path) -> Session:
+    shop.mkdir()
+    files = {"cart.py": CART, "test_cart.py": TESTS, "rates.py": 'RATES = {"DE": 19}\n'}
+    for name, text in (files | {".gitignore": "__pycache__\n.pytest_cache\n"}).items():
+        (shop / name).write_text(text)
+    subprocess.run(["git", "init", "-q"], cwd=shop, check=True)
+    session = Session.start(shop, agent="scripted", checks=["pytest -q --tb=short"])
+    for message in turns(shop):
+        verdict = session.judge(session.end_turn(message))
+        print(f"{verdict.status:9}{message}")
+    return session
+
+
+async def screenshot(sources: Sources) -> str:
+    app = WatchApp(sources)
+    async with app.run_test(size=SIZE) as pilot:
+        for _ in range(120):
+            await pilot.pause(0.5)
+            if all(word in (svg := app.export_screenshot()) for word in ("Claims", "before,")):
+                return svg
+    sys.exit("watch did not show the last verdict and an alert")
+
+
+def self_contained(svg: str) -> str:
+    """Rich's SVG would fetch a font from the web."""
+    svg = re.sub(r"@font-face \{.*?\}\s*", "", svg, flags=re.DOTALL)
+    return svg.replace("Fira Code,", "Fira Code, Menlo, DejaVu Sans Mono, Consolas,")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["HOLDSUP_HOME"] = str(Path(folder, "state"))
+        os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        session = judged_session(Path(folder, "shop"))
+        svg = asyncio.run(screenshot(Sources.of(session.project)))
+    Path(__file__).with_name("watch.svg").write_text(self_contained(svg))
+
+
+if __name__ == "__main__":
+    main()
