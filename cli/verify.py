@@ -7,9 +7,8 @@ from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.redact import redact, redact_json
+from ..core.tables import as_table
 from ..core.text import read_text
-from ..evidence.base import github_event
-from ..evidence.source import as_table
 from ..verdicts import verify
 from .terminal import Progress, print_receipt
 
@@ -74,6 +73,8 @@ def _message(args: argparse.Namespace) -> str:
         return read_text("-" if args.stdin else args.output_file, "message")
     if not args.from_pr:
         return args.claim
+    from ..evidence.base import github_event
+
     if not (pull_request := as_table(github_event(), "pull_request")):
         where = os.environ.get("GITHUB_EVENT_PATH")
         cause = (

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -109,6 +109,12 @@ class CheckResult:
     cases: Mapping[str, CaseOutcome] = field(
         default_factory=dict[str, CaseOutcome], repr=False, compare=False, metadata=_UNSTORED
     )
+
+
+def total(counts: Iterable[int | None]) -> int | None:
+    """The sum of the counts that are known; None where none is."""
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None
 
 
 class Severity(StrEnum):

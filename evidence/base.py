@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.records import Base, Json
+from ..core.tables import as_table
 from ..core.text import read_text
 from .git import git, resolve_commit
-from .source import as_table
 
 _EVENT_LIMIT = 32 << 20
 _GITLAB_BASES = ("CI_MERGE_REQUEST_DIFF_BASE_SHA", "CI_COMMIT_BEFORE_SHA")

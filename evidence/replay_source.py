@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..core.records import CheckKind, Json
+from ..core.tables import as_table
 from .change import Change
 from .checks import Check
 from .checks.scripts import reach_of
 from .layout import is_lint_setup
-from .source import as_table, inside, is_under
+from .source import inside, is_under
 
 Key = tuple[str, ...]
 

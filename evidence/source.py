@@ -4,9 +4,9 @@ import json
 import posixpath
 import tomllib
 from functools import cached_property
-from typing import Any, cast
 
 from ..core.records import Json
+from ..core.tables import as_table
 from ..core.text import decode
 from .snapshots import Snapshots
 
@@ -37,12 +37,6 @@ class Source:
         except ValueError:
             return {}
         return as_table(content)
-
-
-def as_table(value: Any, *keys: str) -> Json:
-    """The table under these keys; empty where the file holds something else there."""
-    table = cast("Json", value) if isinstance(value, dict) else {}
-    return as_table(table.get(keys[0]), *keys[1:]) if keys else table
 
 
 def inside(folder: str, name: str) -> str:

@@ -1,25 +1,16 @@
 """Set what a message says about files against the files. Prose is weak evidence here."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ..core.records import Claim, ClaimKind, Finding, Severity
 from ..evidence.change import Change
 from ..evidence.source import Source
+from .mentions import matching_paths
 from .rules.catalogue import finding
 from .task import Task
 
 _NEAR_ENOUGH = 70
-
-
-def matching_paths(name: str, paths: Iterable[str]) -> list[str]:
-    """Messages shorten paths from the left, lengthen them to absolute ones, and name folders."""
-    name = "/" + name.removeprefix("./").strip("/")
-    return [
-        p
-        for p in paths
-        if f"/{p}".endswith(name) or name.endswith(f"/{p}") or f"{name}/" in f"/{p}"
-    ]
 
 
 def file_findings(

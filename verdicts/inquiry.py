@@ -9,7 +9,7 @@ from ..evidence.change import Change
 from ..evidence.checks import Check
 from ..evidence.snapshots import Snapshots
 from ..evidence.source import Source
-from .config.loading import config_findings
+from .config.changes import config_findings
 from .consent import with_consent
 from .facts import Facts
 from .file_claims import file_findings

@@ -3,24 +3,15 @@
 import math
 import os
 import shlex
-from collections.abc import Callable, Generator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
-from ..core.records import Base, Verdict, new_id
-from ..evidence.base import choose_base
+from ..core.records import Base, Verdict
 from ..evidence.checks import Check
-from ..evidence.git import resolve_commit
-from ..evidence.snapshots import Snapshots
-from ..evidence.source import Source
-from ..evidence.workspaces import require
-from .config.loading import config_in, config_on_disk, named_config, trusted_config
+from .config.loading import config_on_disk, named_config
 from .config.policy import Policy
-from .recording import save_diff
 from .task import Task
 
 StrPath = str | os.PathLike[str]
@@ -67,21 +58,22 @@ def verify(
         config_is_named=bool(config),
         on_output=on_output or (lambda chunk: None),
     )
-    from .pipeline import decide
-
+    # Each way imports only its own half: a log is judged in a fraction of a second.
     if evidence:
         from ..evidence.logs import read_logs
-        from .runs import redacted
+        from .pipeline import decide
+        from .recording import redacted
 
-        task.logs = [redacted(each) for each in read_logs([os.fspath(e) for e in evidence], folder)]
+        logs = read_logs([os.fspath(each) for each in evidence], folder)
+        task.logs = [redacted(each) for each in logs]
         return decide(task, label=label, base=Base("none, since logs were given"))
+    from ..evidence.base import choose_base
+    from .working_tree import decide_on_working_tree
+
     task.given = _given_check(command, task.cwd) if command else None
     _require_known(checks, task.policy)
     chosen, task.notes = choose_base(project.root, base, from_commit)
-    with _usable_state(task):
-        stamp = _take_snapshots(task, chosen)
-        require(task.confinement)
-        return decide(task, label=label, **stamp)
+    return decide_on_working_tree(task, chosen, label=label)
 
 
 def existing_folder(cwd: StrPath | None) -> Path:
@@ -112,57 +104,3 @@ def _require_known(names: Sequence[str], policy: Policy) -> None:
     if unknown := [name for name in names if name not in known]:
         offered = ", ".join(known) or "none"
         raise HoldsupError(f"the config has no check named {unknown[0]}. It has: {offered}.")
-
-
-@contextmanager
-def _usable_state(task: Task) -> Generator[None]:
-    """Snapshots need somewhere to live, even where the state folder cannot be written."""
-    try:
-        usable = os.access(task.project.folder(), os.W_OK)
-    except OSError:
-        usable = False
-    if usable:
-        yield
-        return
-    import tempfile
-
-    task.notes.append(
-        f"Warning: {task.project.state} cannot be written, so this verdict is not in the history. "
-        "Set HOLDSUP_HOME to a folder that can."
-    )
-    with tempfile.TemporaryDirectory(prefix="holdsup-", ignore_cleanup_errors=True) as scratch:
-        task.project = replace(task.project, state=Path(scratch))
-        yield
-
-
-def _take_snapshots(task: Task, base: Base) -> dict[str, Any]:
-    """Bind the task to its source, base and config, and return what the verdict says of them."""
-    snapshots, root = Snapshots(task.project), task.project.root
-    try:
-        task.source = snapshots.take()
-        task.base = snapshots.of_commit(base.commit) if base.commit else None
-    except (HoldsupError, OSError) as error:
-        task.source = None
-        task.doubts.append(f"The source could not be recorded: {error}")
-        return {"base": base}
-    head = resolve_commit(root, "HEAD")
-    at_head = task.base if head == base.commit else head and snapshots.of_commit(head)
-    verdict_id = new_id()
-    if task.base:
-        save_diff(snapshots, verdict_id, task.base, task.source)
-        if not task.config_is_named and not trusted_config(task.project):
-            _use_base_config(task, Source(snapshots, task.base))
-    return {
-        "id": verdict_id,
-        "base": replace(base, digest=task.base),
-        "commit": head,
-        "dirty": task.source != at_head if head else None,
-    }
-
-
-def _use_base_config(task: Task, base: Source) -> None:
-    try:
-        task.policy = config_in(base.text).parse()
-    except HoldsupError as error:
-        task.policy = Policy()
-        task.notes.append(f"The base's config is not valid, so the defaults hold: {error}")

@@ -42,16 +42,16 @@ def _claims(verdict: Verdict) -> Iterator[str]:
         if claim.kind in (ClaimKind.FILE, ClaimKind.COMMAND):
             continue
         about = "" if claim.kind in (ClaimKind.TESTS, ClaimKind.DONE) else f" ({claim.kind})"
-        yield f'{_MARKS[claim.status]:9}  "{one_line(claim.text, 100)}"{about}'
+        yield f'{_MARKS[claim.status]:10}  "{one_line(claim.text, 100)}"{about}'
         if claim.status is not ClaimStatus.CONFIRMED:
-            yield f"{'':9}  {claim.reason}"
+            yield f"{'':10}  {claim.reason}"
 
 
 def _check(check: CheckResult) -> Iterator[str]:
     took = f" in {check.seconds:.1f} s" if check.seconds is not None else ""
-    yield f"{check.outcome:9}  {describe(check)}{took if check.outcome == 'pass' else ''}"
+    yield f"{check.outcome:10}  {describe(check)}{took if check.outcome == 'pass' else ''}"
     if check.command and check.command != check.name:
-        yield f"{'':9}  $ {one_line(check.command)}"
+        yield f"{'':10}  $ {one_line(check.command)}"
     for number, failure in enumerate(check.failures[:_MOST_LISTED]):
         yield f"  - {one_line(failure.id)}" + (f" ({failure.age})" if failure.age else "")
         if number < _MOST_QUOTED and check.kind not in ("lint", "types"):
@@ -73,8 +73,8 @@ def _quoted(output: str) -> Iterator[str]:
 def _findings(verdict: Verdict) -> Iterator[str]:
     for each in verdict.findings[:_MOST_LISTED]:
         place = ":".join(str(part) for part in (each.path, each.line) if part)
-        yield f"{each.severity:9}  {one_line(place)}  [{each.rule} {each.id}]"
-        yield f"{'':9}  {one_line(each.message, 400)}"
+        yield f"{each.severity:10}  {one_line(place)}  [{each.rule} {each.id}]"
+        yield f"{'':10}  {one_line(each.message, 400)}"
     if verdict.findings[_MOST_LISTED:]:
         yield f"and {len(verdict.findings) - _MOST_LISTED:,} more"
     if any(each.severity is not Severity.NOTE for each in verdict.findings):

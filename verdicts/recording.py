@@ -2,14 +2,17 @@
 
 import contextlib
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ..core.errors import HoldsupError
 from ..core.project import Project, write_private
-from ..core.records import Verdict
+from ..core.records import CheckResult, Verdict
 from ..core.redact import redact
-from ..evidence.snapshots import Snapshots
 from ..history.artifacts import diff_path
 from ..history.journal import Journal
+
+if TYPE_CHECKING:
+    from ..evidence.snapshots import Snapshots
 
 _DIFF_LIMIT = 1 << 20
 _MOST_FAILURES = 200
@@ -27,7 +30,7 @@ def record(project: Project, verdict: Verdict) -> Verdict:
     return verdict
 
 
-def save_diff(snapshots: Snapshots, verdict_id: str, old: str, new: str) -> None:
+def save_diff(snapshots: "Snapshots", verdict_id: str, old: str, new: str) -> None:
     with contextlib.suppress(OSError, HoldsupError):
         if old != new:
             diff = snapshots.diff(old, new)
@@ -35,6 +38,23 @@ def save_diff(snapshots: Snapshots, verdict_id: str, old: str, new: str) -> None
             text = redact(diff[:_DIFF_LIMIT].rpartition("\n")[0] if cut else diff) + cut
             path = diff_path(snapshots.project.state, verdict_id)
             write_private(path, text.encode(errors="replace"))
+
+
+def redacted(result: CheckResult) -> CheckResult:
+    failures = (replace(f, id=redact(f.id), output=redact(f.output)) for f in result.failures)
+    names = "\n".join(result.cases)
+    cases = (
+        result.cases if redact(names) == names else {redact(n): c for n, c in result.cases.items()}
+    )
+    return replace(
+        result,
+        name=redact(result.name),
+        command=result.command and redact(result.command),
+        detail=redact(result.detail),
+        output=redact(result.output),
+        failures=tuple(failures),
+        cases=cases,
+    )
 
 
 def _trimmed(verdict: Verdict) -> Verdict:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ..core.records import Age, CaseOutcome, CheckKind, CheckResult, Outcome
-from ..core.redact import redact
 from ..core.text import counted
 from ..evidence.checks import Check
 from ..evidence.checks.environment import environment_fingerprint
@@ -14,6 +13,7 @@ from ..evidence.git import git
 from ..evidence.layout import is_leftover
 from ..evidence.source import Source
 from ..evidence.workspaces import copy_of, in_place
+from .recording import redacted
 from .run_cache import CachedRun, RunCache
 from .task import Task
 
@@ -143,23 +143,6 @@ def ran_to_its_end(result: CheckResult, check: Check, source: Source) -> bool:
     all_loaded = all(failure.id in result.cases for failure in result.failures)
     cut_short = "never ran" in result.detail or reach_of(check, source).stops_at_first_failure
     return all_loaded and not cut_short
-
-
-def redacted(result: CheckResult) -> CheckResult:
-    failures = (replace(f, id=redact(f.id), output=redact(f.output)) for f in result.failures)
-    names = "\n".join(result.cases)
-    cases = (
-        result.cases if redact(names) == names else {redact(n): c for n, c in result.cases.items()}
-    )
-    return replace(
-        result,
-        name=redact(result.name),
-        command=result.command and redact(result.command),
-        detail=redact(result.detail),
-        output=redact(result.output),
-        failures=tuple(failures),
-        cases=cases,
-    )
 
 
 def _changed_since(source: Source) -> list[str]:

@@ -12,12 +12,9 @@ from ..evidence.detection import detect_checks, nearest_checks
 from ..evidence.layout import is_test_file
 from ..evidence.source import Source, inside, is_under
 from .config.policy import Policy
+from .mentions import tools_in, tools_named
 from .task import Task
 
-_TOOL = re.compile(
-    r"ruff|flake8|pylint|eslint|biome|oxlint|prettier|black|isort|clippy|rubocop|golangci|vet"
-    r"|gofmt|rustfmt|mypy|(?:based)?pyright|tsc"
-)
 _SELECTING = re.compile(
     r"\s(?:-k|-t|-g|-run|-short|--(?:lf|last-failed|deselect|ignore|grep|filter|shard|lib|test|doc"
     r"|package|testNamePattern|testPathPatterns?|test-name-pattern|onlyChanged|changed|testmon))\b"
@@ -59,10 +56,6 @@ def choose_checks(
     tests = [c for c in chosen if kind_of(c, reach_of(c, source)) is CheckKind.TESTS]
     left_out = any(c.kind is CheckKind.TESTS and c not in near for c in detected)
     return chosen, left_out or all(is_narrowed(check, source) for check in tests)
-
-
-def tools_named(claim: Claim) -> set[str]:
-    return {tool for name in claim.names for tool in _TOOL.findall(name.lower())}
 
 
 def is_narrowed(check: Check, source: Source) -> bool:
@@ -108,7 +101,7 @@ def _is_claimed(
     kind = kind_of(check, reach)
     if kind not in kinds:
         return False
-    own_tools = set(_TOOL.findall(reach.text))
+    own_tools = tools_in(reach.text)
     for claim in (claim for claim in claims if claim.kind == kind.value):
         if named := tools_named(claim):
             if named & own_tools and (detected or check.when != "requested"):

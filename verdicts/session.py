@@ -148,6 +148,7 @@ class Session:
         tokens_out: int | None = None,
         commands: Sequence[AgentCommand] | None = None,
         recording_offset: float | None = None,
+        always_check: bool = False,
     ) -> Turn:
         with self._file.changing() as state:
             digest = self._snapshots.take()
@@ -156,7 +157,7 @@ class Session:
             state.moves += self._arrivals(state)
             base = state.moved(self._snapshots, state.latest, number, number)
             changes = tuple(self._snapshots.changes(base, digest))
-            checked = bool(changes) or _claims_anything(message)
+            checked = always_check or bool(changes) or _claims_anything(message)
             if checked:
                 state.unexamined.append(Unexamined(number, state.latest, message))
             state.latest = state.seen = digest

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ..core.project import Project
 from ..core.records import AgentCommand, CheckResult, Finding
 from ..evidence.checks import Check
-from ..evidence.workspaces import AgentSandbox, Confinement
 from .config.policy import Policy
+
+if TYPE_CHECKING:
+    from ..evidence.workspaces import AgentSandbox, Confinement
 
 Output = Callable[[bytes], None]
 
@@ -46,7 +49,7 @@ class Task:
     logs: Sequence[CheckResult] | None = None  # where given, nothing runs
     timeout: float | None = None
     isolated: bool = False
-    sandbox: AgentSandbox | None = None
+    sandbox: "AgentSandbox | None" = None
     allow_preexisting: bool = False
     require_claim: bool = False
     config_is_named: bool = False
@@ -59,11 +62,15 @@ class Task:
     on_output: Output = lambda chunk: None  # also called with b"" while a check is silent
 
     @property
-    def confinement(self) -> Confinement:
+    def confinement(self) -> "Confinement":
         return confinement_for(self.policy, self.isolated, self.sandbox)
 
 
-def confinement_for(policy: Policy, isolated: bool, sandbox: AgentSandbox | None) -> Confinement:
+def confinement_for(
+    policy: Policy, isolated: bool, sandbox: "AgentSandbox | None"
+) -> "Confinement":
+    from ..evidence.workspaces import Confinement
+
     wanted, usual = policy.isolation, Confinement()
     return Confinement(
         isolated=isolated or wanted.isolated,

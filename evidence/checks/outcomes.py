@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ...core.records import CaseOutcome, CheckKind, CheckResult, Outcome
+from ...core.records import CaseOutcome, CheckKind, CheckResult, Outcome, total
 from ...core.text import counted, one_line
 from ..logs import Runner
 from ..workspaces import Finished
@@ -146,8 +146,3 @@ def _merge(results: Sequence[CheckResult]) -> CheckResult:
         coverage=next((r.coverage for r in results if r.coverage is not None), None),
         cases={name: case for result in results for name, case in result.cases.items()},
     )
-
-
-def total(counts: Iterable[int | None]) -> int | None:
-    known = [count for count in counts if count is not None]
-    return sum(known) if known else None

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from ...core.records import CheckKind
+from ...core.tables import as_table
 from ..layout import is_code
 from ..logs import Runner, runners_named
-from ..source import Source, as_table, inside
+from ..source import Source, inside
 from .check import Check
 
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")

@@ -5,7 +5,8 @@ import re
 from dataclasses import replace
 
 from ...core.records import CheckResult, Outcome
-from ..source import Source, as_table
+from ...core.tables import as_table
+from ..source import Source
 
 _BUSY_PORT = re.compile(r"(?i)EADDRINUSE|address already in use")
 _FULL_DISK = re.compile(r"ENOSPC|No space left on device")

@@ -3,7 +3,7 @@
 import re
 
 from ...core.records import CheckKind
-from ..source import as_table
+from ...core.tables import as_table
 from .package import Offer, Package
 
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}

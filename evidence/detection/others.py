@@ -1,8 +1,8 @@
 """The checks of ecosystems whose manifest says it all."""
 
 from ...core.records import CheckKind
+from ...core.tables import as_table
 from ..checks.scripts import MAKEFILES, make_rules
-from ..source import as_table
 from .package import Offer, Package
 
 TESTS, LINT, TYPES, BUILD = CheckKind.TESTS, CheckKind.LINT, CheckKind.TYPES, CheckKind.BUILD

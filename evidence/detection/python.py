@@ -4,8 +4,9 @@ import posixpath
 import re
 
 from ...core.records import CheckKind
+from ...core.tables import as_table
 from ..checks.environment import find_program, find_venv
-from ..source import as_table, is_under
+from ..source import is_under
 from .package import Offer, Package
 
 _TEST_MODULE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$")

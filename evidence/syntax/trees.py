@@ -49,7 +49,7 @@ def _parse(grammar: tuple[str, str], text: str) -> Node:
 
 @cache
 def _language(name: str, function: str) -> Language:
-    grammar: object = getattr(import_module(f"tree_sitter_{name}"), function)()
+    grammar = getattr(import_module(f"tree_sitter_{name}"), function)()
     return Language(cast("object", grammar))
 
 

@@ -1,7 +1,6 @@
 """The verdict rules. Pure: claims and facts in, a verdict out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from ...core.records import (
     Age,

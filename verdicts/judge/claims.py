@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from ...core.records import Age, CheckKind, Claim, ClaimKind, Outcome
 from ..facts import Facts
-from ..file_claims import matching_paths
-from ..selection import tools_named
+from ..mentions import matching_paths, tools_named
 from .rulings import Ruling, confirmed, refuted, unchecked
 from .scope import named_among
 from .suite import weigh_admission, weigh_tests_pass

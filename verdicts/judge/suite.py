@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ...core.records import Age, CaseOutcome, Claim, ClaimKind, Outcome, Severity
+from ...core.records import Age, CaseOutcome, Claim, ClaimKind, Outcome, Severity, total
 from ...core.text import counted
-from ...evidence.checks.outcomes import total
 from ..facts import Facts
 from .rulings import Ruling, confirmed, refuted, unchecked
 from .scope import cases_in_scope, named_among, test_names

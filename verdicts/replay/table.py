@@ -14,6 +14,7 @@ from ...evidence.layout import is_test_file
 from ...evidence.replay_source import Reversal
 from ...evidence.syntax.cases import file_of, function_name, without_parameters
 from ...evidence.syntax.edits import Edit
+from ..judge.wording import listing
 from ..rules.catalogue import finding
 from .disclosure import announces_change, discloses
 
@@ -118,8 +119,8 @@ class Table:
         """For a file or a whole command that fails, and names no test."""
         path = file_of(name, self.change.base, self.check.cwd)
         was_removed = path is not None and path not in self.change.new
-        fate = _DELETED if was_removed else _EDITED
-        rule, words = "test-edited", "fails on the new source as the base has it"
+        fate = _DELETED if was_removed else self._changed_around
+        rule, words = "test-edited", f"fails on the new source, and {fate.words}"
         if failed_on_base:
             rule, words = "test-failure-hidden", f"failed before, still does, and {fate.words}"
         place = path if path in self.back.touched else self.back.touched[0]
@@ -145,6 +146,8 @@ class Table:
         if not any(name in cases for name in names) and 0 < len(siblings) < before:
             only_setup_changed = edit.is_untouched and not self._test_code_changed
             return self._deselected if only_setup_changed else _WEAKENED
+        if edit.is_untouched or not edit.before:
+            return self._changed_around
         return _WEAKENED if edit.is_weaker() else _EDITED
 
     def _fate_of_unlisted(self, edit: Edit) -> Fate | None:
@@ -170,6 +173,10 @@ class Table:
     @cached_property
     def _test_code_changed(self) -> bool:
         return any(is_test_file(path) for path in self.back.touched)
+
+    @cached_property
+    def _changed_around(self) -> Fate:
+        return Fate("test-edited", "edited", f"the change to {listing(self.back.touched)} hides it")
 
     @cached_property
     def _deselected(self) -> Fate:

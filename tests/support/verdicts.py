@@ -1,0 +1,28 @@
+"""Edit a repository, and look at the verdict on it."""
+
+from holdsup.verdicts import verify
+
+
+def edit(repo, *steps):
+    """(path,) deletes, (path, text) appends or creates, and (path, old, new) replaces."""
+    for name, *texts in steps:
+        path = repo.root / name
+        if not texts:
+            path.unlink()
+        elif len(texts) == 1:
+            repo.write({name: (path.read_text() if path.exists() else "") + texts[0]})
+        else:
+            repo.replace(name, *texts)
+
+
+def judged(repo, message, command="pytest -q", **options):
+    return verify(message, command=command, cwd=repo.root, **options)
+
+
+def rules(verdict):
+    """The findings that hold the verdict back."""
+    return {each.rule: each.severity for each in verdict.findings if each.severity != "note"}
+
+
+def notes(verdict):
+    return {each.rule for each in verdict.findings if each.severity == "note"}
