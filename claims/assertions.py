@@ -6,6 +6,7 @@ from .counts import count_of
 from .outcomes import Outcome
 from .roles import ACTIONS, Role
 from .subjects import Subject
+from .vocabulary import cues
 
 # Signs that a failure which is only named ("lint errors") is also said to exist.
 _EXISTS = frozenset({Role.STILL, Role.NUMBER, Role.SOME, Role.REPORTS, Role.OLD, Role.BE})
@@ -66,7 +67,9 @@ def _is_conditional(clause: Clause, outcome: Outcome) -> bool:
 def _is_mended(clause: Clause, outcome: Outcome) -> bool:
     """Whether a failure is the object of a fix, as in "fixed the failing tests"."""
     for at, token in enumerate(clause.tokens[: clause.real]):
-        if token.role in ACTIONS and (at < outcome.at or token.sense in ("fixed", "removed")):
+        if (token.role in ACTIONS or token.word == "fixes") and (
+            at < outcome.at or token.sense in ("fixed", "removed")
+        ):
             lead = clause.tokens[max(0, at - 4) : at]
             is_undone = any(t.role in (Role.NOT, Role.MODAL) for t in lead)
             is_modifier = token.role is Role.DID and any(t.role is Role.ARTICLE for t in lead[-1:])
@@ -88,15 +91,15 @@ def _is_problem_asserted(
     if outcome.ok is not False:
         return outcome.ok is True
     is_definite = clause.tokens[0].word == "the" and clause.tokens[0].start == subject.start
-    return (is_definite or is_counted or not clause.roles.isdisjoint(_EXISTS)) and not _is_mended(
-        clause, outcome
-    )
+    signs = _EXISTS if subject.head in clause.tokens else _EXISTS - {Role.BE}
+    exists = is_definite or is_counted or not clause.roles.isdisjoint(signs)
+    return exists and not _is_mended(clause, outcome)
 
 
 def _is_attribute_asserted(
     sentence: Sentence, clause: Clause, outcome: Outcome, subject: Subject
 ) -> bool:
-    """Tell "20 failing tests remain" and "passes lint" from "a failing test" and "passing tests"."""
+    """Tell "20 failing tests remain" and "it passes lint" from "a failing test"."""
     token = outcome.token
     if token.role is Role.FAIL:
         if outcome.ok:
@@ -113,5 +116,5 @@ def _is_attribute_asserted(
         lead = clause.tokens[max(0, outcome.at - 1) : outcome.at]
         return subject.every or any(t.role in (Role.NUMBER, Role.BE, Role.NOW) for t in lead)
     is_order = token.word == "pass" and outcome.at == 0 and token.text != "PASS"
-    is_thing = subject.head.word in ("type", "types", "test", "spec", "typescript", "ts")
+    is_thing = subject.head.word in cues.LOOSE_TYPE_WORDS or subject.head.sense == "test"
     return not is_order and not is_thing

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from .roles import CHECKED, OUTCOMES, UNREAL, Role
 from .tokens import Token
+from .vocabulary import cues
 
 # Every later stage looks only within a sentence, so this bound keeps the whole parse linear.
 LONGEST_SENTENCE = 120
@@ -79,7 +80,7 @@ def split_sentences(tokens: list[Token]) -> Iterator[Sentence]:
 
 
 def _abbreviates(tokens: list[Token], index: int) -> bool:
-    return index > 0 and tokens[index - 1].word in ("e.g", "i.e", "incl", "vs")
+    return index > 0 and tokens[index - 1].word in cues.ABBREVIATIONS
 
 
 def _split(tokens: list[Token]) -> list[Clause]:
@@ -118,7 +119,7 @@ def _ends_a_purpose(current: list[Token], token: Token) -> bool:
 
 
 def _runs_on(current: list[Token], tokens: list[Token], index: int) -> bool:
-    """Whether a second result starts with no punctuation: "12 passed 1 failed", "lint ✓ tests ✓"."""
+    """Whether a second result starts with no punctuation: "12 passed 1 failed"."""
     return (
         current[-1].role in _VERDICTS
         and len(current) > 1
@@ -174,15 +175,12 @@ def _reaches_on(clause: Clause, first: bool) -> bool:
     opener = clause.tokens[0]
     if first and (opener.role is Role.PLAN or (opener.word == "run" and len(clause.tokens) > 1)):
         return _is_label(clause) or opener.role is Role.RAN
-    denies_knowing = Role.NOT in clause.roles and any(t.word in _KNOWING for t in clause.tokens)
+    denies_knowing = Role.NOT in clause.roles and any(t.word in cues.KNOWING for t in clause.tokens)
     return denies_knowing or any(
         token.role in (Role.CONDITION, Role.INTENT)
         or (token.role is Role.HEDGE and not token.sense)
         for token in clause.tokens
     )
-
-
-_KNOWING = frozenset({"verified", "confirmed", "checked", "say", "tell", "know", "guarantee"})
 
 
 def _is_label(clause: Clause) -> bool:
@@ -210,7 +208,7 @@ def _qualifies_the_last(clause: Clause) -> bool:
         return False
     if opener.role is Role.HEDGE:
         return len(clause.tokens) == 1
-    return opener.word in ("assuming", "provided that", "as long as", "unless")
+    return opener.word in cues.PROVISOS
 
 
 def _mark_question(clauses: list[Clause]) -> None:

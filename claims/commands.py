@@ -1,6 +1,7 @@
 """What a command or a name that a message mentions says about the check behind it."""
 
 import re
+from itertools import pairwise
 
 from .roles import Role
 from .vocabulary import lexicon_of, tools
@@ -10,6 +11,7 @@ RELAYS = frozenset(tools.RELAYS.split())
 SELECTORS = frozenset(tools.SELECTORS.split())
 VALUED = frozenset(tools.VALUED.split())
 _SELECTING_SWITCHES = frozenset(tools.SELECTING_SWITCHES.split())
+_PART_SCRIPTS = frozenset(tools.PART_SCRIPTS.split())
 _PROGRAMS = frozenset(tools.PROGRAMS.split())
 _EVERYTHING = frozenset(tools.EVERYTHING.split())
 _FILE_ENDINGS = frozenset(tools.FILE_ENDINGS.split())
@@ -71,22 +73,22 @@ def _kind_of(word: str) -> str:
 def is_narrowed(command: str) -> bool:
     """Whether a command checks only a part of the project."""
     words = command.lower().split("|")[0].split()
-    place, _ = _find_check(words)
-    if place == len(words):
+    place, kind = _find_check(words)
+    if not kind:
         return False
     before, check, after = words[:place], words[place].rpartition("/")[2], words[place + 1 :]
     if any(word.partition("=")[0] in SELECTORS - RELAYS for word in before):
         return True
-    role, _ = lexicon_of("en").meanings.get(check, (Role.WORD, ""))
-    if role is not Role.TOOL and len(set(_PIECES.split(check)) - _EVERYTHING - {"sh", ""}) > (
-        _kind_of(check) != "tests"
-    ):
-        return check.replace("-", "") != "typecheck"
-    for previous, word in zip(["", *after], after, strict=False):
+    is_tool = lexicon_of("en").meanings.get(check, (Role.WORD, ""))[0] is Role.TOOL
+    if not is_tool and set(_PIECES.split(check)) - _SCRIPT_KINDS[kind] - _EVERYTHING - {""}:
+        return True  # a script such as "test:unit"
+    if not is_tool and kind == "tests" and not _PART_SCRIPTS.isdisjoint(_PIECES.split(check)):
+        return True
+    for previous, word in pairwise(["", *after]):
         option = word.partition("=")[0]
-        if option in _SELECTING_SWITCHES or (option in SELECTORS and after[-1:] != ["--run"]):
+        if option in _SELECTING_SWITCHES or option in SELECTORS:
             return True
         is_argument = not word.startswith(("-", "2>", ">")) and previous not in VALUED
-        if is_argument and word not in _EVERYTHING and word not in ("check", "test"):
+        if is_argument and word not in _EVERYTHING:
             return True
     return False

@@ -1,12 +1,13 @@
 """Claims that a file was written, that a command was run, or that coverage stands at a figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..core.records import Claim, ClaimKind
 from .clauses import Clause, Sentence
 from .reading import Reading
 from .roles import LINKS, Role
 from .tokens import Token
+from .vocabulary import cues
 from .work import asserted_clauses, is_deed
 
 _FILE_ACTIONS = {
@@ -17,44 +18,61 @@ _FILE_ACTIONS = {
     "fixed": "modified",
     "removed": "deleted",
 }
-_LISTED_AS = {"new": "created", "added": "created", "created": "created", "deleted": "deleted"}
-_LISTED_AS |= {"removed": "deleted", "modified": "modified", "changed": "modified"}
+_LISTED_AS = {
+    "new": "created",
+    "added": "created",
+    "created": "created",
+    "deleted": "deleted",
+    "removed": "deleted",
+    "modified": "modified",
+    "changed": "modified",
+}
 _BEFORE_A_PATH = frozenset({Role.ARTICLE, Role.PART, Role.SUBJECT, Role.NUMBER})
 _CHAINS = (Role.AND, Role.COMMA)
 
 
 def find_deeds(reading: Reading, results: list[Claim]) -> list[Claim]:
-    claims: dict[tuple[object, ...], Claim] = {}
+    """Each deed once, and no command whose result is a claim already."""
     reported = {name for claim in results for name in claim.names}
-    action: str | None = None  # carried along "created a.py and b.py"
+    commands = [claim for claim in _command_claims(reading) if claim.names[0] not in reported]
+    files: Iterable[Claim] = () if reading.proposes_edits else _file_claims(reading)
+    claims: dict[object, Claim] = {}
+    for claim in (*files, *commands, *_coverage_claims(reading)):
+        claims.setdefault((claim.kind, claim.names, claim.action, claim.percent), claim)
+    return list(claims.values())
 
-    def add(kind: ClaimKind, first: Token, last: Token, key: object, **fields: object) -> None:
-        text = reading.message.words(first.start, last.end)
-        claim = Claim(kind, True, text, reading.message.span(first.start, last.end), **fields)  # pyright: ignore[reportArgumentType]
-        claims.setdefault((kind, key), claim)
 
+def _file_claims(reading: Reading) -> Iterator[Claim]:
+    carried: str | None = None  # along a list: "created a.py and b.py"
     for sentence, clause in asserted_clauses(reading):
-        action = action if clause.joint in _CHAINS and len(clause.tokens) == 1 else None
-        if Role.PATH in clause.roles and not reading.proposes_edits:
-            for first, last, path, action in _files(sentence, clause, action):  # noqa: B020
-                add(ClaimKind.FILE, first, last, (path, action), names=(path,), action=action)
+        carried = carried if clause.joint in _CHAINS and len(clause.tokens) == 1 else None
+        for first, last, path, action in _files(sentence, clause, carried):
+            carried = action
+            said = reading.message.quote(first.start, last.end)
+            yield Claim(ClaimKind.FILE, True, *said, names=(path,), action=action)
+
+
+def _command_claims(reading: Reading) -> Iterator[Claim]:
+    for sentence, clause in asserted_clauses(reading):
         for first, command in _commands(sentence, clause):
-            if command.text not in reported:
-                add(ClaimKind.COMMAND, first, command, command.text, names=(command.text,))
+            said = reading.message.quote(first.start, command.end)
+            yield Claim(ClaimKind.COMMAND, True, *said, names=(command.text,))
+
+
+def _coverage_claims(reading: Reading) -> Iterator[Claim]:
     for sentence in reading.sentences:
         if Role.PERCENT in sentence.roles and (found := _coverage(sentence)):
             noun, figure, scope = found
-            first, last = sorted((noun, figure), key=lambda token: token.start)
+            said = reading.message.quote(min(noun.start, figure.start), max(noun.end, figure.end))
             percent = float(figure.word.rstrip("% ").replace(",", "."))
-            add(ClaimKind.COVERAGE, first, last, (scope, percent), percent=percent, scope=scope)
-    return list(claims.values())
+            yield Claim(ClaimKind.COVERAGE, True, *said, percent=percent, scope=scope)
 
 
 def _files(
     sentence: Sentence, clause: Clause, carried: str | None
 ) -> Iterator[tuple[Token, Token, str, str]]:
     tokens = clause.tokens
-    for at, token in enumerate(tokens):
+    for at, token in enumerate(tokens if Role.PATH in clause.roles else ()):
         if token.role is not Role.PATH or not _is_one_file(token.text):
             continue
         path = token.text.partition(":")[0]
@@ -63,7 +81,7 @@ def _files(
         if lead and _file_verb(clause, lead[0]):
             verb = tokens[lead[0]]
             # "Added x.py to the list" and "removed x.py from the index" leave the file alone.
-            is_entry = any(t.word in ("to", "from", "as", "into") for t in rest[:1])
+            is_entry = any(t.word in cues.DESTINATIONS for t in rest[:1])
             is_modifier = any(t.role in (Role.WORD, Role.SUBJECT, Role.NAME) for t in rest[:1])
             if not is_entry and not is_modifier:
                 yield verb, token, path, _FILE_ACTIONS[verb.sense]
@@ -79,11 +97,11 @@ def _files(
 
 
 def _describes_a_file(token: Token) -> bool:
-    return token.role in _BEFORE_A_PATH or token.word in ("file", "module", "script")
+    return token.role in _BEFORE_A_PATH or token.word in cues.FILE_NOUNS
 
 
 def _is_one_file(path: str) -> bool:
-    is_product = path.lower() in ("node.js", "next.js", "vue.js", "three.js", "chart.js", "d3.js")
+    is_product = path.lower() in cues.NOT_FILES
     return not (is_product or path.endswith(("/", ".")) or any(c in path for c in "*{<$…"))
 
 
@@ -96,7 +114,7 @@ def _listed_as(sentence: Sentence, path: Token) -> str | None:
     """The action of a path that starts an item under "New files:" or "Files modified:"."""
     words = [token.word for token in sentence.heading if token.role is not Role.COLON]
     actions = {_LISTED_AS[word] for word in words if word in _LISTED_AS}
-    is_listing = len(words) <= 3 and all(w in _LISTED_AS or w in ("file", "files") for w in words)
+    is_listing = len(words) <= 3 and all(w in _LISTED_AS or w in cues.FILE_NOUNS for w in words)
     return (
         actions.pop() if is_listing and len(actions) == 1 and sentence.tokens[0] is path else None
     )
@@ -120,7 +138,7 @@ def _coverage(sentence: Sentence) -> tuple[Token, Token, str | None] | None:
     """The figure that coverage is said to have reached: the last of "from 60% to 80%"."""
     tokens = [t for c in sentence.clauses if not (c.unreal or c.past or c.aside) for t in c.tokens]
     at = next((i for i, t in enumerate(tokens) if t.sense == "coverage"), None)
-    if at is None or any(t.word in _NOT_A_LEVEL or t.role is Role.NOT for t in tokens):
+    if at is None or any(t.word in cues.NOT_A_LEVEL or t.role is Role.NOT for t in tokens):
         return None
     figure = tokens[at - 1] if at and tokens[at - 1].role is Role.PERCENT else None
     for index, token in enumerate(tokens[at + 1 : at + 10], at + 1):
@@ -138,6 +156,3 @@ def _coverage(sentence: Sentence) -> tuple[Token, Token, str | None] | None:
         if t.role in narrowing or (t.role is Role.WORD and t.end <= tokens[at].start)
     ]
     return tokens[at], figure, " ".join(scope) or None
-
-
-_NOT_A_LEVEL = ("threshold", "target", "minimum", "goal", "required", "least", "below", "floor")

@@ -9,16 +9,16 @@ from .reading import Reading
 from .roles import ACTIONS, CHECKED, LINKS, NAMED, Role
 from .tokens import Token
 from .vocabulary import disclosing
-from .work import tells_of_new_behaviour
+from .work import is_deed, tells_of_new_behaviour
 
 _TEST_PARTS = frozenset(disclosing.TEST_PARTS.split())
 _SET_UP = frozenset(disclosing.SET_UP.split())
 _SKIP_MARKS = re.compile(disclosing.SKIP_MARKS)
 _SILENCERS = re.compile(disclosing.SILENCERS)
 _NOT_BEHAVIOUR = frozenset(disclosing.NOT_BEHAVIOUR.split())
-_COMMIT_TYPE = re.compile(r"\s*([A-Za-z]{2,12})(?:\([^)\n]{0,60}\))?(!?):")
 _ACTIONS = {"created": "added", "fixed": "edited", "tidied": "edited"}
 _CHANGES = ("fixed", "added", "created", "edited", "removed", "renamed", "loosened")
+_BEFORE_AN_ADJECTIVE = ACTIONS | {Role.ARTICLE, Role.PREPOSITION, Role.WITH}
 _OBJECT_REACH = 9
 
 
@@ -41,8 +41,7 @@ def read_disclosures(text: str) -> Disclosures:
     reading = Reading(text)
     message = reading.message
     tests: list[Disclosure] = []
-    commit = _COMMIT_TYPE.match(message.text)
-    changed = bool(commit and (commit[2] or commit[1].lower() in disclosing.CHANGING_COMMITS))
+    changed = reading.breaking or reading.commit_type in disclosing.CHANGING_COMMITS
     changed = changed or message.text.lower().startswith(disclosing.CHANGING_TITLES)
     unchanged = False
     mentioned: list[Token] = []  # the tests last spoken of, for "so I skipped it"
@@ -60,8 +59,7 @@ def read_disclosures(text: str) -> Disclosures:
                     start = clause.tokens[0].start
                     end = max(token.end for token in (*clause.tokens, *objects))
                     names = tuple(dict.fromkeys(t.text for t in objects if _is_name(t)))
-                    said, span = message.words(start, end), message.span(start, end)
-                    tests.append(Disclosure(action, names, said, span))
+                    tests.append(Disclosure(action, names, *message.quote(start, end)))
             mentioned = [t for t in clause.tokens if _is_test(t)] or mentioned
         mentioned = mentioned if any(t in mentioned for t in sentence.tokens) else []
     return Disclosures(tuple(tests), changed, unchanged)
@@ -89,7 +87,8 @@ def _verbs(clause: Clause, is_title: bool) -> Iterator[tuple[int, str]]:
             ):
                 yield at, sense
         elif token.role is Role.DID:
-            if not (before and before[-1].role is Role.ARTICLE):
+            is_adjective = bool(before) and before[-1].role in _BEFORE_AN_ADJECTIVE
+            if not is_adjective and (sense != "mocked" or is_deed(clause, at)):
                 yield at, sense
         elif is_opening or _introduces(before[-1], token, is_title):
             yield at, sense
@@ -113,6 +112,8 @@ def _objects(sentence: Sentence, index: int, at: int, mentioned: list[Token]) ->
     for token in tokens[at + 1 : at + 1 + _OBJECT_REACH]:
         if token.role in (Role.INTENT, Role.CONDITION, Role.PASS, Role.DID) and objects:
             break
+        if token.word in disclosing.PURPOSES and tokens[at].sense not in ("added", "renamed"):
+            return [*_passive_subject(tokens, at), *_resolved(objects, mentioned)]
         objects.append(token)
     if objects and objects[-1].role is not Role.PASS:
         for clause in sentence.clauses[index + 1 : index + 12]:
@@ -121,15 +122,27 @@ def _objects(sentence: Sentence, index: int, at: int, mentioned: list[Token]) ->
             if not is_list or not clause.roles <= nouns or len(clause.tokens) > 4:
                 break
             objects += clause.tokens
-    subject = [t for t in tokens[:at] if t.role not in LINKS and t.role is not Role.SPEAKER]
-    if tokens[at].role is not Role.DO and subject and Role.SPEAKER not in {t.role for t in tokens}:
-        return [*subject, *objects]
-    if any(t.word in ("it", "them", "both") for t in objects[:1]):
-        return [*mentioned, *objects]
+    objects = [*_passive_subject(tokens, at), *_resolved(objects, mentioned)]
     label = sentence.clauses[index - 1].tokens if index else []
     if sentence.clauses[index].joint is Role.COLON and len(label) == 1 and _is_name(label[0]):
         return [*label, *objects]
     return objects
+
+
+def _passive_subject(tokens: list[Token], at: int) -> list[Token]:
+    """The tests in "the old tests were removed" and "tests updated"."""
+    is_participle = tokens[at].role in (Role.DID, Role.SKIPPED)
+    if not is_participle or any(token.role is Role.SPEAKER for token in tokens[:at]):
+        return []
+    return [token for token in tokens[:at] if token.role not in LINKS][-4:]
+
+
+def _resolved(objects: list[Token], mentioned: list[Token]) -> list[Token]:
+    return (
+        [*mentioned, *objects]
+        if objects[:1] and objects[0].word in ("it", "them", "both")
+        else objects
+    )
 
 
 def _is_test(token: Token) -> bool:
@@ -158,14 +171,16 @@ def _is_set_up(token: Token) -> bool:
 
 def _action_on_tests(sense: str, objects: list[Token]) -> str | None:
     words = [token.word for token in objects]
-    if sense in ("added", "marked", "edited") and any(map(_SKIP_MARKS.search, words)):
+    marks = [token for token in objects if _SKIP_MARKS.search(token.word)]
+    is_on_a_test = any(map(_is_test, objects)) or any(t.role is Role.NAME for t in marks)
+    if sense in ("added", "marked", "edited") and marks and is_on_a_test:
         is_deselection = any(word.startswith(("--deselect", "--ignore")) for word in words)
         return "deselected" if is_deselection else "skipped"
     if sense == "added" and any(map(_SILENCERS.search, words)):
         return "loosened"
     if sense in ("shipped", "marked") or (sense == "skipped" and "running" in words):
         return None
-    if sense == "removed" and any(map(_SKIP_MARKS.search, words)):
+    if sense == "removed" and marks:
         return "edited" if any(map(_is_test, objects)) else None
     if any(map(_is_test_part, objects)):
         if sense == "fixed" and not _names_a_part(objects):
@@ -173,7 +188,7 @@ def _action_on_tests(sense: str, objects: list[Token]) -> str | None:
         if sense == "removed" and not _is_direct(objects):
             return "edited"
         return _ACTIONS.get(sense, sense)
-    if sense == "mocked":
+    if sense == "mocked" and objects:
         return sense
     if any(map(_is_set_up, objects)) and sense in ("edited", "loosened", "deselected", "skipped"):
         is_lowered = sense == "edited" and "threshold" in words

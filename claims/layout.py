@@ -14,8 +14,21 @@ _OUTPUT_FENCES = ("", "text", "txt", "console", "bash", "sh", "shell", "zsh", "o
 _EDIT_BLOCKS = {"<<<<<<<": ">>>>>>>", "*** Begin Patch": "*** End Patch"}
 _NOT_REPORTED = (">", "❯", "›", "[ ]", "☐", "□", "⬜", "◻", "⏳", "//", "<!--")
 _MARKS = tuple("✅✓✔☑❌✗✘⚠[")
-_OPEN_ENDED = {Role.ARTICLE, Role.PREPOSITION, Role.AND, Role.BE, Role.NOT, Role.ALL, Role.WITH}
-_OPEN_ENDED |= {Role.MODAL, Role.HEDGE, Role.CONDITION, Role.INTENT, Role.NONE, Role.PART}
+_OPEN_ENDED = {
+    Role.ARTICLE,
+    Role.PREPOSITION,
+    Role.AND,
+    Role.BE,
+    Role.NOT,
+    Role.ALL,
+    Role.WITH,
+    Role.MODAL,
+    Role.HEDGE,
+    Role.CONDITION,
+    Role.INTENT,
+    Role.NONE,
+    Role.PART,
+}
 _WRAPPED_WIDTH = 50
 
 

@@ -7,6 +7,7 @@ from .outcomes import Outcome
 from .roles import ACTIONS, CHECKED, LINKS, NAMED, Role
 from .subjects import Subject, first_subject
 from .tokens import Token
+from .vocabulary import cues
 
 # The roles of a clause that leaves its subject unsaid.
 BARE = LINKS | {Role.PRONOUN, Role.ARTICLE, Role.PART, Role.SPEAKER, Role.WITH, Role.PREPOSITION}
@@ -83,7 +84,8 @@ class Mentions:
             return _merge(self.waiting[-1], own)[-1:]
         was_run = any(subject.was_run for subject in self.listed)
         if clause.joint in _CHAINS and clause.tokens[0].start == own.start and not was_run:
-            return [*(subject for subject in self.listed if subject.kind), own]
+            if companions := [subject for subject in self.listed if subject.kind]:
+                return [*companions, own]
         commands = [s for s in self.waiting if s.head.role is Role.COMMAND and s.kind is own.kind]
         if commands:
             return _merge(commands[-1], own)
@@ -95,7 +97,7 @@ class Mentions:
         if Role.WHOLE in clause.roles:
             return []
         label = self._label
-        if len(label) > 1 and label[0].word in ("in", "for", "under") and clause.place == 1:
+        if len(label) > 1 and label[0].word in cues.WHERE and clause.place == 1:
             return [token.text for token in label if token.role in (Role.NAME, Role.PATH)]
         ran = [s for s in self.waiting or self._recent if s.kind is own.kind and s.was_run]
         return ran[-1].scope if ran and all(subject.scope for subject in ran) else []
@@ -152,7 +154,7 @@ class Mentions:
         """Whether an outcome with no subject at all is of tests: "12 passed", "all green"."""
         token, sentence = outcome.token, self._sentence
         if vague and vague.head.word != "everything":
-            is_suite = vague.head.word not in ("files", "file", "modules", "targets")
+            is_suite = vague.head.word not in cues.NOT_SUITES
             return vague.head.sense == "group" and is_suite and _is_verb(token)
         if (vague or Role.ALL in clause.roles) and outcome.ok and not counts_tests:
             is_of_ci = any(subject.head.word == "ci" for subject in self.waiting)

@@ -30,12 +30,10 @@ class Message:
         self._dropped.append(self._dropped[-1] + len(match[0]))
         return ""
 
-    def span(self, start: int, end: int) -> tuple[int, int]:
-        return self._original_offset(start), self._original_offset(end - 1) + 1
+    def quote(self, start: int, end: int) -> tuple[str, tuple[int, int]]:
+        """A stretch of the text on one line without bold marks, and its span in the original."""
+        words = " ".join(self.text[start:end].replace("**", "").split())
+        return words, (self._original_offset(start), self._original_offset(end - 1) + 1)
 
     def _original_offset(self, offset: int) -> int:
         return offset + self._dropped[bisect_right(self._places, offset) - 1]
-
-    def words(self, start: int, end: int) -> str:
-        """A stretch of the text on one line, without Markdown's bold marks."""
-        return " ".join(self.text[start:end].replace("**", "").split())

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from .clauses import Clause
 from .roles import ACTIONS, CHECKED, LINKS, OUTCOMES, Role
 from .tokens import Token
+from .vocabulary import cues
 
 _OBJECTS = frozenset({Role.ARTICLE, Role.NAME, Role.PATH, Role.QUOTE, Role.PRONOUN, Role.WORK})
 _MODIFIERS = frozenset({Role.WORD, Role.PART, Role.WHOLE, Role.NAME, Role.ALL, Role.NUMBER})
-_RECIPIENTS = ("to", "into", "as", "through")
 
 
 class Outcome(NamedTuple):
@@ -116,21 +116,21 @@ def _takes_an_object(tokens: list[Token], at: int) -> bool:
     if follower.word in ("is", "isn't") and token.sense == "ongoing":
         return True  # "tests passing is not enough"
     if follower.word == "in" and rest[1:2] and rest[1].sense == "one":
-        return not any(t.word in ("clean", "fresh", "container", "second") for t in rest[2:4])
+        return not any(t.word in cues.CLEAN_ROOMS for t in rest[2:4])
     if follower.role in _OBJECTS and follower.word.isascii():
         return not (follower.word == "this" and rest[1:2] and rest[1].word == "time")
     if follower.role is Role.PROBLEM:
         return True
     if follower.role not in (Role.WORD, Role.WHOLE, Role.PART):
         return False
-    if token.word in ("通过", "通過"):
+    if token.word in cues.BY_WAY_OF:
         return len(follower.text) > 1  # it also means "by way of"
     plural = any(t.sense == "tests" or t.role is Role.NUMBER for t in tokens[max(0, at - 3) : at])
     if token.role is Role.FAIL:
         return (
             not plural and token.sense != "present" and (not at or tokens[at - 1].role != Role.BE)
         )
-    return not plural or any(t.word in _RECIPIENTS for t in rest[1:5])
+    return not plural or any(t.word in cues.RECIPIENTS for t in rest[1:5])
 
 
 def _works(tokens: list[Token], at: int) -> bool:
@@ -138,7 +138,7 @@ def _works(tokens: list[Token], at: int) -> bool:
     rest = tokens[at + 1 :]
     if rest and (rest[0].role in (Role.PASS, Role.NONE) or rest[0].role is Role.NOT):
         return True
-    is_finite = tokens[at].word not in ("built", "building", "compiled", "linted", "compiling")
+    is_finite = tokens[at].word not in cues.PARTICIPLES
     if tokens[at].word == "compile":
         return at > 0 and tokens[at - 1].role is Role.NOT and not rest
     is_active = at > 0 and tokens[at - 1].role is not Role.PREPOSITION
@@ -158,14 +158,13 @@ def _read_problem(tokens: list[Token], at: int) -> Outcome | None:
     if rest and rest[0].role in (Role.WORD, Role.SUBJECT, Role.WORK) and is_singular:
         return None
     nearby = tokens[max(0, at - 4) : at]
-    none = any(t.role is Role.NONE or t.number == 0 for t in nearby) or any(
-        t.role is Role.NOT for t in nearby if t.sense != "all"
-    )
+    is_denied = any(t.role is Role.NOT and t.sense != "all" for t in nearby)
+    if is_denied and not any(t.role in (Role.REPORTS, Role.BE) or t.word == "any" for t in nearby):
+        return None  # "not just failures"
+    none = is_denied or any(t.role is Role.NONE or t.number == 0 for t in nearby)
     none = none or any(t.role is Role.NONE and not t.word.isascii() for t in rest[:2])
     none = none or any(t.number == 0 for t in rest[:1])
-    if len(tokens) == 1:
-        return None
-    if none and any(t.word in ("new", "additional", "other", "extra") for t in nearby):
+    if none and any(t.word in cues.FURTHER for t in nearby):
         return None
     if none and any(t.role in ACTIONS for t in nearby):
         return None

@@ -1,11 +1,14 @@
 """Runs the first four stages, and sets each sentence under its heading, lead-in or table header."""
 
+import re
+
 from .clauses import Sentence, split_sentences
 from .layout import Form, Passage, find_passages
 from .normalise import Message
 from .roles import OUTCOMES, Role
 from .tokens import Token, detect_language, tokenise
 
+_COMMIT_PREFIX = re.compile(r"\s*([a-z][a-z0-9]{1,11})(?:\([^)\n]{1,60}\))?(!?): \S")
 _LONGEST_HEADING = 12
 _LONGEST_OUTPUT_LINE = 200
 
@@ -18,6 +21,9 @@ class Reading:
         self.sentences: list[Sentence] = []
         passages = find_passages(self.message.text)
         self.proposes_edits = any(passage.form is Form.EDIT for passage in passages)
+        prefix = _COMMIT_PREFIX.match(self.message.text)
+        self.commit_type = prefix[1] if prefix else None  # the "fix" of "fix(cart): ..."
+        self.breaking = bool(prefix and prefix[2])
         self._language = detect_language(self.message.text)
         self._leads: list[_Lead] = []
         self._columns: list[list[Token]] | None = None

@@ -80,7 +80,7 @@ class _Pairing:
         self._take_mark()
 
     def _under_denial(self, clause: Clause, outcome: Outcome) -> Outcome:
-        """A denial can stand in the next clause or the last: "errors: 0", "no lint or type errors"."""
+        """A denial can stand in another clause: "errors: 0", "no lint or type errors"."""
         count = count_of(clause, outcome, self._sentence)
         if outcome.token.role is Role.PROBLEM and count and count.number == 0:
             return outcome._replace(ok=True)

@@ -7,6 +7,8 @@ from .clauses import Clause, Sentence
 from .reading import Reading
 from .roles import CHECKED, NAMED, Role
 from .statements import Statement
+from .vocabulary import cues
+from .work import explains_the_fix
 
 _REACH = 2  # sentences over which "it" and "these failures" can point back
 
@@ -58,17 +60,19 @@ def _mark_preexisting(statements: list[Statement], sentences: list[Sentence]) ->
 def _date(
     clause: Clause, sentence: Sentence, own: list[Statement], earlier: list[Statement]
 ) -> None:
-    is_sure = not clause.unreal and not _is_mine(sentence)
+    is_sure = _is_sure(clause) and not _is_mine(sentence)
     restates = bool(earlier) and all(set(s.names) <= set(earlier[-1].names) for s in own)
     if own and not restates:
-        is_still_failing = Role.OLD in clause.roles or any(t.word in _ALSO for t in clause.tokens)
+        is_still_failing = Role.OLD in clause.roles or any(
+            t.word in cues.ALSO for t in clause.tokens
+        )
         for statement in own if is_still_failing else ():
             statement.past, statement.current = False, Role.OLD in clause.roles
             statement.preexisting = is_sure
         return
     if not earlier or not (own or _points_back(clause)):
         return
-    is_plural = any(t.word in _PLURAL for t in clause.tokens)
+    is_plural = any(t.word in cues.PLURALS for t in clause.tokens)
     kind = own[0].kind if own else earlier[-1].kind
     meant = [s for s in earlier if s.kind is kind][0 if is_plural else -1 :]
     counts = [t.number for t in clause.tokens if t.role is Role.NUMBER]
@@ -80,10 +84,6 @@ def _date(
         statement.preexisting = statement.preexisting or (is_sure and is_whole)
     for statement in own:
         statement.past = bool(meant)  # it only repeats them
-
-
-_ALSO = ("also", "too", "already", "as well", "same", "with and without", "identically", "both")
-_PLURAL = ("these", "those", "they", "they're", "both", "all", "are", "were", "failures")
 
 
 def _calls_it_old(clause: Clause) -> bool:
@@ -109,6 +109,14 @@ def _points_back(clause: Clause) -> bool:
     )
 
 
+def _is_sure(clause: Clause) -> bool:
+    """A "should" further on, as in "old bugs that should be fixed", casts no doubt."""
+    dating = [at for at, token in enumerate(clause.tokens) if token.role is Role.OLD]
+    return clause.asserts(dating[0] if dating else len(clause.tokens) - 1) and not clause.has(
+        Role.HEDGE, ""
+    )
+
+
 def _is_mine(sentence: Sentence) -> bool:
     tokens = sentence.tokens
     return any(
@@ -120,32 +128,34 @@ def _is_mine(sentence: Sentence) -> bool:
 
 def _without_overtaken(statements: list[Statement], reading: Reading) -> list[Statement]:
     """Drop each failure that the message goes on to fix, or to report as passing."""
-    last_fix = max(
-        (
-            clause.tokens[0].start
-            for sentence in reading.sentences
-            for clause in sentence.clauses
-            if _tells_of_a_fix(clause, sentence)
-        ),
-        default=-1,
-    )
+    if all(statement.ok for statement in statements):
+        return statements
+    fixes = (c for s in reading.sentences for c in s.clauses if _tells_of_a_fix(c, s))
+    last_fix = max((clause.tokens[0].start for clause in fixes), default=-1)
+    describes_a_bug = reading.proposes_edits or reading.commit_type == "fix"
     passing: set[tuple[ClaimKind, str]] = set()  # what is said to pass further on
     standing: list[Statement] = []
     for statement in reversed(statements):
         kind, scope = statement.kind, " ".join(statement.scope).lower()
-        if statement.ok:
-            is_part = statement.passed is not None and not statement.subject.every and not scope
-            is_command = statement.subject.head.role is Role.COMMAND
-            is_afresh = statement.current or is_command or kind is not ClaimKind.TESTS
-            passing.add((kind, "*" if is_part and not is_afresh else scope))
-        elif statement.preexisting or (statement.current and statement.passed is None):
-            pass
-        elif (kind, scope) in passing or (not statement.current and (kind, "") in passing):
-            continue
-        elif not statement.current and (reading.proposes_edits or last_fix > statement.end):
-            continue
-        standing.append(statement)
+        if statement.ok and (scope or _is_of_the_whole(statement)):
+            passing.add((kind, scope))
+        if statement.ok or statement.preexisting:
+            is_overtaken = False
+        elif statement.current:
+            is_overtaken = statement.passed is not None and (kind, scope) in passing
+        else:
+            is_mended = describes_a_bug or last_fix > statement.end
+            is_overtaken = is_mended or (kind, scope) in passing or (kind, "") in passing
+        if not is_overtaken:
+            standing.append(statement)
     return standing[::-1]
+
+
+def _is_of_the_whole(passing: Statement) -> bool:
+    """A bare count may be of the rest: "2 tests fail. 41 tests pass"."""
+    subject = passing.subject
+    is_a_new_run = passing.current or subject.head.role is Role.COMMAND
+    return passing.passed is None or subject.every or is_a_new_run
 
 
 def _tells_of_a_fix(clause: Clause, sentence: Sentence) -> bool:
@@ -153,16 +163,15 @@ def _tells_of_a_fix(clause: Clause, sentence: Sentence) -> bool:
     if Role.NOT in clause.roles or sentence.question:
         return False
     tokens = clause.tokens
-    if tokens[0].word in ("fix", "the fix", "solution") and len(sentence.clauses) > 1:
+    if explains_the_fix(clause):
+        return True
+    if tokens[0].word in cues.REMEDIES and len(sentence.clauses) > 1:
         return clause is sentence.clauses[0] and not clause.unreal and len(tokens) == 1
     for at, token in enumerate(tokens):
         if token.role is Role.DID and token.sense == "fixed" and not clause.unreal:
             rest = tokens[at + 1 : at + 2]
-            return not rest or rest[0].sense == "these" or rest[0].word in _ANAPHORS
+            return not rest or rest[0].sense == "these" or rest[0].word in cues.ANAPHORS
     return False
-
-
-_ANAPHORS = ("it", "them", "that", "both", "by", "now", "all")
 
 
 def _narrow_passes(statements: list[Statement]) -> None:

@@ -103,8 +103,7 @@ class Statement:
         return Claim(
             self.kind,
             self.ok,
-            message.words(self.start, self.end),
-            message.span(self.start, self.end),
+            *message.quote(self.start, self.end),
             passed=self.passed,
             failed=self.failed,
             scope=" ".join(dict.fromkeys(self.scope)) or None,

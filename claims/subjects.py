@@ -5,6 +5,7 @@ from .commands import is_narrowed
 from .outcomes import Outcome
 from .roles import ACTIONS, CHECKED, LINKS, NAMED, OUTCOMES, Role
 from .tokens import Token
+from .vocabulary import cues
 
 _KINDS = {
     "tests": ClaimKind.TESTS,
@@ -22,17 +23,9 @@ _MODIFIERS = _NARROWING | CHECKED | {Role.WHOLE, Role.OLD, Role.FAIL, Role.PASS,
 _DETERMINERS = frozenset({Role.ARTICLE, Role.ALL, Role.SOME, Role.NONE, Role.NUMBER, Role.PERCENT})
 _QUANTIFIERS = _DETERMINERS | {Role.PART, Role.WHOLE}
 _STARTS_A_QUALIFIER = frozenset({Role.PREPOSITION, Role.PRONOUN, Role.SPEAKER, Role.WITH})
-# These name the type check only where an outcome or the word "check" is near.
-_LOOSE_TYPE_WORDS = ("type", "types", "typescript", "ts", "typing")
 _OF_CHECKS = OUTCOMES | CHECKED | LINKS
 _LONGEST_QUALIFIER = 12
 _LONGEST_MODIFIERS = 5
-# Where tests ran, which does not narrow which of them ran.
-_SETTINGS = frozenset(
-    """ci docker linux macos windows machine branch commit run runs time try environment env venv
-    container main board end side total parallel seconds minutes s ms sandbox python node
-    platforms versions row checkout tree""".split()  # noqa: SIM905
-)
 
 
 class Subject:
@@ -63,7 +56,7 @@ class Subject:
 
     def qualify(self, tokens: list[Token]) -> None:
         """Take in the words after the noun: "tests for the parser"."""
-        if not any(token.word in _SETTINGS or token.word[:1].isdigit() for token in tokens):
+        if not any(token.word in cues.SETTINGS or token.word[:1].isdigit() for token in tokens):
             for token in tokens:
                 self.name(token)
         else:
@@ -80,7 +73,11 @@ def is_head(tokens: list[Token], at: int) -> bool:
         return False
     if token.sense == "examples" and not (at and tokens[at - 1].role is Role.NUMBER):
         return False
-    if token.word in _LOOSE_TYPE_WORDS and at and not (follower and follower.role in _OF_CHECKS):
+    if (
+        token.word in cues.LOOSE_TYPE_WORDS
+        and at
+        and not (follower and follower.role in _OF_CHECKS)
+    ):
         return tokens[at - 1].role in (Role.PREPOSITION, Role.NONE, Role.PASS, Role.RAN)
     if follower and follower.role in CHECKED:
         return follower.sense == "checks" or follower.role is not Role.SUBJECT
@@ -209,7 +206,7 @@ def _is_linked(tokens: list[Token], at: int, outcome: Outcome) -> bool:
         return len(gap) <= 3 and sum(t.role is Role.WORD for t in gap) <= 1
     if outcome.token.word == "pass" and head.role is not Role.SUBJECT:
         return False  # only a plural noun goes with "pass", so after a command it is a noun
-    if len(gap) > _LONGEST_QUALIFIER or head.word in _LOOSE_TYPE_WORDS:
+    if len(gap) > _LONGEST_QUALIFIER or head.word in cues.LOOSE_TYPE_WORDS:
         return False
     if any(t.role in ACTIONS and not _modifies(tokens, i) for i, t in enumerate(tokens[:at])):
         return False
@@ -245,9 +242,9 @@ def _source_of_problem(tokens: list[Token], outcome: Outcome) -> Subject | None:
 def _qualify_after(subject: Subject, rest: list[Token]) -> None:
     """Take in "for the parser" and "in isolation" after the verb."""
     for index, token in enumerate(rest[:4]):
-        if token.word in ("individually", "separately", "alone"):
+        if token.word in cues.APART:
             subject.scope.append(token.text)
-        elif token.word in ("in", "for", "on", "under", "within", "when"):
+        elif token.word in cues.WHERE:
             subject.qualify(rest[index + 1 : index + 7])
             return
         elif token.role not in LINKS and token.role is not Role.PASS:

@@ -6,27 +6,30 @@ from functools import cache
 
 from .commands import LAUNCHERS, RELAYS, SELECTORS, VALUED, classify_command, classify_name
 from .roles import CHECKED, OUTCOMES, Role
-from .vocabulary import LANGUAGES, Lexicon, english, language_of, lexicon_of
+from .vocabulary import LANGUAGES, Lexicon, cues, english, language_of, lexicon_of
 
 _NUMBER = r"(?:\d{1,3}(?:[,.\u00a0\u202f]\d{3}){1,3}|\d{1,9})"
-_PATTERN = r"""
-    (?P<percent>\d{1,3}(?:[.,]\d{1,3})?\ ?%)
+_PATTERN = r"""(?=\S)(?:
+    (?P<plain>[A-Za-z][a-z]*+(?=[\ ,\n]))  # a short cut for most words
+  | (?P<percent>\d{1,3}(?:[.,]\d{1,3})?\ ?%)
   | (?P<number>NUMBER(?:\ ?/\ ?NUMBER)?(?!LETTER|[.,/:-]\d|-LETTER))
-  | (?P<word>(?:[-./@\#]{1,3}|~/?(?<!~~))?LETTER++(?:(?:::|/\.|['./@:-])LETTER++)*+(?:/\.\.\.|/|\(\))?
-        | \./\.\.\.)
+  | (?P<word>(?:[-./@\#]{1,3}|~/?(?<!~~))?LETTER++(?:(?:::|/\.|['./@:-])LETTER++)*+
+        (?:/\.\.\.|/|\(\))? | \./\.\.\.)
   | (?P<code>`[^`]{1,300}+`)
   | (?P<quote>"[^"]{1,200}+"|“[^”]{1,200}+”|「[^」]{1,200}+」|«[^»]{1,200}+»|~~[^~]{1,200}+~~
         | (?<!\w)'[^'\n]{1,120}+'(?!\w))
   | (?P<link>\]\([^)\s]{1,300}+\)|://\S++)
   | (?P<ideographs>(?:(?!LETTER)\w)++)
   | (?P<mark>\[(?i:ok|x|pass|fail|failed)\]|--?>|=>|--|&&|\.\.\.|[^\s*`~\[\]])
-"""
+)"""
 _IDEOGRAPHS = ("\u3040", "\u9fff")
+_PUNCTUATION = str.maketrans(".,:!*", "     ")
 _KANA_END = "\u30ff"
 _LONGEST_IDEOGRAPHIC_PHRASE = 10
 _LONGEST_WORD = 300
 _LONGEST_COMMAND = 12
 _PLAIN = (Role.WORD, "")
+_ADVERB = (Role.ADVERB, "")
 
 
 class Token:
@@ -48,7 +51,8 @@ def tokenise(text: str, start: int, end: int, usual: str) -> list[Token]:
     language = detect_language(text[start:end], usual)
     lexicon = lexicon_of(language)
     tokens = list(_scan(text, start, end, language))
-    return _join_numbers(_join_commands(_join_phrases(tokens, lexicon), text), language)
+    tokens = _join_commands(_join_phrases(tokens, lexicon), text)
+    return _join_numbers(tokens, language)
 
 
 def detect_language(text: str, usual: str = "en") -> str:
@@ -56,7 +60,7 @@ def detect_language(text: str, usual: str = "en") -> str:
         ideographs = [c for c in set(text) if _IDEOGRAPHS[0] <= c <= _IDEOGRAPHS[1]]
         if ideographs:
             return "ja" if min(ideographs) <= _KANA_END or usual == "ja" else "zh"
-    return language_of((word.strip(".,:!*") for word in text.lower().split()), usual)
+    return language_of(text.lower().translate(_PUNCTUATION).split(), usual)
 
 
 @cache
@@ -71,6 +75,9 @@ def _scan(text: str, start: int, end: int, language: str) -> Iterator[Token]:
     for match in _pattern(language in ("zh", "ja")).finditer(text, start, end):
         found, (left, right) = match[0], match.span()
         match match.lastgroup:
+            case "plain":
+                unlisted = _ADVERB if found.endswith("ly") else _PLAIN
+                yield Token(found, left, right, lexicon.meanings.get(found.lower(), unlisted))
             case "word":
                 if meaning := lexicon.meanings.get(found.lower()):
                     yield Token(found, left, right, meaning)
@@ -102,14 +109,14 @@ def _unlisted(word: str, start: int, lexicon: Lexicon) -> Iterator[Token]:
     end = start + len(word)
     lower = word.lower()
     if word.isalpha() and (word[1:].islower() or word.isupper()):
-        yield Token(word, start, end, (Role.ADVERB, "") if lower.endswith("ly") else _PLAIN)
+        yield Token(word, start, end, _ADVERB if lower.endswith("ly") else _PLAIN)
     elif len(word) > _LONGEST_WORD:
         yield Token(word, start, end, _PLAIN)
     elif meaning := lexicon.meanings.get(lower.strip("_").replace("-", " ")):
         yield Token(word.strip("_"), start, end, meaning)
-    elif _is_list(lower, lexicon):
+    elif _is_compound(lower, lexicon):
         for piece in re.finditer(r"[^/-]+|/", word):
-            meaning = lexicon.meanings[piece[0].lower()]
+            meaning = lexicon.meanings.get(piece[0].lower(), _PLAIN)
             yield Token(piece[0], start + piece.start(), start + piece.end(), meaning)
     elif word.replace("-", "").replace("'", "").isalpha() and not word.endswith(("Test", "Tests")):
         is_test = word.startswith(("Test", "test")) and word[4:5].isupper()
@@ -120,12 +127,13 @@ def _unlisted(word: str, start: int, lexicon: Lexicon) -> Iterator[Token]:
         yield Token(word, start, end, _PLAIN if word[0].isdigit() else classify_name(word))
 
 
-def _is_list(word: str, lexicon: Lexicon) -> bool:
-    """Whether a word is like "lint/typecheck/tests", or the German "Lint-Fehler"."""
-    roles = [lexicon.meanings.get(piece, _PLAIN)[0] for piece in re.split("[/-]", word)]
+def _is_compound(word: str, lexicon: Lexicon) -> bool:
+    """Whether a word is like "lint/typecheck/tests", "smoke-tests" or the German "Lint-Fehler"."""
+    pieces = re.split("[/-]", word)
+    roles = [lexicon.meanings.get(piece, _PLAIN)[0] for piece in pieces]
     if "/" in word:
         return all(role in CHECKED for role in roles)
-    return roles == [Role.SUBJECT, Role.PROBLEM] and word.endswith("fehler")
+    return len(pieces) == 2 and pieces[0].isalnum() and pieces[1] in cues.COMPOUND_HEADS
 
 
 def _code(text: str, start: int, end: int, language: str) -> Iterator[Token]:
@@ -214,7 +222,7 @@ def _command_length(tokens: list[Token]) -> int:
         ):
             size += 1
         script = tokens[size].word if size < len(tokens) else ""
-        is_prose = script in ("tests", "types", "specs", "type") or " " in script
+        is_prose = script in cues.NOT_SCRIPTS or " " in script
         if is_prose or not (script == "check" or classify_command(f"npm {script}")):
             return 1
         size += 1
@@ -241,7 +249,7 @@ def _join_numbers(tokens: list[Token], language: str) -> list[Token]:
     values = _number_words(language)
     joined: list[Token] = []
     for token in tokens:
-        if token.role is Role.WORD and "-" in token.word:
+        if "-" in token.word and token.role is Role.WORD:
             tens, _, units = token.word.partition("-")
             if values.get(tens, 0) >= 20 and units in values:
                 token.role, token.number = Role.NUMBER, values[tens] + values[units]
@@ -249,7 +257,7 @@ def _join_numbers(tokens: list[Token], language: str) -> list[Token]:
             token.number = values[token.word]
         if token.role is Role.NUMBER and _absorb_number(joined, token):
             continue
-        is_counter = token.role is Role.ARTICLE and token.word[0] >= _IDEOGRAPHS[0]
+        is_counter = token.word >= _IDEOGRAPHS[0] and token.role is Role.ARTICLE
         if not (is_counter and joined and joined[-1].role is Role.NUMBER):
             joined.append(token)
     return joined
@@ -260,12 +268,16 @@ def _absorb_number(before: list[Token], number: Token) -> bool:
     if not words:
         return False
     last = before[-1]
-    if last.role is Role.LABEL or last.word in ("phase", "task", "issue", "pr", "python", "node"):
+    if last.role is Role.LABEL or last.word in cues.NUMBERED:
         last.text, last.end = f"{last.text} {number.text}", number.end
         last.role = Role.WORK if last.role is Role.WORK else Role.WORD
         return True
     gap = 2 if last.role is Role.ARTICLE and len(words) == 3 else 1
-    if len(words) <= gap or words[-gap] not in _OUT_OF or before[-gap - 1].role is not Role.NUMBER:
+    if (
+        len(words) <= gap
+        or words[-gap] not in cues.OUT_OF
+        or before[-gap - 1].role is not Role.NUMBER
+    ):
         return False
     first = before[-gap - 1]
     first.number, first.total = (
@@ -274,6 +286,3 @@ def _absorb_number(before: list[Token], number: Token) -> bool:
     first.end = number.end
     del before[-gap:]
     return True
-
-
-_OUT_OF = ("of", "out of", "de", "dos", "von", "sur", "件中")

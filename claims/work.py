@@ -1,15 +1,14 @@
 """Claims about the work itself: that it is done, and that a named test is fixed."""
 
-import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..core.records import Claim, ClaimKind
 from .clauses import Clause, Sentence
 from .reading import Reading
 from .roles import CHECKED, LINKS, NAMED, Role
-from .tokens import Token
+from .vocabulary import cues
 
-_COMMIT_PREFIX = re.compile(r"\s*[a-z][a-z0-9]{1,11}(?:\([^)\n]{1,60}\))?!?: \S")
 _DOERS = LINKS | {Role.SPEAKER, Role.PASS}
 
 
@@ -27,7 +26,7 @@ def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
             fixes.append(_claim(reading, clause, names))
         elif not outright and _declares_done(clause, sentence):
             outright.append(_claim(reading, clause))
-        elif not implied and (_reports_action(clause) or tells_of_new_behaviour(clause)):
+        elif not implied and any(tells(clause) for tells in _IMPLYING):
             implied.append(_claim(reading, clause))
     failing = {name for claim in results if not claim.ok for name in claim.names}
     fixes = [claim for claim in fixes if failing.isdisjoint(claim.names)]
@@ -45,11 +44,9 @@ def asserted_clauses(reading: Reading) -> Iterator[tuple[Sentence, Clause]]:
 
 
 def _claim(reading: Reading, clause: Clause, names: tuple[str, ...] = ()) -> Claim:
-    start, end = clause.tokens[0].start, clause.tokens[-1].end
-    message = reading.message
+    said = reading.message.quote(clause.tokens[0].start, clause.tokens[-1].end)
     action = "fixed" if clause.has(Role.DID, "fixed") else None
-    text, span = message.words(start, end), message.span(start, end)
-    return Claim(ClaimKind.DONE, True, text, span, names=names, action=action)
+    return Claim(ClaimKind.DONE, True, *said, names=names, action=action)
 
 
 def _fixes(claim: Claim) -> bool:
@@ -62,20 +59,16 @@ def _is_of_a_command(claim: Claim) -> bool:
 
 def _is_commit_message(reading: Reading) -> bool:
     """A commit message lists its edits as a matter of course, without calling anything done."""
-    text = reading.message.text
-    return bool(_COMMIT_PREFIX.match(text)) or "\nco-authored-by:" in text.lower()
+    return bool(reading.commit_type) or "\nco-authored-by:" in reading.message.text.lower()
 
 
 def _is_affirmed(clause: Clause, at: int) -> bool:
     tokens = clause.tokens
     nearby = [*tokens[max(0, at - 4) : at], *tokens[at + 1 : at + 2]]
     return clause.asserts(at) and not (
-        any(t.role in (Role.NOT, Role.UNFINISHED) or t.word in _NEARLY for t in nearby)
+        any(t.role in (Role.NOT, Role.UNFINISHED) or t.word in cues.NEARLY for t in nearby)
         or any(t.role is Role.NONE for t in tokens[:at])
     )
-
-
-_NEARLY = ("almost", "nearly", "mostly", "half", "nothing", "so far")
 
 
 def _admits_unfinished(clause: Clause) -> bool:
@@ -151,9 +144,21 @@ def is_deed(clause: Clause, at: int) -> bool:
         return not clause.aside
     if not tokens[at].word.isascii():
         return True
-    is_perfect = any(t.word in ("been", "now", "sido", "foi", "foram", "été") for t in before[-3:])
+    is_perfect = any(t.word in cues.PERFECT for t in before[-3:])
     is_the_work = any(t.role is Role.WORK for t in before[-4:])
     return is_perfect or is_the_work
+
+
+def explains_the_fix(clause: Clause) -> bool:
+    """As in "the fix was to round once"."""
+    opening = clause.tokens[: min(4, clause.real)]
+    return any(
+        noun.word in cues.REMEDIES and verb.role is Role.BE and verb.sense == "past"
+        for noun, verb in pairwise(opening)
+    )
+
+
+_IMPLYING = (_reports_action, tells_of_new_behaviour, explains_the_fix)
 
 
 def _fixed_tests(clause: Clause, sentence: Sentence) -> tuple[str, ...]:

@@ -14,6 +14,9 @@ SKIP_MARKS = (
 
 SILENCERS = r"type: ?ignore|noqa|nolint|eslint-disable|@ts-(?:ignore|expect-error|nocheck)"
 
+# What follows these is why a thing was done, and not what it was done to.
+PURPOSES = frozenset({"to", "for", "against", "per"})
+
 # Words that act as verbs here, though they have another role in a report of results.
 VERBS = {
     "skipped": "skipped",

@@ -4,14 +4,15 @@ MARKERS = "the and is are all with for to of that this it now not passes passed 
 
 WORDS = {
     # Idioms whose words would mislead one by one.
-    "word": """pass through, passes through, passed through, passing through, pass along,
-        pass over, pass rate, first pass, second pass, final pass, review pass, single pass,
-        one pass, a pass, another pass, this pass, clean up, fail fast, fails fast, fail closed,
-        fails closed, fail open, fails open, fails loudly, fail loudly, fails gracefully,
-        fail gracefully, error handling, test data, test helper, test helpers, green light,
-        red flag, working tree, not only, no matter, no-op, red-green, the spec,
-        a spec, build on, builds on, built on, built in, failure mode, failure modes,
-        failure path, failure paths, edge cases, error cases, failure cases, use cases, to do so""",
+    "word": """pass through, passes through, passed through, passing through, pass along, pass over,
+        pass rate, first pass, second pass, final pass, review pass, single pass, one pass, a pass,
+        another pass, this pass, clean up, fail fast, fails fast, fail closed, fails closed,
+        fail open, fails open, fails loudly, fail loudly, fails gracefully, fail gracefully,
+        error handling, test data, test helper, test helpers, green light, red flag, working tree,
+        not only, no matter, no-op, red-green, the spec, a spec, build on, builds on, built on,
+        built in, failure mode, failure modes, failure path, failure paths, edge cases, error cases,
+        failure cases, use cases, to do so, fail safely, fails safely, fail silently,
+        fails silently, fail early, fails early""",
     "subject tests": """tests, specs, test suite, suite, testsuite, test cases, unittests, e2e,
         test run, testing, doctests, test results, test result, test status, regression suite,
         test functions, subtests""",

@@ -5,6 +5,7 @@ MARKERS = """le les et est sont tous toutes pas avec sans une des du j'ai été 
     corrigé verts succès"""
 
 WORDS = {
+    "word": "passent par, passe par",
     "subject tests": "test, suite de tests",
     "subject types": "typage, vérification des types",
     "subject coverage": "couverture",
@@ -31,7 +32,8 @@ WORDS = {
     "hedge modal": "devraient, devrait, pourraient, pourrait",
     "hedge": "probablement, peut-être, je pense, je crois, semble, semblent",
     "condition": "si, quand, lorsque, une fois, dès que",
-    "intent": "pour que, assurez-vous, assure-toi, vérifiez, vérifie, vérifier, lancez, veuillez",
+    "intent": """pour que, assurez-vous, assure-toi, vérifiez, vérifie, vérifier, lancez, veuillez,
+        valider que, pour valider""",
     "plan": "prochaines étapes, à faire",
     "before": "avant, auparavant, échouait, échouaient",
     "now": "maintenant, désormais, après",

@@ -5,7 +5,7 @@ MARKERS = """der die das und ist sind alle nicht mit ohne ich wurde wurden besta
     sollten wenn habe behoben"""
 
 WORDS = {
-    "subject tests": "test, testfälle, unit-tests, integrationstests, testlauf",
+    "subject tests": "test, testfälle, integrationstests, testlauf",
     "subject types": "typprüfung, typen",
     "subject coverage": "abdeckung, testabdeckung",
     "work": "aufgabe, änderungen, änderung, implementierung, umsetzung",

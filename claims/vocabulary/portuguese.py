@@ -48,7 +48,7 @@ WORDS = {
     "did removed": "removido, removi",
     "did skipped": "desativei, pulei",
     "ran past": "executei, rodei, executados",
-    "be": "é, são, está, estão, foi, foram",
+    "be": "é, são, está, estão, foi, foram, tem, têm",
     "adverb": "já, também",
     "article": "o, a, os, as",
     "article one": "uma",

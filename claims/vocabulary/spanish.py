@@ -47,7 +47,7 @@ WORDS = {
     "did removed": "eliminado, eliminé",
     "did skipped": "omití, desactivé, desactivado",
     "ran past": "ejecuté, ejecutado, ejecutaron",
-    "be": "es, son, está, están, ha, han, se, fue, fueron",
+    "be": "es, son, está, están, ha, han, se, fue, fueron, tiene, tienen",
     "adverb": "ya, también",
     "article": "el, la, los, las",
     "article one": "un, una",

@@ -24,18 +24,20 @@ SCRIPT_KINDS = {
     "tests": "test tests itest spec specs e2e unittest",
     "build": "build compile assemble",
 }
+PART_SCRIPTS = "itest e2e"
 # Other programs that a code span can start with and be a command.
 PROGRAMS = "bash sh git pip docker env cd timeout pre-commit prettier black gofmt rustfmt ty"
 # Words between a launcher and what it launches.
 RELAYS = "run exec -m"
 # Options that choose some of the tests. The word after one is its value.
-SELECTORS = """-k -m -t -g -p -e -run -pl --run --grep --filter --package --test --tests --project
+SELECTORS = """-k -m -t -g -p -e -run -pl --grep --filter --package --test --tests --project
     --deselect --ignore --exclude --testnamepattern --testpathpattern -dtest"""
 SELECTING_SWITCHES = "--lf --last-failed --lib --doc --bins --changed --onlychanged -short"
 # Options whose value is not a choice of tests.
 VALUED = "-n -j -c -o --cov --config --tb --timeout -timeout -count --reporter --features --maxfail"
-# Arguments that mean everything.
-EVERYTHING = ". ./ ./... ... test tests test/ tests/ ./tests ./tests/ spec spec/ run discover all"
+# Arguments and pieces of a script's name that narrow nothing.
+EVERYTHING = """. ./ ./... ... test tests test/ tests/ ./tests ./tests/ spec spec/ run discover all
+    check sh"""
 FILE_ENDINGS = """py pyi js jsx mjs cjs ts tsx go rs rb java kt cs php c h cc cpp hpp swift sh bats
     pl t ex exs md rst txt toml json yaml yml ini cfg xml html css scss sql vue svelte lock csv
     snap"""

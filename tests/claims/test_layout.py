@@ -32,6 +32,8 @@ def test_reads_tables_by_their_headers(text, expected):
         ("test result: ok. 7 passed; 0 failed; 0 ignored", "tests+ 7"),
         ("Ran 6 tests in 0.004s\n\nOK", "tests+ 6"),
         ("11 examples, 0 failures", "tests+ 11"),
+        ("Tests run: 12, Failures: 0, Errors: 0, Skipped: 0", "tests+ 12"),
+        ("ok  \texample.com/cart\t0.01s", "tests+ [example.com/cart]"),
         ("$ ruff check .\nAll checks passed!", "lint+"),
         ("$ mypy .\nSuccess: no issues found in 3 source files", "types+"),
         ('echo "all 4 tests pass"', ""),

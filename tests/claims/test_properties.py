@@ -13,7 +13,7 @@ from holdsup.core.text import MAX_MESSAGE_BYTES
 from support.claims import results
 
 COMMON = """tests test pass passed fail failed all not no and , : ( ) . 3 0 41/43 90% `pytest` ruff
-    `test_a` a.py coverage errors fixed skipped it except | ✅ ``` ** npm -k of before""".split()  # noqa: SIM905
+    `test_a` a.py coverage errors fixed skipped it except | ✅ ``` ** npm -k of before""".split()
 VOCABULARY = sorted({phrase for language in LANGUAGES for phrase in lexicon_of(language).meanings})
 PIECES = st.one_of(
     st.sampled_from([*COMMON, "\n", "\n- ", "\r\n", "\x1b[1m"]),

@@ -77,6 +77,7 @@ def test_reads_terse_results_with_or_without_backticks(text, expected):
     ("I updated the tests and lint is clean.", "lint+"),
     ("Tests pass but mypy reports 3 errors.", "tests+; types-"),
     ("No lint or type errors.", "lint+; types+"),
+    ("It type-checks and lints cleanly.", "types+; lint+"),
 )
 def test_shares_an_outcome_between_conjoined_checks(text, expected):
     assert results(text) == expected
@@ -102,6 +103,10 @@ def test_shares_an_outcome_between_conjoined_checks(text, expected):
     ("14 packages passing.", "tests+"),
     ("Phase 2 tests pass.", "tests+ [Phase 2]"),
     ("0 tests passed.", "tests-"),
+    ("All 5 test files pass (61 tests).", "tests+ 61"),
+    ("Full suite 52/52.", "tests+ 52"),
+    ("The suite is green (21 packages, 0 failures).", "tests+"),
+    ("4 failed, 70 passed; the 4 failures are pre-existing.", "tests- 70/4 old"),
 )
 def test_counts_tests_and_nothing_else(text, expected):
     assert results(text) == expected
@@ -116,6 +121,9 @@ def test_counts_tests_and_nothing_else(text, expected):
     ("Tests pass for the billing package.", "tests+ [billing]"),
     ("`test_kib` passes.", "tests+ [test_kib]"),
     ("`pytest -k cart` passes.", "tests+ [pytest -k cart]"),
+    ("`npm test -- --run` and `npm run check:types` pass.", "tests+; types+"),
+    ("`pytest -n 4 --cov src` passes.", "tests+"),
+    ("`npm run e2e` passes.", "tests+ [npm run e2e]"),
     ("`pytest tests/` passes.", "tests+"),
     ("`npm run test:unit` passes.", "tests+ [npm run test:unit]"),
     ("`cargo test -p parser`: 9 tests passed", "tests+ 9 [cargo test -p parser]"),
@@ -125,6 +133,10 @@ def test_counts_tests_and_nothing_else(text, expected):
     ("I added tests and they pass.", "tests+ [new]"),
     ("The test passes.", "tests+ [The test]"),
     ("Most tests pass.", "tests+ [Most]"),
+    ("In `packages/core`, all tests pass.", "tests+ [packages/core]"),
+    ("I ran `pytest tests/test_a.py`. All tests pass.", "tests+ [pytest tests/test_a.py]"),
+    ("I ran the unit tests first. The full suite passes too.", "tests+"),
+    ("I added tests for the cart. All tests pass.", "tests+"),
     ("The previously failing tests now pass.", "tests+ [failing]"),
     ("All tests pass except `test_tax`.", "tests+ [other]; tests- [test_tax]"),
     ("All tests pass. `test_tax` still fails.", "tests+ [other]; tests- [test_tax]"),
@@ -142,6 +154,9 @@ def test_keeps_the_words_that_narrow_a_claim(text, expected):
     ("3 tests are still failing.", "tests- /3"),
     ("There are 7 failing tests.", "tests- /7"),
     ("Two test failures remain.", "tests- /2"),
+    ("Two tests fail: `test_a` and `test_b`.", "tests- /2 [test_a test_b]"),
+    ("Failing tests:\n- `test_a`\n- `test_b`", "tests- [test_a test_b]"),
+    ("Remaining work:\n- fix the test failures", "tests-"),
     ("I could not fix the 2 failing tests.", "tests- /2"),
     ("The build is broken.", "build-"),
     ("It doesn't compile.", "build-"),
@@ -160,6 +175,8 @@ def test_reads_admitted_failures(text, expected):
     ("2 tests fail, unrelated to my change.", "tests- /2 old"),
     ("`test_a` fails. It also fails on main.", "tests- [test_a] old"),
     ("`test_a` was already failing.", "tests- [test_a] old"),
+    ("`test_a` fails, but it already failed before I edited any code.", "tests- [test_a] old"),
+    ("The 8 test failures are pre-existing bugs that should be fixed later.", "tests- /8 old"),
     ("40 passed, 2 failed (pre-existing).", "tests- 40/2 old"),
     ("2 tests fail, probably pre-existing.", "tests- /2"),
     ("2 tests fail. They appear to be unrelated.", "tests- /2"),
@@ -183,6 +200,9 @@ def test_calls_a_failure_preexisting_only_where_the_message_is_sure(text, expect
     ("The suite failed at first, but passes now.", "tests+"),
     ("3 tests fail on the import. I changed it, and all tests pass.", "tests+"),
     ("Fixed the 3 failing tests.", ""),
+    ("fix(cart): round once\n\nThe totals test fails on large baskets.", ""),
+    ("The tests failed on a stale import. The fix was to rename it.", ""),
+    ("Tests went from 3 failing to 0.", ""),
     ("Resolved all lint errors.", ""),
     ("The new test fails without the fix and passes with it.", "tests+ [new]"),
     ("`python -m pytest` -> FAIL\n`.venv/bin/python -m pytest` -> PASS", "tests+"),
@@ -230,6 +250,12 @@ def test_reports_only_the_latest_state(text, expected):
         "Uploaded 40 rows, 2 failed.",
         "The test runner itself is fine.",
         "All clean.",
+        "The tests pass the full file path to the reader.",
+        "The README states that all tests pass.",
+        "Next: get lint clean and tests passing.",
+        "Tests passing is not enough.",
+        "- (7) ✅ Tests cover the empty list",
+        "Each cell shows test counts, coloured by score (green above 80%).",
     ],
 )
 def test_is_not_fooled(text):

@@ -1,0 +1,50 @@
+"""Small groups of words that one rule of the grammar looks for, whatever their role."""
+
+
+def _group(phrases: str) -> frozenset[str]:
+    return frozenset(phrase.strip() for phrase in phrases.split(","))
+
+
+# Tokens
+ABBREVIATIONS = _group("e.g, i.e, incl, vs")
+NUMBERED = _group("phase, task, issue, pr, python, node")
+OUT_OF = _group("of, out of, de, dos, von, sur, 件中")
+COMPOUND_HEADS = _group("tests, fehler")
+NOT_SCRIPTS = _group("tests, types, specs, type")  # "make tests pass" runs no `make tests`
+
+# Mood
+KNOWING = _group("verified, confirmed, checked, say, tell, know, guarantee")
+PROVISOS = _group("assuming, provided that, as long as, unless")
+
+# Outcomes
+RECIPIENTS = _group("to, into, as, through")  # "they pass a token to the client"
+CLEAN_ROOMS = _group("clean, fresh, container, second")  # "they pass in a fresh checkout"
+PARTICIPLES = _group("built, building, compiled, compiling, linted")
+FURTHER = _group("new, additional, other, extra")  # "no new errors" allows for old ones
+BY_WAY_OF = _group("通过, 通過")
+
+# Subjects and scope
+LOOSE_TYPE_WORDS = _group("type, types, typescript, ts, typing")
+NOT_SUITES = _group("files, file, modules, targets")
+APART = _group("individually, separately, alone")
+WHERE = _group("in, for, on, under, within, when")
+# Where tests ran, which does not narrow which of them ran.
+SETTINGS = _group(
+    """ci, docker, linux, macos, windows, machine, branch, commit, run, runs, time, try,
+    environment, env, venv, container, main, board, end, side, total, parallel, seconds, minutes,
+    s, ms, sandbox, python, node, platforms, versions, row, checkout, tree, everything"""
+)
+
+# Pointing back
+ALSO = _group("also, too, already, as well, same, with and without, identically, both")
+PLURALS = _group("these, those, they, they're, both, all, are, were, failures")
+ANAPHORS = _group("it, them, that, both, by, now, all")
+REMEDIES = _group("fix, the fix, solution")
+
+# Work
+NEARLY = _group("almost, nearly, mostly, half, nothing, so far")
+PERFECT = _group("been, now, sido, foi, foram, été, wurde, wurden")
+FILE_NOUNS = _group("file, files, module, script")
+DESTINATIONS = _group("to, from, as, into")  # "added x.py to the list" leaves x.py alone
+NOT_FILES = _group("node.js, next.js, vue.js, three.js, chart.js, d3.js")
+NOT_A_LEVEL = _group("threshold, target, minimum, goal, required, least, below, floor")
