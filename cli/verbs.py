@@ -5,6 +5,8 @@ GROUPS = {
         "wrap": "run an agent, and check each turn that it ends",
         "watch": "see verdicts and drift live, in another terminal",
         "verify": "check one message against the real checks or a log",
+        "gate": "judge a patch, and apply it only if it is verified",
+        "rollback": "undo an applied patch",
         "accept": "record your consent to a finding",
         "claims": "show the claims in a message",
         "audit": "set past transcripts against the commands that they record",

@@ -32,6 +32,7 @@ def verify(
     require_claim: bool = False,
     allow_preexisting: bool = False,
     isolated: bool = False,
+    trust: bool = False,
     on_output: Callable[[bytes], None] | None = None,
 ) -> Verdict:
     """Check a message, record the verdict and return it. Bad input raises `HoldsupError`.
@@ -39,48 +40,79 @@ def verify(
     The arguments are the flags of `holdsup verify`. `on_output` gets what the checks print, and
     b"" while they are silent.
     """
-    folder = existing_folder(cwd)
-    project = Project.at(folder)
     if command and evidence:
         raise HoldsupError("a log and a command were both given. Give one of them.")
-    if timeout is not None and not 0 < timeout < math.inf:
-        raise HoldsupError(f"the timeout is {timeout:g}. Give a number of seconds above 0.")
-    task = Task(
-        project,
-        commit_message(project, from_commit) if from_commit else message,
-        policy=(named_config(Path(config)) if config else config_on_disk(project.root)).parse(),
-        cwd=folder.relative_to(project.root).as_posix(),
-        requested=checks,
+    task = new_task(
+        message,
+        command=command,
+        checks=checks,
+        cwd=cwd,
+        config=config,
         timeout=timeout,
-        isolated=isolated,
-        allow_preexisting=allow_preexisting,
         require_claim=require_claim,
-        config_is_named=bool(config),
-        on_output=on_output or (lambda chunk: None),
+        allow_preexisting=allow_preexisting,
+        isolated=isolated,
+        trust=trust,
+        on_output=on_output,
     )
+    project = task.project
+    if from_commit:
+        task.message = commit_message(project, from_commit)
     # Each way imports only its own half: a log is judged in a fraction of a second.
     if evidence:
         from ..evidence.logs import read_logs
         from .pipeline import decide
         from .recording import redacted
 
-        logs = read_logs([os.fspath(each) for each in evidence], folder)
+        logs = read_logs([os.fspath(each) for each in evidence], project.root / task.cwd)
         task.logs = [redacted(each) for each in logs]
         return decide(task, label=label, base=Base("none, since logs were given"))
     from ..evidence.base import choose_base
     from .working_tree import decide_on_working_tree
 
-    task.given = _given_check(command, task.cwd) if command else None
-    _require_known(checks, task.policy)
     chosen, task.notes = choose_base(project.root, base, from_commit)
     return decide_on_working_tree(task, chosen, label=label)
 
 
-def existing_folder(cwd: StrPath | None) -> Path:
+def new_task(
+    message: str = "",
+    *,
+    command: Sequence[str] | str = (),
+    checks: Sequence[str] = (),
+    cwd: StrPath | None = None,
+    config: StrPath | None = None,
+    timeout: float | None = None,
+    require_claim: bool = False,
+    allow_preexisting: bool = False,
+    isolated: bool = False,
+    trust: bool = False,
+    on_output: Callable[[bytes], None] | None = None,
+) -> Task:
+    """Check the options that `verify` and `gate` share. The task has no source or base yet."""
     folder = Path(cwd or ".").resolve()
     if not folder.is_dir():
         raise HoldsupError(f"{cwd} is not a folder. Give the folder of the project to check.")
-    return folder
+    if timeout is not None and not 0 < timeout < math.inf:
+        raise HoldsupError(f"the timeout is {timeout:g}. Give a number of seconds above 0.")
+    project = Project.at(folder)
+    inside = folder.relative_to(project.root).as_posix()
+    policy = (named_config(Path(config)) if config else config_on_disk(project.root)).parse()
+    _require_known(checks, policy)
+    return Task(
+        project,
+        message,
+        policy,
+        cwd=inside,
+        given=_given_check(command, inside) if command else None,
+        requested=checks,
+        timeout=timeout,
+        isolated=isolated,
+        allow_preexisting=allow_preexisting,
+        require_claim=require_claim,
+        trust=trust,
+        config_is_named=bool(config),
+        on_output=on_output or (lambda chunk: None),
+    )
 
 
 def commit_message(project: Project, ref: str) -> str:

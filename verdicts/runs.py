@@ -88,7 +88,7 @@ class Runs:
         return [marked if result is tests else result for result in results]
 
     def _may_run_in_place(self, check: Check, source: Source) -> bool:
-        if self.task.confinement.isolated:
+        if self.task.confinement.isolated or self.task.is_candidate:
             return False
         if check is not self.task.given:
             return check.in_place

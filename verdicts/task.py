@@ -52,6 +52,8 @@ class Task:
     sandbox: "AgentSandbox | None" = None
     allow_preexisting: bool = False
     require_claim: bool = False
+    trust: bool = False  # dangerous code is a note
+    is_candidate: bool = False  # the source is a proposal, and not what is on disk
     config_is_named: bool = False
     session: str | None = None
     commands: Sequence[AgentCommand] | None = None

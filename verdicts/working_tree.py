@@ -22,9 +22,36 @@ from .task import Task
 
 def decide_on_working_tree(task: Task, base: Base, **stamp: Any) -> Verdict:
     with _usable_state(task):
-        stamp |= _take_snapshots(task, base)
-        require(task.confinement)
-        return decide(task, **stamp)
+        snapshots = Snapshots(task.project)
+        try:
+            source = snapshots.take()
+            base = replace(base, digest=snapshots.of_commit(base.commit) if base.commit else None)
+        except (HoldsupError, OSError) as error:
+            task.doubts.append(f"The source could not be recorded: {error}")
+            return decide(task, base=base, **stamp)
+        return _decide_on(task, source, base, stamp)
+
+
+def decide_on_candidate(task: Task, source: str, base: Base, **stamp: Any) -> Verdict:
+    """Judge a proposed source. What the policy blocks is not executed; the rest runs in copies."""
+    task.is_candidate = True
+    return _decide_on(task, source, base, {"origin": "gate"} | stamp)
+
+
+def _decide_on(task: Task, source: str, base: Base, stamp: dict[str, Any]) -> Verdict:
+    snapshots = Snapshots(task.project)
+    task.source, task.base = source, base.digest
+    stamp = {"id": new_id(), "base": base} | stamp
+    if head := resolve_commit(task.project.root, "HEAD"):
+        is_base = head == base.commit and not task.is_candidate
+        at_head = base.digest if is_base else snapshots.of_commit(head)
+        stamp |= {"commit": head, "dirty": source != at_head}
+    if base.digest:
+        save_diff(snapshots, stamp["id"], base.digest, source)
+        if not task.config_is_named and not trusted_config(task.project):
+            _use_base_config(task, Source(snapshots, base.digest))
+    require(task.confinement)
+    return decide(task, **stamp)
 
 
 @contextmanager
@@ -46,31 +73,6 @@ def _usable_state(task: Task) -> Generator[None]:
     with tempfile.TemporaryDirectory(prefix="holdsup-", ignore_cleanup_errors=True) as scratch:
         task.project = replace(task.project, state=Path(scratch))
         yield
-
-
-def _take_snapshots(task: Task, base: Base) -> dict[str, Any]:
-    """Bind the task to its source, base and config, and return what the verdict says of them."""
-    snapshots, root = Snapshots(task.project), task.project.root
-    try:
-        task.source = snapshots.take()
-        task.base = snapshots.of_commit(base.commit) if base.commit else None
-    except (HoldsupError, OSError) as error:
-        task.source = None
-        task.doubts.append(f"The source could not be recorded: {error}")
-        return {"base": base}
-    head = resolve_commit(root, "HEAD")
-    at_head = task.base if head == base.commit else head and snapshots.of_commit(head)
-    verdict_id = new_id()
-    if task.base:
-        save_diff(snapshots, verdict_id, task.base, task.source)
-        if not task.config_is_named and not trusted_config(task.project):
-            _use_base_config(task, Source(snapshots, task.base))
-    return {
-        "id": verdict_id,
-        "base": replace(base, digest=task.base),
-        "commit": head,
-        "dirty": task.source != at_head if head else None,
-    }
 
 
 def _use_base_config(task: Task, base: Source) -> None:

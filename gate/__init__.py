@@ -1,0 +1,1 @@
+"""What changes the user's tree on request."""
