@@ -1,4 +1,4 @@
-"""Time `holdsup verify -e` beside `cngx verify -e`, as whole processes, on a small and on huge logs.
+"""Time `holdsup verify -e` beside `cngx verify -e`, as whole processes, on small and huge logs.
 
     python benchmarks/log_speed.py [--cngx PATH] [--mib 100] [--shape NAME]...
 
@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 PEER = "cngx==0.2.0"
-SMALL = Path(__file__).parents[1] / "fixtures" / "logs" / "pytest-pass.log"
+SMALL = Path(__file__).parents[1] / "fixtures" / "logs" / "pytest" / "pass.log"
 SMALL_RUNS = 15
 STAMP = "2026-03-04T09:15:02.0412371Z "
 LETTERS = str.maketrans("0123456789", "abcdefghij")

@@ -20,6 +20,8 @@ _GZIP = b"\x1f\x8b"
 
 def sniff_encoding(head: bytes) -> str:
     """Name the codec for a file that starts with these bytes."""
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     sample = head[:200]
@@ -32,7 +34,8 @@ def sniff_encoding(head: bytes) -> str:
 def decode(data: bytes) -> str:
     """Decode UTF-8 or UTF-16, with or without a BOM, and make every line end in `\\n`."""
     text = data.decode(sniff_encoding(data), errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # Text that passed through Windows twice ends its lines with CR CR LF.
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def strip_ansi(text: str) -> str:
@@ -62,7 +65,10 @@ def read_text(path: str | Path, what: str, limit: int = MAX_MESSAGE_BYTES) -> st
             with Path(path).open("rb") as file:
                 data = file.read(limit + 1)
         if data.startswith(_GZIP):
-            data = zlib.decompressobj(wbits=31).decompress(data, limit + 1)
+            unpacker = zlib.decompressobj(wbits=31)
+            data = unpacker.decompress(data, limit + 1)
+            if not unpacker.eof and len(data) <= limit:
+                raise HoldsupError(f"the {what} {path} is a cut-off gzip file. Pack it again.")
     except (OSError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise HoldsupError(f"cannot read the {what} {path}: {cause}. Check the path.") from None

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from ...core.text import sniff_encoding, strip_ansi
 from .limits import MAX_LINE_BYTES, LimitError
 
 BLOCK_BYTES = 1 << 18
-_WIDEST = 1_000
+_WIDEST, _KEPT_END = 1_000, 200
 _DIGITS = bytes.maketrans(b"023456789", b"1" * 9)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
 # Moving to the first column starts the line again, as a carriage return does.
@@ -23,6 +24,12 @@ class Block(NamedTuple):
     whole: str
     offset: int
     shapes: str  # see shapes_of
+    cuts: list[tuple[int, int]]  # places in `text`, each with the characters lost up to there
+
+    def position(self, at: int) -> int:
+        """The offset into the stream of a place in `text`."""
+        cuts = bisect_left(self.cuts, (at, 0))
+        return self.offset + at + (self.cuts[cuts - 1][1] if cuts else 0)
 
 
 def shapes_of(text: str) -> str:
@@ -38,8 +45,9 @@ def block_of(text: str, shapes: str, offset: int) -> Block:
     if " \n" in shapes or "\t\n" in shapes or shapes.endswith((" ", "\t")):
         text = "\n".join(map(str.rstrip, text.split("\n")))
         shapes = "\n".join(map(str.rstrip, shapes.split("\n")))
-    short = _clipped(shapes)
-    return Block(text if short is shapes else _clipped(text), text, offset, short)
+    shapes, cuts = _clipped(shapes)
+    short, cuts = _clipped(text) if cuts else (text, cuts)
+    return Block(short, text, offset, shapes, cuts)
 
 
 class Decoder:
@@ -84,7 +92,9 @@ def _plain(text: str) -> str:
         if "\x1b" in text:
             text = strip_ansi(_REDRAW.sub("\r", text))
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\r\n", "\n").replace("\r\n", "\n")
+        if text.count("\n") <= 2:  # carriage returns are all that ends its lines
+            text = text.replace("\r", "\n")
     for stray in "\ufeff\0\b\x04\x1a":
         if stray in text:
             text = text.replace(stray, "")
@@ -94,16 +104,19 @@ def _plain(text: str) -> str:
     return text.removesuffix("\n")
 
 
-def _clipped(text: str) -> str:
-    """Take the middle out of each very long line."""
+def _clipped(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """Take the middle out of each very long line, and say where, as `Block.cuts` does."""
     parts: list[str] = []
-    taken = at = 0
+    cuts: list[tuple[int, int]] = []
+    taken = at = kept = 0
     while at + _WIDEST < len(text):
         newline = text.rfind("\n", at + 1, at + _WIDEST + 1)
         if newline < 0:
             newline = text.find("\n", at + _WIDEST)
             newline = len(text) if newline < 0 else newline
-            parts.append(text[taken : at + _WIDEST - 200])
-            taken = newline - 200
+            parts.append(text[taken : at + _WIDEST - _KEPT_END])
+            kept += len(parts[-1])
+            taken = newline - _KEPT_END
+            cuts.append((kept, taken - kept))
         at = newline
-    return "".join([*parts, text[taken:]]) if parts else text
+    return "".join([*parts, text[taken:]]), cuts

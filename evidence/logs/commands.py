@@ -47,7 +47,7 @@ SUBCOMMANDS = {
     "rails": {"test": _tests("minitest")},
     "ruff": {"check": Runner("ruff", CheckKind.LINT, False)},
 }
-GOALS = {
+GOALS: dict[str, dict[str, Runner]] = {
     "mvn": dict.fromkeys(("test", "verify", "package", "install"), _tests("maven")),
     "gradle": dict.fromkeys(("test", "check", "build"), _tests("gradle")),
     "node": {"--test": _tests("node:test")},
@@ -78,7 +78,18 @@ _TAKES_VALUE = {
         "--directory",
         "--package",
     ),
-    *("--source", "--rcfile", "--filter", "--dir", "--cwd", "--require", "--import", "--reporter"),
+    *(
+        "--source",
+        "--rcfile",
+        "--filter",
+        "--dir",
+        "--cwd",
+        "--require",
+        "--import",
+        "--loader",
+        "--test-reporter",
+        "--reporter",
+    ),
     *("--name", "--env", "-W", "-X", "-C", "-u", "-n", "-r", "-d", "-e"),
 }
 _ONLY_ASKS = {"--version", "--help", "-h", "--init", "--showConfig", "--listTests", "--no-run"}
@@ -111,11 +122,10 @@ def _commands(script: str) -> Iterator[list[str]]:
 
 
 def _program(word: str) -> str:
-    name = re.sub(
-        r"(-?[\d.]*|\.(exe|cmd|bat|[cm]?js|py|phar))$", "", word.lstrip("@").split("@")[0]
-    )
-    name = name.rpartition("/")[2]
-    return word if word == "c8" else _ALIASES.get(name, name)
+    """The bare name: without its folder, its extension or a version."""
+    name = re.sub(r"(@.*|\.(exe|cmd|bat|[cm]?js|py|phar))$", "", word.rpartition("/")[2])
+    name = re.sub(r"^(python|pypy|php|pytest)-?[\d.]+$", r"\1", name)
+    return _ALIASES.get(name, name)
 
 
 def _invoked(words: list[str]) -> list[Runner]:
@@ -143,13 +153,15 @@ def _invoked(words: list[str]) -> list[Runner]:
 
 
 def _runner(program: str, arguments: list[str]) -> Runner | None:
+    plain = [
+        word
+        for before, word in zip(["", *arguments], arguments, strict=False)
+        if not word.startswith(("-", "+")) and before not in _TAKES_VALUE
+    ]
     if program in SUBCOMMANDS:
-        plain = [
-            word
-            for before, word in zip(["", *arguments], arguments, strict=False)
-            if not word.startswith(("-", "+")) and before not in _TAKES_VALUE
-        ]
         return SUBCOMMANDS[program].get(plain[0]) if plain else None
+    if program == "node" and plain:  # what follows a script is the script's
+        arguments = arguments[: arguments.index(plain[0])]
     if program in GOALS:
         goals = [word.rpartition(":")[2] for word in arguments]
         skips = any(re.match(r"-DskipTests|-Dmaven.test.skip|-x$", word) for word in arguments)
@@ -161,6 +173,6 @@ def _runner(program: str, arguments: list[str]) -> Runner | None:
 
 def _as_called(runner: Runner, arguments: list[str]) -> Runner:
     quiet = any(word.partition("=")[0] in _QUIET for word in arguments)
-    if quiet and (runner.kind is not CheckKind.TESTS or runner.name == "gradle"):
+    if quiet and (runner.kind is not CheckKind.TESTS or runner.name in ("gradle", "maven")):
         return runner._replace(silent_when_clean=True)
     return runner

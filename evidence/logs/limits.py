@@ -1,6 +1,6 @@
 """How much of a log is read, and how much of it is kept."""
 
-MAX_LOG_BYTES = 2 << 30  # unpacked, over all the logs of one verdict
+MAX_LOG_BYTES = 1 << 30  # unpacked, over all the logs of one verdict
 MAX_LINE_BYTES = 16 << 20  # also of one JSON report
 MAX_XML_DEPTH = 100
 MAX_RUNS = 20_000

@@ -20,6 +20,7 @@ _LABEL = (
     # a step of docker build; concurrently
     r"|#[0-9]++(?= [0-9]++\.[0-9]++(?: |$))|\[[0-9]{1,2}\](?= |$))"
 )
+_PNPM_START = rf"\n({_NAME} {_TASK})\$ "
 _AFTER_LABEL = rf"(?: *+\||:| [0-9]++\.[0-9]++)? ?(?:{_TIME} )?"
 
 
@@ -33,6 +34,7 @@ class Splitter:
 
     def __init__(self) -> None:
         self._label = _LABEL
+        self._pnpm = False
 
     def split(self, text: str) -> Iterator[tuple[str, str, str]]:
         """Yield each label, or "" for none, with its lines without prefixes, and their shapes."""
@@ -42,14 +44,21 @@ class Splitter:
         for job, lines in jobs.items():
             if "Z" in lines:
                 lines = _compiled(_STAMP).sub("\n", lines)
-            shapes = shapes_of(lines)
+            plain = lines.replace("\r", "\n")
+            shapes = shapes_of(plain)
             if "\nAttaching to " in shapes:
-                self._note_services(lines)
-            if _compiled("\n" + self._label).search(shapes):
+                self._note_services(plain)
+            self._pnpm |= "\nScope: " in shapes
+            if self._pnpm:  # the line that starts a script belongs with its output
+                lines = _compiled(_PNPM_START).sub(r"\n\1: pnpm$ ", lines)
+            if self._pnpm or _compiled("\n" + self._label).search(shapes):
+                # What follows a carriage return has no prefix, as a rule, but the same owner.
+                lines = _compiled(f"\r(?={self._label})").sub("\n", lines)
                 for label, rest in _by_label(lines, self._label + _AFTER_LABEL).items():
+                    rest = rest.replace("\r", "\n")
                     yield f"{job} {label}".strip(), rest, shapes_of(rest)
             else:
-                yield job, lines, shapes
+                yield job, plain, shapes
 
     def _note_services(self, text: str) -> None:
         """A container with a name of its own has no number to know it by."""

@@ -88,7 +88,7 @@ class LineReader:
         self.budget = budget
         self.runs: list[Run] = []
         self.current: Run | None = None
-        self._block = Block("", "", 0, "")
+        self._block = Block("", "", 0, "", [])
         self._earlier = ""
         self._at = 0
         self._sink: tuple[Run, str] | None = None
@@ -99,7 +99,7 @@ class LineReader:
         """Set up what the reader remembers about one run."""
 
     def read(self, block: Block) -> None:
-        self._earlier = self._block.text[-MAX_OUTPUT_CHARS:]
+        self._earlier = (self._earlier + self._block.text[-MAX_OUTPUT_CHARS:])[-MAX_OUTPUT_CHARS:]
         self._block = block
         text = block.text
         pattern, handlers = _joined(tuple(r for r in _rules(type(self)) if self._applies(r[0])))
@@ -127,13 +127,13 @@ class LineReader:
 
     @property
     def at(self) -> int:
-        return self._block.offset + self._at
+        return self._block.position(self._at)
 
     @property
     def run(self) -> Run:
         """The run that this line belongs to. It counts only once it is opened or closed."""
         run = self.current or self.begin()
-        run.end = self._block.offset + self._at
+        run.end = self._block.position(self._at)
         return run
 
     def begin(self) -> Run:

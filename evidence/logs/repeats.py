@@ -8,7 +8,7 @@ from ...core.records import CheckKind, Outcome
 from .run import PASSED, Role, Run
 
 # A log may hold thousands of runs of one size; a repeat is looked for among the latest.
-_LOOK_BACK = 200
+_LOOK_BACK = 50
 
 
 def without_repeats(runs: list[Run]) -> tuple[list[Run], list[Run]]:
@@ -17,25 +17,27 @@ def without_repeats(runs: list[Run]) -> tuple[list[Run], list[Run]]:
     overturned: list[Run] = []
     alike: defaultdict[object, list[Run]] = defaultdict(list)
     for run in _without_twin_reports(runs):
-        earlier = alike[run.runner, run.role, run.place, run.total]
-        same = next((old for old in reversed(earlier) if _same_suite(old, run)), None)
-        if same is not None:
-            earlier.remove(same)
+        keys = [run.total, *[frozenset(run.units)] * bool(run.units)]
+        lists = [alike[run.runner, run.role, run.place, key] for key in keys]
+        earlier = (old for olds in lists for old in reversed(olds) if id(old) in kept)
+        if same := next((old for old in earlier if _same_suite(old, run)), None):
             del kept[id(same)]
             if same.outcome is Outcome.FAIL and run.outcome is Outcome.PASS:
                 overturned.append(same)
-        if run.role is not Role.WRAPPER:
-            earlier.append(run)
-            del earlier[:-_LOOK_BACK]
+        if run.role is not Role.WRAPPER and run.outcome in (Outcome.PASS, Outcome.FAIL):
+            for olds in lists:
+                olds.append(run)
+                del olds[:-_LOOK_BACK]
         kept[id(run)] = run
     return list(kept.values()), overturned
 
 
 def _same_suite(old: Run, new: Run) -> bool:
-    """Whether `new` replaces `old`, given one tool, one place and one number of tests."""
+    """Whether `new` replaces `old`, given one tool and one place."""
     if new.outcome not in (Outcome.PASS, Outcome.FAIL):
         return False
-    if old.outcome not in (Outcome.PASS, Outcome.FAIL):
+    did_not_load = old.broken and not old.failed
+    if old.total != new.total and None not in (old.total, new.total) and not did_not_load:
         return False
     if old.setting and new.setting and old.setting != new.setting:
         return False
@@ -46,7 +48,7 @@ def _same_suite(old: Run, new: Run) -> bool:
         return False
     named_alike = bool(all_named or (old.units and new.units))
     if old.outcome is Outcome.FAIL and new.outcome is Outcome.PASS:
-        if new.cases and new.total == len(new.cases) and old.failures:
+        if new.cases and new.total == len(new.cases) and old.failures and old.failed:
             return any(new.cases.get(id) is PASSED for id in old.failures)
         return named_alike or old.source == new.source
     if old.source != new.source:

@@ -92,7 +92,7 @@ class Run:
         self.red = ""
 
     def unit(self, name: str) -> None:
-        if name not in self.units and not self._budget.full:
+        if name and name not in self.units and not self._budget.full:
             self._budget.cases -= 1
             self._budget.case_chars -= len(name)
             self.units.add(name)
@@ -111,7 +111,7 @@ class Run:
 
     @property
     def total(self) -> int | None:
-        if self.passed is None:
+        if self.passed is None or (self.executed and not self.passed):
             return None
         return self.passed + (self.failed or 0) + (self.skipped or 0)
 

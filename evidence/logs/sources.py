@@ -1,8 +1,10 @@
 """Logs as people hand them over: files, globs, folders, gzip, zip and standard input."""
 
+import os
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -55,8 +57,13 @@ class _Shelf:
             name = str(path.relative_to(self._cwd) if path.is_relative_to(self._cwd) else path)
             # Beside its reports, a folder holds much that is no log at all.
             files = _files_in(path) if path.is_dir() else [path]
-            if not [file for file in files if self._read_file(file)]:
+            unread = [file for file in files if not self._read_file(file)]
+            if len(unread) == len(files):
                 self._unknown(name)
+            else:
+                for file in unread:
+                    if file.suffix in (".log", ".tap"):
+                        self._unknown(str(Path(name, file.relative_to(path))))
 
     def _read_file(self, path: Path) -> bool:
         try:
@@ -75,6 +82,8 @@ class _Shelf:
             head = file.read(len(_ZIP))
             if head == _ZIP:
                 return self._read_zip(name, file)
+            if file.seekable():
+                _refuse_if_huge(head, file)
             return self._read_log(name, _chunks(head, file), job="")
         except LimitError as error:
             raise HoldsupError(
@@ -120,6 +129,20 @@ class _Shelf:
         )
 
 
+def _refuse_if_huge(head: bytes, file: IO[bytes]) -> None:
+    """Measuring is far quicker than reading, so a refusal need not wait for it."""
+    start = file.tell()
+    size = file.seek(0, os.SEEK_END)
+    file.seek(start)
+    trial = Budget()
+    trial.spend_bytes(size)
+    if head.startswith(_GZIP) and size > 1 << 18:
+        with suppress(EOFError, zlib.error):
+            for chunk in _chunks(head, file):
+                trial.spend_bytes(len(chunk))
+        file.seek(start)
+
+
 def _chunks(head: bytes, file: IO[bytes]) -> Iterator[bytes]:
     packed = chain([head], iter(lambda: file.read(BLOCK_BYTES), b""))
     return _gunzipped(packed) if head.startswith(_GZIP) else packed
@@ -141,7 +164,6 @@ def _gunzipped(packed: Iterator[bytes]) -> Iterator[bytes]:
 
 def _matches(source: str, cwd: Path) -> list[Path]:
     import glob
-    import os
 
     path = cwd / os.path.expanduser(source)  # noqa: PTH111 (Path.expanduser raises on ~nobody)
     if source and os.path.lexists(path):

@@ -6,11 +6,14 @@ from functools import lru_cache
 from itertools import groupby
 
 from ...core.records import CheckKind, Outcome
-from .blocks import block_of
+from .blocks import BLOCK_BYTES, Block, block_of
 from .limits import Budget
 from .reader import Reader
 from .readers import READERS, load
 from .run import Role, Run
+
+# Runners that let a test print before they have printed anything themselves.
+_HEADLESS = ("jest", "mocha", "node:test", "pytest", "unittest")
 
 
 @lru_cache(maxsize=256)
@@ -33,6 +36,7 @@ class Stream:
         self._budget = budget
         self._readers: dict[str, Reader] = {}
         self._offset = 0
+        self._previous: Block | None = None
 
     def read(self, text: str, shapes: str) -> None:
         block = block_of(text, shapes, self._offset)
@@ -43,8 +47,11 @@ class Stream:
             for name in asleep:
                 if _cued(block.shapes, name):
                     self._readers[name] = load(name)(self._budget)
+                    if self._previous:  # a cue may come a few lines into the run
+                        self._readers[name].read(self._previous)
         for reader in self._readers.values():
             reader.read(block)
+        self._previous = block if len(text) < 2 * BLOCK_BYTES else None
 
     def finish(self) -> list[Run]:
         """The runs in order, without those that a test only printed."""
@@ -82,6 +89,7 @@ def _without_strays(runs: list[Run]) -> list[Run]:
     """Discount what a test may have printed before its runner's first line, or after its last."""
     real = [run for run in runs if run.opened and _is_tests(run)]
     runners = {run.runner for run in real}
+    starts = [run.start for run in real]
     kept: list[Run] = []
     for run in runs:
         early = bool(real) and not run.opened and run.start < real[-1].start
@@ -90,7 +98,8 @@ def _without_strays(runs: list[Run]) -> list[Run]:
         if not run.opened and _is_tests(run) and run.outcome is Outcome.PASS:
             if run.runner in runners:
                 continue
-            if early:
+            following = real[bisect_right(starts, run.start)] if early else None
+            if following and following.runner in _HEADLESS and not following.setting:
                 run.passed, run.executed = None, True
                 run.notes.append("not counted: a test may have printed this summary")
         kept.append(run)

@@ -16,7 +16,7 @@ class Cues(NamedTuple):
 READERS = {
     "pytest": Cues(
         r"==+ (?:test ses|FAILURES|ERRORS|short test|no tests|\d);FAILED ;no tests ran;INTERNALERR"
-        r";ERROR:? (?:file or|not found|usage);ImportError while;Test session starts;Results \("
+        r";ERROR:? (?:file or|not found|usage);ImportError while;Test session starts;Results \(;!!!"
         r";\d+ (?:passed|failed|skipped|desel|x[pf]|errors? in|warnings? in|tests? coll)",
         ("%]",),
     ),
@@ -32,7 +32,9 @@ READERS = {
     "cargo": Cues(r'running \d;test result:;error: (?:could not c|test f);Running [ut];\{ "type'),
     "nextest": Cues(r"Starting \d+ test;Summary \["),
     "ctest": Cues(r"Test project ;\d+(?:% tests|/\d+ Test );No tests were"),
-    "maven": Cues(r"\[[A-Z]++\] (?:Scanning for|BUILD|--- |Tests run|Failed to ex);Tests run: "),
+    "maven": Cues(
+        r"\[[A-Z]++\] (?:Scanning for|BUILD|--- |Tests run|Failed to ex);Tests run: ;Test set: "
+    ),
     "gradle": Cues("> Task :;BUILD [SF];FAILURE: Build"),
     "junit": Cues(r"Thanks for using JU;JUnit vers;Test run fin;\[ +\d+ tests;[├└+']-?[─-] JUnit"),
     "dotnet": Cues(
@@ -47,7 +49,8 @@ READERS = {
     "junit_xml": Cues(r"<(?:\?xml|testsuite|!DOCTYPE test)"),
     "json_reports": Cues(r'\{(?:"(?:num|stats|version|messages|created|cell|code)|$);\[(?:\{|$)'),
     "ruff": Cues(
-        r"Found \d;All checks passed;--> ;Would reformat;::error ;\d+ files? (?:would|already)"
+        r"Found \d;All checks passed;warning: No Python;--> ;Would reformat;::error "
+        r";\d+ files? (?:would|already)"
         r";[^ \n:]++:\d+:(?:\d+: [A-Za-z]| \[)"
     ),
     "mypy": Cues(r'Found \d;Success: no issues;\{"file":', (": error:",)),
@@ -60,7 +63,8 @@ READERS = {
     ),
     "tox": Cues("nox > ;congratulations;evaluation failed", (": commands", " seconds")),
     "steps": Cues(
-        r"##\[(?:error|group\]Run);Node\.js v;Aborted;> [^ \n]+@;npm (?:error|ERR);\[?(?:ELIFECYCLE|ERR_PNPM);ERROR(?:  run|: Job|: failed);error[: ]"
+        r"##\[(?:error|group\]Run);Node\.js v;pnpm\$;Executing .step;Aborted;> [^ \n]+@"
+        r";npm (?:error|ERR);\[?(?:ELIFECYCLE|ERR_PNPM);ERROR(?:  run|: Job|: failed);error[: ]"
         r";Error: Proc;Exited with;Script ;rake aborted;Job's log;Killed;Terminated;Segmentation"
         r";g?make[\[:];Finished: ;• Running;Tasks: ;\$ cd ;\+ cd ;/?(?:usr/)?(?:bin/)?(?:ba|z)?sh:",
         ("not found", "exited with", "No module named", "is not recognized", ": line "),

@@ -64,9 +64,8 @@ class Bun(LineReader):
             run.red = "an error was thrown outside the tests"
         self.close()
 
-    @on(
-        r"(?:No tests found!|error: (?:regex .* matched 0 tests|0 test files)|The following filters)"
-    )
+    @on(r"(?:No tests found!|The following filters did not match)")
+    @on(r"error: (?:regex .* matched 0 tests|0 test files)")
     def nothing(self) -> None:
         if self.current:
             self.close().count(0)

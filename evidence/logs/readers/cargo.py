@@ -25,7 +25,8 @@ class Cargo(LineReader):
         return f"{self.binary}::{name}" if self.binary else name
 
     @on(
-        r" +Running (?:(?:unittests )?\S+ \()?\S*?deps[/\\]([\w.-]+?)(-[0-9a-f]{16})(?:\.exe)?(?:\)?$|`| )"
+        r" +Running (?:(?:unittests )?\S+ \()?\S*?deps[/\\]"
+        r"([\w.-]+?)(-[0-9a-f]{16})(?:\.exe)?(?:\)?$|`| )"
     )
     @on(r" +Doc-tests (\S+)()$")
     def next_binary(self, name: str, digest: str) -> None:

@@ -58,7 +58,7 @@ class Dotnet(LineReader):
         counts = _counts(text)
         if not word:  # the total of the whole solution
             self.waiting = 0
-            self.run.count(0)
+            self.open().count(0)
         passed = counts.get("passed", 0) + counts.get("succeeded", 0)
         run = self._assembly_ended(word == "Failed")
         run.add(passed, counts.get("failed", 0), counts.get("skipped", 0))

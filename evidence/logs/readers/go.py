@@ -41,6 +41,9 @@ def name_package(run: Run, package: str) -> None:
 class Go(LineReader):
     runner = "go"
 
+    def reset(self) -> None:
+        self.ended = False  # the binary has printed its last word, as it does with -v
+
     def read(self, block: Block) -> None:
         if self.budget.full and (passed := block.text.count("--- PASS: ")):
             self.open().add(passed)
@@ -67,19 +70,21 @@ class Go(LineReader):
 
     @on(r"(?:PASS|FAIL)$")
     def binary_ended(self) -> None:
-        if self.current and self.current.opened and self.line() == "FAIL":
+        self.ended = True
+        if self.line() == "PASS":
+            return
+        if self.current:
             self.run.red = "a test failed"
-        elif (
-            self.line() == "FAIL" and self.runs and not any(run.broken for run in self.runs[-999:])
-        ):
-            if self.before().rpartition("\n")[2].startswith(("ok  ", "?  ")):
-                self.close().red = "a package failed above the part of the log that was given"
+        elif self.above().startswith(("ok ", "? ")) and not any(r.broken for r in self.runs):
+            self.close().red = "a package failed above the part of the log that was given"
 
     @on(r"ok[ \t]++(\S++)[ \t]++(?:[\d.]++s|\(cached\))(.*)")
     def package_passed(self, package: str, rest: str) -> None:
+        if self.current and not self.ended:
+            return  # a test printed it
         self.open()
         run = self.close()
-        if run.broken:  # a test printed it, or TestMain hid the exit code
+        if run.broken:  # TestMain hid the exit code
             run.red = "a test failed, though its package is reported as ok"
         idle = "no tests to run" in rest or self.before().endswith("no tests to run\nPASS")
         run.executed = run.passed is None and not idle

@@ -9,6 +9,7 @@ _COUNTS = r"Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)"
 
 class Maven(LineReader):
     runner = "maven"
+    is_file = False  # one of Surefire's text reports, which has one class and no total
 
     def reset(self) -> None:
         self.headed = False  # with -q there is neither a first line nor a last
@@ -29,14 +30,20 @@ class Maven(LineReader):
     def test_goal(self) -> None:
         self.open().add()
 
+    @on(r"Test set: ")
+    def text_report(self) -> None:
+        self.is_file = True
+
     @on(_LEVEL + r" T E S T S$")
     def tests_begin(self) -> None:
         self.open()
         self.unsummed = True
 
     @on(rf"{_LEVEL}{_COUNTS}, Time elapsed.*?(?: in (\S+))?$")
-    def test_class(self, _: str, failures: str, errors: str, __: str, name: str) -> None:
+    def test_class(self, ran: str, failures: str, errors: str, skipped: str, name: str) -> None:
         run = self.open()
+        if self.is_file:
+            self.total(ran, failures, errors, skipped, "")
         self.unsummed = True
         run.unit(name)
         if int(failures) + int(errors):

@@ -38,7 +38,8 @@ class Minitest(LineReader):
         self.timed = True
 
     @on(
-        r"(\d+) (?:runs|tests), \d+ assertions, (\d+) failures, (\d+) errors, (\d+) (?:skips|pendings)"
+        r"(\d+) (?:runs|tests), \d+ assertions, (\d+) failures, (\d+) errors, "
+        r"(\d+) (?:skips|pendings)"
     )
     def summary(self, runs: str, failures: str, errors: str, skips: str) -> None:
         failed = int(failures) + int(errors)

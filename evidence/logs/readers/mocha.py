@@ -30,8 +30,8 @@ class Mocha(LineReader):
         if re.search(r" \([\d.]+ ?m?s\)(?: #.*)?$", name):
             return None  # node's or jest's
         self.explaining = None
-        # Jest, and many a script, print the other marks too.
-        run = self.open() if mark == "✔" else self.run
+        # Jest, AVA and many a script print ticks too, but not this one under a title.
+        run = self.open() if mark == "✔" and len(indent) > 2 else self.run
         self.ticks += mark != "-"
         return run.case(self._id(indent, name), SKIPPED if mark == "-" else PASSED)
 
@@ -50,6 +50,7 @@ class Mocha(LineReader):
     @on(r"  ([․.,!]++)$")
     def dots(self, marks: str) -> None:
         run = self.open() if "․" in marks else self.run
+        self.ticks += marks.count(".") + marks.count("․")
         if "!" in marks:
             run.red = "a test failed"
 

@@ -13,8 +13,9 @@ _ID = r"[^ \n:]++::[^ \n\[]++(?:\[.*?\])?"
 _MARKS = r"([.FEsxXRuy,-]++)"
 _PERCENT = r" ++\[[ \d%/]++\]$"
 _COUNTS = r"((?:no tests|\d+[ /])[\w ,/()]+?) in [\d.]++(?:s| seconds)(?: \(.*\))?"
-_SUMMARY_WORDS = re.compile(
-    r"\b(passed|failed|errors?|skipped|deselected|warnings?|ran|collected)\b|x[pf]a"
+_FIRST_COUNT = re.compile(
+    r"no tests|[\d/]+ (x?passed|x?failed|errors?|skipped|deselected|warnings?|tests? collected)"
+    r"\b(?! [a-z])"
 )
 _TEST_FAILED = "a test failed"
 
@@ -105,16 +106,16 @@ class Pytest(LineReader):
         if self.current and self.session.section:
             self.keep_capturing()
             if path or " Captured std" not in self.above():
-                return None
+                return
             self._start()
         elif path and not self.line().endswith("]") and not (self.current and "." in path):
-            return None
+            return
         run = self.open()
         if path:
             run.unit(path)
         if "F" in marks or "E" in marks:
             run.red = _TEST_FAILED
-        return None
+        return
 
     @on(r"=+ (FAILURES|ERRORS|PASSES|XPASSES|XFAILURES|short test summary info) =+$")
     @on(r"=+ (warnings summary|slowest|tests coverage|rerun test summary).* =+$")
@@ -151,7 +152,7 @@ class Pytest(LineReader):
         path, bracket, parameters = id.partition("[")
         title = ".".join(path.split("::")[1:] or [path]) + bracket + parameters
         titles = {title, f"[doctest] {title}"} & self.session.titles
-        if not titles or self.line().startswith("SUB"):
+        if self.line().startswith("SUB"):
             titles = {t for t in self.session.titles if t.startswith((f"{title} [", f"{title} ("))}
         self.session.titles -= titles
         return "".join(run.forgive(title) for title in sorted(titles))
@@ -160,6 +161,11 @@ class Pytest(LineReader):
     def interrupted(self, reason: str) -> None:
         if self.current or "Interrupt" in reason or "Exit" in reason:
             self.open().stopped = "interrupted" if "Keyboard" in reason else reason
+
+    @on(r"pytest\.PytestUn(?:raisable|handledThread)ExceptionWarning: ")
+    def late_error(self) -> None:
+        if self.last and self.last.closed:  # -W error raises it after the summary
+            self.last.red = "an error was thrown outside the tests"
 
     @on(r"ImportError while loading conftest '(.+)'")
     def conftest(self, path: str) -> None:
@@ -180,11 +186,12 @@ class Pytest(LineReader):
 
     @on(rf"=+ {_COUNTS} =+$")
     def summary(self, text: str) -> None:
-        if self.current and not self.session.headed and self.ended and self.ended[1].headed:
-            # Bars end a run that had a header, so what came between was its own progress.
-            if not self.ended[0].broken and not self.current.broken:
-                self.current.opened, self.current = False, None
-        if _SUMMARY_WORDS.search(text):
+        run, ended = self.current, self.ended
+        # Bars end a run that had a header, so what came between was its own progress.
+        after_green = ended and ended[1].headed and not ended[0].broken
+        if run and after_green and not (self.session.headed or run.broken):
+            run.opened, self.current = False, None
+        if _FIRST_COUNT.match(text):
             self._summarise(self._resume(), text)
 
     @on(rf"{_COUNTS}$")
@@ -194,7 +201,7 @@ class Pytest(LineReader):
                 self.run.forgive_all()
                 self.session.section = "PASSES" if self.session.section else ""
             self.keep_capturing()
-        elif _SUMMARY_WORDS.search(text):
+        elif _FIRST_COUNT.match(text):
             # With -s the dots have no percentage after them.
             if not self.current and re.fullmatch(r"[.sxX]+", self.above()):
                 self.open()

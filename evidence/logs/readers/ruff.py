@@ -55,7 +55,7 @@ class Ruff(LineReader):
     @on(r"All checks passed!$")
     def clean(self) -> None:
         self.current = None
-        self.close()
+        self.close().missing = "ruff found no files" * self.above().startswith("warning: No Python")
 
     @on(r"Would reformat: (.+)")
     def unformatted(self, path: str) -> None:

@@ -5,18 +5,12 @@ from ..commands import GOALS, PROGRAMS, SUBCOMMANDS
 from ..reader import LineReader, on
 from ..run import Role, Run
 
-_NEEDED = {*PROGRAMS, *SUBCOMMANDS, *GOALS, "npm", "npx", "pnpm", "yarn", "make", "python"}
-_NEEDED |= {
-    "python3",
-    "uv",
-    "poetry",
-    "bundle",
-    "ruby",
-    "php",
-    "composer",
-    "mvnw",
-    "gradlew",
-    "nox",
+_NEEDED = {
+    *PROGRAMS,
+    *SUBCOMMANDS,
+    *GOALS,
+    *("npm", "npx", "pnpm", "yarn", "make", "python", "python3", "uv", "poetry", "nox"),
+    *("bundle", "ruby", "php", "composer", "mvnw", "gradlew", "nextest"),
 }
 
 
@@ -44,9 +38,8 @@ class Steps(LineReader):
     @on(r"ERROR: (Job failed(?!: (?:canceled|execution took)).*)")
     @on(r"(Exited with code (?:exit status )?[1-9]\d*)$")
     @on(r"(Finished: (?:FAILURE|UNSTABLE))$")
-    @on(
-        r"npm (?:error|ERR!) (Lifecycle script .* failed|Test failed|code ELIFECYCLE|command failed)"
-    )
+    @on(r"npm (?:error|ERR!) (Lifecycle script .* failed|Test failed|command failed)")
+    @on(r"npm ERR! (code ELIFECYCLE)")
     @on(r" ?\[?(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_\w++)\]? +(.+)")
     @on(r"error (Command failed with exit code \d+)")
     @on(r"error: (script \".*\" exited with code \d+)")
@@ -66,6 +59,11 @@ class Steps(LineReader):
     @on(r"(g?make(?:\[\d+\])?: \*\*\* .*(?:Interrupt|Terminated|Killed))")
     def stopped(self, how: str) -> None:
         self._event().stopped = how
+
+    @on(r"##\[error\](?!.*\w[:(]\d)(.+)")
+    def action_failed(self, message: str) -> None:
+        run = self._event()
+        run.opened, run.red = False, message  # before a run of tests, it did not stop the job
 
     @on(r"(Node\.js) v\d+\.\d+\.\d+$")
     @on(r"(Killed|Terminated|Segmentation fault|Aborted)(?:$|  | \(core|: \d)")
@@ -90,13 +88,24 @@ class Steps(LineReader):
     def turbo_started(self) -> None:
         self.open().runner = "turbo"
 
+    @on(r"pnpm\$ ")
+    @on(r'Executing "step_script" stage')
+    def script_started(self) -> None:
+        self.open()
+
+    @on(r"(Done|Failed|Job succeeded)$")
+    def script_ended(self, how: str) -> None:
+        if self.current and self.current.runner != "turbo":
+            self.close().red = "a script failed" if how == "Failed" else ""
+
     @on(r" Tasks: ++(\d+) successful, (\d+) total")
     def turbo_ended(self, successful: str, total: str) -> None:
         run = self.close()
         run.red = "" if successful == total else f"only {successful} of {total} tasks succeeded"
 
     @on(
-        r"(?:\S++ (?:line )?(?:\d+: )?){1,2}(\S+): (?:command not found|not found|No such file or directory)$",
+        r"(?:\S++ (?:line )?(?:\d+: )?){1,2}(\S+): "
+        r"(?:command not found|not found|No such file or directory)$",
         needs=("not found", "No such file"),
     )
     @on(r"zsh:(?:\d+:)? command not found: (\S++)")
@@ -107,7 +116,7 @@ class Steps(LineReader):
     @on(r"error: (?:Failed to spawn: `|no such command: `)([\w-]++)")
     def not_found(self, path: str) -> None:
         name = path.rpartition("/")[2].strip("'‘’")
-        if name in _NEEDED or name == "nextest":
+        if name in _NEEDED:
             run = self._event()
             run.runner, run.missing = name, f"{name} was not found"
             run.kind = PROGRAMS[name].kind if name in PROGRAMS else CheckKind.OTHER

@@ -44,14 +44,13 @@ class Tap(LineReader):
 
     @on(r"((?:    )*+)(ok|not ok)(?: (\d+)(?: -)?(?: (.*))?| - (.*))?$")
     def point(self, indent: str, word: str, number: str, name: str, unnumbered: str) -> None:
-        if not number and not (self.current and self.current.opened and unnumbered):
-            if not (self.current and self.plan and self.seen < self.plan):
-                return self.keep_capturing()
+        expected = bool(self.current) and (bool(unnumbered) or self.seen < (self.plan or 0))
+        if not number and not expected:
+            return self.keep_capturing()
+        if not self.current and number != "1" and word == "ok":
+            return None  # without its start, it may be anything
         if self.current and self.current.closed and number == "1" and not indent:
             self.begin()
-        if not self.current and number != "1":
-            if word == "ok":
-                return None
         run = self.open()
         depth = len(indent)
         name = name or unnumbered
