@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ...core.records import CaseOutcome, CheckKind, CheckResult, Outcome, total
 from ...core.text import counted, one_line
+from ..layout import is_code
 from ..logs import Runner
 from ..workspaces import Finished
 from .probes import Probed
@@ -39,6 +40,7 @@ def conclude(
     finished: Finished,
     output: str,
 ) -> list[CheckResult]:
+    printed = [_without_suites(result) for result in printed]
     by_kind = {
         each: _merge(same)
         for each in (kind, *CheckKind)
@@ -67,6 +69,16 @@ def conclude(
     if not explained and all(result.outcome is Outcome.PASS for result in results):
         results[0] = _by_exit_code(results[0], finished)
     return [_doubted(result, finished.doubt) for result in results]
+
+
+def _without_suites(result: CheckResult) -> CheckResult:
+    """A file or package that does not load is a failure, but no test case."""
+    has_paths = result.runner in ("pytest", "go", "cargo", "nextest")
+    failed = (failure.id for failure in result.failures if "::" not in failure.id)
+    suites = {name for name in failed if has_paths or (is_code(name) and " " not in name)}
+    if not suites:
+        return result
+    return replace(result, cases={n: case for n, case in result.cases.items() if n not in suites})
 
 
 def _doubted(result: CheckResult, doubt: str | None) -> CheckResult:

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# CI adds --no-skips.
+PYTEST_FLAGS ?=
+
+.PHONY: demo test test-agents lint constraints
+
+demo: .venv/installed
+	@$(BIN)/holdsup demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto $(PYTEST_FLAGS)
+
+test-agents: .venv/installed-dev
+	PYTHON=$(PYTHON) bash tests/agents/install.sh
+	$(BIN)/pytest -m agents $(PYTEST_FLAGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/basedpyright
+	$(BIN)/lint-imports
+
+# Pin what pyproject.toml resolves to today.
+constraints:
+	$(PYTHON) -m venv --clear .tools/resolve
+	.tools/resolve/bin/pip install --quiet '.[dev]'
+	.tools/resolve/bin/pip list --format=freeze --exclude holdsup --exclude pip > constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "holdsup needs Python 3.11 or newer: run make with PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@ .venv/installed
