@@ -89,6 +89,12 @@ class Failure:
 
 
 @dataclass(frozen=True)
+class Tool:
+    name: str
+    version: str
+
+
+@dataclass(frozen=True)
 class CheckResult:
     name: str
     kind: CheckKind
@@ -106,6 +112,7 @@ class CheckResult:
     exit_code: int | None = None
     seconds: float | None = None
     output: str = ""  # the last lines, kept where it is not green
+    tools: tuple[Tool, ...] = ()  # those whose version could be read when it ran
     cases: Mapping[str, CaseOutcome] = field(
         default_factory=dict[str, CaseOutcome], repr=False, compare=False, metadata=_UNSTORED
     )
@@ -213,6 +220,7 @@ class Verdict:
     commands: tuple[AgentCommand, ...] = ()
     claimed_without_run: bool | None = None  # None where the agent's commands are not known
     hedges: int = 0
+    holdsup_version: str | None = None
 
     @property
     def exit_code(self) -> int:

@@ -1,0 +1,86 @@
+"""Read the journal from its end, without DuckDB: what is recent costs the same at any size."""
+
+import json
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from ..core.errors import HoldsupError
+from ..core.project import Project
+from ..core.records import Json, Verdict
+from ..core.stored import load
+from .journal import FORMAT, Journal, newer_format
+from .tail import Tail
+
+_STEP_BYTES = 4 << 20
+_HEADER_BYTES = 160  # a record's type stands within them
+
+
+def newest_first(state: Path, *kinds: str, holding: str = "") -> Iterator[Json]:
+    """Whole records, with `seq`, `type`, `data` and `hash`. Damaged lines are passed over.
+
+    Only lines that contain the text `holding` are parsed.
+    """
+    tail = Tail(Journal(state).path)
+    ours, wanted = f'{{"v":{FORMAT},'.encode(), holding.encode(errors="replace")
+    marks = [f'"type":"{kind}"'.encode() for kind in kinds]
+    chunk = tail.newer(sys.maxsize)
+    while chunk:
+        for line in reversed(chunk.split(b"\n")) if wanted in chunk else ():
+            other = line.startswith(ours) and not any(m in line[:_HEADER_BYTES] for m in marks)
+            record = None if other or wanted not in line else _parse(line, tail.path)
+            if record and record["type"] in kinds:
+                yield record
+        chunk = tail.older(_STEP_BYTES)
+
+
+def find_record(project: Project, kind: str, id: str | None) -> Json:
+    """The verdict or session whose id is or starts with `id`; by default, the latest."""
+    records = newest_first(project.state, kind, holding=f'"id":"{id or ""}')
+    found: dict[str, Json] = {}
+    for record in records if id else islice(records, 1):
+        name = str(record["data"].get("id"))
+        if name == id:
+            return record
+        if name.startswith(id or ""):
+            found.setdefault(name, record)
+    if len(found) > 1:
+        some = ", ".join(list(found)[:3])
+        raise HoldsupError(f"several {kind}s start with {id}, such as {some}. Give more of the id.")
+    if found:
+        return found.popitem()[1]
+    if id:
+        raise HoldsupError(f"{project.name} has no {kind} {id}. `holdsup log` lists the verdicts.")
+    raise HoldsupError(f"{project.name} has no {kind} yet. {FIRST_STEPS[kind]}")
+
+
+FIRST_STEPS = {
+    "verdict": "`holdsup verify` or `holdsup wrap -- AGENT` makes one.",
+    "session": "`holdsup wrap -- AGENT` starts one.",
+}
+
+
+def read_verdict(stored: Json) -> Verdict:
+    try:
+        # Without these two, a verdict would be given a new id and the time of now.
+        return load(Verdict, {"id": None, "time": None} | stored)
+    except ValueError:
+        raise HoldsupError(
+            f"verdict {stored.get('id')} cannot be read: it is damaged, or from a newer holdsup. "
+            "`holdsup log --check` tells which."
+        ) from None
+
+
+def _parse(line: bytes, path: Path) -> Json | None:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    match record:
+        case {"v": int(version)} if version > FORMAT:
+            raise newer_format(path, version)
+        case {"seq": int(), "hash": str(), "type": str(), "data": dict()}:
+            return record
+        case _:
+            return None
