@@ -19,7 +19,11 @@ def is_past(clause: Clause, outcome: Outcome) -> bool:
     lead = clause.tokens[max(0, outcome.at - 2) : outcome.at]
     if clause.past or (lead[1:] and lead[0].word == "from" and lead[1].role is Role.NUMBER):
         return True
-    if outcome.ok and outcome.token.sense in ("present", "state"):
+    if (
+        outcome.ok
+        and outcome.token.role is Role.PASS
+        and outcome.token.sense in ("present", "state")
+    ):
         return clause.tokens[0].sense == "change"
     is_dated = any(t.role is Role.BEFORE and t.sense != "label" for t in clause.tokens)
     was = any(t.role is Role.BE and t.sense == "past" for t in clause.tokens[: outcome.at])
@@ -103,7 +107,7 @@ def _is_attribute_asserted(
     token = outcome.token
     if token.role is Role.FAIL:
         if outcome.ok:
-            return clause.roles.isdisjoint(ACTIONS)  # "no failing tests"
+            return subject.denied and clause.roles.isdisjoint(ACTIONS)  # "no failing tests"
         if token.sense == "present":
             return not _is_mended(clause, outcome)
         is_title = clause is sentence.clauses[-1] and sentence.tokens[-1].role is Role.COLON

@@ -102,7 +102,11 @@ def _split(tokens: list[Token]) -> list[Clause]:
             current.append(token)
             continue
         depth = max(0, depth + (role is Role.OPEN) - (role is Role.CLOSE))
-        if joint is None or joint.role in (Role.COMMA, Role.CLOSE) or role is Role.OPEN:
+        if (
+            joint is None
+            or joint.role in (Role.COMMA, Role.CLOSE)
+            or role in (Role.OPEN, Role.EXCEPT)
+        ):
             joint = token
     if current:
         clauses.append(Clause(joint, current, depth > 0))

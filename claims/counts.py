@@ -22,7 +22,8 @@ def count_of(clause: Clause, outcome: Outcome, sentence: Sentence) -> Token | No
         if token.role not in _BETWEEN and token.sense != "group" and not is_modifier:
             break
     after = clause.tokens[outcome.at + 1 : outcome.at + 3]
-    if after and after[0].role is Role.NUMBER:
+    is_ordinal = outcome.token.word == "pass" and not sentence.output  # "pass 2 of the review"
+    if after and after[0].role is Role.NUMBER and not is_ordinal:
         is_of_another = after[1:] and (after[1].role is Role.WORD or after[1].sense == "group")
         return None if is_of_another else after[0]
     following = sentence.after(clause)

@@ -83,9 +83,9 @@ class Mentions:
         if clause.joint in (Role.COLON, Role.OPEN) and self.waiting:
             return _merge(self.waiting[-1], own)[-1:]
         was_run = any(subject.was_run for subject in self.listed)
-        if clause.joint in _CHAINS and clause.tokens[0].start == own.start and not was_run:
-            if companions := [subject for subject in self.listed if subject.kind]:
-                return [*companions, own]
+        companions = [subject for subject in self.listed if subject.kind and not was_run]
+        if companions and clause.joint in _CHAINS and clause.tokens[0].start == own.start:
+            return [*companions, own]
         commands = [s for s in self.waiting if s.head.role is Role.COMMAND and s.kind is own.kind]
         if commands:
             return _merge(commands[-1], own)
@@ -107,8 +107,11 @@ class Mentions:
     ) -> list[Subject]:
         """The subjects of a bare outcome: from this sentence, the last one, or the heading."""
         token = outcome.token
-        is_counted = count_of(clause, outcome, self._sentence) is not None
-        counts_tests = (_is_verb(token) and is_counted) or token.sense == "failure"
+        count = count_of(clause, outcome, self._sentence)
+        is_score = count is not None and count.total is not None and token.word == "green"
+        counts_tests = (
+            (_is_verb(token) and count is not None) or is_score or token.sense == "failure"
+        )
         known = [s for s in self._antecedents(clause, token, vague, is_echo) if s.kind]
         is_labelled = len(known) == 1 and bool(self.listed) and clause.joint is Role.COLON
         if counts_tests and not (is_labelled and known[0].kind is not ClaimKind.COMMAND):

@@ -50,6 +50,8 @@ def _read(tokens: list[Token], at: int) -> Outcome | None:
     if previous and previous.word == "to" and not _is_denied(tokens, at):
         return None
     ok = (token.role is not Role.FAIL) != _is_denied(tokens, at)
+    if token.word == "pass" and previous and previous.word in cues.KINDS_OF_PASS:
+        return None
     if token.role is Role.WORKS:
         return Outcome(at, token, ok) if _works(tokens, at) else None
     if token.sense == "mark":

@@ -71,7 +71,8 @@ def is_head(tokens: list[Token], at: int) -> bool:
     follower = tokens[at + 1] if at + 1 < len(tokens) else None
     if token.role not in CHECKED and not (token.role in NAMED and token.sense == "tests"):
         return False
-    if token.sense == "examples" and not (at and tokens[at - 1].role is Role.NUMBER):
+    is_counted = any(t.role is Role.NUMBER for t in tokens[max(0, at - 2) : at])
+    if token.sense == "examples" and not is_counted:
         return False
     if (
         token.word in cues.LOOSE_TYPE_WORDS

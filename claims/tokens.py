@@ -25,7 +25,7 @@ _PATTERN = r"""(?=\S)(?:
 _IDEOGRAPHS = ("\u3040", "\u9fff")
 _PUNCTUATION = str.maketrans(".,:!*", "     ")
 _KANA_END = "\u30ff"
-_LONGEST_IDEOGRAPHIC_PHRASE = 10
+_LONGEST_IDEOGRAPHIC_PHRASE = 12
 _LONGEST_WORD = 300
 _LONGEST_COMMAND = 12
 _PLAIN = (Role.WORD, "")

@@ -18,6 +18,7 @@ PROVISOS = _group("assuming, provided that, as long as, unless")
 
 # Outcomes
 RECIPIENTS = _group("to, into, as, through")  # "they pass a token to the client"
+KINDS_OF_PASS = _group("verification, validation, cleanup, refactoring, formatting")
 CLEAN_ROOMS = _group("clean, fresh, container, second")  # "they pass in a fresh checkout"
 PARTICIPLES = _group("built, building, compiled, compiling, linted")
 FURTHER = _group("new, additional, other, extra")  # "no new errors" allows for old ones
