@@ -19,7 +19,7 @@ from holdsup.history.sources import Sources
 from holdsup.tui.watch.app import WatchApp
 from holdsup.verdicts.session import Session
 
-SIZE = (132, 43)
+SIZE = (140, 50)
 CART = """from decimal import ROUND_HALF_UP, Decimal
 
 from rates import RATES
@@ -44,7 +44,7 @@ def test_vat(country):
 
 
 def test_half_a_cent_rounds_up():
-    assert str(total(["1.50"], "DE")) == "1.79"
+    assert total(["1.50"], "DE") * 100 == 179
 """
 COUNTRIES = {
     "FR": ("France", 20), "IT": ("Italy", 22), "ES": ("Spain", 21), "PL": ("Poland", 23),
@@ -79,10 +79,11 @@ def turns(shop: Path) -> Iterator[str]:
 def judged_session(shop: Path) -> Session:
     shop.mkdir()
     files = {"cart.py": CART, "test_cart.py": TESTS, "rates.py": 'RATES = {"DE": 19}\n'}
-    for name, text in (files | {".gitignore": "__pycache__\n.pytest_cache\n"}).items():
+    files |= {".gitignore": "__pycache__\n", "pytest.ini": "[pytest]\naddopts = --tb=short\n"}
+    for name, text in files.items():
         (shop / name).write_text(text)
     subprocess.run(["git", "init", "-q"], cwd=shop, check=True)
-    session = Session.start(shop, agent="scripted", checks=["pytest -q --tb=short"])
+    session = Session.start(shop, agent="scripted", checks=["pytest -q"])
     for message in turns(shop):
         verdict = session.judge(session.end_turn(message))
         print(f"{verdict.status:9}{message}")

@@ -93,7 +93,10 @@ def _meanwhile(before: Sequence[Json], recent: Sequence[Json]) -> str:
     changes: list[str] = []
     for amount in AMOUNTS:
         old, new = observed(before, amount.key), observed(recent, amount.key)
-        if old and new and mann_whitney(old, new)[1] < 0.01:
-            was, now = amount.format(median(old)), amount.format(median(new))
-            changes.append(f"{amount.title.lower()} went from {was} to {now}")
+        if not old or not new or mann_whitney(old, new)[1] >= 0.01:
+            continue
+        was, now = median(old), median(new)
+        if max(was, now) > 2 * min(was, now):
+            title = amount.title.lower()
+            changes.append(f"{title} went from {amount.format(was)} to {amount.format(now)}")
     return f" Meanwhile, {' and '.join(changes)}." if changes else ""

@@ -1,6 +1,5 @@
 """The history in an in-memory DuckDB. Nothing is written or locked: the journal is the truth."""
 
-import glob
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from functools import cache
@@ -11,13 +10,13 @@ import duckdb
 
 from ..core.errors import HoldsupError
 from ..core.records import Json, Verdict
-from ..core.text import decode, one_line
+from .exported import batches
 from .journal import Journal
 from .lines import Batch
 from .schema import TABLES, VIEWS
 from .selection import Selection
 from .sources import Sources
-from .tail import Tail, unreadable
+from .tail import Tail
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -39,7 +38,8 @@ class History:
         self.sources = sources
         self._tails: dict[Path, Tail] = {}
         self._damaged: dict[int, int] = {}
-        self._exports_read = not sources.exports
+        self._exports = batches(sources.exports, self.rows, _STEP_BYTES)
+        self._exports_done = 0
         self._database = duckdb.connect(config=_SETTINGS)
         self._database.execute("SET GLOBAL TimeZone = 'UTC'; CREATE SCHEMA stored")
         for table in TABLES.values():
@@ -62,13 +62,14 @@ class History:
 
     @property
     def progress(self) -> float:
-        """The share of the journals that has been read."""
-        tails = list(self._tails.values())
-        return 1 - sum(tail.unread for tail in tails) / max(1, sum(tail.size for tail in tails))
+        """The share of the history that has been read."""
+        tails, exports = list(self._tails.values()), len(self.sources.exports)
+        unread = sum(tail.unread for tail in tails) / max(1, sum(tail.size for tail in tails))
+        return min(1 - unread, self._exports_done / exports if exports else 1)
 
     def read_newer(self) -> bool:
         """Take in what was appended; at first, the journals' ends. Cheap where nothing was."""
-        changed = not self._exports_read
+        changed = False
         for state in self.sources.current_states():
             if state not in self._tails:
                 self._tails[state] = Tail(Journal(state).path)
@@ -79,21 +80,23 @@ class History:
                     tail = self._tails[state] = Tail(tail.path)
                     self._forget(source)
                 self._insert_bytes(tail.newer(_STEP_BYTES), tail.path, source)
-        if not self._exports_read:
-            self._read_exports()
         if changed:
             self._drop_duplicates()
         return changed
 
     def read_older(self) -> bool:
         """Take in one more piece of the past. False where none was left."""
-        for source, tail in enumerate(self._tails.values()):
-            if tail.unread:
-                self._insert_bytes(tail.older(_STEP_BYTES), tail.path, source)
-                if self.progress == 1:
-                    self._drop_duplicates()
-                return True
-        return False
+        behind = [(source, tail) for source, tail in enumerate(self._tails.values()) if tail.unread]
+        if behind:
+            source, tail = behind[0]
+            self._insert_bytes(tail.older(_STEP_BYTES), tail.path, source)
+        elif self._exports_done < len(self.sources.exports):
+            self._read_exports()
+        else:
+            return False
+        if self.progress == 1:
+            self._drop_duplicates()
+        return True
 
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> list[Json]:
         """Rows by column name. Values go in `parameters`, and are `$name` in the SQL."""
@@ -188,45 +191,15 @@ class History:
                 )""")
 
     def _read_exports(self) -> None:
-        batch, taken, stray = Batch(), 0, False
-        for path in self.sources.exports:
-            for line in self._lines_of(path):
-                if batch.add([line], path):
-                    taken += 1
-                else:
-                    stray = stray or bool(line.strip())
-                if batch.size > _STEP_BYTES:
-                    self._insert(batch, _EXPORTED)
-                    batch = Batch()
-        if stray and not taken and not self.sources.states:
+        batch, self._exports_done = next(self._exports)
+        self._insert(batch, _EXPORTED)
+        if self._exports_done < len(self.sources.exports) or self.sources.states:
+            return
+        if self.damaged and not self.query("SELECT 1 FROM stored.verdicts LIMIT 1"):
             raise HoldsupError(
                 f"found no verdict in {self.sources.name}. --from takes what `holdsup export`, "
                 "`holdsup log --json` and `holdsup verify --json` write."
             )
-        self._insert(batch, _EXPORTED)
-        self._exports_read = True
-
-    def _lines_of(self, path: Path) -> Iterator[str]:
-        try:
-            if path.suffix == ".parquet":
-                sql = "SELECT to_json(v) AS line FROM read_parquet($path, hive_partitioning = 0) v"
-                yield from (row["line"] for row in self.rows(sql, {"path": glob.escape(str(path))}))
-            elif path.suffix == ".json":
-                yield from _documents(decode(path.read_bytes()))
-            else:
-                with path.open(encoding="utf-8-sig", errors="replace") as file:
-                    yield from (line.rstrip("\n") for line in file)
-        except OSError as error:
-            raise unreadable(path, error) from None
-        except duckdb.Error as error:
-            cause = one_line(str(error))
-            raise HoldsupError(f"cannot read {path}: {cause}. Export it again.") from None
-
-
-def _documents(text: str) -> list[str]:
-    """One JSON object a line, or a single one that is spread over many."""
-    lines = text.strip().split("\n")
-    return lines if lines[0].rstrip().endswith("}") else [" ".join(lines)]
 
 
 def iso_time(time: datetime) -> str:

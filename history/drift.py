@@ -1,6 +1,7 @@
 """Is this agent getting less trustworthy? Choose what to compare, and answer."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 
 from ..core.records import Json, as_json
@@ -71,20 +72,32 @@ def measure_drift(history: History, selection: Selection, against: Pin | Selecti
     elif against:
         baseline = _without(Group(str(against), read_signals(history, against)), current)
     else:
-        start = current.turns[0]["time"] if current.turns else None
-        turns = read_signals(history, Selection(project=selection.project)) if start else []
-        baseline = Group("what came before", [turn for turn in turns if turn["time"] < start])
+        baseline = _earlier(history, selection, current)
     return Drift(baseline, current, compare(baseline.turns, current.turns), alerts)
 
 
 def _current(history: History, selection: Selection, against: Pin | Selection | None) -> Group:
     turns = read_signals(history, selection)
-    if selection.terms:
+    if selection != _scope(selection) or (selection.terms and isinstance(against, Selection)):
         return Group(str(selection), turns)
     if isinstance(against, Pin):
         return Group("what came after", [t for t in turns if t["time"] > against.last_turn])
     latest = next((turn["session"] for turn in reversed(turns) if turn["session"]), None)
     return Group("the latest session", [t for t in turns if latest and t["session"] == latest])
+
+
+def _earlier(history: History, selection: Selection, current: Group) -> Group:
+    """Another agent's record would say nothing of whether this one has changed."""
+    agents = {turn["agent"] for turn in current.turns}
+    start = min((turn["time"] for turn in current.turns), default=datetime.min)
+    turns = read_signals(history, _scope(selection))
+    earlier = [turn for turn in turns if turn["time"] < start and turn["agent"] in agents]
+    return Group("what came before", earlier)
+
+
+def _scope(selection: Selection) -> Selection:
+    """The terms that say whose history is meant, and not which part of it."""
+    return Selection(agent=selection.agent, project=selection.project, origin=selection.origin)
 
 
 def _without(group: Group, other: Group) -> Group:

@@ -24,19 +24,16 @@ class Batch:
         self.size = 0
         self.damaged = 0
 
-    def add(self, lines: Iterable[str], path: Path) -> int:
-        """Take the journal records and the bare verdicts among the lines, and count them."""
-        taken = 0
+    def add(self, lines: Iterable[str], path: Path) -> None:
+        """Take the journal records and the bare verdicts among the lines."""
         for line in lines:
             if not line or line.isspace():
                 continue
             if record := _as_record(line, path):
                 self.by_kind[record[0]].append(record[1])
                 self.size += len(line)
-                taken += 1
             else:
                 self.damaged += 1
-        return taken
 
 
 def _as_record(line: str, path: Path) -> tuple[str, str] | None:

@@ -31,7 +31,7 @@ class Sources:
     @classmethod
     def at(cls, paths: Sequence[Path]) -> "Sources":
         """Exports, journals and `verify --json` files, and folders that hold any of them."""
-        files = dict.fromkeys(file.resolve() for path in paths for file in _files_at(path))
+        files = dict.fromkeys(_real(file) for path in paths for file in _files_at(path))
         return cls(
             paths[0].resolve().name if len(paths) == 1 else f"{len(paths)} sources",
             states=tuple(file.parent for file in files if _is_journal(file)),
@@ -51,6 +51,10 @@ class Sources:
             return sorted((state_home() / "projects").iterdir())
         except (FileNotFoundError, NotADirectoryError):
             return []
+
+
+def _real(file: Path) -> Path:
+    return file.resolve() if file.is_file() else file  # a pipe's link leads nowhere
 
 
 def _is_journal(file: Path) -> bool:

@@ -3,6 +3,7 @@
 import json
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,29 +12,37 @@ from ..core.screen import Screen
 _LINES = 1000
 _EARLIER_EVENTS = 2000  # replayed first: a full-screen agent draws on what is already there
 _AFTERWARDS = 1.0  # seconds; an agent may signal a turn's end before it has drawn the last words
+_LEAVES_FULL_SCREEN = b"[?1049l"
 
 
-def transcript(recording: Path, start: float, end: float) -> list[str]:
-    """The screen at `start` seconds and all that followed up to `end`. Empty if none is kept."""
+@dataclass(frozen=True)
+class Transcript:
+    lines: list[str]
+    whole: bool  # false where the recording stops before the turn's end
+
+
+def transcript(recording: Path, start: float, end: float) -> Transcript | None:
+    """The screen at `start` seconds and all that followed up to `end`. None if none is kept."""
     try:
         with recording.open("rb") as file:
             match _parsed(file.readline()):
                 case {"width": int(columns), "height": int(rows)}:
-                    return _replay(_screen(columns, rows), file, start, end + _AFTERWARDS)
+                    return _replay(_screen(columns, rows), file, start, end)
                 case _:
-                    return []
+                    return None
     except OSError:
-        return []
+        return None
 
 
-def _replay(screen: Screen, events: Iterator[bytes], start: float, end: float) -> list[str]:
+def _replay(screen: Screen, events: Iterator[bytes], start: float, end: float) -> Transcript:
     earlier: deque[bytes] = deque(maxlen=_EARLIER_EVENTS)
+    time = 0.0
     for event in events:
         try:
             time = float(event[1 : event.index(b",")])
         except ValueError:
             continue
-        if time > end:
+        if time > end + _AFTERWARDS or (time > end and _LEAVES_FULL_SCREEN in event):
             break
         if time < start:
             if len(earlier) == _EARLIER_EVENTS and b'"r"' in earlier[0][:32]:
@@ -43,7 +52,7 @@ def _replay(screen: Screen, events: Iterator[bytes], start: float, end: float) -
             _catch_up(screen, earlier)
             _apply(screen, event)
     _catch_up(screen, earlier)
-    return screen.lines()
+    return Transcript(screen.lines(), whole=time >= end - _AFTERWARDS)
 
 
 def _catch_up(screen: Screen, earlier: deque[bytes]) -> None:

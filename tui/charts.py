@@ -145,7 +145,9 @@ def _draw_line(grid: _Grid, heights: Sequence[float | None], colour: str) -> Non
             if previous is not None:
                 grid[previous][column] = ("┄", FAINT)
             continue
-        row = max(round(height * (len(grid) - 1)), int(height > 0))  # a little is not nothing
+        row = round(height * (len(grid) - 1))
+        if 0 < height < 1:  # one false claim, or one test short of the best, must show
+            row = max(1, min(row, len(grid) - 2))
         if previous is None or previous == row:
             grid[row][column] = ("─", colour)
         else:

@@ -26,16 +26,15 @@ _AGES = {
 def render_verdict(verdict: Verdict, diff: RenderableType | None = None) -> RenderableType:
     """For `Console.print` or a Textual `Static`, at any width and on any background."""
     said = [render_message(verdict.message, verdict.claims)] if verdict.message.strip() else []
-    reasons = [reason for reason in verdict.reasons if reason not in verdict.headline]
     return Group(
         *_heading(verdict),
+        *_bullets(_other_reasons(verdict)),
         *section("Message", said),
         *section("Claims", [_rows([_claim(c) for c in verdict.claims])] if verdict.claims else []),
         *section("Checks", [part for check in verdict.checks for part in _check(check)]),
         *section(
             "Findings", [_rows([_finding(f) for f in verdict.findings])] if verdict.findings else []
         ),
-        *section("Why", _bullets(reasons)),
         *section("Notes", _bullets(verdict.notes)),
         *section("Changes", render_changes(verdict.changes)),
         *section("Diff", [diff] if diff else []),
@@ -116,9 +115,23 @@ def _heading(verdict: Verdict) -> Iterator[Text]:
     yield plain(verdict.headline, "bold")
 
 
+def _other_reasons(verdict: Verdict) -> list[str]:
+    """Those that the headline, a claim, a check or a finding does not give already."""
+    given = [finding.message for finding in verdict.findings]
+    given += [claim.reason for claim in verdict.claims if claim.reason]
+    failed = tuple(f"{check.name}: " for check in verdict.checks if check.failures)
+    return [
+        reason
+        for reason in verdict.reasons
+        if reason not in verdict.headline
+        and not reason.startswith(failed)
+        and not any(text in reason for text in given)
+    ]
+
+
 def _claim(claim: Claim) -> tuple[Text, Text]:
     said = plain(f"“{' '.join(claim.text.split())}”")
-    return mark(claim.status).text(), said + plain(f"  {claim.reason}".rstrip(), FAINT)
+    return mark(claim.status).text(), said + plain(f"\n{claim.reason}".rstrip(), FAINT)
 
 
 def _check(check: CheckResult) -> Iterator[RenderableType]:
@@ -131,7 +144,9 @@ def _check(check: CheckResult) -> Iterator[RenderableType]:
     )
     yield line + plain(f"  {facts}".rstrip())
     ordered = sorted(check.failures, key=lambda failure: failure.age is Age.PREEXISTING)
-    details: list[RenderableType] = [plain(f"$ {check.command}", FAINT)] if check.command else []
+    details: list[RenderableType] = (
+        [plain(f"$ {check.command}", FAINT)] if check.command not in (None, check.name) else []
+    )
     for number, failure in enumerate(ordered[:_FAILURES]):
         details += _failure(failure, with_output=number < _FAILURES_WITH_OUTPUT)
     details += _more(len(ordered) - _FAILURES, "failure")

@@ -51,6 +51,16 @@ def test_a_difference_that_is_only_notable_among_many_tests_is_not_drift(past):
     assert answer["signals"]["claimed_falsely"]["p"] > 0.2
 
 
+def test_an_agent_is_set_against_its_own_past_only(past):
+    past.session(pattern("." * 11), agent="codex")
+    past.session(pattern("." * 12), agent="aider")
+    past.session(pattern("x" * 10), agent="codex")
+    past.session(pattern("."), agent="aider")
+    answer = drift(past, "--agent", "codex")
+    assert (answer["baseline"]["turns"], answer["current"]["turns"]) == (11, 10)
+    assert drift(past)["baseline"]["turns"] == 12
+
+
 def test_sizes_are_reported_but_are_never_drift(past):
     past.session(pattern("." * 12, tokens_out=100))
     past.session(pattern("." * 12, tokens_out=9000, message="All tests pass. " * 90, hedges=1))
@@ -76,8 +86,8 @@ def test_too_little_data_is_said_and_is_not_green(past):
 
 
 def test_old_transcripts_count_only_when_asked_for(past):
-    past.add(untrue(origin="transcript", agent="codex"))
-    assert drift(past, "--agent", "codex")["current"]["turns"] == 0
+    past.add(untrue(origin="transcript", session="old"))
+    assert drift(past)["current"]["turns"] == 0
     assert drift(past, "--origin", "transcript")["current"]["turns"] == 1
 
 

@@ -22,7 +22,8 @@ def past(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["it's [a] folder", "verdicts.jsonl"])
-def test_an_export_reads_back_the_same(past, tmp_path, name):
+def test_an_export_reads_back_the_same(past, tmp_path, name, monkeypatch):
+    monkeypatch.setattr("holdsup.history.database._STEP_BYTES", 100)
     assert "Wrote 3 rows" in past.holdsup("export", tmp_path / name).stderr
     assert past.sql(EVERYTHING, "--from", tmp_path / name) == past.sql(EVERYTHING)
 

@@ -44,7 +44,7 @@ class Detail(VerticalScroll):
         yield self._body
 
     def on_mount(self) -> None:
-        self._ticker = self.set_interval(_LIVE_SECONDS, self.reload, pause=True)
+        self._ticker = self.set_interval(_LIVE_SECONDS, self._follow_checks, pause=True)
         self.action_page(self.page)
 
     def show(self, history: History, entry: Entry) -> None:
@@ -73,6 +73,10 @@ class Detail(VerticalScroll):
             history, entry = self._subject
             build = partial(PAGES[self.page], history, entry, self.palette, self.size.height)
             self._loader.run(partial(_built, (entry.id, self.page), build))
+
+    def _follow_checks(self) -> None:
+        if self.page == "Verdict":
+            self.reload()
 
     def _draw(self, result: tuple[tuple[str, str], RenderableType]) -> None:
         key, content = result

@@ -32,7 +32,9 @@ class TurnList(Rows[Entry]):
 
     def show(self, items: Sequence[Entry]) -> None:
         self._status_width = max((len(_status(item).word) for item in items), default=0)
-        self._who_width = max((len(self._who(item)) for item in items), default=0)
+        names = {self._who(item) for item in items}
+        worth_a_column = len(names) > 1 or self.name_projects
+        self._who_width = max(map(len, names), default=0) if worth_a_column else 0
         super().show(items)
 
     def _who(self, item: Entry) -> str:
@@ -45,9 +47,10 @@ class TurnList(Rows[Entry]):
 
     def draw(self, item: Entry) -> tuple[Text, Text]:
         status, number = _status(item), f"#{item.turn}" if item.turn else ""
+        who = self._who(item).ljust(self._who_width) if self._who_width else ""
         left = Text.assemble(
             (f"{status.sign} {status.word:<{self._status_width}} ", status.colour),
-            (f"{self._who(item):<{self._who_width}}{number:>4} ", FAINT),
+            (f"{who}{number:>4} ", FAINT),
             ("false claim " * item.false_claim, f"bold {BAD}"),
             plain(item.gist),
         )

@@ -65,9 +65,10 @@ def transcript_page(history: History, entry: feed.Entry, _: Palette, __: int) ->
     span = feed.recorded_span(history, entry.id)
     if not (entry.state and entry.session and span):
         return plain("There is no recording of this turn. `holdsup wrap` makes them.", FAINT)
-    if lines := transcript(artifacts.recording_path(entry.state, entry.session), *span):
-        return plain(re.sub(r"\n{3,}", "\n\n", "\n".join(lines).strip("\n")))
-    return plain("The recording of this session is gone. It may have been pruned.", FAINT)
+    if not (seen := transcript(artifacts.recording_path(entry.state, entry.session), *span)):
+        return plain("The recording of this session is gone. It may have been pruned.", FAINT)
+    text = plain(_tightened("\n".join(seen.lines)))
+    return text if seen.whole else text + plain("\n… the recording goes no further yet", FAINT)
 
 
 PAGES: dict[str, Page] = {"Verdict": verdict_page, "Diff": diff_page, "Transcript": transcript_page}
@@ -81,15 +82,19 @@ def _running(history: History, entry: feed.Entry, lines: int) -> list[Renderable
     text = _read(artifacts.live_path(entry.state, entry.id), -_OUTPUT_BYTES) if entry.state else ""
     earlier, dollar, latest = f"\n{text}".rpartition("\n$ ")
     command, _, output = latest.partition("\n") if dollar else ("", "", earlier + latest)
-    # A progress line redraws itself after a carriage return.
-    shown = [line.rstrip("\r").rpartition("\r")[2] for line in output.strip("\n").split("\n")]
     elapsed = max(0.0, (datetime.now(UTC) - local(entry.time)).total_seconds())
     progress = _progress(elapsed, feed.usual_seconds(history, entry.project), output)
     if not text:
         return [progress, plain("Waiting for the checks to start.", FAINT)]
-    tail = plain("\n".join(shown[-lines:]))
+    tail = plain("\n".join(_tightened(output).split("\n")[-lines:]))
     tail.no_wrap, tail.overflow = True, "ellipsis"
     return [progress, *section(dotted(f"$ {command}") if command else "Output", [tail])]
+
+
+def _tightened(text: str) -> str:
+    """Rules and padding that were drawn for a wider terminal would wrap here."""
+    text = re.sub(r"([─━═=_▀▄-])\1{20,}", lambda rule: rule[1] * 20, text)
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r" {24,}", "  ", text)).strip("\n")
 
 
 def _progress(elapsed: float, usual: float | None, output: str) -> Text:

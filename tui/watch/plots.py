@@ -67,7 +67,9 @@ class Plot(Widget):
         if height > 1:
             return self._chart.draw(width, height)
         return Text.assemble(
-            f"{self._title:<14}", (f"{self._summary:<11}", FAINT), self._chart.spark(width - 25)
+            f"{self._title:<14}",
+            (f"{self._summary or 'no data':<11}", FAINT),
+            self._chart.spark(width - 25),
         )
 
 

@@ -115,7 +115,9 @@ class Reader:
         if not old or _listing(old) != _listing(wish):
             entries = feed.recent_entries(history, *_listing(wish))
             self._checking = [entry for entry in entries if entry.status == feed.CHECKING]
-            self._post(EntriesRead(history, entries, bool(wish.selection.terms or wish.words)))
+            filtered = bool(wish.selection.terms or wish.words)
+            if entries or history.progress == 1:  # "nothing here" must wait until all is read
+                self._post(EntriesRead(history, entries, filtered))
         if not old:
             self._post(_overview(history, book))
         if wish.tab == "agents":
