@@ -15,8 +15,37 @@ from .store import SUBMODULE, Entry, GitError, Store, joined, parse_tree, split
 
 _ATTRIBUTES = b".gitattributes"
 
+Tree = str | dict[bytes, Entry]  # its id in the user's repository, or its entries
 
-class CommitReader:
+
+def staged_entries(root: Path, index: Path | None) -> dict[bytes, Entry]:
+    entries: dict[bytes, Entry] = {}
+    for row in split(ask(root, "ls-files", "-z", "--stage", index=index)):
+        head, _, path = row.partition(b"\t")
+        mode, object_id, stage = head.split()
+        if stage != b"0":
+            raise HoldsupError(f"{os.fsdecode(path)} has a conflict. Resolve it, and stage it.")
+        entries[path] = (mode, object_id)
+    # `git add -N` enters a path that a commit would leave out.
+    intended = ask(root, "diff-files", "-z", "--name-only", "--diff-filter=A", index=index)
+    for path in split(intended):
+        del entries[path]
+    return entries
+
+
+def read_commit(store: Store, root: Path, tree: Tree, index: Path, live: str) -> tuple[str, bool]:
+    """The digest of a commit's tree, given a snapshot of the working tree and its index.
+
+    Also says whether any file was taken on trust from that snapshot, which must then be current.
+    """
+    if live == tree:
+        return live, False
+    with store.draft() as draft:
+        reader = _Reader(store, root, live, draft)
+        return reader.read(tree, index), reader.trusted
+
+
+class _Reader:
     def __init__(self, store: Store, root: Path, live: str, draft: Path) -> None:
         self._store = store
         self._root = root
@@ -24,18 +53,20 @@ class CommitReader:
         self._live = store.entries(live)
         self._kept: set[bytes] = set()
         self._written: list[bytes] = []
+        self.trusted = False
 
-    def read(self, commit: str, live_index: Path) -> str:
-        self._read_repository(b"", commit)
+    def read(self, tree: Tree, live_index: Path) -> str:
+        self._read_repository(b"", tree)
         index = Path(shutil.copy2(live_index, self._draft / "index"))
         self._store.assign(index, dict.fromkeys(self._live.keys() - self._kept))
         if self._written:
             self._store.add(index, self._draft / "tree", self._written)
         return self._store.write_tree(index)
 
-    def _read_repository(self, prefix: bytes, commit: str) -> None:
+    def _read_repository(self, prefix: bytes, tree: Tree) -> None:
         folder = self._root / os.fsdecode(prefix)
-        tree = parse_tree(ask(folder, "ls-tree", "-rz", commit))
+        if isinstance(tree, str):
+            tree = parse_tree(ask(folder, "ls-tree", "-rz", tree))
         differing: set[bytes] = set()
         for path, entry in tree.items():
             if entry == self._live.get(prefix + path):
@@ -47,6 +78,7 @@ class CommitReader:
         if differing:
             faithful = self._faithful(folder, prefix, {path: tree[path] for path in differing})
             self._kept.update(prefix + path for path in faithful)
+            self.trusted |= bool(faithful)
             if differing - faithful:
                 self._check_out(folder, prefix, tree, differing - faithful)
 
@@ -56,6 +88,7 @@ class CommitReader:
             ask(folder, "cat-file", "-e", commit)
         except GitError:  # not initialised, or that commit was never fetched: take it as it stands
             self._kept.update(path for path in self._live if path.startswith(prefix))
+            self.trusted = True
         else:
             if is_repository(folder):
                 self._read_repository(prefix, commit)
@@ -81,17 +114,27 @@ class CommitReader:
         sparse = ("config", "--type=bool", "--default=false", "core.sparseCheckout")
         return faithful | absent if absent and ask(folder, *sparse) == b"true\n" else faithful
 
+    def _filters_as_ever(self, prefix: bytes, rules: dict[bytes, Entry]) -> bool:
+        """Whether the commit's attributes name a filter, and are those of the working tree."""
+        live = {
+            path.removeprefix(prefix): entry
+            for path, entry in (self._live.items() if rules else ())
+            if path.endswith(_ATTRIBUTES) and path.startswith(prefix)
+        }
+        filters = live == rules and any(b"filter" in self._store.load(e[1]) for e in live.values())
+        self.trusted |= filters
+        return filters
+
     def _check_out(
         self, folder: Path, prefix: bytes, tree: dict[bytes, Entry], paths: set[bytes]
     ) -> None:
         rules = {path for path in tree if path.endswith(_ATTRIBUTES)}
-        live_rules = {p for p in self._live if p.endswith(_ATTRIBUTES) and p.startswith(prefix)}
         target = self._draft / "tree" / os.fsdecode(prefix)
         target.mkdir(parents=True, exist_ok=True)
-        # Filters expect to run in the project, but git then obeys the attributes that lie there.
-        same_rules = rules.isdisjoint(paths) and live_rules <= self._kept
         options = ["-c", "core.sparseCheckout=false"]
-        options += [] if same_rules else [f"--work-tree={target}"]
+        # Filters expect to run in the project, but git then obeys the attributes that lie there.
+        if not self._filters_as_ever(prefix, {path: tree[path] for path in rules}):
+            options.append(f"--work-tree={target}")
         index = self._draft / f"{len(self._written)}.index"
         rows = joined(b"%s %s\t%s" % (*tree[path], path) for path in paths | rules)
         ask(folder, *options, "update-index", "-z", "--index-info", index=index, stdin=rows)

@@ -4,6 +4,8 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 
@@ -12,7 +14,7 @@ from ...core.project import Project
 from ...core.records import FileChange
 from . import differences, merges
 from .checkout import remove
-from .commits import CommitReader
+from .commits import Tree, read_commit, staged_entries
 from .listing import list_ignored
 from .repository import ask
 from .store import EXECUTABLE, FILE, GitError, Store, locked, split
@@ -36,20 +38,31 @@ class Snapshots:
 
     def of_commit(self, commit: str) -> str:
         """What `take` would give on a clean checkout of a commit."""
-        worktree = self._worktree()
         try:
             wanted = ("rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")
             tree = ask(self._root, *wanted).decode().strip()
-        except GitError:
+        except GitError as error:
             raise HoldsupError(
-                f"{commit} is not a commit of {self._root}. Fetch it, or name another base."
+                f"{commit} is not a commit of {self._root} ({error.cause}). "
+                "Fetch it, or name another base."
             ) from None
+        return self._as_checked_out(tree)
+
+    def of_index(self, index: Path | None = None) -> str:
+        """What `of_commit` would give if the staged files were committed now."""
+        return self._as_checked_out(staged_entries(self._root, index and index.absolute()))
+
+    def _as_checked_out(self, tree: Tree) -> str:
+        worktree = self._worktree()
+        read = partial(read_commit, self.store, self._root, tree, worktree.index)
         with locked(self._lock):
-            live = worktree.read()
-            if live == tree:
-                return live
-            with self.store.draft() as draft:
-                return CommitReader(self.store, self._root, live, draft).read(tree, worktree.index)
+            # The last snapshot serves as well as a new one, unless something is taken on trust.
+            with suppress(GitError):
+                if worktree.index.exists():
+                    digest, trusted = read(self.store.write_tree(worktree.index))
+                    if not trusted:
+                        return digest
+            return read(worktree.read())[0]
 
     def changes(self, old: str, new: str) -> list[FileChange]:
         _validate(old, new)

@@ -34,6 +34,10 @@ _LAYOUT = {
 class GitError(HoldsupError):
     """A git command of ours failed."""
 
+    def __init__(self, folder: Path, cause: str) -> None:
+        super().__init__(f"git failed in {folder}: {cause}. Mend that and try again.")
+        self.cause = cause
+
 
 def run_git(
     args: Iterable[str], cwd: Path, env: Mapping[str, str], stdin: bytes = b"", umask: int = 0o077
@@ -52,10 +56,10 @@ def run_git(
     except OSError as error:
         if not shutil.which("git"):
             raise HoldsupError("git is not on PATH. Install it and try again.") from None
-        raise GitError(f"cannot run git in {cwd}: {error.strerror}. Check the folder.") from None
+        raise GitError(cwd, str(error.strerror)) from None
     if done.returncode:
         cause = one_line(done.stderr.decode(errors="replace"), 400)
-        raise GitError(f"git failed in {cwd}: {cause}. Mend that and try again.")
+        raise GitError(cwd, cause)
     return done.stdout
 
 

@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 
 import pytest
 
@@ -115,6 +116,15 @@ def test_a_commit_has_the_digest_of_its_clean_checkout_also_after_edits(origin, 
     assert snapshots.of_commit("HEAD~") == clean
 
 
+def test_an_edit_that_was_undone_since_the_last_snapshot_is_not_taken_for_the_commit(origin):
+    snapshots = snapshots_of(origin.root)
+    clean = snapshots.take()
+    origin.write({"a.txt": "edited\n"})
+    snapshots.take()
+    origin.git("restore", "a.txt")
+    assert snapshots.of_commit("HEAD") == clean
+
+
 def test_a_commits_own_attributes_decide_how_it_is_checked_out(origin):
     snapshots = snapshots_of(origin.root)
     clean = snapshots.take()
@@ -155,3 +165,28 @@ def test_a_partial_clone_is_not_made_to_fetch(origin):
 def test_an_unknown_commit_is_named(origin, name):
     with pytest.raises(HoldsupError, match="is not a commit"):
         snapshots_of(origin.root).of_commit(name)
+
+
+@pytest.mark.parametrize("kind", ["plain", "autocrlf", "submodule"])
+def test_the_staged_files_have_the_digest_that_their_commit_will_have(origin, kind):
+    repo = CHECKOUTS[kind](origin)
+    repo.write({"a.txt": "staged\n", "new.txt": "staged\n", "intended.txt": "later\n"})
+    repo.git("add", "a.txt", "new.txt")
+    repo.git("add", "--intent-to-add", "intended.txt")
+    repo.write({"a.txt": "not staged\n"})
+    snapshots, before = snapshots_of(repo.root), fingerprint(repo.root)
+    staged = snapshots.of_index()
+    assert fingerprint(repo.root) == before
+    kept = shutil.copy2(repo.root / ".git/index", repo.root.parent / "index")
+    repo.git("commit", "-qm", "Staged")
+    assert snapshots.of_commit("HEAD") == staged != snapshots.take()
+    repo.git("add", "--all")
+    assert snapshots.of_index(kept) == staged != snapshots.of_index()
+
+
+def test_an_index_with_a_conflict_is_refused(origin):
+    blob = origin.git("rev-parse", "HEAD:a.txt")
+    row = f"100644 {blob} 2\tclash.txt\n".encode()
+    subprocess.run(["git", "update-index", "--index-info"], cwd=origin.root, input=row, check=True)
+    with pytest.raises(HoldsupError, match=r"clash\.txt has a conflict"):
+        snapshots_of(origin.root).of_index()

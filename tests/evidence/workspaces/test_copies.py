@@ -195,10 +195,19 @@ def test_a_path_that_only_begins_like_the_projects_is_left_alone(repo):
     assert run_in_copy(repo.root, PORTABLE, "echo", *others).said.split() == others
 
 
-def test_a_recipe_that_names_the_live_tree_leaves_a_doubt(repo):
-    repo.write({"Makefile": f"test:\n\tcat {repo.root}/calc.py\n"})
-    doubt = run_in_copy(repo.root, PORTABLE, "make").finished.doubt
-    assert doubt == "Makefile names the live tree by its absolute path"
+@pytest.mark.parametrize(
+    ("name", "text", "doubted"),
+    [
+        ("Makefile", "test:\n\tcat {}/calc.py\n", True),
+        ("Makefile", "# made in {}\n", False),
+        ("a.test.mjs", "import a from '{}/a.js'", True),
+        ("a.test.mjs", "expect(url).toBe('{}/a.js')", False),
+    ],
+)
+def test_source_that_loads_from_the_live_path_leaves_a_doubt(repo, name, text, doubted):
+    repo.write({name: text.format(repo.root)})
+    doubt = run_in_copy(repo.root, PORTABLE, "true").finished.doubt
+    assert doubt == (f"{name} names the live tree by its absolute path" if doubted else None)
 
 
 @pytest.mark.parametrize("cause", ["switched off", "refused by the system"])
