@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="aider, codex, claude-code, gemini, opencode or other (default: by its command)",
     )
+    add("--tap", action="store_true", help="read messages and tokens from the agent's API calls")
     add("--config", type=Path, metavar="FILE", help="use this config, not the project's")
     add("--isolated", action="store_true", help="run checks with no network and no home folder")
     add("--allow-preexisting", action="store_true", help="pass where no failure is new")
@@ -43,6 +44,7 @@ def run(args: argparse.Namespace) -> int:
         agent=args.agent,
         feedback=args.feedback,
         gate=args.gate,
+        tap=args.tap,
         checks=tuple(args.check),
         label=args.label,
         config=args.config,

@@ -5,9 +5,11 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from ..core.records import Status, Verdict
 from ..history.events import Turn
+from ..history.journal import Journal
 from ..verdicts.session import Session
 
 
@@ -65,8 +67,12 @@ class CheckQueue:
     def _judge(self, turn: Turn) -> None:
         try:
             verdict = self._session.judge(turn)
-        except BaseException as error:  # not even the journal could be written
-            verdict = Verdict(Status.REVIEW, f"holdsup itself failed: {error}", id=turn.id)
+        except BaseException as error:  # such as an upgrade under our feet, or a full disk
+            headline = f"holdsup itself failed: {type(error).__name__}: {error}"
+            verdict = Verdict(Status.REVIEW, headline, turn.id, message=turn.message, origin="wrap")
+            verdict = replace(verdict, session=turn.session, turn=turn.number)
+            with suppress(Exception):
+                Journal(self._session.project.state).append("verdict", verdict.to_json())
         self._finish(turn, verdict)
 
     def _finish(self, turn: Turn, verdict: Verdict) -> None:

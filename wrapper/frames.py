@@ -23,7 +23,7 @@ class Kind(IntEnum):
     SKIP = auto()  # do not finish the pending checks
 
     # From the observer.
-    READY = auto()  # JSON: argv, env, session, greeting
+    READY = auto()  # JSON: what to start, and what to say first
     REFUSED = auto()  # a usage error
     NOTIFY = auto()  # bytes for the user's terminal
     RELEASE = auto()  # let the held Enter through

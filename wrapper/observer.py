@@ -76,6 +76,10 @@ class Observer:
         self._view = View(relay, size, interactive)
         self._turns = Turns(self._session, self._recording, options.feedback, self._view.notify)
         self._native = agent(self._turns, self._view) if agent else None
+        if options.tap:
+            from .tap.follower import Tap
+
+            self._native = Tap(self._turns, self._view)
 
         launch = (self._native or Follower(self._turns, self._view)).launch(command, channel)
         if launch.without_signals:
@@ -89,6 +93,7 @@ class Observer:
             "env": launch.env | {"HOLDSUP_SESSION": self._session.id},
             "session": self._session.id,
             "folder": str(self._session.project.root),
+            "scratch": str(channel.folder),
             "greeting": greeting(self._session.commands, launch.remarks),
         }
         self._view.send(Kind.READY, json.dumps(ready).encode())

@@ -10,6 +10,7 @@ class WrapOptions:
     agent: str | None = None  # None: tell from the command
     feedback: bool = False
     gate: bool = False
+    tap: bool = False
     checks: tuple[str, ...] = ()
     label: str | None = None
     config: Path | None = None

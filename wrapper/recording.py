@@ -16,8 +16,8 @@ from ..core.text import ESCAPE_SEQUENCE
 MAX_BYTES = 256 << 20
 
 _HELD_BACK = 12_000  # characters: more than the longest secret, a private key
-_LINE_HELD_BACK = 4_000
-_CONTEXT = 300  # how far a secret may be from what gives it away, such as `password=`
+_LONGEST_WORD = 4_000
+_CONTEXT = 100  # how far a secret may be from what gives it away, such as `password=`
 _CONTROL_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _KEPT_IN_A_SECRET = re.compile(rf"({ESCAPE_SEQUENCE.pattern}|[\r\n]+)")
 
@@ -68,10 +68,11 @@ class Recording:
         if self._fresh:
             text = self._text()
             line = text.rfind("\n") + 1
-            safe = max(line, len(text) - _LINE_HELD_BACK)
+            word = max(line, text.rfind(" ") + 1, len(text) - _LONGEST_WORD)
             if (key := text.rfind("-----BEGIN", -_HELD_BACK)) > text.rfind("-----END"):
-                safe = min(safe, key)
-            self._release(len(text) - safe, _CONTEXT if safe > line else 0)
+                line = word = min(line, key)
+            cut = max(line, word - _CONTEXT)
+            self._release(len(text) - cut, word - cut)
             self._fresh = False
 
     def close(self) -> None:

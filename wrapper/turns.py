@@ -49,7 +49,7 @@ class Turns:
             tokens_out=said.tokens_out,
             commands=said.commands if has_commands else None,
             recording_offset=self._recording.seconds,
-            **({"always_check": True} if self.unverifiable else {}),
+            always_check=self.unverifiable is not None,
         )
         self._failed = False
         if self.unverifiable:

@@ -120,6 +120,7 @@ def _record_fault(launch: Json, exit_code: int) -> None:
     with suppress(Exception):
         from ..verdicts.session import Session
 
+        shutil.rmtree(launch["scratch"], ignore_errors=True)
         if session := Session.resume(Path(launch["folder"]), launch["session"]):
             turn = session.end_turn("", always_check=True)
             session.pass_over(turn, "holdsup's own checking process died")

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from holdsup.wrapper.agents.codex_trust import trust_for
 from support.agents import adds
+from support.repos import needs
 from support.terminals import journal, until
 
 pytestmark = [pytest.mark.agents, pytest.mark.timeout(600)]
@@ -93,3 +95,31 @@ def test_where_hooks_are_switched_off_the_output_is_read_and_the_user_is_told(re
     done = run(scene, "claude")
     assert done.returncode == 1 and "read from the screen" in done.stderr
     assert journal(repo)[0]["false_claim"] is True
+
+
+def test_codexs_own_trusted_stop_hook_still_runs(repo, stage, tmp_path, monkeypatch):
+    scene = stage(adds("b + a"))
+    start, config = scene.codex(), scene.home / ".codex" / "config.toml"
+    hook = f'[{{hooks=[{{type="command",command="touch {tmp_path}/stopped"}}]}}]'
+    monkeypatch.chdir(repo.root)
+    (digest,) = trust_for(
+        ["env", "-i", *map("=".join, scene.env.items()), *start], ["-c", f"hooks.Stop={hook}"]
+    ).values()
+    trust = f'[hooks.state."{config}:stop:0:0"]\ntrusted_hash = "{digest}"'
+    config.write_text(f"{config.read_text()}[hooks]\nStop = {hook}\n{trust}\n")
+    done = repo.holdsup("wrap", "--gate", "--", *start, *ONE_SHOT["codex"], env=scene.env)
+    assert done.returncode == 0, done.stderr
+    assert journal(repo)[0]["model"] == "scripted" and (tmp_path / "stopped").exists()
+
+
+@needs("bwrap")
+@pytest.mark.parametrize(
+    ("mode", "confined"), [("workspace-write", True), ("danger-full-access", False)]
+)
+def test_checks_are_confined_as_codex_really_was(repo, stage, mode, confined):
+    """The project's own Codex config, which only the rollout tells us of, sets the sandbox."""
+    repo.write({".codex/config.toml": f'sandbox_mode = "{mode}"'})
+    scene = stage(adds("b + a"))
+    done = repo.holdsup("wrap", "--gate", "--", *scene.codex(), "exec", "Go", env=scene.env)
+    assert done.returncode == 0, done.stderr
+    assert (journal(repo)[0]["isolation"] == "sandboxed") == confined

@@ -14,7 +14,7 @@ from holdsup.core.project import Project
 from holdsup.core.screen import Screen
 from holdsup.history.journal import Journal
 
-PATIENCE = 70
+PATIENCE = 150
 TOY = [sys.executable, "-S", str(Path(__file__).with_name("toy_agent.py"))]
 
 

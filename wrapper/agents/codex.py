@@ -37,7 +37,7 @@ class Codex(HookFollower):
         if (mode := command.value("-s", "--sandbox") or config.get("sandbox_mode")) == _NO_SANDBOX:
             return None
         extras = config.get("sandbox_workspace_write") if mode == "workspace-write" else None
-        return _sandbox_of(cast("Json", extras) if isinstance(extras, dict) else {})
+        return sandbox_of(cast("Json", extras) if isinstance(extras, dict) else {})
 
     def launch(self, command: Command, channel: Channel) -> Launch:
         if any(value.startswith("hooks") for value in command.values("-c", "--config")):
@@ -60,24 +60,30 @@ class Codex(HookFollower):
 
     def read_turn(self, payload: Json) -> AgentTurn | None:
         turn = super().read_turn(payload)
-        if policy := cast("CodexReader", self.reader).sandbox_policy:
-            unconfined = policy.get("type") in (_NO_SANDBOX, "external-sandbox")
-            self.turns.session.set_sandbox(None if unconfined else _sandbox_of(policy))
+        # A rollout elsewhere could be one that the sandboxed agent wrote itself.
+        genuine = self.transcript and self.transcript.path.resolve().is_relative_to(_home())
+        if genuine and (policy := cast("CodexReader", self.reader).sandbox_policy):
+            self.turns.session.set_sandbox(sandbox_of(policy))
         return turn
 
 
-def _sandbox_of(policy: Json) -> AgentSandbox:
+def sandbox_of(policy: Json) -> AgentSandbox | None:
+    if policy.get("type") in (_NO_SANDBOX, "external-sandbox"):
+        return None
     writable = tuple(map(str, policy.get("writable_roots") or ()))
     return AgentSandbox(network=policy.get("network_access") is True, writable=writable)
 
 
+def _home() -> Path:
+    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").resolve()
+
+
 def _config(command: Command) -> Json:
-    home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
     names = ["config.toml", *(f"{name}.config.toml" for name in command.values("-p", "--profile"))]
     config: Json = {}
     for name in [] if command.positions("--ignore-user-config") else names:
         with suppress(OSError, ValueError):
-            config |= tomllib.loads((home / name).read_text())
+            config |= tomllib.loads((_home() / name).read_text())
     for override in command.values("-c", "--config"):
         try:
             config |= tomllib.loads(override)

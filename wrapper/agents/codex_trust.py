@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -26,12 +27,23 @@ def trust_for(start: Sequence[str], flags: Sequence[str]) -> dict[str, str]:
     with suppress(OSError, ValueError, TypeError):
         return dict[str, str](json.loads(cache.read_bytes()))
     hashes: dict[str, str] = {}
+    if any(map(_drops_arguments, [program, *map(Path, start[1:])])):
+        return hashes
     with suppress(OSError, ValueError, LookupError, TypeError):
         ours = (hook for hook in _list_hooks([*start, *flags]) if hook["source"] == "sessionFlags")
         hashes = {hook["key"]: hook["currentHash"] for hook in ours}
     if hashes:
         write_private(cache, json.dumps(hashes).encode())
     return hashes
+
+
+def _drops_arguments(program: Path) -> bool:
+    """Asking such a start-up script about hooks would set the agent to work, unseen."""
+    with suppress(OSError), program.open("rb") as file:
+        text = file.read(1 << 16)
+        is_shell_script = program.suffix == ".sh" or re.match(rb"#!.*sh\b", text)
+        return bool(is_shell_script) and not re.search(rb"\$\{?[@*]|\$argv", text)
+    return False
 
 
 def _list_hooks(argv: Sequence[str]) -> list[Json]:

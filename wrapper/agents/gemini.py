@@ -30,6 +30,9 @@ class Gemini(PromptFollower):
         self._sizes = {path: size_of(path) for path in self._chats()}
         self._reader = GeminiReader()
         self._chat: Tail | None = None
+        if command.positions("-w", "--worktree"):
+            self.turns.unverifiable = "the agent works in a worktree of its own"
+            return Launch(command.argv, remarks=[f"{self.turns.unverifiable}, which is unchecked."])
         return Launch(command.argv)
 
     def takes_feedback(self, command: Command) -> bool:

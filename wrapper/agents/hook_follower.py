@@ -14,8 +14,9 @@ from .command import Command
 from .follower import Follower
 
 HOOK_SECONDS = 600  # the time limit that we give our hooks
-_LET_GO_AFTER = HOOK_SECONDS - 30
+LET_GO_AFTER = HOOK_SECONDS - 30
 _TRANSCRIPT_LAG = 1.0
+_LOOK_BACK = 1 << 20
 
 
 class HookFollower(Follower):
@@ -25,7 +26,7 @@ class HookFollower(Follower):
     def __init__(self, turns: Turns, view: View) -> None:
         super().__init__(turns, view)
         self.reader = self.reader_type()
-        self._transcript: Tail | None = None
+        self.transcript: Tail | None = None
         self._working = False
         self._stop: Call | None = None  # the hook that waits for a verdict
         self._stopped_at = self._reassured_at = 0.0
@@ -35,7 +36,7 @@ class HookFollower(Follower):
 
     def read_turn(self, payload: Json) -> AgentTurn | None:
         """What the agent did since it last stopped. None where it keeps no transcript."""
-        if (transcript := self._transcript) is None:
+        if (transcript := self.transcript) is None:
             return None
         deadline = time.monotonic() + _TRANSCRIPT_LAG
         message = str(payload.get("last_assistant_message") or "").strip()
@@ -49,12 +50,12 @@ class HookFollower(Follower):
 
     def on_hook(self, call: Call) -> None:
         payload, event = call.payload, call.payload.get("hook_event_name")
-        if payload.get("agent_id") or event not in ("UserPromptSubmit", "Stop"):
-            call.answer()
-            return
         if not self.heard:
             self.heard = True
             self._compare_folders(payload)
+        if payload.get("agent_id") or event not in ("UserPromptSubmit", "Stop"):
+            call.answer()
+            return
         self._follow_transcript(payload)
         if event == "Stop":
             self._end(call)
@@ -64,7 +65,7 @@ class HookFollower(Follower):
 
     def on_tick(self) -> None:
         now = time.monotonic()
-        if self._stop and now - self._stopped_at > _LET_GO_AFTER:
+        if self._stop and now - self._stopped_at > LET_GO_AFTER:
             self.turns.tell_user(
                 "the checks outlast the hook's time limit, so the agent was let go."
             )
@@ -81,10 +82,10 @@ class HookFollower(Follower):
     def _begin(self) -> None:
         self._end_if_interrupted()
         # A prompt may also be slipped into a turn that is under way.
-        mid_turn = self._working and (self._transcript is None or self._has_answered())
+        mid_turn = self._working and (self.transcript is None or self._has_answered())
         self.turns.begin(move_base=not mid_turn)
-        if self._transcript and not mid_turn:
-            self._transcript.take()
+        if self.transcript and not mid_turn:
+            self.transcript.take()
         self._working = True
 
     def _end(self, call: Call) -> None:
@@ -102,9 +103,9 @@ class HookFollower(Follower):
 
     def _end_if_interrupted(self) -> None:
         """No hook fires for Esc or a failed request, but the transcript tells."""
-        if self._working and self._transcript:
-            self._transcript.catch_up()
-            if self._transcript.ended and self._transcript.ended.interrupted:
+        if self._working and self.transcript:
+            self.transcript.catch_up()
+            if self.transcript.ended and self.transcript.ended.interrupted:
                 self._end_unannounced()
 
     def _end_unannounced(self) -> None:
@@ -115,13 +116,15 @@ class HookFollower(Follower):
         self.turns.end(said, has_commands=False)
 
     def _has_answered(self) -> bool:
-        return self.reader.turn.answered or bool(self._transcript and self._transcript.ended)
+        return self.reader.turn.answered or bool(self.transcript and self.transcript.ended)
 
     def _follow_transcript(self, payload: Json) -> None:
         path = payload.get("transcript_path")
-        if path and not (self._transcript and self._transcript.path == Path(path)):
-            # What a resumed session holds already is not of this turn.
-            self._transcript = Tail(Path(path), self.reader, size_of(Path(path)))
+        if path and not (self.transcript and self.transcript.path == Path(path)):
+            # What is there already names the model and the sandbox, but is not of this turn.
+            offset = max(0, size_of(Path(path)) - _LOOK_BACK)
+            self.transcript = Tail(Path(path), self.reader, offset)
+            self.transcript.take()
 
     def _compare_folders(self, payload: Json) -> None:
         root = self.turns.session.project.root

@@ -1,13 +1,21 @@
-// Tells `holdsup wrap` of opencode's prompts and turns, and sends its feedback on.
+// Tells holdsup of opencode's prompts and turns, and sends its feedback on.
+import { execFile } from "node:child_process";
 import net from "node:net";
 
-const CHANNEL = process.env.HOLDSUP_CHANNEL;
+// `holdsup install` puts its hook command here. Under `holdsup wrap` there is a socket instead.
+const COMMAND = null;
+const CHANNEL = COMMAND ? "" : process.env.HOLDSUP_CHANNEL;
 // Emptied, so that an opencode which this one starts does not speak for it.
-process.env.HOLDSUP_CHANNEL = "";
+if (!COMMAND) process.env.HOLDSUP_CHANNEL = "";
 
 // Resolves to the answer, and to nothing whatever goes wrong.
 function call(request) {
   return new Promise((resolve) => {
+    if (COMMAND) {
+      const child = execFile(COMMAND[0], COMMAND.slice(1), (_, output) => resolve(output));
+      child.stdin.on("error", () => {});
+      return child.stdin.end(JSON.stringify(request));
+    }
     let answer = "";
     const socket = net.connect(CHANNEL, () => socket.write(JSON.stringify(request) + "\n"));
     socket.setEncoding("utf8");
@@ -21,7 +29,8 @@ function call(request) {
 }
 
 export const Holdsup = async ({ client, directory }) => {
-  if (!CHANNEL) return {};
+  if (!CHANNEL && !COMMAND) return {};
+  if (CHANNEL) call({ hook_event_name: "SessionStart", cwd: directory });
   const subagents = new Set();
   const rows = new Map(); // the finished replies and parts of this turn, by id
   let prompt; // the user's latest message, whose agent and model the feedback keeps
@@ -29,11 +38,18 @@ export const Holdsup = async ({ client, directory }) => {
   let feedback;
   let stopping;
 
+  async function hook(hook_event_name, session_id, more) {
+    const answer = await call({ hook_event_name, session_id, cwd: directory, ...more });
+    const toast = { message: answer?.systemMessage, variant: "info" };
+    if (toast.message) client.tui.showToast({ body: toast }).catch(() => {});
+    return answer;
+  }
+
   async function stop(sessionID) {
-    const request = { hook_event_name: "Stop", cwd: directory, rows: [...rows.values()] };
+    const finished = [...rows.values()];
     rows.clear();
     working = false;
-    feedback = (await call(request))?.reason;
+    feedback = (await hook("Stop", sessionID, { rows: finished }))?.reason;
     if (!feedback) return;
     const parts = [{ type: "text", text: feedback }];
     const body = { agent: prompt?.agent, model: prompt?.model, parts };
@@ -57,7 +73,7 @@ export const Holdsup = async ({ client, directory }) => {
       working = true;
       if (feedback && parts[0]?.text === feedback) return;
       prompt = message;
-      await call({ hook_event_name: "UserPromptSubmit", cwd: directory });
+      await hook("UserPromptSubmit", sessionID);
     },
     event: async ({ event: { type, properties } }) => {
       const { info, part, sessionID } = properties ?? {};

@@ -23,8 +23,8 @@ _QUESTION = re.compile(
 class ScreenFollower(Follower):
     def __init__(self, turns: Turns, view: View, stands_in_for: Follower | None) -> None:
         super().__init__(turns, view)
-        # An agent that we know has menus and banners too. Only an edit shows that we missed a turn.
-        self._awaited = stands_in_for
+        self._awaited = stands_in_for  # until its signals are given up on
+        self._entered = False
         self._prompts: deque[str] = deque(maxlen=4)
         self._old_lines: list[str] = []
         self._working = True  # a turn is under way; the first may come from the command line
@@ -37,7 +37,7 @@ class ScreenFollower(Follower):
 
     def on_enter(self, held: bool) -> None:
         at_prompt = self._typing_at_prompt or self._end_turn_by_key()
-        self._typing_at_prompt = False
+        self._typing_at_prompt, self._entered = False, True
         if at_prompt or not self._working:
             self.turns.begin(move_base=held and not self._working)
             self._mark()
@@ -90,12 +90,7 @@ class ScreenFollower(Follower):
     def _end_turn(self, surely: bool) -> None:
         """A banner, a goodbye or a redraw is no turn, unless it comes with a claim or an edit."""
         message = self._new_text()
-        if self._awaited:
-            is_turn = self._working and self.turns.session.changed()
-            is_turn = is_turn or (not self.view.interactive and _makes_a_claim(message))
-        else:
-            is_turn = surely or _makes_a_claim(message)
-            is_turn = is_turn or (self._working and self.turns.session.changed())
+        is_turn = self._was_missed(message) if self._awaited else surely or self._matters(message)
         if is_turn and self._awaited:
             silent = f"{self._awaited.name} gave no signal of its own"
             self.turns.tell_user(f"{silent}, so turns are read from the screen.")
@@ -104,6 +99,16 @@ class ScreenFollower(Follower):
             self.turns.end(AgentTurn(message), has_commands=False)
         self._working = self._asked = False
         self._mark()
+
+    def _matters(self, message: str) -> bool:
+        return makes_a_claim(message) or (self._working and self.turns.session.changed())
+
+    def _was_missed(self, message: str) -> bool:
+        """An agent that we know has menus, and shows old chats: only an edit proves a turn."""
+        if not self.view.interactive:
+            return self._matters(message)
+        plausible = self._entered or makes_a_claim(message)
+        return self._working and plausible and self.turns.session.changed()
 
     def _new_text(self) -> str:
         """The lines that are new since the mark. Those at a prompt are the user's."""
@@ -127,7 +132,7 @@ class ScreenFollower(Follower):
         self._read_until = self.view.output_time
 
 
-def _makes_a_claim(message: str) -> bool:
+def makes_a_claim(message: str) -> bool:
     if not message:
         return False
     from ...claims import extract_claims

@@ -58,7 +58,7 @@ def play() -> Iterator[Exchange]:
         agent = [sys.executable, "-IS", str(Path(__file__).with_name("agent.py"))]
         wrap = ["-m", "holdsup.cli", "wrap", "--", *agent]
         env = clean_environment() | {"HOLDSUP_HOME": str(home)}
-        terminal: Any = pexpect.spawn(
+        terminal: Any = pexpect.spawn(  # pyright: ignore[reportUnknownVariableType]
             sys.executable, wrap, cwd=str(project), env=env, timeout=_PATIENCE_SECONDS
         )
         try:

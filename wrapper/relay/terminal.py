@@ -48,7 +48,7 @@ class TerminalRelay:
             self._start(argv, env)
             try:
                 return self._relay()
-            except OSError:  # the user's terminal has gone, so hang up the agent's
+            except (OSError, termios.error):  # the user's terminal has gone, so hang up the agent's
                 os.close(self._pty)
                 return os.waitstatus_to_exitcode(os.waitpid(self._leader, 0)[1])
         finally:

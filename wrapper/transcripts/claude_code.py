@@ -53,18 +53,21 @@ class ClaudeCodeReader(Reader):
         if (call := self._calls.pop(result["tool_use_id"], None)) is None:
             return
         given: Json = call["input"]
+        output = text_of(result.get("content") or "")
         if call["name"] in _EDIT_TOOLS and not result.get("is_error"):
             self.turn.edited(given.get("file_path") or given["notebook_path"])
         elif call["name"] == "Bash" and not result.get("is_error"):
-            self.turn.ran(given["command"], 0 if _plain_success(details) else None)
-        elif call["name"] == "Bash" and (failed := _EXIT_CODE.match(text_of(result["content"]))):
-            self.turn.ran(given["command"], int(failed[1]))
+            self.turn.ran(given["command"], 0 if _plain_success(details) else None, output)
+        elif call["name"] == "Bash" and (failed := _EXIT_CODE.match(output)):
+            self.turn.ran(given["command"], int(failed[1]), output)
 
 
 def _plain_success(details: object) -> bool:
     """No error is also reported for a command that still runs, and for `grep` finding nothing."""
     match details:
-        case {"backgroundTaskId": _} | {"returnCodeInterpretation": _} | {"interrupted": True}:
+        case {"backgroundTaskId": str()} | {"returnCodeInterpretation": str()}:
+            return False
+        case {"interrupted": True}:
             return False
         case _:
             return True

@@ -44,7 +44,8 @@ class CodexReader(Reader):
     def _read_item(self, item: Json) -> None:
         match item:
             case {"type": "CommandExecution"} if item.get("status") != "declined":
-                self.turn.ran(_script(item["command"]), item.get("exit_code"))
+                output = item.get("aggregated_output") or ""
+                self.turn.ran(_script(item["command"]), item.get("exit_code"), output)
             case {"type": "FileChange", "status": "completed"}:
                 for path in item["changes"]:
                     self.turn.edited(path)

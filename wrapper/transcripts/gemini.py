@@ -49,4 +49,4 @@ class GeminiReader(Reader):
             output: str = call["result"][0]["functionResponse"]["response"]["output"]
             codes = _EXIT_CODE.findall(output) or [0]
             unknown = _NO_EXIT_YET.search(output) or call["args"].get("is_background")
-            self.turn.ran(call["args"]["command"], None if unknown else int(codes[-1]))
+            self.turn.ran(call["args"]["command"], None if unknown else int(codes[-1]), output)

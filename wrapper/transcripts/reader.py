@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from ...core.records import AgentCommand, Json
 
+_OUTPUT_KEPT = 8000
+
 
 @dataclass
 class AgentTurn:
@@ -16,6 +18,7 @@ class AgentTurn:
     tokens_in: int | None = None  # cached input included
     tokens_out: int | None = None  # reasoning included
     commands: list[AgentCommand] = field(default_factory=list[AgentCommand])
+    outputs: list[str] = field(default_factory=list[str])  # the end of each command's
     edits: list[str] = field(default_factory=list[str])  # by its edit tools, not by commands
     time: str | None = None  # of its last row, in ISO 8601
     interrupted: bool = False  # by the user, or by an error
@@ -24,8 +27,9 @@ class AgentTurn:
     def answered(self) -> bool:
         return bool(self.message or self.commands or self.edits or self.tokens_out)
 
-    def ran(self, command: str, exit_code: int | None) -> None:
+    def ran(self, command: str, exit_code: int | None, output: str = "") -> None:
         self.commands.append(AgentCommand(command, exit_code))
+        self.outputs.append(output[-_OUTPUT_KEPT:])
 
     def edited(self, path: str) -> None:
         self.commands = [replace(command, edited_since=True) for command in self.commands]
@@ -40,6 +44,7 @@ class AgentTurn:
         for path in later.edits:
             self.edited(path)
         self.commands += later.commands
+        self.outputs += later.outputs
         if later.tokens_in is not None:
             self.used(later.tokens_in, later.tokens_out or 0)
         self.message, self.model = later.message or self.message, later.model or self.model
