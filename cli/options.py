@@ -1,0 +1,94 @@
+"""The flags that `verify` and `gate` share, and how both print their verdict."""
+
+import argparse
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import HoldsupError
+from ..core.project import Project
+from ..core.records import Json, Verdict
+from ..core.redact import redact, redact_json
+from ..core.tables import as_table
+from ..core.text import printable, read_text
+from .terminal import print_receipt
+
+FORMATS = ("text", "json", "markdown", "sarif", "junit")
+_PASSED_ON = (
+    "command", "checks", "base", "cwd", "config", "label", "timeout",
+    "require_claim", "allow_preexisting", "isolated", "trust",
+)  # fmt: skip
+
+
+def add_message_flags(parser: argparse.ArgumentParser, *, from_commit: bool) -> None:
+    add = parser.add_argument_group("what was said").add_mutually_exclusive_group().add_argument
+    add("-C", "--claim", metavar="TEXT", default="", help="the agent's message")
+    add("-o", "--output-file", metavar="FILE", help="read it from a file")
+    add("--stdin", action="store_true", help="read it from standard input")
+    if from_commit:
+        add("--from-commit", metavar="REF", help="use a commit's message")
+    add("--from-pr", action="store_true", help="use the pull request's body, in GitHub Actions")
+
+
+def add_check_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("how to check it").add_argument
+    add("--with", action="append", default=[], dest="checks", metavar="NAME",
+        help="also run a configured check that waits to be asked for")  # fmt: skip
+    add("--base", metavar="REF", help="the commit that the change is measured against")
+    add("--require-claim", action="store_true", help="block if the message claims no success")
+    add("--allow-preexisting", action="store_true", help="pass if no failure is new")
+    add("--trust", action="store_true", help="make dangerous code in the change a note")
+    add("--isolated", action="store_true", help="run checks with no network and no home folder")
+    add("--timeout", type=float, metavar="SECONDS", help="for each check (default: 600)")
+    add("--cwd", metavar="DIR", help="the folder to check (default: this one)")
+    add("--config", type=Path, metavar="FILE", help="use this config, not the base's")
+    parser.set_defaults(command=[])
+
+
+def add_output_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("output")
+    group.add_argument("--label", metavar="NAME", help="tag the verdict in the history")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--format", choices=FORMATS, default="text", help="how to print the verdict")
+    add("-j", "--json", action="store_const", const="json", dest="format", help="--format json")
+
+
+def shared_options(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in _PASSED_ON}
+
+
+def message_is_stdin(args: argparse.Namespace) -> bool:
+    return args.stdin or args.output_file == "-"
+
+
+def read_message(args: argparse.Namespace) -> str:
+    if args.stdin or args.output_file:
+        return read_text("-" if args.stdin else args.output_file, "message")
+    if not args.from_pr:
+        return args.claim
+    from ..evidence.base import github_event
+
+    if not (pull_request := as_table(github_event(), "pull_request")):
+        where = os.environ.get("GITHUB_EVENT_PATH")
+        cause = (
+            f"{where} is not a pull request's event" if where else "GITHUB_EVENT_PATH is not set"
+        )
+        raise HoldsupError(f"--from-pr: {cause}. Use it on `pull_request`, or use --from-commit.")
+    return str(pull_request.get("body") or "")
+
+
+def print_verdict(args: argparse.Namespace, verdict: Verdict, data: Json | None = None) -> None:
+    """`data` is what --json prints, where that is more than the verdict."""
+    if args.format == "text":
+        print_receipt(redact(verdict.receipt))
+    elif args.format == "json":
+        print(json.dumps(redact_json(data or verdict.to_json()), indent=2))
+    else:
+        from ..tui.formats import render
+
+        root = Project.at(Path(args.cwd or ".")).root
+        sys.stdout.buffer.write(render(args.format, verdict, root).encode())
+        if not sys.stdout.isatty():  # the report goes to a file, and a CI log should still say why
+            print(printable(redact(verdict.receipt)), file=sys.stderr)

@@ -1,0 +1,183 @@
+"""Judge a change, and put it in place only if it is verified."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..core.errors import HoldsupError
+from ..core.records import Json, Status, Verdict
+from ..core.redact import redact
+from ..evidence.base import require_commit
+from ..evidence.git import resolve_commit
+from ..evidence.snapshots import Snapshots
+from ..verdicts.one_shot import StrPath, new_task
+from ..verdicts.receipts import receipt
+from ..verdicts.recording import record
+from ..verdicts.task import Task
+from ..verdicts.working_tree import decide_on_candidate
+from . import proposals
+from .applying import apply_snapshot
+from .branches import make_commit, require_new_branch
+from .ledger import Operation
+from .patches import Patch, read_patch
+from .proposals import Proposal
+from .recovery import recover
+from .refusal import Refusal
+from .transaction import Transactions
+
+
+@dataclass(frozen=True)
+class Decision:
+    verdict: Verdict
+    operation: Operation | None = None  # the apply or the commit that followed it
+
+    @property
+    def applied(self) -> bool:
+        return bool(self.operation and self.operation.action == "apply")
+
+    def to_json(self) -> Json:
+        done = self.operation
+        where = {"branch": done and done.branch, "branch_commit": done and done.commit}
+        return self.verdict.to_json() | {"applied": self.applied} | where
+
+
+def gate(
+    message: str = "",
+    *,
+    patch: bytes | str | None = None,
+    staged: bool = False,
+    apply: bool = False,
+    branch: str | None = None,
+    base: str | None = None,
+    command: Sequence[str] | str = (),
+    checks: Sequence[str] = (),
+    cwd: StrPath | None = None,
+    config: StrPath | None = None,
+    label: str | None = None,
+    timeout: float | None = None,
+    require_claim: bool = False,
+    allow_preexisting: bool = False,
+    isolated: bool = False,
+    trust: bool = False,
+    on_output: Callable[[bytes], None] | None = None,
+) -> Decision:
+    """Judge the text of a patch, the staged changes or the working changes.
+
+    The arguments are the flags of `holdsup gate`. A patch that is malformed, stale or unsafe is
+    `blocked`. Other bad input raises `HoldsupError`.
+    """
+    if patch is not None and staged:
+        raise HoldsupError("a patch and --staged were both given. Give one of them.")
+    if apply and branch is not None:
+        raise HoldsupError("--apply and --branch were both given. Give one of them.")
+    recovered = recover(cwd)
+    task = new_task(
+        message,
+        command=command,
+        checks=checks,
+        cwd=cwd,
+        config=config,
+        timeout=timeout,
+        require_claim=require_claim,
+        allow_preexisting=allow_preexisting,
+        isolated=isolated,
+        trust=trust,
+        on_output=on_output,
+    )
+    task.notes += recovered
+    if base is not None:
+        require_commit(task.project.root, base, "--base")
+    if branch is not None:
+        require_new_branch(task.project.root, branch)
+    return _Passage(task, {"label": label}, apply, branch).decide(patch, staged, base)
+
+
+def judge_patch(task: Task, patch: bytes | str, **stamp: Any) -> Verdict:
+    """A dry run on the working tree, for a caller that has made its own task."""
+    task.notes += recover(task.project.root)
+    return _Passage(task, stamp, False, None).decide(patch, False, None).verdict
+
+
+class _Passage:
+    """One change on its way through the gate."""
+
+    def __init__(self, task: Task, stamp: Json, apply: bool, branch: str | None) -> None:
+        self.task, self.apply, self.branch = task, apply, branch
+        self.stamp: Json = {"origin": "gate"} | stamp
+        self.snapshots = Snapshots(task.project)
+        self.head = resolve_commit(task.project.root, "HEAD")
+
+    def decide(self, text: bytes | str | None, staged: bool, ref: str | None) -> Decision:
+        task = self.task
+        try:
+            patch = None if text is None else read_patch(text)
+            task.message = task.message or (patch.message if patch else "")
+            proposal = self._of_patch(patch, ref) if patch else self._of_changes(staged, ref)
+        except Refusal as refusal:
+            return self._refused(Status.BLOCKED, str(refusal), "Nothing was executed or written.")
+        task.notes += proposal.notes
+        verdict = decide_on_candidate(task, proposal.source, proposal.base, **self.stamp)
+        if verdict.status is not Status.VERIFIED:
+            return Decision(verdict)
+        try:
+            return Decision(verdict, self._put_in_place(verdict, proposal, patch))
+        except (Refusal, HoldsupError, OSError) as refusal:
+            note = f"The change itself was verified, in verdict {verdict.id}."
+            return self._refused(Status.REVIEW, f"Nothing was changed. {refusal}", note)
+
+    def _of_changes(self, staged: bool, ref: str | None) -> Proposal:
+        if not staged:
+            return proposals.working_changes(self.snapshots, ref)
+        proposal = proposals.staged_changes(self.snapshots, ref)
+        if self.apply and proposal.source != self.snapshots.take():
+            raise HoldsupError(
+                "--apply would overwrite the changes that are not staged. "
+                "Use `git commit`, or --branch NAME."
+            )
+        return proposal
+
+    def _of_patch(self, patch: Patch, ref: str | None) -> Proposal:
+        snapshots, folder = self.snapshots, self.task.cwd
+        if not (ref or self.branch):
+            return proposals.patch_on_working_tree(
+                snapshots, patch, folder, may_be_in_place=not self.apply
+            )
+        proposal = proposals.patch_on_commit(snapshots, patch, ref or "HEAD", folder)
+        if self.apply:
+            if (live := snapshots.take()) != proposal.base.digest:
+                raise Refusal(
+                    f"The working tree differs from {proposal.base.description}, so the patch "
+                    "cannot be applied as it would be judged. Leave out --base."
+                )
+            proposals.refuse_obstacles(snapshots, live, proposal.source)
+        return proposal
+
+    def _put_in_place(
+        self, verdict: Verdict, proposal: Proposal, patch: Patch | None
+    ) -> Operation | None:
+        snapshots, source = self.snapshots, proposal.source
+        if self.branch:
+            parent = (proposal.base.commit if patch else self.head) or "HEAD"
+            commit = make_commit(snapshots, verdict, source, parent, patch and patch.author)
+            operation = Operation("branch", verdict.id, branch=self.branch, commit=commit)
+            with Transactions(snapshots.project) as transactions:
+                transactions.carry_out(operation)
+            return operation
+        if self.apply and patch:
+            return apply_snapshot(snapshots, proposal.base.digest or "", source, verdict.id)
+        if self.apply and snapshots.take() != source:
+            raise Refusal("The working tree changed while the checks ran. Run it again.")
+        return None
+
+    def _refused(self, status: Status, reason: str, note: str) -> Decision:
+        project, reason = self.task.project, redact(reason)
+        verdict = Verdict(
+            status,
+            reason,
+            reasons=(reason,),
+            notes=(note,),
+            commit=self.head,
+            project=project.name,
+            **self.stamp,
+        )
+        return Decision(record(project, replace(verdict, receipt=receipt(verdict))))

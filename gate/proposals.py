@@ -1,0 +1,124 @@
+"""What the gate is asked to judge: a candidate snapshot and its base."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..core.errors import HoldsupError
+from ..core.records import Base
+from ..evidence.base import choose_base
+from ..evidence.git import resolve_commit
+from ..evidence.snapshots import Snapshots
+from ..evidence.snapshots.differences import entry_pairs
+from .disk import Disk, is_folder
+from .patches import Patch, Patcher
+from .patches.hunks import Stale
+from .patches.names import parents, unsafe
+from .refusal import Refusal, shown
+
+
+@dataclass(frozen=True)
+class Proposal:
+    source: str
+    base: Base
+    notes: tuple[str, ...] = ()
+
+
+class AlreadyApplied(Refusal):
+    def __init__(self) -> None:
+        super().__init__("The patch is stale: it is already applied, or changes nothing.")
+
+
+def working_changes(snapshots: Snapshots, ref: str | None) -> Proposal:
+    base, notes = choose_base(snapshots.project.root, ref, None)
+    return Proposal(snapshots.take(), _with_digest(snapshots, base), tuple(notes))
+
+
+def staged_changes(snapshots: Snapshots, ref: str | None) -> Proposal:
+    root = snapshots.project.root
+    if not (root / ".git").exists():
+        raise HoldsupError(f"--staged needs a git repository, and {root} is none.")
+    base, _ = choose_base(root, ref or resolve_commit(root, "HEAD") and "HEAD", None)
+    # `git commit -a` and `git commit PATH` stage in an index of their own, and name it to hooks.
+    named = os.environ.get("GIT_INDEX_FILE")
+    source = snapshots.of_index(root / named if named else None)
+    return Proposal(source, _with_digest(snapshots, base))
+
+
+def patch_on_commit(snapshots: Snapshots, patch: Patch, ref: str, folder: str) -> Proposal:
+    base, _ = choose_base(snapshots.project.root, ref, None)
+    digest = snapshots.of_commit(base.commit or ref)
+    return Proposal(_patched(snapshots, digest, patch, folder), replace(base, digest=digest))
+
+
+def patch_on_working_tree(
+    snapshots: Snapshots, patch: Patch, folder: str, *, may_be_in_place: bool
+) -> Proposal:
+    live = snapshots.take()
+    try:
+        source = _patched(snapshots, live, patch, folder)
+    except AlreadyApplied:
+        if may_be_in_place and (proposal := _in_place(snapshots, live, patch, folder)):
+            return proposal
+        raise
+    refuse_obstacles(snapshots, live, source)
+    return Proposal(source, Base("the working tree", live))
+
+
+def refuse_obstacles(snapshots: Snapshots, live: str, source: str) -> None:
+    """Look at the disk too: ignored files and links are in no snapshot."""
+    disk = Disk(snapshots.project.root)
+    pairs = entry_pairs(snapshots.store, live, source)
+    for path in (path for path, (old, _) in pairs.items() if not old):
+        for place in (*parents(path), path):
+            try:
+                found = disk.item(os.fsdecode(place))
+            except OSError as error:
+                raise Refusal(f"{shown(path)} cannot be written: {error.strerror}.") from None
+            if not found or (place != path and (place in pairs or is_folder(found))):
+                continue
+            if found.kind == "link" and place != path:
+                raise unsafe(path, f"passes through the link {shown(place)}")
+            if not (is_folder(found) and _is_emptied(disk.root, place, set(pairs))):
+                raise Stale(f"it would overwrite {shown(place)}, which git ignores")
+
+
+def _is_emptied(root: Path, folder: bytes, removed: set[bytes]) -> bool:
+    going = removed | {above for path in removed for above in parents(path)}
+    inside = (root / os.fsdecode(folder)).rglob("*")
+    return all(bytes(path.relative_to(root)) in going for path in inside)
+
+
+def _patched(snapshots: Snapshots, digest: str, patch: Patch, folder: str) -> str:
+    prefix = b"" if folder == "." else os.fsencode(folder) + b"/"
+    forward, backward = (Patcher(snapshots.store, digest, prefix) for _ in range(2))
+    try:
+        source = forward.apply(patch)
+    except Stale as stale:
+        if backward.is_in_place(patch, None):
+            raise AlreadyApplied from stale
+        raise
+    if source == digest or backward.is_in_place(patch, forward):
+        raise AlreadyApplied
+    return source
+
+
+def _in_place(snapshots: Snapshots, live: str, patch: Patch, folder: str) -> Proposal | None:
+    """As after `git diff | holdsup gate -`: the files are HEAD's with this patch on them."""
+    if not resolve_commit(snapshots.project.root, "HEAD"):
+        return None
+    try:
+        on_head = patch_on_commit(snapshots, patch, "HEAD", folder)
+    except Refusal:
+        return None
+    store = snapshots.store
+    touched = entry_pairs(store, on_head.base.digest or "", on_head.source)
+    if touched.keys() & entry_pairs(store, on_head.source, live):
+        return None
+    without = store.edited(live, {path: old for path, (old, _) in touched.items()})
+    note = "The patch is already in the working tree, and was judged as it stands there."
+    return Proposal(live, Base("the working tree without the patch", without), (note,))
+
+
+def _with_digest(snapshots: Snapshots, base: Base) -> Base:
+    return replace(base, digest=snapshots.of_commit(base.commit)) if base.commit else base
