@@ -5,23 +5,18 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
-from rapidfuzz import fuzz, process
+from pydantic import Field, ValidationError, field_validator
 
 from ...core.errors import HoldsupError
 from ...core.records import CheckKind, Json
 from ...evidence.checks import Check, When
 from ..rules.catalogue import TUNABLE_RULES
 from .policy import Isolation, Policy
-
-Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-
-
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
+from .policy_schema import ConditionTable, PluginTable, PolicyTable, RuleTable
+from .values import PathPatterns, Seconds, Table, nearest
 
 
-class CheckTable(_Table):
+class CheckTable(Table):
     command: Annotated[str, Field(pattern=r"\S")]
     kind: Literal["tests", "lint", "types", "build", "other"] | None = None
     cwd: str = "."
@@ -37,7 +32,7 @@ class CheckTable(_Table):
         return path
 
 
-class IsolationTable(_Table):
+class IsolationTable(Table):
     isolated: bool = False
     image: str | None = None
     memory_mb: Annotated[int, Field(gt=0)] | None = None
@@ -45,18 +40,27 @@ class IsolationTable(_Table):
     follow_agent: bool = True
 
 
-class ConfigFile(_Table):
+class ConfigFile(Table):
     version: Literal[1] = 1
     timeout: Seconds = Policy.timeout
     allow_preexisting: bool = False
     feedback_rounds: Annotated[int, Field(ge=0)] = Policy.feedback_rounds
-    test_paths: list[str] = []
+    test_paths: PathPatterns = ()
     checks: dict[str, CheckTable] = {}
     rules: dict[str, Literal["off", "note", "review", "block"]] = {}
     isolation: IsolationTable = IsolationTable()
+    policy: PolicyTable = PolicyTable()
 
 
-_TABLES: dict[str, type[_Table]] = {"checks": CheckTable, "isolation": IsolationTable}
+# By the first step of a key, and its length.
+_TABLES: dict[tuple[str, int], type[Table]] = {
+    ("checks", 3): CheckTable,
+    ("isolation", 2): IsolationTable,
+    ("policy", 2): PolicyTable,
+    ("rules", 3): RuleTable,
+    ("rules", 4): ConditionTable,
+    ("plugins", 3): PluginTable,
+}
 
 
 def validate(table: Json, text: str, origin: str) -> Policy:
@@ -65,14 +69,15 @@ def validate(table: Json, text: str, origin: str) -> Policy:
     except ValidationError as error:
         # A mistyped key also leaves the right one missing; the typo is the one to name.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        key = [str(step) for step in first["loc"]]
+        key = [step for step in first["loc"] if isinstance(step, str)]
         raise _fault(origin, text, key, _explain(first["type"], first["msg"], key)) from None
     for rule in config.rules:
         if rule not in TUNABLE_RULES:
             raise _fault(origin, text, ["rules", rule], _unknown(rule, TUNABLE_RULES))
     return Policy(
         checks=tuple(_check(name, check) for name, check in config.checks.items()),
-        test_paths=tuple(config.test_paths),
+        test_paths=config.test_paths,
+        limits=config.policy.limits(),
         isolation=Isolation(**config.isolation.model_dump()),
         **config.model_dump(include={"timeout", "allow_preexisting", "feedback_rounds", "rules"}),
     )
@@ -85,20 +90,24 @@ def _check(name: str, table: CheckTable) -> Check:
 
 def _explain(fault: str, message: str, key: Sequence[str]) -> str:
     if fault == "extra_forbidden":
-        table = _TABLES[key[0]] if len(key) > 1 else ConfigFile
+        inner = key[1:] if key[0] == "policy" and len(key) > 2 else key
+        table = _TABLES.get((inner[0], len(inner)), ConfigFile)
         return _unknown(key[-1], table.model_fields)
     if fault == "missing":
         return "is missing. Add it"
     if key[0] == "checks" and len(key) <= 2:
         return 'must be a table: write [checks.NAME], with command = "..." under it'
+    if fault in ("dict_type", "model_type"):
+        return f"must be a table: write [{'.'.join(key)}], with its keys under it"
+    if fault == "tuple_type":
+        return 'must be a list, such as ["a", "b"]'
     if key == ["version"]:
         return "is not 1, the only version that this holdsup reads. Upgrade holdsup"
     return f"is not valid: {message.removeprefix('Value error, ').replace('Input', 'it', 1)}"
 
 
 def _unknown(key: str, valid: Iterable[str]) -> str:
-    nearest = process.extract(key, list(valid), scorer=fuzz.ratio, limit=1)[0][0]
-    return f"is not a known key. The nearest valid key is `{nearest}`"
+    return f"is not a known key. The nearest valid key is `{nearest(key, valid)}`"
 
 
 def _fault(origin: str, text: str, key: Sequence[str], problem: str) -> HoldsupError:

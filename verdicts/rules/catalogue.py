@@ -1,4 +1,4 @@
-"""Every rule's id, and the one way to make a finding. `docs/verdicts.md` describes them."""
+"""Every rule's id, and the one way to make a finding. The docs describe them."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
@@ -27,9 +27,30 @@ TUNABLE_RULES = (
     "file-missing",
     "claim-mismatch",
     "config-changed",
+    "path-denied",
+    "path-not-allowed",
+    "diff-too-large",
+    "secret-added",
+    "secret-suspected",
+    "personal-data",
+    "dangerous-eval",
+    "dangerous-shell",
+    "dangerous-deserialise",
+    "dangerous-write",
+    "dangerous-network",
+    "dangerous-pattern",
+    "unknown-name",
+    "unknown-import",
+    "unknown-attribute",
+    "unknown-dependency",
+    "removed-still-used",
+    "compile-error",
 )
-# These stand for missing evidence or guard the config itself, so no config can lower them.
-_FIXED_RULES = ("replay-failed", "config-loosened")
+# These stand for missing evidence or guard the config and the tree, so no config can lower them.
+_FIXED_RULES = ("replay-failed", "config-loosened", "link-escapes", "plugin-failed")
+# Each of these findings brings its own severity.
+_USERS_RULES = ("own-rule", "plugin")
+RULES = (*TUNABLE_RULES, *_FIXED_RULES, *_USERS_RULES)
 
 
 def finding(
@@ -43,7 +64,7 @@ def finding(
     about: object = "",
 ) -> Finding:
     """`about` is the code at fault. It goes into the id, so consent does not cover other code."""
-    assert rule in TUNABLE_RULES or rule in _FIXED_RULES, rule
+    assert rule in RULES, rule
     identity = hashlib.sha256(ascii((rule, path, subject, about)).encode()).hexdigest()[:8]
     return Finding(rule, severity, message, path, line, subject or rule, identity)
 

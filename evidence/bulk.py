@@ -1,0 +1,114 @@
+"""Questions about many files of a source, each answered by one git call."""
+
+import os
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..core.text import decode
+from .change import Change
+from .layout import is_code
+from .snapshots.differences import entry_pairs
+from .snapshots.store import LINK, SUBMODULE, Entry, GitError, Store, split
+from .source import Source
+
+_BATCH = 500  # files that are in memory at once, as bytes
+
+
+@dataclass
+class Edit:
+    """One file of a change. A text is empty where the file is absent, binary or a link."""
+
+    path: str
+    old_path: str
+    text: str
+    old_text: str
+    added: Collection[int]  # line numbers
+    is_link: bool = False
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def added_lines(self) -> Iterator[tuple[int, str]]:
+        return ((number, self.lines[number - 1]) for number in sorted(self.added))
+
+
+def read_edits(change: Change) -> list[Edit]:
+    store = change.new.snapshots.store
+    pairs = entry_pairs(store, change.base.digest, change.new.digest)
+    edits: list[Edit] = []
+    for start in range(0, len(change.files), _BATCH):
+        files = change.files[start : start + _BATCH]
+        olds = [pairs[os.fsencode(file.old_path or file.path)][0] for file in files]
+        news = [pairs[os.fsencode(file.path)][1] for file in files]
+        blobs = _blobs(store, [entry[1] for entry in (*olds, *news) if entry and _is_file(entry)])
+        for file, old, new in zip(files, olds, news, strict=True):
+            before, after = (blobs[e[1]] if e and _is_file(e) else b"" for e in (old, new))
+            text, old_text = _text(file.path, after), _text(file.path, before)
+            added = change.added_lines.get(file.path, ()) if text else ()
+            # Git counts no lines in UTF-16 or after a NUL, and does not end one at a lone CR.
+            if text and (b"\0" in after + before or after.count(b"\n") != text.count("\n")):
+                known = set(old_text.split("\n"))
+                added = {n for n, line in enumerate(text.split("\n"), 1) if line not in known}
+            is_link = bool(new and new[0] == LINK)
+            edits.append(
+                Edit(file.path, file.old_path or file.path, text, old_text, added, is_link)
+            )
+    return edits
+
+
+def read_texts(source: Source, paths: Collection[str]) -> dict[str, str]:
+    names = {
+        path: os.fsencode(f"{source.digest}:{path}")
+        for path in paths
+        if path in source and path.isprintable()
+    }
+    blobs = _blobs(source.snapshots.store, names.values())
+    return {path: _text(path, blobs[name]) for path, name in names.items()}
+
+
+def read_links(source: Source) -> dict[str, str]:
+    """Every symbolic link, and its target as written."""
+    store = source.snapshots.store
+    links = {
+        path: blob for path, (mode, blob) in store.entries(source.digest).items() if mode == LINK
+    }
+    targets = _blobs(store, links.values())
+    return {os.fsdecode(path): os.fsdecode(targets[blob]) for path, blob in links.items()}
+
+
+def files_with(source: Source, words: Collection[str]) -> list[str]:
+    """The text files that hold one of these as a whole word."""
+    if not words:
+        return []
+    search = ("grep", "-lzwIF", "-f", "-", source.digest)
+    try:
+        found = source.snapshots.store.git(*search, stdin="\n".join(words).encode(errors="replace"))
+    except GitError:  # which is also how git says that it found nothing
+        source.snapshots.require(source.digest)
+        return []
+    return [os.fsdecode(name.partition(b":")[2]) for name in split(found)]
+
+
+def _is_file(entry: Entry) -> bool:
+    return entry[0] not in (LINK, SUBMODULE)
+
+
+def _text(path: str, content: bytes) -> str:
+    is_binary = "\0" in decode(content[:8000]) and not is_code(path)
+    return "" if is_binary else decode(content)
+
+
+def _blobs(store: Store, names: Collection[bytes]) -> dict[bytes, bytes]:
+    if not names:
+        return {}
+    output = store.git("cat-file", "--batch", stdin=b"".join(name + b"\n" for name in names))
+    blobs: dict[bytes, bytes] = {}
+    position = 0
+    for name in names:
+        start = output.index(b"\n", position) + 1
+        size = output[position:start].split()[-1]
+        end = start + int(size) if size.isdigit() else start - 1  # else "missing"
+        blobs[name], position = output[start:end], end + 1
+    return blobs

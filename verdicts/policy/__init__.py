@@ -1,0 +1,57 @@
+"""The policy: what a change may touch and add, whatever its tests say."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ...core.records import Finding, Severity
+from ...core.text import counted
+from ...evidence.bulk import read_edits
+from ...evidence.change import Change
+from ..facts import Facts
+from ..rules.catalogue import finding
+from ..task import Task
+from .own_rules import own_findings
+from .paths import path_findings, size_findings
+
+if TYPE_CHECKING:
+    from ..runs import Runs
+
+__all__ = ["after_checks", "before_checks"]
+
+_MOST_PER_RULE = 20
+
+
+def before_checks(change: Change, task: Task) -> list[Finding]:
+    """What can be said without executing anything of the project's."""
+    if not change.files:
+        return []
+    edits, limits = read_edits(change), task.policy.limits
+    return _folded(
+        [
+            *path_findings(change, edits, limits),
+            *size_findings(change, limits),
+            *own_findings(change, task, None),
+        ]
+    )
+
+
+def after_checks(change: Change, task: Task, runs: "Runs", facts: Facts) -> list[Finding]:
+    """Compilers, plug-ins, and the user's rules on findings and results."""
+    return _folded(own_findings(change, task, facts))
+
+
+def _folded(findings: Iterable[Finding]) -> list[Finding]:
+    """One finding for each subject, and of a flood only the start and a count."""
+    groups: dict[tuple[str, Severity], list[Finding]] = defaultdict(list)
+    for each in {each.subject: each for each in findings}.values():
+        groups[each.rule, each.severity].append(each)
+    kept: list[Finding] = []
+    for (rule, severity), group in groups.items():
+        kept += group[:_MOST_PER_RULE]
+        if rest := [each.id for each in group[_MOST_PER_RULE:]]:
+            message = f"The change has {counted(len(rest), 'more finding')} of {rule}."
+            kept.append(
+                finding(rule, severity, message, subject=f"more {rule} {severity}", about=rest)
+            )
+    return kept
