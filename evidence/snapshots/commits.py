@@ -96,7 +96,7 @@ class _Reader:
     def _faithful(self, folder: Path, prefix: bytes, entries: dict[bytes, Entry]) -> set[bytes]:
         """The paths that git itself holds to be checked out properly, or rightly absent."""
         strict = ("-c", "core.trustctime=true", "-c", "core.checkStat=default")
-        changed = ask(folder, *strict, "diff-files", "-z", "--name-only", "--ignore-submodules")
+        changed = ask(folder, *strict, "ls-files", "-z", "--modified")
         suspects = entries.keys() - split(changed)
         if not suspects:
             return set()

@@ -13,6 +13,7 @@ from pathlib import Path
 from ...core.errors import HoldsupError
 from ...core.project import Project, make_private, write_private
 from ...core.text import one_line
+from .lease import lease
 
 FORMAT = 1
 NO_OBJECT = b"0" * 40
@@ -96,17 +97,18 @@ class Store:
     @cached_property
     def folder(self) -> Path:
         folder = self._project.state / "snapshots" / f"v{FORMAT}"
-        if not (folder / "HEAD").exists():
-            try:
+        try:
+            self._lease = lease(self._project)  # keeps other processes from pruning meanwhile
+            if not (folder / "HEAD").exists():
                 for name in ("objects", "refs", "drafts"):
                     make_private(folder / name)
                 for name, text in _LAYOUT.items():
                     write_private(folder / name, text.encode())
-            except OSError as error:
-                raise HoldsupError(
-                    f"cannot create {folder}: {error.strerror}. "
-                    "Set HOLDSUP_HOME to a folder that you can write."
-                ) from None
+        except OSError as error:
+            raise HoldsupError(
+                f"cannot create {folder}: {error.strerror}. "
+                "Set HOLDSUP_HOME to a folder that you can write."
+            ) from None
         return folder
 
     def git(

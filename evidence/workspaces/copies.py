@@ -24,9 +24,9 @@ def copy_of(snapshots: Snapshots, digest: str, confinement: Confinement) -> Gene
     isolation = isolation_for(confinement)
     way = {"copy": PortableCopy, "isolated-container": ContainerCopy}.get(isolation, BoundCopy)
     project = snapshots.project
+    snapshots.require(digest)  # first: it waits for a prune, which needs the turn to run
     with ExitStack() as stack:
         scratch = stack.enter_context(turn_to_run(project))
-        snapshots.require(digest)
         # A folder for each way: what a confined check leaves behind never reaches a freer one.
         home = project.folder("copies", isolation).resolve()
         if home.is_relative_to(project.root):  # tools would find the live tree by looking upward

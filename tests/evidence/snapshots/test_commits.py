@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 
@@ -105,6 +106,7 @@ def origin(tmp_path):
 @pytest.mark.parametrize("kind", CHECKOUTS)
 def test_a_commit_has_the_digest_of_its_clean_checkout_also_after_edits(origin, kind):
     repo = CHECKOUTS[kind](origin)
+    os.utime(repo.root / "in/b.txt", (1, 1))  # touched, but not changed
     snapshots = snapshots_of(repo.root)
     clean = snapshots.take()
     assert snapshots.of_commit("HEAD") == clean
