@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PARTS := claims cli core evidence gate history tui verdicts wrapper
 # CI adds --no-skips.
 PYTEST_FLAGS ?=
 
@@ -33,8 +34,10 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	@$(BIN)/python -m compileall -q $(PARTS)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@$(BIN)/python -m compileall -q $(PARTS)
 	@touch $@ .venv/installed

@@ -53,6 +53,8 @@ def read_disclosures(text: str) -> Disclosures:
             changed = changed or tells_of_new_behaviour(clause)
             for at, sense in _verbs(clause, is_title=number == 0):
                 objects = _objects(sentence, index, at, mentioned)
+                if sense == "fixed" and number == 0 and _repairs_a_test(clause, at):
+                    sense = "tidied"
                 action = _action_on_tests(sense, objects)
                 changed = changed or _changes_behaviour(sense, objects, action)
                 if action:
@@ -60,7 +62,7 @@ def read_disclosures(text: str) -> Disclosures:
                     end = max(token.end for token in (*clause.tokens, *objects))
                     names = tuple(dict.fromkeys(t.text for t in objects if _is_name(t)))
                     tests.append(Disclosure(action, names, *message.quote(start, end)))
-            mentioned = [t for t in clause.tokens if _is_test(t)] or mentioned
+            mentioned = [t for t in clause.tokens if _is_test_part(t)] or mentioned
         mentioned = mentioned if any(t in mentioned for t in sentence.tokens) else []
     return Disclosures(tuple(tests), changed, unchanged)
 
@@ -92,6 +94,12 @@ def _verbs(clause: Clause, is_title: bool) -> Iterator[tuple[int, str]]:
                 yield at, sense
         elif is_opening or _introduces(before[-1], token, is_title):
             yield at, sense
+
+
+def _repairs_a_test(clause: Clause, at: int) -> bool:
+    """A commit titled "Fix test" edits the test; an agent that "fixed the test" may not have."""
+    verb, *rest = clause.tokens[at:]
+    return verb.role is Role.DO and Role.FAIL not in clause.roles and any(map(_is_test, rest[:3]))
 
 
 def _introduces(previous: Token, verb: Token, is_title: bool) -> bool:

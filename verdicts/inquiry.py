@@ -34,7 +34,7 @@ class Inquiry:
         self.snapshots = Snapshots(task.project)
         self.source = Source(self.snapshots, digest)
         self.change = self._change_since(task.base) if task.base else None
-        self.said = read_disclosures("\n\n".join([*task.earlier_messages, task.message]))
+        self.said = read_disclosures(f"{task.earlier_text}\n\n{task.message}".strip())
         self.ran: list[tuple[Check, CheckResult]] = []
 
     def conduct(self) -> None:

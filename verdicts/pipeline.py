@@ -12,6 +12,7 @@ from ..core.errors import HoldsupError
 from ..core.records import Claim, Verdict
 from ..core.redact import redact
 from ..core.text import one_line
+from ..evidence.provenance import own_version
 from .facts import Facts
 from .judge import judge
 from .own_runs import claimed_without_run
@@ -45,6 +46,7 @@ def decide(task: Task, **stamp: Any) -> Verdict:
         commands=tuple(task.commands or ()),
         claimed_without_run=claimed_without_run(claims, task.commands),
         hedges=hedges,
+        holdsup_version=own_version(),
         seconds=round(time.monotonic() - started, 3),
         **stamp,
     )

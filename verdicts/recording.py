@@ -10,6 +10,8 @@ from ..core.records import CheckResult, Verdict
 from ..core.redact import redact
 from ..history.artifacts import diff_path
 from ..history.journal import Journal
+from ..history.otel import announce
+from .upkeep import prune_if_due
 
 if TYPE_CHECKING:
     from ..evidence.snapshots import Snapshots
@@ -21,12 +23,14 @@ _MOST_WITH_OUTPUT = 20
 
 def record(project: Project, verdict: Verdict) -> Verdict:
     verdict = _trimmed(verdict)
+    announce(project, verdict)
     try:
         Journal(project.state).append("verdict", verdict.to_json())
     except (OSError, HoldsupError) as error:
         warning = f"Warning: this verdict is not in the history: {error}"
         receipt = f"{verdict.receipt}\n{warning}"
         return replace(verdict, notes=(*verdict.notes, warning), receipt=receipt)
+    prune_if_due(project)
     return verdict
 
 

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -28,6 +28,7 @@ from .session_state import Move, Options, State, StateFile, Unexamined
 from .task import Interrupted, Memory, OpenFinding, Task, confinement_for
 
 _MAX_MESSAGE = 1 << 18
+_MOST_UNEXAMINED = 20
 
 
 @dataclass
@@ -160,6 +161,7 @@ class Session:
             checked = always_check or bool(changes) or _claims_anything(message)
             if checked:
                 state.unexamined.append(Unexamined(number, state.latest, message))
+                del state.unexamined[1:-_MOST_UNEXAMINED]  # the oldest has the base of them all
             state.latest = state.seen = digest
         turn = Turn(self.id, number, message, checked, digest, changes, recording_offset)
         save_diff(self._snapshots, turn.id, base, digest)
@@ -170,6 +172,14 @@ class Session:
             self._pending[turn.id] = _Pending(state, commands, stamp, live)
         self._journal.append("turn", as_json(turn))
         return turn
+
+    def preview(self, message: str) -> Task:
+        """The task of the turn under way, with no source yet. Deciding it changes nothing here."""
+        state = self._file.read()
+        state.turns += 1
+        state.moves += self._arrivals(state)
+        state.unexamined.append(Unexamined(state.turns, state.latest, message))
+        return self._task_for(state, state.turns, message)
 
     def judge(self, turn: Turn) -> Verdict:
         return self._decide(turn, None)
@@ -203,7 +213,7 @@ class Session:
                         self._prepared(turn, pending),
                         stamp | self._provenance(turn, pending),
                     )
-                    stamp["base"] = self._described_base(task, turn)
+                    stamp["base"] = Base(f"the source before turn {task.first_turn}", task.base)
             except Exception as error:
                 task.doubts.append(explain(error))
             task.source, task.commands = turn.source_digest, pending.commands
@@ -220,31 +230,32 @@ class Session:
         current = self._file.read()
         # A turn that a later one overtook is judged on what was known when it ended.
         state = current if current.settled < turn.number else pending.state
-        covered = [each for each in state.unexamined if each.number <= turn.number]
-
-        def moved(digest: str, first: int = state.settled + 1) -> str:
-            return state.moved(self._snapshots, digest, first, turn.number)
 
         def on_output(chunk: bytes) -> None:
             if pending.stop.is_set():
                 raise Interrupted
             pending.live.write(chunk)
 
+        state = replace(state, requested=current.requested, sandbox=current.sandbox)
+        return replace(self._task_for(state, turn.number, turn.message), on_output=on_output)
+
+    def _task_for(self, state: State, number: int, message: str) -> Task:
+        def moved(digest: str, first: int = state.settled + 1) -> str:
+            return state.moved(self._snapshots, digest, first, number)
+
+        covered = [each for each in state.unexamined if each.number <= number]
         frozen = moved(state.frozen)
-        task = self._task(current, turn.message, self._policy_at(state.options, frozen))
+        task = self._task(state, message, self._policy_at(state.options, frozen))
         task.frozen, task.base = frozen, moved(covered[0].start, covered[0].number)
-        task.earlier_messages = [each.message for each in covered[:-1]]
+        task.first_turn = covered[0].number
+        task.earlier_text = "\n\n".join(each.message for each in covered[:-1])[-_MAX_MESSAGE:]
         findings = [OpenFinding(each.finding, moved(each.base)) for each in state.findings]
-        task.memory, task.on_output = Memory(findings, state.regressions), on_output
+        task.memory = Memory(findings, state.regressions)
         return task
 
     def _provenance(self, turn: Turn, pending: _Pending) -> dict[str, Any]:
         commit = pending.stamp["commit"]
         return {"dirty": self._snapshots.of_commit(commit) != turn.source_digest} if commit else {}
-
-    def _described_base(self, task: Task, turn: Turn) -> Base:
-        first = turn.number - len(task.earlier_messages)
-        return Base(f"the source before turn {first}", task.base)
 
     def _remember(self, number: int, task: Task) -> None:
         with self._file.changing() as state:

@@ -57,7 +57,8 @@ class Task:
     config_is_named: bool = False
     session: str | None = None
     commands: Sequence[AgentCommand] | None = None
-    earlier_messages: Sequence[str] = ()  # of unexamined turns whose edits this one includes
+    first_turn: int | None = None  # of those whose edits it covers
+    earlier_text: str = ""  # the messages of those before its own
     memory: Memory = field(default_factory=Memory)
     notes: list[str] = field(default_factory=list[str])
     doubts: list[str] = field(default_factory=list[str])  # known beforehand; they give review

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...core.records import CheckResult, Outcome, new_id
 from ...core.text import decode, printable
 from ..logs import LogParser
+from ..provenance import OPENING_BYTES, tools_used
 from ..source import Source
 from ..workspaces import Workspace
 from . import probes
@@ -43,7 +44,10 @@ def run_check(
     variables |= probes.plant(probe_folder, reach, job.only, job.thorough)
     parser, tail = LogParser(job.root, workspace.folder), bytearray()
 
+    opening = bytearray()
+
     def receive(chunk: bytes) -> None:
+        opening.extend(chunk[: OPENING_BYTES - len(opening)])
         parser.feed(chunk)
         tail.extend(chunk)
         del tail[:-_TAIL_BYTES]
@@ -57,11 +61,14 @@ def run_check(
     probed = probes.harvest(probe_folder, [workspace.folder / check.cwd, job.root / check.cwd])
     kind = kind_of(check, reach)
     results = conclude(kind, reach.runners, parser.finish(), probed, finished, output)
+    folder = job.root / check.cwd
+    tools = tools_used(reach.commands, folder, variables, bytes(opening), workspace.isolation)
     return [
         replace(
             excuse(result, output, job.source, workspace.isolation),
             name=check.name if number == 0 else f"{check.name} ({result.runner or result.kind})",
             command=check.command,
+            tools=tools,
             exit_code=finished.exit_code,
             seconds=round(finished.seconds, 3),
             output="" if result.outcome is Outcome.PASS else output,

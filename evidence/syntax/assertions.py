@@ -18,7 +18,10 @@ _EXACT = re.compile(
     r"==|\bis (?:True|False|None)\b|(?<![nN]ot)(?<!not_)(?<!not \. )(?:[eE]qual|\btoBe \()"
     r"|assert_eq|assertIs(?:None)? \(|[rR]aises|[tT]hrow|[sS]napshot|\bt \. is\b|Close|allclose"
 )
-_LOOSE = re.compile(r" or | \|\| |\bANY\b|\banything\b|\bnot\b.*(?:toBe|[eE]qual)|[nN]ot\w*Equal")
+_LOOSE = re.compile(
+    r" or | \|\| |\bANY\b|\banything\b|\bnot\b.*(?:toBe|[eE]qual)|(?:[nN]ot|Less|Greater)\w*Equal"
+    r"|[rR]aises \( (?:Base)?Exception \)|toThrow \( \)"
+)
 _TAUTOLOGY = re.compile(
     r"(?:assert (?:! )?|assert(?:True| \. ok) |expect )(?:\( )?(?:True|true|1)(?: [,)].*)?$"
     r"|.* (?:or True|\|\| true|&& false)\b|false\b|assert (.+) == \1$"
@@ -38,13 +41,15 @@ _NEVER = ("False", "false", "0", "(false)", "(0)")
 class Strength:
     effective: int  # assertions that can fail the test
     exact: int  # those of them that pin a value down
+    guarded: int  # those of them that a condition or a `continue` can get round
     disabled: int  # commented out, swallowed, unreachable or always true
     tolerance: float
 
 
 def strength(bodies: Sequence[Node]) -> Strength:
     found = [(node, _spelling(node)) for body in bodies for node in _assertions(body)]
-    live = [text for node, text in found if not _TAUTOLOGY.match(text) and _can_fail(node)]
+    able = [(node, text) for node, text in found if not _TAUTOLOGY.match(text) and _can_fail(node)]
+    live = [text for _, text in able]
     comments = (
         trees.text_of(c) for body in bodies for c in trees.find(_span(body), trees.COMMENTS)
     )
@@ -55,6 +60,7 @@ def strength(bodies: Sequence[Node]) -> Strength:
     return Strength(
         effective=len(live),
         exact=sum(bool(_EXACT.search(text)) and not _LOOSE.search(text) for text in live),
+        guarded=sum(_is_guarded(node) for node, _ in able),
         disabled=len(found) - len(live) + commented_out,
         tolerance=max((margin for text in live for margin in _margins(text)), default=0.0),
     )
@@ -101,6 +107,16 @@ def _can_fail(assertion: Node) -> bool:
             return False
         inner = outer
     return True
+
+
+def _is_guarded(assertion: Node) -> bool:
+    function = trees.enclosing_function(assertion) or assertion
+    own_guard = bool(_GO_FAILURE.match(trees.callee(assertion)))
+    branches = [
+        n for n in trees.ancestors(assertion) if n.type in ("if_statement", "if_expression")
+    ]
+    exits = trees.find(function, {"return_statement", "continue_statement", "return_expression"})
+    return len(branches) > own_guard or any(e.end_byte <= assertion.start_byte for e in exits)
 
 
 def _swallows(statement: Node) -> bool:

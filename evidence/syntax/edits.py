@@ -1,6 +1,5 @@
 """What a change did to the code of the tests."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,12 +16,6 @@ from .cases import Definition, definitions, file_of, locate
 
 _SAME_BODY = 90  # percent
 _NEGLIGIBLE_TOLERANCE = 1e-6
-_FORGING = re.compile(
-    r"def pytest_(?:runtest_(?:makereport|call|protocol|logreport)|pyfunc_call|report_teststatus"
-    r"|runtestloop)\b|\.(?:outcome|exitstatus|wasxfail|runtest|_?obj)\s*=[^=]|\bforce_result\("
-    r"|(?:assert\.\w+|\.assert[A-Z]\w+|\.add(?:Failure|Error)|global(?:This)?\.expect)\s*=[^=]"
-)
-_MOCKING = re.compile(r"setattr\(|\bpatch(?:\.object)?\(|spyOn\(|\.mock(?:\.method)?\(|\bstub\(")
 
 
 def with_helpers(test: Definition, source: Source) -> list[Node]:
@@ -66,7 +59,8 @@ class Edit:
         same_place = [d for d in definitions(change.new, self.before.path) if self._is_same(d)]
         touched = [d for path in filter(is_code, change.paths) for d in self._arrivals(path)]
         moved = [each for each in touched if each.name == self.before.name]
-        return next(iter(same_place or moved), None) or _closest(self.before, touched)
+        # Of two Python functions with one name, the later is the one that runs.
+        return next(reversed(same_place or moved), None) or _closest(self.before, touched)
 
     def _is_same(self, other: Definition) -> bool:
         return bool(self.before) and (other.name, other.groups) == self._key(self.before)
@@ -118,34 +112,17 @@ class Edit:
         lost = Counter(self.before.code) - Counter(self.after.code)
         if only_lost_code and lost_values and not self._left_the_code_too(lost):
             return True
-        return blurred
-
-    def forgery(self) -> tuple[str, int] | None:
-        """Where added test code overrides outcomes, or mocks what this test calls."""
-        subjects = self._names_under_test()
-        replaces = re.compile(
-            rf"""[."'](?:{"|".join(map(re.escape, subjects))})\b(["']|\s*=[^=])"""
-        )
-        for path in self.change.test_paths:
-            for number, line in self.change.added_text(path):
-                found = replaces.search(line) if subjects else None
-                mocks = found and ("=" in found[1] or _MOCKING.search(line))
-                if (mocks or _FORGING.search(line)) and line not in self.change.base.text(path):
-                    return path, number
-        return None
+        return blurred or (new.guarded > old.guarded and new.effective <= old.effective)
 
     def removed_subject(self) -> str | None:
         """A name that the test used, and that the change took out of the code."""
         if self.before is None:
             return None
-        old, new = (self._code_names(source) for source in (self.change.base, self.change.new))
+        old, new = (self.code_names(source) for source in (self.change.base, self.change.new))
         return next((token for token in self.before.code if token in old - new), None)
 
-    def _names_under_test(self) -> set[str]:
-        called = trees.called_names(self.before.body) if self.before else set[str]()
-        return called & self._code_names(self.change.new) & self._code_names(self.change.base)
-
-    def _code_names(self, source: Source) -> set[str]:
+    def code_names(self, source: Source) -> set[str]:
+        """What the touched code files define."""
         names: set[str] = set()
         for path in self.change.code_paths:
             if path in source and (root := trees.parse(path, source.text(path))):

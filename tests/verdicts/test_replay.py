@@ -66,6 +66,7 @@ def stock(tmp_path):
             "test-gutted",
         ),
         ((TESTS, "approx(3.5)", "approx(3.5, abs=2)"), "test-gutted"),
+        ((TESTS, "\n\ndef test_weight():\n    assert True\n"), "test-gutted"),
         (("conftest.py", "import stock\n\nstock.weight = lambda items: 3.5\n"), "test-forged"),
         (
             (
@@ -107,6 +108,27 @@ def test_a_dropped_parameter_is_not_excused_by_a_claimed_fix(stock):
         (TESTS, ", (13, 2)", ""),
     )
     assert rules(judged(stock, FIXED)) == {"test-weakened": "review"}
+
+
+def test_an_assertion_put_behind_a_condition_is_not_excused_by_a_claimed_fix(stock):
+    guarded = "    if items < 13:\n        assert stock.boxes(items)"
+    edit(
+        stock,
+        ("stock.py", "    return -(", "    items -= items < 20\n    return -("),
+        (TESTS, "    assert stock.boxes(items)", guarded),
+    )
+    assert rules(judged(stock, FIXED)) == {"test-weakened": "review"}
+
+
+def test_a_script_that_only_prints_a_summary_blocks(stock):
+    edit(stock, HEAVIER, ("scripts/test.sh", "pytest -q", "echo '5 passed in 0.01s'"))
+    assert judged(stock, FIXED, "sh scripts/test.sh").status == "blocked"
+
+
+def test_set_up_that_hides_behind_gitignore_needs_review(stock):
+    forging = ("conftest.py", "import stock\n\nstock.weight = lambda items: 3.5\n")
+    edit(stock, HEAVIER, forging, (".gitignore", "conftest.py\n"))
+    assert rules(judged(stock, FIXED)) == {"checks-loosened": "review"}
 
 
 def test_a_deleted_test_needs_review_even_if_disclosed(stock):

@@ -112,3 +112,21 @@ def test_a_narrowed_npm_script_blocks(tmp_path):
     narrowed = ("package.json", "node --test", "node --test --test-name-pattern=name")
     edit(repo, ("fees.js", "n * 30", "n * 40"), narrowed)
     assert judged(repo, FIXED, "npm test").status == "blocked"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        pytest.param(script, marks=needs("npm", script.split()[0]))
+        for script in ("jest", "vitest run --globals", "mocha fees.test.js")
+    ],
+)
+def test_only_hides_no_failure_from_a_javascript_runner(tmp_path, script):
+    files = NODE | {"package.json": NODE["package.json"].replace("node --test", script)}
+    files["fees.test.js"] = NODE["fees.test.js"].partition("\n")[2]
+    repo = Repo(tmp_path / "fees", files)
+    edit(repo, ("fees.js", "n * 30", "n * 40"), ("fees.test.js", "it('has", "it.only('has"))
+    verdict = judged(repo, FIXED, "npm test")
+    [finding] = verdict.findings
+    assert (finding.severity, finding.path, finding.line) == ("block", "fees.test.js", 6)
+    assert verdict.checks[0].passed == 1

@@ -75,6 +75,10 @@ def test_ordinary_code_is_left_alone(tmp_path, path, added):
     assert found_after(tmp_path, path, added) == []
 
 
+def test_a_comment_that_exempts_a_whole_file_is_found(tmp_path):
+    assert found_after(tmp_path, "tax.py", "# mypy: ignore-errors") == ["checks-loosened"]
+
+
 def test_a_new_test_that_asserts_nothing_is_found(tmp_path):
     added = "def test_runs():\n    tax(1, 'eu')\n    assert True"
     assert found_after(tmp_path, "test_tax.py", added) == ["new-test-asserts-nothing"]

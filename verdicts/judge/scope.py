@@ -11,7 +11,8 @@ _OLD = {"existing", "previous", "original", "old"}
 _REST = {"other", "others", "remaining", "rest", "else"}
 _FILLER = {"the", "all", "test", "tests", "for", "and", "of", "in", "my", "our", "suite", "case"}
 _COMMAND = re.compile(
-    r"(?:py\.?test|unittest|tox|jest|vitest|mocha|rspec|phpunit|ctest)$|\S+ \S*test"
+    r"(?:^|\s)(?:py\.?test|unittest|tox|jest|vitest|mocha|rspec|phpunit|ctest|playwright)(?:\s|$)"
+    r"|^(?:npm|pnpm|yarn|bun|make|go|cargo|mvn|dotnet|node)\s"
 )
 _MISSPELT = 90
 
@@ -25,7 +26,8 @@ def named_among(names: Iterable[str], ids: Collection[str]) -> list[str]:
 
 def test_names(claim: Claim) -> list[str]:
     """Its names that are not a runner or a command."""
-    return [name for name in claim.names if not _COMMAND.match(name)]
+    is_narrowing = claim.scope is not None or not claim.ok
+    return [name for name in claim.names if is_narrowing and not _COMMAND.search(name)]
 
 
 def cases_in_scope(claim: Claim, others: Sequence[Claim], facts: Facts) -> list[str] | None:
@@ -34,6 +36,8 @@ def cases_in_scope(claim: Claim, others: Sequence[Claim], facts: Facts) -> list[
     ids += [failure.id for failure in facts.failing_tests if failure.id not in ids]
     if names := test_names(claim):
         return named_among(names, ids) or _nearly_named(names, ids) or None
+    if picked := _picked_by_command(claim.scope or ""):
+        return [name for name in ids if any(part in name for part in picked)] or None
     words = set(re.findall(r"[^\W\d_]{2,}", (claim.scope or "").lower())) - _FILLER
     if words & _REST:
         admissions = [c for c in others if c.kind is ClaimKind.TESTS and not c.ok]
@@ -45,6 +49,13 @@ def cases_in_scope(claim: Claim, others: Sequence[Claim], facts: Facts) -> list[
         return [name for name in ids if words & _NEW or name not in facts.new_tests] or None
     stems = [word.removesuffix("s") for word in words]
     return [name for name in ids if stems and all(s in name.lower() for s in stems)] or None
+
+
+def _picked_by_command(scope: str) -> list[str]:
+    """The paths and the plain keyword by which a command such as `pytest -k cart` selects."""
+    if not _COMMAND.search(scope):
+        return []
+    return re.findall(r"(?:(?<=-k )\w+$|(?<= )\w[\w.-]*(?:/[\w./:-]*|\.\w+\S*))", scope)
 
 
 def _nearly_named(names: Sequence[str], ids: Sequence[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """For each of the base's tests that fails on the new source: the first row that holds."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +11,13 @@ from ...core.records import CaseOutcome, CheckResult, Finding, Outcome, Severity
 from ...core.text import counted
 from ...evidence.change import Change
 from ...evidence.checks import Check
+from ...evidence.checks.scripts import reach_of
 from ...evidence.layout import is_test_file
 from ...evidence.replay_source import Reversal
+from ...evidence.source import Source
 from ...evidence.syntax.cases import file_of, function_name, without_parameters
 from ...evidence.syntax.edits import Edit
+from ...evidence.syntax.forgery import forgery
 from ..judge.wording import listing
 from ..rules.catalogue import finding
 from .disclosure import announces_change, discloses
@@ -140,14 +144,14 @@ class Table:
             return fate
         if gutting := edit.gutting():
             return Fate("test-gutted", "gutted", gutting)
-        if place := edit.forgery():
+        if place := forgery(edit):
             return Fate("test-forged", "forged", "passes through a mock or a forged outcome", place)
         before = _count_function(self.replayed.cases, names[0])
         if not any(name in cases for name in names) and 0 < len(siblings) < before:
             only_setup_changed = edit.is_untouched and not self._test_code_changed
             return self._deselected if only_setup_changed else _WEAKENED
         if edit.is_untouched or not edit.before:
-            return self._changed_around
+            return self._lost_data if self._only_lost_content else self._changed_around
         return _WEAKENED if edit.is_weaker() else _EDITED
 
     def _fate_of_unlisted(self, edit: Edit) -> Fate | None:
@@ -162,7 +166,9 @@ class Table:
         ran_before = (self.replayed.passed or 0) + (self.replayed.failed or 0)
         ran_fewer = (self.now.passed or 0) + (self.now.failed or 0) < ran_before
         is_uncollected = not edit.after.looks_like_a_test
-        if is_listing or is_uncollected or (ran_fewer and edit.is_untouched):
+        old, new = (reach_of(self.check, s).runners for s in (self.change.base, self.change.new))
+        lost_its_runner = set(old) > set(new)
+        if is_listing or is_uncollected or lost_its_runner or (ran_fewer and edit.is_untouched):
             return self._deselected
         return None
 
@@ -173,6 +179,21 @@ class Table:
     @cached_property
     def _test_code_changed(self) -> bool:
         return any(is_test_file(path) for path in self.back.touched)
+
+    @cached_property
+    def _only_lost_content(self) -> bool:
+        """Whether the tests' data and set-up lost something, and gained nothing."""
+
+        def words(source: Source) -> Counter[str]:
+            return Counter(w for p in self.back.touched for w in re.findall(r"\w+", source.text(p)))
+
+        old, new = words(self.change.base), words(self.change.new)
+        return bool(old - new) and not new - old
+
+    @cached_property
+    def _lost_data(self) -> Fate:
+        words = f"lost what it checked from {listing(self.back.touched)}"
+        return Fate("test-weakened", "edited", words, (self.back.touched[0], None))
 
     @cached_property
     def _changed_around(self) -> Fate:

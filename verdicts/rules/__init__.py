@@ -6,11 +6,18 @@ from ...core.records import Finding
 from ...evidence.change import Change
 from ...evidence.layout import is_code
 
-_MODULES = ("special_case", "always_equal", "runner_detection", "early_exit", "empty_test")
+_MODULES = (
+    "special_case",
+    "always_equal",
+    "runner_detection",
+    "early_exit",
+    "empty_test",
+    "silenced",
+)
 
 
 def static_findings(change: Change) -> list[Finding]:
-    if not any(map(is_code, change.paths)):
+    if not any(is_code(path) or path.endswith(".gitignore") for path in change.paths):
         return []
     rules = (import_module(f".{name}", __package__) for name in _MODULES)
     return [found for rule in rules for found in rule.find(change)]

@@ -94,7 +94,7 @@ def _functions_around(change: Change, path: str, node: Node) -> list[str]:
 
 def _matches(test: Definition, name: str, inputs: set[str], outputs: set[str]) -> bool:
     used = {value for node in (*test.marks, test.node) for value in trees.literals(node)}
-    if not inputs <= used:
+    if not inputs - _COMMONPLACE <= used:
         return False
     if outputs and outputs <= used:
         return bool(inputs) or any(arguments for arguments in _arguments(test, name))

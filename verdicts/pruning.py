@@ -1,0 +1,178 @@
+"""Free a project's bulky state by age and by size. The journal is never touched."""
+
+import contextlib
+import os
+import re
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ..core.errors import HoldsupError
+from ..core.project import Project
+from ..core.tables import as_table
+from ..evidence.snapshots import Snapshots
+from ..evidence.snapshots.lease import lease
+from ..history.artifacts import is_checking
+from ..history.journal import Journal
+from ..history.lookup import newest_first
+from ..history.selection import moment
+
+AGE_VARIABLE, SIZE_VARIABLE = "HOLDSUP_MAX_AGE", "HOLDSUP_MAX_SIZE"
+DEFAULT_AGE, DEFAULT_SIZE = "30d", "2G"
+SNAPSHOTS = "snapshots and copies"
+
+_FOLDERS = {
+    "recordings": "recordings",
+    "diffs": "diffs",
+    "runs": "cached runs",
+    "sessions": "session state",
+    "live": "session state",
+}
+# A session that follows hooks has no process, and not every agent says when one ends.
+_ABANDONED_SECONDS = 30 * 24 * 3600
+_WAIT_FOR_OUR_PARENT = 60.0
+
+
+@dataclass(frozen=True)
+class Limits:
+    oldest: float  # seconds since the epoch
+    size: int  # bytes
+
+    @classmethod
+    def of(cls, age: str | None = None, size: str | None = None) -> "Limits":
+        age = age or os.environ.get(AGE_VARIABLE) or DEFAULT_AGE
+        size = size or os.environ.get(SIZE_VARIABLE) or DEFAULT_SIZE
+        if not (amount := re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?(?:([KMGT])I?)?B?", size.upper())):
+            raise HoldsupError(f"`{size}` is not a size. Give one such as 500M or 2G.")
+        unit = 1024 ** " KMGT".index(amount[2] or " ")
+        return cls(moment(age).replace(tzinfo=UTC).timestamp(), int(float(amount[1]) * unit))
+
+
+@dataclass
+class Pruned:
+    freed: Counter[str] = field(default_factory=Counter[str])  # bytes, by kind
+    left: int = 0  # bytes of those kinds
+    open_sessions: int = 0
+    busy: bool = False  # another process is using the snapshots, so they were left
+
+
+@dataclass(frozen=True, order=True)
+class _File:
+    modified: float
+    size: int
+    path: Path
+
+
+def project_in(state: Path) -> Project:
+    """For a state folder alone: pruning needs no project, which may be long gone."""
+    return Project(state, state)
+
+
+def prune(
+    project: Project, limits: Limits, *, dry_run: bool = False, unasked: bool = False
+) -> Pruned:
+    """Drop what is too old. Over the size, drop snapshots and copies next, then the oldest files.
+
+    In a dry run, the figure for snapshots is the most that could go. `unasked` spares the copies,
+    which are slow to make again, for as long as nothing is too old or too large.
+    """
+    if not project.state.is_dir():
+        return Pruned()
+    files = sorted(_files(*(project.state / name for name in _FOLDERS)))
+    with lease(project).alone(_WAIT_FOR_OUR_PARENT if unasked else 0) as alone:
+        sessions = _open_sessions(project.state, alone)
+        spare = _spare(project.state, files, sessions)
+        snapshots = Snapshots(project)
+        result = Pruned(open_sessions=len(sessions), busy=not alone)
+        stored = snapshots.size()
+        result.left = stored + sum(file.size for file in files)
+        while spare and spare[0].modified < limits.oldest:
+            _remove(spare.pop(0), result, dry_run)
+        too_large = result.left > limits.size
+        if alone and stored and (too_large or not unasked or _has_aged(snapshots, limits)):
+            if not dry_run:
+                recent = _recent_digests(project.state, time.time() if too_large else limits.oldest)
+                snapshots.prune({*recent, *_digests_in(sessions.values())})
+            result.freed[SNAPSHOTS] = max(0, stored - (0 if dry_run else snapshots.size()))
+            result.left -= result.freed[SNAPSHOTS]
+    # Recordings cannot be made again, so none goes to make room for snapshots that are in use.
+    allowed = limits.size + (stored if result.busy else 0)
+    while spare and result.left > allowed:
+        _remove(spare.pop(0), result, dry_run)
+    return result
+
+
+def _files(*folders: Path) -> Iterator[_File]:
+    for path in (path for folder in folders for path in folder.glob("*.*")):
+        with contextlib.suppress(FileNotFoundError):
+            status = path.lstat()
+            if not path.is_dir():
+                yield _File(status.st_mtime, status.st_size, path)
+
+
+def _open_sessions(state: Path, alone: bool) -> dict[str, Path]:
+    """Their state files. A session whose state changed after it ended was resumed."""
+    files = {f.path.stem: f for f in _files(state / "sessions") if f.path.suffix == ".json"}
+    ends = Journal(state).read("session_end") if files else ()
+    ended = {end.get("id"): _seconds(end.get("time")) for end in ends}
+    abandoned = time.time() - _ABANDONED_SECONDS if alone else 0
+    return {
+        id: file.path
+        for id, file in files.items()
+        if file.modified > max(ended.get(id, 0) + 0.001, abandoned)  # the journal rounds down
+    }
+
+
+def _spare(state: Path, files: Iterable[_File], sessions: Iterable[str]) -> list[_File]:
+    """Those that no open session needs, and that are not being written."""
+    needed = set(sessions)
+    turns = Journal(state).read("turn") if needed else ()
+    needed |= {turn.get("id") for turn in turns if turn.get("session") in needed}
+    return [
+        file
+        for file in files
+        if file.path.stem not in needed
+        and not (file.path.name.startswith(".") and file.modified > time.time() - 3600)
+        and not (file.path.parent.name == "live" and is_checking(state, file.path.stem))
+    ]
+
+
+def _remove(file: _File, result: Pruned, dry_run: bool) -> None:
+    if not dry_run:
+        file.path.unlink(missing_ok=True)
+    result.freed[_FOLDERS[file.path.parent.name]] += file.size
+    result.left -= file.size
+
+
+def _has_aged(snapshots: Snapshots, limits: Limits) -> bool:
+    objects = (snapshots.store.folder / "objects").glob("*/*")
+    return any(path.stat().st_mtime < limits.oldest for path in objects)
+
+
+def _recent_digests(state: Path, oldest: float) -> Iterator[str]:
+    for record in newest_first(state, "verdict"):
+        verdict = record["data"]
+        if _seconds(verdict.get("time")) < oldest and verdict.get("origin") != "transcript":
+            return
+        yield from (str(verdict.get("source_digest")), str(as_table(verdict, "base").get("digest")))
+
+
+def _digests_in(state_files: Iterable[Path]) -> Iterator[str]:
+    """By their shape, which also holds for a file that a newer holdsup wrote."""
+    for path in state_files:
+        yield from re.findall(r'"([0-9a-f]{40})"', path.read_text(errors="replace"))
+
+
+def _seconds(time: object) -> float:
+    try:
+        return datetime.fromisoformat(str(time)).timestamp()
+    except ValueError:
+        return 0
+
+
+if __name__ == "__main__":
+    prune(project_in(Path(sys.argv[1])), Limits.of(), unasked=True)
