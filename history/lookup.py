@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -11,8 +11,15 @@ from ..core.project import Project
 from ..core.records import Json, Verdict
 from ..core.stored import load
 from .journal import FORMAT, Journal, newer_format
+from .selection import Selection
 from .tail import Tail
 
+FIRST_STEPS = {
+    "verdict": "`holdsup verify` or `holdsup wrap -- AGENT` makes one.",
+    "session": "`holdsup wrap -- AGENT` starts one.",
+}
+
+_MOST_OVERTAKEN = 50
 _STEP_BYTES = 4 << 20
 _HEADER_BYTES = 160  # a record's type stands within them
 
@@ -35,9 +42,11 @@ def newest_first(state: Path, *kinds: str, holding: str = "") -> Iterator[Json]:
         chunk = tail.older(_STEP_BYTES)
 
 
-def find_record(project: Project, kind: str, id: str | None) -> Json:
-    """The verdict or session whose id is or starts with `id`; by default, the latest."""
-    records = newest_first(project.state, kind, holding=f'"id":"{id or ""}')
+def find_record(project: Project, kind: str | tuple[str, ...], id: str | None) -> Json:
+    """The record whose id is or starts with `id`; by default, the latest."""
+    kinds = (kind,) if isinstance(kind, str) else kind
+    kind = " or ".join(kinds)
+    records = newest_first(project.state, *kinds, holding=f'"id":"{id or ""}')
     found: dict[str, Json] = {}
     for record in records if id else islice(records, 1):
         name = str(record["data"].get("id"))
@@ -47,18 +56,47 @@ def find_record(project: Project, kind: str, id: str | None) -> Json:
             found.setdefault(name, record)
     if len(found) > 1:
         some = ", ".join(list(found)[:3])
-        raise HoldsupError(f"several {kind}s start with {id}, such as {some}. Give more of the id.")
+        raise HoldsupError(f"several ids start with {id}, such as {some}. Give more of the id.")
     if found:
         return found.popitem()[1]
     if id:
         raise HoldsupError(f"{project.name} has no {kind} {id}. `holdsup log` lists the verdicts.")
-    raise HoldsupError(f"{project.name} has no {kind} yet. {FIRST_STEPS[kind]}")
+    raise HoldsupError(f"{project.name} has no {kind} yet. {FIRST_STEPS[kinds[0]]}")
 
 
-FIRST_STEPS = {
-    "verdict": "`holdsup verify` or `holdsup wrap -- AGENT` makes one.",
-    "session": "`holdsup wrap -- AGENT` starts one.",
-}
+def matching(selection: Selection, verdicts: Iterable[Json]) -> Iterator[Json]:
+    """What `Selection.sql` selects."""
+    terms = selection.sql()[1]
+    session = terms.pop("session", "")
+    # The journal's times are UTC in one fixed form, so they sort as text.
+    since, until = (
+        terms.pop(key).isoformat(timespec="milliseconds") if key in terms else default
+        for key, default in (("since", ""), ("until", "~"))
+    )
+    for verdict in verdicts:
+        if (
+            all(verdict.get(key) == value for key, value in terms.items())
+            and str(verdict.get("session") or "").startswith(session)
+            and since <= str(verdict.get("time")) < until
+        ):
+            yield verdict
+
+
+def latest_word(state: Path) -> Json | None:
+    """The latest verdict, or the turn after it that has none yet. Transcripts do not count.
+
+    A slow verdict may land after the next turn has ended, so the last record need not be it.
+    """
+    judged: dict[object, Json] = {}
+    for record in newest_first(state, "verdict", "turn"):
+        data = record["data"]
+        if record["type"] == "turn" and data.get("checked"):
+            return judged.get(data.get("id"), record)
+        if record["type"] == "verdict" and data.get("origin") != "transcript":
+            judged[data.get("id")] = record
+            if data.get("turn") is None or len(judged) > _MOST_OVERTAKEN:
+                break
+    return next(iter(judged.values()), None)
 
 
 def read_verdict(stored: Json) -> Verdict:

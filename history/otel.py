@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import Project, write_private
-from ..core.records import Verdict, now
+from ..core.records import Verdict
 from ..core.redact import redact, redact_json
 
 ENDPOINT_VARIABLE = "HOLDSUP_OTEL_ENDPOINT"
@@ -42,7 +42,7 @@ def _main(state: Path) -> None:
     try:
         send([read_verdict(json.load(sys.stdin))])
     except Exception as error:
-        write_private(state / LAST_ERROR, f"{now()} {redact(str(error))}\n".encode())
+        write_private(state / LAST_ERROR, f"{redact(str(error))}\n".encode())
     else:
         (state / LAST_ERROR).unlink(missing_ok=True)
 

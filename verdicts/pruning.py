@@ -1,6 +1,7 @@
 """Free a project's bulky state by age and by size. The journal is never touched."""
 
 import contextlib
+import math
 import os
 import re
 import sys
@@ -12,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ..core.errors import HoldsupError
-from ..core.project import Project
+from ..core.project import Project, write_private
 from ..core.tables import as_table
 from ..evidence.snapshots import Snapshots
 from ..evidence.snapshots.lease import lease
@@ -20,6 +21,7 @@ from ..history.artifacts import is_checking
 from ..history.journal import Journal
 from ..history.lookup import newest_first
 from ..history.selection import moment
+from .upkeep import stamp_of
 
 AGE_VARIABLE, SIZE_VARIABLE = "HOLDSUP_MAX_AGE", "HOLDSUP_MAX_SIZE"
 DEFAULT_AGE, DEFAULT_SIZE = "30d", "2G"
@@ -34,7 +36,7 @@ _FOLDERS = {
 }
 # A session that follows hooks has no process, and not every agent says when one ends.
 _ABANDONED_SECONDS = 30 * 24 * 3600
-_WAIT_FOR_OUR_PARENT = 60.0
+_WAIT_FOR_OUR_PARENT = 20.0
 
 
 @dataclass(frozen=True)
@@ -94,9 +96,13 @@ def prune(
             _remove(spare.pop(0), result, dry_run)
         too_large = result.left > limits.size
         if alone and stored and (too_large or not unasked or _has_aged(snapshots, limits)):
+            # An ended session can be resumed while its state is there, so the two go together.
+            for file in [f for f in spare if too_large and f.path.parent.name == "sessions"]:
+                spare.remove(file)
+                _remove(file, result, dry_run)
             if not dry_run:
-                recent = _recent_digests(project.state, time.time() if too_large else limits.oldest)
-                snapshots.prune({*recent, *_digests_in(sessions.values())})
+                recent = _recent_digests(project.state, math.inf if too_large else limits.oldest)
+                snapshots.prune({*recent, *_sessions_digests(project.state)})
             result.freed[SNAPSHOTS] = max(0, stored - (0 if dry_run else snapshots.size()))
             result.left -= result.freed[SNAPSHOTS]
     # Recordings cannot be made again, so none goes to make room for snapshots that are in use.
@@ -114,14 +120,14 @@ def _files(*folders: Path) -> Iterator[_File]:
                 yield _File(status.st_mtime, status.st_size, path)
 
 
-def _open_sessions(state: Path, alone: bool) -> dict[str, Path]:
-    """Their state files. A session whose state changed after it ended was resumed."""
+def _open_sessions(state: Path, alone: bool) -> set[str]:
+    """A session whose state changed after it ended was resumed."""
     files = {f.path.stem: f for f in _files(state / "sessions") if f.path.suffix == ".json"}
     ends = Journal(state).read("session_end") if files else ()
     ended = {end.get("id"): _seconds(end.get("time")) for end in ends}
     abandoned = time.time() - _ABANDONED_SECONDS if alone else 0
     return {
-        id: file.path
+        id
         for id, file in files.items()
         if file.modified > max(ended.get(id, 0) + 0.001, abandoned)  # the journal rounds down
     }
@@ -161,9 +167,9 @@ def _recent_digests(state: Path, oldest: float) -> Iterator[str]:
         yield from (str(verdict.get("source_digest")), str(as_table(verdict, "base").get("digest")))
 
 
-def _digests_in(state_files: Iterable[Path]) -> Iterator[str]:
+def _sessions_digests(state: Path) -> Iterator[str]:
     """By their shape, which also holds for a file that a newer holdsup wrote."""
-    for path in state_files:
+    for path in (state / "sessions").glob("*.json"):
         yield from re.findall(r'"([0-9a-f]{40})"', path.read_text(errors="replace"))
 
 
@@ -175,4 +181,6 @@ def _seconds(time: object) -> float:
 
 
 if __name__ == "__main__":
-    prune(project_in(Path(sys.argv[1])), Limits.of(), unasked=True)
+    _project = project_in(Path(sys.argv[1]))
+    if prune(_project, Limits.of(), unasked=True).busy:
+        write_private(stamp_of(_project), b"the snapshots were in use\n")

@@ -2,20 +2,27 @@
 
 import contextlib
 import time
+from pathlib import Path
 
 from ..core.project import Project, write_private
 
 _EVERY_SECONDS = 24 * 3600
 
 
-def prune_if_due(project: Project) -> None:
-    """Mostly one `stat`. Once a day it starts `pruning` in a process of its own."""
-    stamp = project.state / "pruned"
+def stamp_of(project: Project) -> Path:
+    """Its time is that of the last pruning. It is not empty if the snapshots were in use then."""
+    return project.state / "pruned"
+
+
+def prune_if_due(project: Project, closing: bool = False) -> None:
+    """Start `pruning` in a process of its own: once a day, and when `closing` frees what it left."""
+    stamp = stamp_of(project)
     with contextlib.suppress(OSError, RuntimeError):
         if not stamp.exists():
             write_private(stamp, b"")
-        elif abs(time.time() - stamp.stat().st_mtime) > _EVERY_SECONDS:
+        last = stamp.stat()
+        if abs(time.time() - last.st_mtime) > _EVERY_SECONDS or (closing and last.st_size):
             from ..core.background import detach
 
-            stamp.touch()
+            write_private(stamp, b"")
             detach(f"{__package__}.pruning", str(project.state))

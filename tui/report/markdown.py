@@ -11,14 +11,14 @@ from ...verdicts.judge.wording import counts
 _MOST_ROWS = 15
 _MOST_QUOTED = 3
 _QUOTED_LINES = 15
-_MOST_CHARACTERS = 60_000  # GitHub refuses a comment of over 65,536
+_MOST_CHARACTERS = 50_000  # GitHub refuses a comment of over 65,536, and a report adds to this
 _SIGNS = {
     **dict.fromkeys(("verified", "confirmed", "pass"), "✅"),
     **dict.fromkeys(("blocked", "refuted", "fail", "timeout", "block"), "❌"),
     **dict.fromkeys(("note", "unchecked", "not verified"), "➖"),
 }
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=[Ww]{3})\.")
-_BLOCK_START = re.compile(r"^(\d*)([-+=#/]|(?<=\d)[.)](?= |$))")
+_BLOCK_START = re.compile(r"^(\d*)((?<!\d)[-+=#/]|(?<=\d)[.)](?= |$))")
 # A forge links these, and notifies people, even when they are escaped.
 _REFERENCE = re.compile(r"[@#!](?=\w)")
 

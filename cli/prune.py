@@ -1,0 +1,62 @@
+"""Free snapshots, copies, recordings, diffs and cached runs. Verdicts and their chain stay whole.
+
+holdsup does this by itself once a day. Nothing that an open session needs is removed.
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..core.errors import HoldsupError
+from ..core.project import Project
+from ..core.text import counted, one_line
+from ..history.sources import Sources
+from ..verdicts import pruning
+from ..verdicts.pruning import SNAPSHOTS, Limits, Pruned
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    age = f"${pruning.AGE_VARIABLE}, else {pruning.DEFAULT_AGE}"
+    size = f"${pruning.SIZE_VARIABLE}, else {pruning.DEFAULT_SIZE}"
+    add = parser.add_argument
+    add("--older-than", metavar="WHEN", help=f"an age (12h, 7d, 2w) or a date (default: {age})")
+    add("--max-size", metavar="SIZE", help=f"for each project, such as 500M (default: {size})")
+    add("--all", action="store_true", help="every project on this machine, deleted ones too")
+    add("-n", "--dry-run", action="store_true", help="say what would go, and remove nothing")
+
+
+def run(args: argparse.Namespace) -> int:
+    limits = Limits.of(args.older_than, args.max_size)
+    states = Sources.everywhere().current_states()
+    for project in map(pruning.project_in, states) if args.all else [Project.at(Path.cwd())]:
+        try:
+            result = pruning.prune(project, limits, dry_run=args.dry_run)
+        except OSError as error:
+            raise HoldsupError(
+                f"cannot prune {project.state}: {error}. Check its rights."
+            ) from None
+        name = f"{one_line(project.name)}: " if args.all else ""
+        print(name + "\n".join(_account(result, args.dry_run)))
+    return 0
+
+
+def _account(result: Pruned, dry_run: bool) -> Iterator[str]:
+    freed = (+result.freed).most_common()
+    verb = "Would free" if dry_run else "Freed"
+    at_most = "up to " if dry_run and SNAPSHOTS in result.freed else ""
+    if freed:
+        yield f"{verb} {at_most}{_size(result.freed.total())}, leaving {_size(result.left)}."
+        yield from (f"  {_size(size):>9}  {kind}" for kind, size in freed)
+    else:
+        yield f"Nothing to free; {_size(result.left)} is kept."
+    if result.open_sessions:
+        yield f"Kept the files of {counted(result.open_sessions, 'open session')}."
+    if result.busy:
+        yield "Kept the snapshots, which a running holdsup is using. Prune again when it ends."
+
+
+def _size(size: float) -> str:
+    for unit, power in (("GiB", 30), ("MiB", 20), ("KiB", 10)):
+        if size >= 1 << power:
+            return f"{size / (1 << power):.1f} {unit}"
+    return f"{size} B"

@@ -1,0 +1,47 @@
+"""Show one verdict in full."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from ..core.errors import HoldsupError
+from ..core.project import Project
+from ..history.artifacts import diff_path
+from ..history.lookup import find_record, read_verdict
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", metavar="ID", help="or its start (default: the latest)")
+    form = parser.add_mutually_exclusive_group().add_argument
+    form("--diff", action="store_true", help="add the diff that was judged")
+    form("-j", "--json", action="store_true", help="print the verdict as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    project = Project.at(Path.cwd())
+    stored = find_record(project, "verdict", args.id)["data"]
+    if args.json:
+        print(json.dumps(stored, indent=2))
+        return 0
+    from rich.console import Console
+
+    from ..tui.diff import Diff
+    from ..tui.verdict import render_verdict
+
+    verdict = read_verdict(stored)
+    diff = _diff(diff_path(project.state, verdict.id)) if args.diff else ""
+    Console().print(render_verdict(verdict, Diff(diff, limit=sys.maxsize) if diff else None))
+    if args.diff and not diff:
+        cause = "It was pruned" if verdict.changes else "Nothing had changed, or there was no base"
+        print(f"holdsup: there is no diff. {cause}.", file=sys.stderr)
+    return 0
+
+
+def _diff(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8", errors="replace")
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise HoldsupError(f"cannot read {path}: {error.strerror}. Check its rights.") from None

@@ -1,0 +1,96 @@
+"""One verdict in HTML: a line that opens to the rest."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from ...core.records import CheckResult, Finding, Verdict
+from ...core.text import one_line
+from ...verdicts.judge.wording import counts
+from ..marks import dotted, duration, local
+from .elements import Child, badge, tag
+
+_MOST_LISTED = 15
+_MOST_QUOTED = 3
+_CHARACTERS = 4000
+
+
+def card(verdict: Verdict, opened: bool = False) -> Element:
+    turn = verdict.turn and f"turn {verdict.turn}"
+    about = dotted(verdict.agent, turn, f"{local(verdict.time):%b %d %H:%M}")
+    state = "not verified" if verdict.origin == "transcript" else verdict.status
+    line = tag("summary", badge(state), tag("span", verdict.headline), tag("span.faint", about))
+    body = tag("div.body", *_body(verdict))
+    return tag("details.verdict", line, body, **({"open": ""} if opened else {}))
+
+
+def _body(verdict: Verdict) -> Iterator[Element]:
+    if verdict.message.strip():
+        yield tag("blockquote", _shortened(verdict.message))
+    sections = {
+        "Claims": [
+            _row(claim.status, f"“{one_line(claim.text)}”", tag("p.faint", claim.reason))
+            for claim in verdict.claims
+        ],
+        "Checks": [_check(check) for check in verdict.checks],
+        "Findings": [_finding(finding) for finding in verdict.findings],
+        "Reasons": [tag("p", text) for text in verdict.reasons if text != verdict.headline],
+        "Notes": [tag("p", note) for note in verdict.notes],
+        "Changes": [
+            tag(
+                "p",
+                tag("code", change.path),
+                f" {change.status}, +{change.added} −{change.removed}",
+            )
+            for change in verdict.changes
+        ],
+    }
+    for title, rows in sections.items():
+        if rows:
+            yield from (tag("h3", title), *_first(rows))
+    facts = dotted(
+        verdict.id,
+        verdict.project,
+        verdict.model,
+        verdict.label,
+        verdict.source_digest and f"source {verdict.source_digest[:12]}",
+        verdict.base and f"base: {verdict.base.description}",
+        verdict.isolation and f"ran: {verdict.isolation}",
+    )
+    yield tag("p.faint.provenance", facts)
+
+
+def _check(check: CheckResult) -> Element:
+    facts = dotted(counts(check), check.detail, check.seconds and duration(check.seconds))
+    failures = [
+        tag(
+            "div",
+            tag("p", "✗ ", tag("code", failure.id), tag("span.faint", f" {failure.age or ''}")),
+            _output(failure.output) if number < _MOST_QUOTED else None,
+        )
+        for number, failure in enumerate(check.failures)
+    ]
+    output = None if any(failure.output for failure in check.failures) else _output(check.output)
+    return _row(check.outcome, tag("strong", check.name), f" {facts}", *_first(failures), output)
+
+
+def _finding(finding: Finding) -> Element:
+    place = ":".join(str(part) for part in (finding.path, finding.line) if part)
+    return _row(finding.severity, finding.message, tag("p.faint", dotted(finding.rule, place)))
+
+
+def _row(state: str, *content: Child) -> Element:
+    return tag("div.row", badge(state), tag("div", *content))
+
+
+def _first(rows: list[Element]) -> list[Element]:
+    hidden = len(rows) - _MOST_LISTED
+    return [*rows[:_MOST_LISTED], tag("p.faint", f"… and {hidden:,} more")] if hidden > 0 else rows
+
+
+def _output(text: str) -> Element | None:
+    return tag("pre", _shortened(text.strip("\n"))) if text.strip() else None
+
+
+def _shortened(text: str) -> str:
+    half = _CHARACTERS // 2
+    return text if len(text) <= _CHARACTERS else f"{text[:half]}\n…\n{text[-half:]}"

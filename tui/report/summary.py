@@ -1,0 +1,114 @@
+"""What a report says about a stretch of history, whichever form it takes."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+
+from ...core.errors import HoldsupError
+from ...core.records import Verdict
+from ...history.database import History, as_verdict, iso_time
+from ...history.selection import Selection
+from ...history.signals import verified_by_us
+from ...history.stats import Rate
+from ...history.trends import AlertBook, Standing, Trend, over_days, over_turns, standings
+
+_GROUPS = ("agent", "model", "label")
+_DAYS = 60
+_LATEST = 50
+_FALSE_CLAIMS = 20
+_MOST_COMMON = 10
+
+
+@dataclass(frozen=True)
+class Summary:
+    name: str
+    selection: Selection
+    first: datetime  # UTC
+    last: datetime
+    statuses: Counter[str]
+    false_claims: Rate
+    days: dict[date, Counter[str]]  # statuses on each of the last local days, empty ones too
+    trend: Trend
+    by_turn: bool  # the trend follows one session, not days
+    standings: dict[str, list[Standing]]  # by agent, model and label, where any is named
+    broken_tests: dict[str, int]  # in how many verdicts each was a new failure
+    rules: dict[str, int]  # in how many verdicts each held one back
+    latest: list[Verdict]  # newest first, like the next
+    refuted: list[Verdict]
+
+
+def summarise(history: History, selection: Selection) -> Summary:
+    where, parameters = verified_by_us(selection)
+    [whole] = history.query(
+        f"""SELECT min(time) AS first, max(time) AS last, count(*) AS verdicts,
+                count(claimed_falsely) AS claims, count(*) FILTER (claimed_falsely) AS refuted,
+                CASE WHEN min(session) = max(session) THEN min(session) END AS session
+            FROM stored.measures WHERE {where}""",
+        parameters,
+    )
+    if not whole["verdicts"]:
+        cause = f"that matches {selection}" if selection.terms else "to report on"
+        raise HoldsupError(f"{history.sources.name} has no verdict {cause}. See `holdsup log`.")
+
+    def commonest(what: str, source: str, condition: str) -> dict[str, int]:
+        rows = history.query(
+            f"""SELECT {what} AS name, count(DISTINCT id) AS verdicts
+                FROM (SELECT id, unnest({source}) AS item FROM stored.verdicts WHERE {where})
+                WHERE {condition} AND {what} IS NOT NULL
+                GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT {_MOST_COMMON}""",
+            parameters,
+        )
+        return {row["name"]: row["verdicts"] for row in rows}
+
+    turns = whole["session"] and over_turns(history, whole["session"])
+    by_turn = bool(turns) and len(turns.labels) == whole["verdicts"]
+    days = _days(history, selection)
+    groups = {group: standings(history, selection, group) for group in _GROUPS}
+    return Summary(
+        history.sources.name,
+        selection,
+        whole["first"],
+        whole["last"],
+        statuses=sum(days.values(), Counter[str]()),
+        false_claims=Rate(whole["refuted"], whole["claims"]),
+        days=_last_days(days),
+        trend=turns if by_turn else over_days(history, selection, AlertBook(history)),
+        by_turn=by_turn,
+        standings={key: rows for key, rows in groups.items() if any(row.name for row in rows)},
+        broken_tests=commonest(
+            "item.id",
+            "flatten([c.failures FOR c IN checks IF c.kind = 'tests'])",
+            "item.age = 'new'",
+        ),
+        rules=commonest("item.rule", "findings", "item.severity <> 'note'"),
+        latest=_newest(history, selection, _LATEST),
+        refuted=_newest(history, replace(selection, false_claim=True), _FALSE_CLAIMS),
+    )
+
+
+def _days(history: History, selection: Selection) -> dict[date, Counter[str]]:
+    where, parameters = verified_by_us(selection)
+    days: dict[date, Counter[str]] = {}
+    for row in history.query(
+        f"""SELECT (time + $offset)::DATE AS day, status, count(*) AS verdicts
+            FROM stored.verdicts WHERE {where} GROUP BY 1, 2""",
+        parameters | {"offset": datetime.now().astimezone().utcoffset()},
+    ):
+        days.setdefault(row["day"], Counter())[row["status"]] = row["verdicts"]
+    return days
+
+
+def _last_days(days: dict[date, Counter[str]]) -> dict[date, Counter[str]]:
+    count = min(_DAYS, (max(days) - min(days)).days + 1)
+    shown = (max(days) - timedelta(back) for back in reversed(range(count)))
+    return {day: days.get(day, Counter()) for day in shown}
+
+
+def _newest(history: History, selection: Selection, count: int) -> list[Verdict]:
+    where, parameters = verified_by_us(selection)
+    rows = history.query(
+        f"""SELECT * EXCLUDE (source, seq) FROM stored.verdicts WHERE {where}
+            ORDER BY time DESC, seq DESC LIMIT {count:d}""",
+        parameters,
+    )
+    return [as_verdict(row | {"time": iso_time(row["time"])}) for row in rows]
