@@ -117,6 +117,11 @@ class LineReader:
         if self._sink:
             self._sink[0].fail(self._sink[1], text[taken:])
 
+    def without_chatter(self, shapes: str) -> str:
+        """Take out the lines that only name a test that did not fail."""
+        chatty = [rule.pattern for rule, _ in _rules(type(self)) if rule.chatty]
+        return re.sub(f"(?m)\n(?:{'|'.join(chatty)}).*", "", shapes) if chatty else shapes
+
     def _applies(self, rule: _Rule) -> bool:
         if rule.chatty and self.budget.full:
             return False

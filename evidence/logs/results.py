@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from textwrap import dedent
 
 from ...core.records import CaseOutcome, CheckKind, CheckResult, Failure, Outcome
 from ...core.text import one_line, printable
@@ -68,9 +67,7 @@ def _result(runs: list[Run], overturned: list[Run], budget: Budget) -> CheckResu
         passed=_sum(run.passed for run in runs) if counted else None,
         failed=failed if counted else failed or None,
         skipped=_sum(run.skipped for run in runs) if counted else None,
-        failures=tuple(
-            Failure(id, dedent(printable(output)).strip("\n")) for id, output in failures.items()
-        ),
+        failures=tuple(Failure(id, _tidy(output)) for id, output in failures.items()),
         detail=one_line("; ".join(list(dict.fromkeys(filter(None, details)))[:3]), 300),
         notes=tuple(dict.fromkeys(map(one_line, notes)))[:10],
         # The totals of several packages cannot be added up without their sizes.
@@ -78,6 +75,12 @@ def _result(runs: list[Run], overturned: list[Run], budget: Budget) -> CheckResu
         threshold_missed=any(run.threshold for run in runs) and not any(r.broken for r in runs),
         cases=_cases(runs),
     )
+
+
+def _tidy(output: str) -> str:
+    from textwrap import dedent
+
+    return dedent(printable(output)).strip("\n")
 
 
 def _detail(run: Run) -> str:

@@ -3,6 +3,7 @@
 from enum import Enum
 
 from ...core.records import CaseOutcome, CheckKind, Outcome
+from ...core.text import printable
 from .limits import MAX_ID_CHARS, MAX_OUTPUT_CHARS, Budget
 
 PASSED, FAILED, SKIPPED = CaseOutcome.PASSED, CaseOutcome.FAILED, CaseOutcome.SKIPPED
@@ -14,6 +15,10 @@ class Role(Enum):
     WRAPPER = "tox, make, a CI job: it matters only where it failed or did not end"
     COVERAGE = "a total or a missed threshold, which belongs to the nearest run of tests"
     SCENE = "the start of another package or environment"
+
+
+def _kept(id: str) -> str:
+    return (id if id.isprintable() else printable(id))[:MAX_ID_CHARS]
 
 
 class Run:
@@ -59,15 +64,14 @@ class Run:
             self.fail(id)
             return
         budget = self._budget
-        if budget.cases > 0 and budget.case_chars > 0 and id not in self.failures:
-            id = id[:MAX_ID_CHARS]
+        if budget.cases > 0 and budget.case_chars > 0 and (id := _kept(id)) not in self.failures:
             budget.cases -= 1
             budget.case_chars -= len(id)
             self.cases[id] = outcome
 
     def fail(self, id: str, output: str = "") -> None:
         """Record a failure, or add to the output of one."""
-        id = id[:MAX_ID_CHARS]
+        id = _kept(id)
         if id not in self.failures:
             if self._budget.failures <= 0:
                 self.red = self.red or "more failures than are listed"
@@ -81,7 +85,7 @@ class Run:
 
     def forgive(self, id: str) -> str:
         """Take a failure back, and return its output."""
-        if id in self.failures:
+        if (id := _kept(id)) in self.failures:
             self._budget.failures += 1
             self.cases.pop(id, None)
         return self.failures.pop(id, "")

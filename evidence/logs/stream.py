@@ -8,26 +8,30 @@ from itertools import groupby
 from ...core.records import CheckKind, Outcome
 from .blocks import BLOCK_BYTES, Block, block_of
 from .limits import Budget
-from .reader import Reader
+from .reader import LineReader, Reader
 from .readers import READERS, load
 from .run import Role, Run
 
 # Runners that let a test print before they have printed anything themselves.
 _HEADLESS = ("jest", "mocha", "node:test", "pytest", "unittest")
+_SHORT = 1 << 14
+_SPECIAL = re.compile(r".?[?*{]|[\\\[(+$.|]")
 
 
 @lru_cache(maxsize=256)
-def _cues(*names: str) -> tuple[re.Pattern[str], set[str]]:
-    starts = sorted({start for name in names for start in READERS[name].starts.split(";")})
+def _pattern(starts: frozenset[str]) -> re.Pattern[str]:
     # Branches are tried one by one, except that `re` factors out what those of a group start with.
-    groups = ("|".join(alike) for _, alike in groupby(starts, key=lambda start: start[0]))
-    pattern = re.compile(f"\n *+(?:(?:{')|(?:'.join(groups)}))", re.MULTILINE)
-    return pattern, {word for name in names for word in READERS[name].words}
+    groups = ("|".join(alike) for _, alike in groupby(sorted(starts), key=lambda start: start[0]))
+    return re.compile(f"\n *+(?:(?:{')|(?:'.join(groups)}))", re.MULTILINE)
 
 
 def _cued(text: str, *names: str) -> bool:
-    pattern, words = _cues(*names)
-    return bool(pattern.search(text)) or any(word in text for word in words)
+    starts = {start for name in names for start in READERS[name].starts.split(";")}
+    if len(text) < _SHORT:  # compiling costs more than searching, so first try without it
+        starts = {start for start in starts if _SPECIAL.split(start)[0] in text}
+    if starts and _pattern(frozenset(starts)).search(text):
+        return True
+    return any(word in text for word in {word for name in names for word in READERS[name].words})
 
 
 class Stream:
@@ -40,6 +44,9 @@ class Stream:
 
     def read(self, text: str, shapes: str) -> None:
         block = block_of(text, shapes, self._offset)
+        for reader in self._readers.values() if self._budget.full else ():
+            if isinstance(reader, LineReader):
+                block = block._replace(shapes=reader.without_chatter(block.shapes))
         self._offset += len(text)
         asleep = [name for name in READERS if name not in self._readers]
         # After the first block, one pass for all the cues nearly always finds none.
@@ -59,13 +66,13 @@ class Stream:
         found.sort(key=lambda run: (run.start, -run.end))
         runs: list[Run] = []
         scene = ""
-        for run in _without_strays(_outermost(found)):
+        for run in _outermost(found):
             if run.role is Role.SCENE:
                 scene = run.place
             else:
                 run.place = " ".join(filter(None, (self._label, scene, run.place)))
                 runs.append(run)
-        return _with_coverage(runs)
+        return _with_coverage(_without_strays(runs))
 
 
 def _is_tests(run: Run) -> bool:
@@ -88,7 +95,7 @@ def _outermost(runs: list[Run]) -> list[Run]:
 def _without_strays(runs: list[Run]) -> list[Run]:
     """Discount what a test may have printed before its runner's first line, or after its last."""
     real = [run for run in runs if run.opened and _is_tests(run)]
-    runners = {run.runner for run in real}
+    owners = {(run.runner, run.place) for run in real}
     starts = [run.start for run in real]
     kept: list[Run] = []
     for run in runs:
@@ -96,7 +103,7 @@ def _without_strays(runs: list[Run]) -> list[Run]:
         if run.role is Role.WRAPPER and early:
             continue
         if not run.opened and _is_tests(run) and run.outcome is Outcome.PASS:
-            if run.runner in runners:
+            if (run.runner, run.place) in owners:
                 continue
             following = real[bisect_right(starts, run.start)] if early else None
             if following and following.runner in _HEADLESS and not following.setting:

@@ -87,7 +87,8 @@ class Go(LineReader):
         if run.broken:  # TestMain hid the exit code
             run.red = "a test failed, though its package is reported as ok"
         idle = "no tests to run" in rest or self.before().endswith("no tests to run\nPASS")
-        run.executed = run.passed is None and not idle
+        listed = re.fullmatch(r"(Test|Benchmark|Example|Fuzz)\w*", self.above())  # by -list
+        run.executed = run.passed is None and not (idle or listed)
         run.add()
         if "(cached)" in self.line():
             run.notes.append("go took results from its cache")

@@ -59,10 +59,10 @@ class Jest(LineReader):
 
     @on(r"Test Suites: (.*\d+ total)$")
     def suites(self, text: str) -> None:
-        run = self.open()
+        run = self.run
         counts = counts_in(text)
         if counts.get("failed"):
-            run.red = run.red or "a test suite failed"
+            self.open().red = run.red or "a test suite failed"
         done = sum(counts.get(word, 0) for word in ("passed", "failed", "skipped"))
         run.stopped = "not every test suite ran" if done < counts.get("total", 0) else ""
 
@@ -78,6 +78,11 @@ class Jest(LineReader):
         run.count(counts.get("passed", 0), counts.get("failed", 0), skipped)
         self.close()
         return None
+
+    @on(r"Time: ++[\d.]++ ?m?s")
+    def timed(self) -> None:
+        if self.last and self.last.closed and self.at - self.last.end < 200:
+            self.last.opened = True  # a reporter that names no file has no other proof
 
     @on(r"No tests found(?:, exiting with code \d| related to files|$)")
     def nothing(self) -> None:

@@ -7,13 +7,18 @@ from ....core.records import CheckKind, Json
 from ..run import FAILED, PASSED, SKIPPED, Run
 from .diagnostics import report
 
+_OUTCOMES = {
+    **dict.fromkeys(("passed", "xpassed"), PASSED),
+    **dict.fromkeys(("failed", "error"), FAILED),
+    **dict.fromkeys(("skipped", "pending", "todo", "disabled", "xfailed", "rerun"), SKIPPED),
+}
+
 
 def _test(run: Run, id: str, status: str, output: object = "") -> None:
-    failed = status in ("failed", "error")
-    outcome = FAILED if failed else PASSED if status in ("passed", "xpassed") else SKIPPED
+    outcome = _OUTCOMES[status]
     run.tally(outcome)
     run.case(id, outcome)
-    if failed:
+    if outcome is FAILED:
         run.fail(id, str(output))
 
 

@@ -15,6 +15,7 @@ class Mocha(LineReader):
         super().__init__(budget)
         self.explaining: Run | None = None  # the run whose failures are listed under its counts
         self.explained = 0
+        self.spare_ticks = 0
 
     def reset(self) -> None:
         self.outline = Outline()
@@ -61,8 +62,10 @@ class Mocha(LineReader):
             return self.keep_capturing()  # a test printed it: the real one follows a blank line
         if not run.opened and self.ticks != int(tests):
             run.cases = {}  # the ticks were another tool's
-        if self.ticks == int(tests):
-            self.open()
+        # A count that the ticks do not bear out stands only if no real summary follows.
+        borne_out = int(tests) in (self.ticks, self.ticks + self.spare_ticks)
+        self.spare_ticks = 0 if borne_out else self.ticks + self.spare_ticks
+        self.open().opened = borne_out
         if re.match(r"(\n  \d+ pending)?\n(\n|$)", self.below()):
             run.forgive_all()  # no "failing" follows, so tests printed the numbered lines
         run.count(int(tests))

@@ -70,10 +70,10 @@ class Node(LineReader):
 
     @on(r"ℹ (tests|suites|pass|fail|cancelled|skipped|todo) (\d+)$")
     def count(self, word: str, number: str) -> None:
-        run = self.open()
+        _ = self.run
         self.footer[word] = int(number)
         if word in ("fail", "cancelled") and int(number):
-            run.red = "a test failed"
+            self.open().red = "a test failed"
 
     @on(r"ℹ duration_ms [\d.]++$")
     def duration(self) -> None:

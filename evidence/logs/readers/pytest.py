@@ -1,7 +1,6 @@
 """pytest, at any verbosity, with xdist, reruns, subtests and sugar."""
 
 import re
-from dataclasses import dataclass, field
 
 from ....core.text import counted
 from ..limits import MAX_FAILURES, Budget
@@ -20,13 +19,13 @@ _FIRST_COUNT = re.compile(
 _TEST_FAILED = "a test failed"
 
 
-@dataclass
 class _Session:
-    headed: bool = False  # with -q there is no header, and the summary has no bars
-    selected: int | None = None
-    section: str = ""
-    workers: bool = False
-    titles: set[str] = field(default_factory=set[str])  # of failures whose ids are still to come
+    def __init__(self) -> None:
+        self.headed = False  # with -q there is no header, and the summary has no bars
+        self.selected: int | None = None
+        self.section = ""
+        self.workers = False
+        self.titles: set[str] = set()  # of failures whose ids are still to come
 
 
 class Pytest(LineReader):

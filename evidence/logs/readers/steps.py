@@ -65,6 +65,11 @@ class Steps(LineReader):
         run = self._event()
         run.opened, run.red = False, message  # before a run of tests, it did not stop the job
 
+    @on(r"(?:KeyboardInterrupt|signal: interrupt)$")
+    def interrupted(self) -> None:
+        run = self._event()
+        run.opened, run.stopped = False, "interrupted"
+
     @on(r"(Node\.js) v\d+\.\d+\.\d+$")
     @on(r"(Killed|Terminated|Segmentation fault|Aborted)(?:$|  | \(core|: \d)")
     @on(r"\S++ line \d+: +\d+ (Killed|Terminated|Segmentation fault|Aborted)", needs=(" line ",))

@@ -8,6 +8,8 @@ from ..run import FAILED, PASSED, SKIPPED
 _TEST = r"(\w++) \(([\w.]++)\)"
 _RESULT = r"(ok|FAIL|ERROR|skipped .*|expected failure|unexpected success)"
 
+_FIXTURE = re.compile(r"\.(setUp|tearDown)(Class|Module)$")
+
 
 def _id(name: str, where: str) -> str:
     """Before Python 3.11 the brackets hold only the class."""
@@ -22,6 +24,7 @@ class Unittest(LineReader):
     def reset(self) -> None:
         self.running = ""  # a test whose result is still to come
         self.ran: int | None = None
+        self.dots = 0
 
     @on(rf"{_TEST} \.\.\. {_RESULT}$")
     def verbose(self, name: str, where: str, result: str) -> None:
@@ -65,6 +68,8 @@ class Unittest(LineReader):
             self.ran = int(tests)
             if self.above() == "-" * 70 and (not self.ran or above.endswith(tuple(".sxuFE"))):
                 self.open()
+                marks = above.rpartition("\n")[2]
+                self.dots = 0 if marks.strip(".sx") else marks.count(".")
 
     @on(r"(OK|FAILED|NO TESTS RAN)(?: \(([a-z =\d,]++)\))?$")
     def verdict(self, word: str, details: str) -> None:
@@ -81,7 +86,9 @@ class Unittest(LineReader):
         skipped = counts.get("skipped", 0) + counts.get("expected failures", 0)
         # A class or module that is skipped in its set-up counts as skipped, but not as run.
         named = sum(outcome is PASSED for outcome in run.cases.values())
-        run.count(max(named, ran - (len(run.failures) or failed) - skipped), failed, skipped)
+        in_tests = [id for id in run.failures if not _FIXTURE.search(id)] if run.failures else None
+        by_count = ran - (failed if in_tests is None else len(in_tests)) - skipped
+        run.count(max(named, self.dots if self.dots <= ran else 0, by_count), failed, skipped)
         if word == "FAILED":
             run.red = "unittest failed"
         self.close()
