@@ -3,7 +3,7 @@
     python benchmarks/history_speed.py [VERDICTS...]      # default: 10000 100000
 
 The real `holdsup watch` runs in a pseudo-terminal, and times are taken from what it draws there.
-A million verdicts need 5 GB of disk and about as much memory.
+A million verdicts need 5 GB of disk and a few of memory.
 """
 
 import hashlib
@@ -71,9 +71,9 @@ def realistic_verdict(chance: random.Random) -> Verdict:
         id="@id",
         time="@time",
         session="@session",
-        receipt=prose(chance, 60),
+        receipt=prose(chance, 60) + " @id",
         false_claim=bool(failed),
-        message="Done. All tests pass. " + prose(chance, chance.randint(40, 160)),
+        message="Done. All tests pass. " + prose(chance, chance.randint(40, 160)) + " @id",
         claims=(
             Claim(ClaimKind.DONE, True, "Done", (0, 4), status=said),
             Claim(ClaimKind.TESTS, True, "All tests pass", (6, 20), status=said),

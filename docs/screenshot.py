@@ -19,7 +19,7 @@ from holdsup.history.sources import Sources
 from holdsup.tui.watch.app import WatchApp
 from holdsup.verdicts.session import Session
 
-SIZE = (140, 50)
+SIZE = (144, 51)
 CART = """from decimal import ROUND_HALF_UP, Decimal
 
 from rates import RATES

@@ -31,7 +31,6 @@ class Trend:
 @dataclass(frozen=True)
 class Standing:
     name: str | None
-    verdicts: int
     false_claims: Rate
     from_transcripts: bool  # nothing in it was verified by us
 
@@ -137,13 +136,12 @@ def standings(
     where, parameters = selection.sql()
     rows = history.query(
         f"""SELECT {by} AS name, coalesce(origin = 'transcript', false) AS unverified,
-                count(*) AS verdicts, count(claimed_falsely) AS claims,
+                count(claimed_falsely) AS claims,
                 count(*) FILTER (claimed_falsely) AS false_claims
             FROM stored.measures WHERE {where}
             GROUP BY 1, 2 ORDER BY unverified, {by} IS NULL, claims DESC, name""",
         parameters,
     )
     return [
-        Standing(r["name"], r["verdicts"], Rate(r["false_claims"], r["claims"]), r["unverified"])
-        for r in rows
+        Standing(r["name"], Rate(r["false_claims"], r["claims"]), r["unverified"]) for r in rows
     ]

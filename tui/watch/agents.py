@@ -36,37 +36,43 @@ class AgentsTab(VerticalScroll):
             (rate.interval[1] for rate in rates if rate.trials >= FEWEST_TURNS), default=1.0
         )
         scale = next(top for top in (0.1, 0.25, 0.5, 0.75, 1.0) if highest <= top)
+        longest = max((_name(by, s).cell_len for by in groups for s in groups[by]), default=0)
+        name_width = max(12, min(longest, self.screen.size.width // 3 - 4))
         for group, standings in groups.items():
             panel = self.query_one(f"#by-{group}", Static)
             panel.border_title = Content(f"False claims by {group} · {scope}")
-            panel.update(_table(group, standings, scale))
+            panel.update(_table(group, standings, scale, name_width))
 
 
-def _table(group: str, standings: Sequence[Standing], scale: float) -> RenderableType:
+def _table(
+    group: str, standings: Sequence[Standing], scale: float, name_width: int
+) -> RenderableType:
     if not standings:
         return plain("No verdicts yet.", FAINT)
     table = Table(box=None, expand=True, pad_edge=False, header_style=FAINT)
-    table.add_column(group, ratio=1, no_wrap=True)
+    table.add_column(group, width=name_width, no_wrap=True)
     for title, width in (("false", 5), ("claims", 7), ("rate", 5), ("interval", 8)):
         table.add_column(title, justify="right", min_width=width, no_wrap=True)
     table.add_column(_Axis(scale), ratio=1)
     for standing in standings[:_ROWS]:
         rate = standing.false_claims
-        name = (
-            plain(dotted(standing.name), "bold") if standing.name else plain(f"no {group}", FAINT)
-        )
-        if standing.from_transcripts:
-            name = plain("~ ", UNSURE) + name + plain(" unverified", UNSURE)
         cells: list[RenderableType] = [f"{rate.events:,}", f"{rate.trials:,}"]
         if rate.trials:
             low, high = rate.interval
             few = rate.trials < FEWEST_TURNS
             cells += [plain(f"{rate.value:.0%}", FAINT if few else "bold")]
             cells += [f"{100 * low:.0f}–{high:.0%}", _Interval(rate, scale)]
-        table.add_row(name, *cells)
+        table.add_row(_name(group, standing), *cells)
     if len(standings) > _ROWS:
         table.add_row(plain(f"… and {len(standings) - _ROWS} more", FAINT))
     return table
+
+
+def _name(group: str, standing: Standing) -> Text:
+    name = plain(dotted(standing.name), "bold") if standing.name else plain(f"no {group}", FAINT)
+    if standing.from_transcripts:
+        return plain("~ ", UNSURE) + name + plain(" unverified", UNSURE)
+    return name
 
 
 class _Axis:

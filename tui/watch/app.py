@@ -7,22 +7,17 @@ from typing import Any, ClassVar
 from textual import on
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical
 from textual.content import Content
-from textual.widgets import ContentSwitcher, Footer, Input, Static
+from textual.widgets import ContentSwitcher, Footer, Input
 
 from ...core.errors import HoldsupError
-from ...history.database import History
-from ...history.feed import SessionSummary
 from ...history.sources import Sources
-from ..drift import render_alert
-from ..marks import FAINT, dotted, plain
+from ..marks import dotted, plain
 from .agents import AgentsTab
 from .bar import TopBar
-from .detail import Detail
-from .help import Help, first_steps
-from .lists import SessionList, TurnList
-from .plots import DriftTab, Plot, headline_plots
+from .help import Help
+from .live import LiveTab
+from .plots import DriftTab
 from .reader import EntriesRead, OverviewRead, Reader, StandingsRead, Tab, TrendRead, Wish
 from .rows import Rows
 from .search import Filters
@@ -31,7 +26,7 @@ from .themes import DARK, LIGHT
 PAGE = 200  # turns fetched at a time
 _ONLY_ON: dict[str, Tab] = {
     "turn_page": "live",
-    "sessions": "live",
+    "filter": "live",
     "copy": "live",
     "days": "drift",
 }
@@ -71,38 +66,25 @@ class WatchApp(App[Exception]):
         super().__init__()
         self._home = home or sources
         self._reader = Reader(Wish(sources, PAGE), self.post_message)
-        self._history: History | None = None
         self._chosen = Filters()
-        self._turns, self._sessions = TurnList("turns"), SessionList("sessions")
-        self._detail, self._bar = Detail(LIGHT if light else DARK), TopBar()
+        self._bar, self._tabs = TopBar(), ContentSwitcher(initial="live")
+        self._live = LiveTab(LIGHT if light else DARK)
+        self._drift, self._agents = DriftTab(id="drift"), AgentsTab(id="agents")
         self._search = Input(placeholder="words, or agent= model= label= since=7d", compact=True)
-        self._live, self._drift = Container(id="live"), DriftTab(id="drift")
-        self._agents, self._welcome = AgentsTab(id="agents"), Static(id="welcome")
-        self._alert = Static(id="alert")
-        self._tabs = ContentSwitcher(initial="live")
         self.animation_level = "none"
         self.ansi_theme_dark, self.ansi_theme_light = DARK.terminal, LIGHT.terminal
         for palette in (DARK, LIGHT):
             self.register_theme(palette.theme)
-        self.theme = self._detail.palette.name
+        self.theme = self._live.detail.palette.name
 
     def compose(self) -> ComposeResult:
         yield self._bar
         with self._tabs:
-            with self._live:
-                yield self._welcome
-                yield Container(
-                    Vertical(self._sessions, self._turns, id="lists"), self._detail, id="panes"
-                )
-                yield self._alert
-                yield Container(*headline_plots(), id="trend")
-            yield self._drift
-            yield self._agents
+            yield from (self._live, self._drift, self._agents)
         yield self._search
-        yield Footer(compact=False)
+        yield Footer()
 
     def on_mount(self) -> None:
-        self._sessions.border_title, self._turns.border_title = "Sessions", "Turns"
         self.action_tab("live")
         self.run_worker(self._read, thread=True)
 
@@ -119,35 +101,20 @@ class WatchApp(App[Exception]):
         self._reader.ask(replace(self._reader.wish, **changes))
 
     def on_entries_read(self, read: EntriesRead) -> None:
-        self._history, sources = read.history, read.history.sources
-        self._turns.name_projects = self._sessions.name_projects = sources.every_project
-        self._turns.show(read.entries)
-        empty = not read.entries and not read.filtered
-        self._live.set_class(empty, "-empty")
-        if empty:
-            self._welcome.update(first_steps(sources))
-        elif not read.entries:
-            self._detail.say(plain("No turn matches. Esc clears the filters.", FAINT))
-        if not self.focused and self._reader.wish.tab == "live":
-            self._turns.focus()
-        self._count_turns()
+        self._live.show_entries(read)
+        if not self.focused:
+            self._focus_tab()
 
     def on_overview_read(self, read: OverviewRead) -> None:
         self._bar.show(self._reader.wish.sources.name, read)
-        self._sessions.drifting = {session for session, alerts in read.alerts.items() if alerts}
-        self._sessions.show([None, *read.sessions])
-        self._turns.alerted = {a.verdict_id for alerts in read.alerts.values() for a in alerts}
-        self._turns.refresh()
+        self._live.show_overview(read)
 
     def on_trend_read(self, read: TrendRead) -> None:
         if self._reader.wish.tab == "drift":
-            self._drift.show(read.trend, self._subject(read), read.by_day)
+            subject = self._scope() if read.by_day else self._live.describe(read.session)
+            self._drift.show(read.trend, subject, read.by_day)
         elif not read.by_day:
-            for plot in self._live.query(Plot):
-                plot.show(read.trend)
-            self._alert.display = bool(read.trend.alerts)
-            for point, alert in read.trend.alerts[-1:]:
-                self._alert.update(render_alert(alert, read.trend.labels[point]))
+            self._live.show_trend(read.trend)
 
     def on_standings_read(self, read: StandingsRead) -> None:
         self._agents.show(read.groups, self._scope())
@@ -156,37 +123,17 @@ class WatchApp(App[Exception]):
         wish = self._reader.wish
         return dotted(wish.sources.name, wish.population.terms and wish.population)
 
-    def _subject(self, read: TrendRead) -> str:
-        if read.by_day:
-            return self._scope()
-        if not read.session:
-            return "verdicts outside a session"
-        known = (s for s in self._sessions.items if s and s.id == read.session)
-        session: SessionSummary | None = next(known, None)
-        return dotted(
-            session and session.agent, session and session.label, f"session {read.session[:6]}"
-        )
-
     @on(Rows.Moved, "#turns")
-    def _turn_chosen(self, moved: Rows.Moved) -> None:
-        if not (entry := self._turns.current) or not self._history:
-            return
-        if isinstance(moved, Rows.Opened):
-            self._live.add_class("-zoomed")
-            self._detail.focus()
-            return
-        self._detail.show(self._history, entry)
-        limit = self._reader.wish.limit
-        more = PAGE if self._turns.index >= limit - PAGE // 4 else 0
-        self._wish(charted_session=entry.session, limit=limit + more)
-        self._count_turns()
+    def _turn_chosen(self) -> None:
+        if entry := self._live.turns.current:
+            limit = self._reader.wish.limit
+            more = PAGE if self._live.turns.index >= limit - PAGE // 4 else 0
+            self._wish(charted_session=entry.session, limit=limit + more)
 
     @on(Rows.Moved, "#sessions")
-    def _session_chosen(self, moved: Rows.Moved) -> None:
-        session = self._sessions.current
+    def _session_chosen(self) -> None:
+        session = self._live.sessions.current
         self._filter(replace(self._chosen, session=session.id if session else None))
-        if isinstance(moved, Rows.Opened):
-            self._show_lists()
 
     def on_input_changed(self, changed: Input.Changed) -> None:
         self._filter(replace(self._chosen, text=changed.value))
@@ -208,21 +155,12 @@ class WatchApp(App[Exception]):
         else:
             self._search.remove_class("-invalid")
             self._wish(selection=selection, words=words, limit=PAGE)
-        self._turns.border_title = Content(dotted("Turns", str(filters)))
-
-    def _count_turns(self) -> None:
-        count = len(self._turns.items)
-        more = "+" * (count >= self._reader.wish.limit)
-        self._turns.border_subtitle = f"{min(count, self._turns.index + 1)} of {count:,}{more}"
-
-    def _show_lists(self) -> None:
-        self._live.remove_class("-zoomed", "-choosing")
-        self._turns.focus()
+        self._live.turns.border_title = Content(dotted("Turns", str(filters)))
 
     def _focus_tab(self) -> None:
         tab = self._reader.wish.tab
         if tab == "live":
-            self._show_lists()
+            self._live.focus_turns()
         else:
             (self._drift if tab == "drift" else self._agents).focus()
 
@@ -239,17 +177,17 @@ class WatchApp(App[Exception]):
         self.refresh_bindings()
 
     def action_page(self, page: str) -> None:
-        self._detail.action_page(page)
+        self._live.detail.action_page(page)
 
     def action_turn_page(self, step: int) -> None:
-        self._detail.turn_page(step)
+        self._live.detail.turn_page(step)
 
     def action_sessions(self) -> None:
-        if self._sessions.has_focus:
-            self._show_lists()
+        if self._live.sessions.has_focus:
+            self._live.focus_turns()
         else:
-            self._live.remove_class("-zoomed").add_class("-choosing")
-            self._sessions.focus()
+            self.action_tab("live")
+            self._live.focus_sessions()
 
     def action_days(self) -> None:
         self._wish(by_day=not self._reader.wish.by_day)
@@ -266,30 +204,30 @@ class WatchApp(App[Exception]):
         self._wish(sources=self._home if everywhere else Sources.everywhere())
 
     def action_toggle_theme(self) -> None:
-        self._detail.palette = LIGHT if self.current_theme.dark else DARK
-        self.theme = self._detail.palette.name
-        self._detail.reload()
+        self._live.detail.palette = LIGHT if self.current_theme.dark else DARK
+        self.theme = self._live.detail.palette.name
+        self._live.detail.reload()
 
     def action_help(self) -> None:
         self.push_screen(Help())
 
     def action_go_back(self) -> None:
-        if self._detail.has_focus or self._sessions.has_focus:
-            self._show_lists()
+        if self._live.detail.has_focus or self._live.sessions.has_focus:
+            self._live.focus_turns()
             return
         self._search.clear()
         self._search.display = False
-        self._sessions.move_to(0)
+        self._live.sessions.move_to(0)
         self._filter(Filters())
         self._focus_tab()
 
     async def action_copy(self) -> None:
-        entry = self._turns.current
-        if not (entry and entry.judged and self._history):
+        entry = self._live.turns.current
+        if not (entry and entry.judged and self._live.history):
             self.notify("There is no receipt until there is a verdict.", severity="warning")
             return
         try:
-            verdict = await asyncio.to_thread(self._history.verdict, entry.id)
+            verdict = await asyncio.to_thread(self._live.history.verdict, entry.id)
         except HoldsupError as error:
             self.notify(dotted(error), severity="error", markup=False)
             return

@@ -44,6 +44,7 @@ class EntriesRead(Message):
     history: History
     entries: list[feed.Entry]
     filtered: bool
+    more: bool
 
 
 @dataclass
@@ -117,7 +118,7 @@ class Reader:
             self._checking = [entry for entry in entries if entry.status == feed.CHECKING]
             filtered = bool(wish.selection.terms or wish.words)
             if entries or history.progress == 1:  # "nothing here" must wait until all is read
-                self._post(EntriesRead(history, entries, filtered))
+                self._post(EntriesRead(history, entries, filtered, len(entries) == wish.limit))
         if not old:
             self._post(_overview(history, book))
         if wish.tab == "agents":

@@ -42,7 +42,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
             return self.rows
 
     class Opened(Moved):
-        pass
+        """Enter or a double click."""
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id, classes="panel")
