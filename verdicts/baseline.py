@@ -46,7 +46,15 @@ def _age_of_unmatched(name: str, result: CheckResult, base: CheckResult) -> Age 
 
 
 def broken_tests(result: CheckResult, base: CheckResult, change: Change, check: Check) -> set[str]:
-    """The tests that passed on the base and fail now, test-first work aside."""
+    """The tests that passed on the base and fail now, test-first work aside.
+
+    A command that names no test stands for all that it runs.
+    """
+    if result.kind not in (CheckKind.TESTS, CheckKind.OTHER):
+        return set()
+    if not result.failures:
+        was_green = base.outcome is Outcome.PASS and not result.threshold_missed
+        return {result.name} if was_green and not change.test_paths else set()
     if all(map(change.is_test_side, change.paths)):
         return set()
     return {

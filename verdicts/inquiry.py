@@ -10,11 +10,13 @@ from ..evidence.checks import Check
 from ..evidence.snapshots import Snapshots
 from ..evidence.source import Source
 from .config.changes import config_findings
+from .config.policy import Limits
 from .consent import with_consent
 from .facts import Facts
 from .file_claims import file_findings
 from .open_findings import carried_forward
 from .own_runs import excused_by_agents_run
+from .policy import after_checks, before_checks
 from .replay import Replay
 from .rules import static_findings
 from .rules.catalogue import tuned
@@ -34,46 +36,55 @@ class Inquiry:
         self.snapshots = Snapshots(task.project)
         self.source = Source(self.snapshots, digest)
         self.change = self._change_since(task.base) if task.base else None
-        self.said = read_disclosures(f"{task.earlier_text}\n\n{task.message}".strip())
+        # In a session, the checks and config are older than the turn's base.
+        is_own_base = task.frozen in (None, task.base)
+        self.since_frozen = self.change if is_own_base else self._change_since(task.frozen or "")
+        self.said = read_disclosures(task.all_said)
         self.ran: list[tuple[Check, CheckResult]] = []
 
     def conduct(self) -> None:
-        task, facts = self.task, self.facts
-        facts.changes = self.change.files if self.change else None
-        is_own_base = task.frozen in (None, task.base)
-        whole = self.change if is_own_base else self._change_since(task.frozen or "")
+        task, facts, change, whole = self.task, self.facts, self.change, self.since_frozen
+        facts.changes = change.files if change else None
         frozen, changed = (whole.base, whole.paths) if whole else (self.source, [])
         checks, facts.partial = choose_checks(task, self.claims, frozen, self.source, changed)
         facts.policy_digest = task.policy.digest(checks)
+
+        by_policy = before_checks(change, task) if change else []
+        self._report(by_policy)
+        if task.is_candidate and any(each.severity is Severity.BLOCK for each in facts.findings):
+            facts.doubts.append("Nothing was executed, since the policy blocks the change.")
+            return
         if not checks:
             facts.doubts.append(_NO_CHECKS)
         for check in checks:
             self._run(check)
 
-        found = file_findings(self.claims, self.source, self.change, task)
+        self._report(file_findings(self.claims, self.source, change, task))
         if whole and not task.config_is_named:
-            found += config_findings(task.policy, whole.base, whole.new)
-        if self.change is None:
+            self._report(config_findings(task.policy, whole.base, whole.new))
+        if change:
+            self._examine(change, by_policy)
+        elif task.policy.limits != Limits():
+            facts.doubts.append("There is no base, so the policy could not be applied.")
+        else:
             facts.notes.append("There is no base, so changes to the tests were not looked for.")
-            self._settle(found, [])
-            return
-        tampering = self._tampering(self.change)
-        found += self._new_test_findings(self.change)
-        carried = carried_forward(task.memory.findings, self.change, self.said, self._recheck)
-        self._settle(
-            found, [*(OpenFinding(f, self.change.base.digest) for f in tampering), *carried]
-        )
 
     def _change_since(self, base: str) -> Change:
         old = self.source if base == self.source.digest else Source(self.snapshots, base)
         return Change(old, self.source, self.task.policy.is_test_side)
+
+    def _report(self, found: Sequence[Finding]) -> None:
+        """Apply config and consent. A later word on the same subject replaces an earlier one."""
+        found = with_consent(self.task.project, tuned(found, self.task.policy.rules))
+        by_subject = {each.subject: each for each in (*self.facts.findings, *found)}
+        self.facts.findings = list(by_subject.values())
 
     def _run(self, check: Check) -> None:
         for result in self.runs.on_change(check, self.source):
             self.ran.append((check, result))
             self.facts.isolation = self.runs.isolation
             self.facts.checks.append(excused_by_agents_run(result, self.task.commands or ()))
-            if self.facts.checks[-1].outcome is Outcome.FAIL and result.failures and self.change:
+            if self.facts.checks[-1].outcome is Outcome.FAIL and self.change:
                 self.facts.checks[-1] = self._compared(check, result, self.change)
 
     def _compared(self, check: Check, result: CheckResult, change: Change) -> CheckResult:
@@ -84,7 +95,7 @@ class Inquiry:
         if change.files:
             on_base = of_kind(self.runs.for_comparison(check, change.base, "the base"), result.kind)
         result = aged(result, on_base, change)
-        if on_base and result.kind is CheckKind.TESTS:
+        if on_base:
             facts.broken |= broken_tests(result, on_base, change, check)
         # What the agent broke in an earlier turn is in this turn's base, but is still its doing.
         own = {f.id for f in result.failures if identity(result, f) in task.memory.regressions}
@@ -92,20 +103,38 @@ class Inquiry:
         facts.known |= own
         is_whole = ran_to_its_end(result, check, self.source)
         facts.partial |= not is_whole
-        all_named = (result.failed or 0) <= len(failures) and not result.threshold_missed
+        all_named = (result.failed or 1) <= len(failures) and not result.threshold_missed
         all_old = all(failure.age is Age.PREEXISTING for failure in failures)
         allowed = task.allow_preexisting or task.policy.allow_preexisting
         if allowed and all_old and all_named and is_whole and result.passed != 0:
             facts.tolerated.add(result.name)
         return replace(result, failures=tuple(failures))
 
+    def _examine(self, change: Change, by_policy: Sequence[Finding]) -> None:
+        memory = self.task.memory
+        fresh = [OpenFinding(f, change.base.digest) for f in (*by_policy, *self._tampering(change))]
+        carried = carried_forward(memory.findings, change, self.said, self._recheck)
+        lasting = {each.finding.subject: each for each in (*fresh, *carried)}.values()
+        self.facts.known |= {each.finding.id for each in memory.findings}
+        self._report([each.finding for each in lasting])
+        self._report(self._new_test_findings(change))
+        self._report(after_checks(change, self.task, self.runs, self.facts))
+
+        still_open = {each.id for each in self.facts.findings if each.severity is not Severity.NOTE}
+        memory.findings = [each for each in lasting if each.finding.id in still_open]
+        memory.regressions = self._regressions()
+        memory.examined = not any(replay.was_put_off for replay in self._replays(change))
+
+    def _replays(self, change: Change) -> list[Replay]:
+        return [Replay(self.runs, change, check, result) for check, result in self.ran]
+
     def _tampering(self, change: Change) -> list[Finding]:
-        replays = (Replay(self.runs, change, check, result) for check, result in self.ran)
-        replayed = [each for replay in replays for each in replay.findings(self.said)]
+        replayed = [each for replay in self._replays(change) for each in replay.findings(self.said)]
         return [*replayed, *static_findings(change)]
 
     def _recheck(self, base: str) -> list[Finding]:
-        return self._tampering(self._change_since(base))
+        change = self._change_since(base)
+        return [*before_checks(change, self.task), *self._tampering(change)]
 
     def _new_test_findings(self, change: Change) -> list[Finding]:
         if not change.test_paths:
@@ -119,31 +148,16 @@ class Inquiry:
             found += passing_without_the_fix(self.runs, change, check, result, new, self.claims)
         return found
 
-    def _settle(self, passing: list[Finding], lasting: list[OpenFinding]) -> None:
-        """Apply config and consent, and leave what is still open for the next turn."""
-        task, memory = self.task, self.task.memory
-        by_subject = {each.finding.subject: each for each in lasting}
-        found = [*(each.finding for each in by_subject.values()), *passing]
-        self.facts.findings = with_consent(task.project, tuned(found, task.policy.rules))
-        self.facts.known |= {each.finding.id for each in memory.findings}
-        still_open = {each.id for each in self.facts.findings if each.severity is not Severity.NOTE}
-        memory.findings = [each for each in by_subject.values() if each.finding.id in still_open]
-        memory.examined = all(
-            result.outcome not in (Outcome.TIMEOUT, Outcome.ERROR)
-            and (result.outcome is not Outcome.FAIL or bool(result.cases) or not self._tests_moved)
-            for _, result in self.ran
-            if result in self.facts.test_checks or result.kind is CheckKind.TESTS
-        )
-        memory.regressions = self._regressions()
-
-    @property
-    def _tests_moved(self) -> bool:
-        return bool(self.change and any(map(self.change.is_test_side, self.change.paths)))
-
     def _regressions(self) -> list[str]:
-        red = [result for result in self.facts.checks if result.failures]
-        if not red:
-            return []
+        """Only a test run that reached its end shows that an earlier one is mended."""
+        checks = self.facts.checks
+        is_conclusive = all(
+            c.outcome is Outcome.PASS or c.cases for c in checks if c.kind is CheckKind.TESTS
+        )
+        earlier = [] if is_conclusive else self.task.memory.regressions
+        new = [(result, f) for result in checks for f in result.failures if f.age is Age.NEW]
+        if not new:
+            return earlier
         from .baseline import identity
 
-        return [identity(result, f) for result in red for f in result.failures if f.age is Age.NEW]
+        return list(dict.fromkeys([*earlier, *(identity(*each) for each in new)]))

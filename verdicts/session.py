@@ -153,18 +153,19 @@ class Session:
     ) -> Turn:
         with self._file.changing() as state:
             digest = self._snapshots.take()
-            message = redact(message)[-_MAX_MESSAGE:]
+            turn_id = new_id()
             number = state.turns = state.turns + 1
             state.moves += self._arrivals(state)
             base = state.moved(self._snapshots, state.latest, number, number)
             changes = tuple(self._snapshots.changes(base, digest))
+            save_diff(self._snapshots, turn_id, base, digest)  # first: it may teach us a secret
+            message = redact(message)[-_MAX_MESSAGE:]
             checked = always_check or bool(changes) or _claims_anything(message)
             if checked:
                 state.unexamined.append(Unexamined(number, state.latest, message))
                 del state.unexamined[1:-_MOST_UNEXAMINED]  # the oldest has the base of them all
             state.latest = state.seen = digest
-        turn = Turn(self.id, number, message, checked, digest, changes, recording_offset)
-        save_diff(self._snapshots, turn.id, base, digest)
+        turn = Turn(self.id, number, message, checked, digest, changes, recording_offset, turn_id)
         if checked:
             stamp = {"model": model, "tokens_in": tokens_in, "tokens_out": tokens_out}
             stamp["commit"] = resolve_commit(self.project.root, "HEAD")

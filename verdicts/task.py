@@ -65,6 +65,10 @@ class Task:
     on_output: Output = lambda chunk: None  # also called with b"" while a check is silent
 
     @property
+    def all_said(self) -> str:
+        return f"{self.earlier_text}\n\n{self.message}".strip()
+
+    @property
     def confinement(self) -> "Confinement":
         return confinement_for(self.policy, self.isolated, self.sandbox)
 

@@ -33,11 +33,21 @@ class Replay:
         digest = new.snapshots.overlay(new.digest, base.digest, self.back.paths, self.back.contents)
         return Source(new.snapshots, digest)
 
+    @property
+    def is_due(self) -> bool:
+        touched = self.now.kind is not CheckKind.BUILD and self.back.touched
+        return bool(touched) and not self._is_new_check()
+
+    @property
+    def was_put_off(self) -> bool:
+        """The real run gave nothing to compare with, and is not green; a later turn makes it up."""
+        names_nothing = self.now.outcome is Outcome.FAIL and not self.now.cases
+        return (
+            names_nothing or self.now.outcome in (Outcome.TIMEOUT, Outcome.ERROR)
+        ) and self.is_due
+
     def findings(self, said: Disclosures) -> list[Finding]:
-        is_blocked_anyway = self.now.outcome is Outcome.FAIL and not self.now.cases
-        if is_blocked_anyway or self.now.outcome in (Outcome.TIMEOUT, Outcome.ERROR):
-            return []
-        if self.now.kind is CheckKind.BUILD or not self.back.touched or self._is_new_check():
+        if not self.is_due or self.was_put_off:
             return []
         replayed = self._run(self.source, "replay: the base's tests on the new source")
         if replayed.outcome not in _CONCLUSIVE:
