@@ -43,12 +43,13 @@ def newest_first(state: Path, *kinds: str, holding: str = "") -> Iterator[Json]:
 
 
 def find_record(project: Project, kind: str | tuple[str, ...], id: str | None) -> Json:
-    """The record whose id is or starts with `id`; by default, the latest."""
+    """The record whose id is or starts with `id`; by default, the latest but for transcripts."""
     kinds = (kind,) if isinstance(kind, str) else kind
     kind = " or ".join(kinds)
     records = newest_first(project.state, *kinds, holding=f'"id":"{id or ""}')
     found: dict[str, Json] = {}
-    for record in records if id else islice(records, 1):
+    ours = (record for record in records if record["data"].get("origin") != "transcript")
+    for record in records if id else islice(ours, 1):
         name = str(record["data"].get("id"))
         if name == id:
             return record

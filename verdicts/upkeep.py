@@ -15,7 +15,7 @@ def stamp_of(project: Project) -> Path:
 
 
 def prune_if_due(project: Project, closing: bool = False) -> None:
-    """Start `pruning` in a process of its own: once a day, and when `closing` frees what it left."""
+    """Start `pruning` in a process of its own: daily, and on `closing` if work was left."""
     stamp = stamp_of(project)
     with contextlib.suppress(OSError, RuntimeError):
         if not stamp.exists():

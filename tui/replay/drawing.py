@@ -11,7 +11,7 @@ _STRING = r"(?:\x1b[\]P^_Xk]|[\x90\x98\x9d-\x9f])"
 _STRING_BODY = r"[^\x07\x18\x1a\x1b\x9c]*+"
 _CONTROL = re.compile(
     rf"(?P<string>{_STRING}){_STRING_BODY}\Z"
-    r"|(?P<unfinished>\x1b(?:\[[0-?]{0,200}+)?+[ -/]{0,4}+\Z)"
+    r"|(?P<unfinished>(?:(?:\x1b\[|\x9b)[0-?]{0,200}+|\x1b)[ -/]{0,4}+\Z)"
     rf"|{_STRING}{_STRING_BODY}"
     r"|(?:\x1b\[|\x9b)[0-?]*+[ -/]*+[@-~]?"
     r"|\x1b[ -/]*+[0-~]?"
