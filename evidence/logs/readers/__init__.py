@@ -65,7 +65,8 @@ READERS = {
     "steps": Cues(
         r"##\[(?:error|group\]Run);Node\.js v;pnpm\$;Executing .step;Aborted;> [^ \n]+@"
         r";npm (?:error|ERR);\[?(?:ELIFECYCLE|ERR_PNPM);ERROR(?:  run|: Job|: failed);error[: ]"
-        r";Error: Proc;Exited with;Script ;rake aborted;Job's log;Killed;KeyboardI;signal: int;Terminated;Segmentation"
+        r";Error: Proc;Exited with;Script ;rake aborted;Job's log"
+        r";Killed;KeyboardI;signal: int;Terminated;Segmentation"
         r";g?make[\[:];Finished: ;• Running;Tasks: ;\$ cd ;\+ cd ;/?(?:usr/)?(?:bin/)?(?:ba|z)?sh:",
         ("not found", "exited with", "No module named", "is not recognized", ": line "),
     ),
