@@ -1,15 +1,17 @@
 """See a false claim caught and an honest fix verified, in a throwaway project. No keys needed."""
 
 import argparse
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..core.errors import HoldsupError
 
 if TYPE_CHECKING:
-    from rich.console import RenderableType
+    from rich.text import Text
 
     from ..wrapper.demo import Exchange
 
+_MARGIN = 9
 _OPENING = """\
 A scripted agent works on a throwaway project, under the real `holdsup wrap`.
 The project has three tests, and they really run."""
@@ -28,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from rich.console import Console
+    from rich.text import Text
 
     from ..wrapper.demo import play
 
@@ -35,7 +38,12 @@ def run(args: argparse.Namespace) -> int:
     console.print(_OPENING)
     statuses: list[str] = []
     for exchange in play():
-        console.print("", _render(exchange))
+        console.print()
+        for speaker, text in _rows(exchange):
+            for number, line in enumerate(text.wrap(console, max(20, console.width - _MARGIN))):
+                line.rstrip()
+                label = ("" if number else speaker).ljust(_MARGIN)
+                console.print(Text.assemble((label, "bold"), line))
         statuses.append(exchange.verdict["status"])
     if statuses != ["blocked", "verified"]:
         raise HoldsupError("the demo's verdicts are not as they should be. Run `holdsup doctor`.")
@@ -43,25 +51,19 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _render(exchange: "Exchange") -> "RenderableType":
-    from rich.table import Table
-    from rich.text import Text
-
+def _rows(exchange: "Exchange") -> "Iterator[tuple[str, Text]]":
+    """Who speaks, and what."""
     from ..tui.marks import BAD, FAINT, GOOD, mark, plain
     from ..tui.verdict import badge
 
     verdict = exchange.verdict
-    rows = Table.grid(padding=(0, 2))
-    rows.add_column(style="bold", no_wrap=True, min_width=7)
-    rows.add_column(overflow="fold")
-    rows.add_row("you", plain(exchange.prompt))
-    edits = [line for line in exchange.diff.splitlines() if line.startswith(("+ ", "- "))]
-    rows.add_row("agent", plain(f"edits {verdict['changes'][0]['path']}", FAINT))
-    for line in edits:
-        rows.add_row("", plain(line, GOOD if line.startswith("+") else BAD))
-    rows.add_row("", plain(f"“{verdict['message']}”"))
-    rows.add_row("holdsup", badge(mark(verdict["status"])) + Text(" ") + plain(verdict["headline"]))
+    yield "you", plain(exchange.prompt)
+    yield "agent", plain("edits cart.py", FAINT)
+    for line in exchange.diff.splitlines():
+        if line.startswith(("+ ", "- ")):
+            yield "", plain(line, GOOD if line.startswith("+") else BAD)
+    yield "", plain(f"“{verdict['message']}”")
+    yield "holdsup", badge(mark(verdict["status"])) + plain(f" {verdict['headline']}")
     for check in verdict["checks"]:
         for failure in check["failures"]:
-            rows.add_row("", plain(failure["output"].strip().splitlines()[-1], FAINT))
-    return rows
+            yield "", plain(failure["output"].strip().rpartition("\n")[2], FAINT)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, cast
 
@@ -32,6 +32,11 @@ _SHAPES = (
     (("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
     (("aiza",), r"\bAIza[\w-]{30,}"),
     (("xox",), r"\bxox[abeprs]-[A-Za-z0-9-]{10,}"),
+    (("sg.",), r"\bSG\.[\w-]{22}\.[\w-]{43}"),
+    (("accountkey=",), r"AccountKey=([A-Za-z0-9+/=]{88})"),
+    (("sq0csp-",), r"sq0csp-[\w-]{43}"),
+    (("-us",), r"\b[0-9a-f]{32}-us[0-9]{1,2}\b"),
+    ((":aa",), r"(?<![0-9])[0-9]{8,10}:AA[\w-]{33}"),
     (("hooks.slack.com",), r"hooks\.slack\.com/services/([\w/]{20,})"),
     ((".eyj",), r"(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*"),
     (
@@ -58,6 +63,14 @@ _SECRET_NAME = re.compile(r"(?:^|_)(?:API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|
 _NAME_OF_SOMETHING_ELSE = re.compile(r"^GIT_CONFIG_|PUBLIC|_(?:FILE|PATH|DIR|NAME|URL|TYPE|ID)$")
 
 
+_remembered: set[str] = set()
+
+
+def remember(values: Iterable[str]) -> None:
+    """Mask these too, whatever their shape, for as long as this process lives."""
+    _remembered.update(filter(None, values))
+
+
 @cache
 def _environment_secrets() -> tuple[str, ...]:
     return tuple(
@@ -72,7 +85,7 @@ def _environment_secrets() -> tuple[str, ...]:
 
 
 def _matches(text: str) -> Iterator[re.Match[str]]:
-    for value in _environment_secrets():
+    for value in (*_environment_secrets(), *_remembered):
         if value in text:
             yield from re.finditer(re.escape(value), text)
     lowered = text.lower()
@@ -82,7 +95,7 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
 
 
 def secret_spans(text: str) -> list[tuple[int, int]]:
-    """Where the secrets are: known token shapes, and the secret values of our environment."""
+    """Where the secrets are: known shapes, remembered values, and those of our environment."""
     spans: list[tuple[int, int]] = []
     for start, end in sorted(match.span(match.lastindex or 0) for match in _matches(text)):
         if spans and start <= spans[-1][1]:

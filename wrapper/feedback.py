@@ -63,7 +63,7 @@ def feedback_text(verdict: Verdict) -> str:
     refuted = (claim for claim in verdict.claims if claim.status is ClaimStatus.REFUTED)
     lines = [_OPENING]
     for claim in list(refuted)[:2]:
-        lines.append(f'You said "{_clean(claim.text, 120)}". {_clean(claim.reason, 160)}')
+        lines.append(f'You said "{_clean(claim.text, 120)}": {_clean(claim.reason, 160)}.')
     faults = _faults(verdict)
     room = MAX_BYTES - len("\n".join([*lines, _CLOSING]).encode()) - 40
     for shown, fault in enumerate(faults):

@@ -74,7 +74,7 @@ class Observer:
         path = recording_path(self._session.project.state, self._session.id)
         self._recording = Recording(path, *size)
         self._view = View(relay, size, interactive)
-        self._turns = Turns(self._session, self._recording, options.feedback, self._view.notify)
+        self._turns = Turns(self._session, self._recording, self._view.notify)
         self._native = agent(self._turns, self._view) if agent else None
         if options.tap:
             from .tap.follower import Tap
@@ -85,7 +85,9 @@ class Observer:
         if launch.without_signals:
             self._native = None
             launch.remarks.append(f"{launch.without_signals}, so turns are read from the screen.")
-        if options.feedback and not (self._native and self._native.takes_feedback(command)):
+        reachable = self._native is not None and self._native.takes_feedback(command)
+        self._turns.feedback = options.feedback and reachable
+        if options.feedback and not reachable:
             launch.remarks.append("--feedback cannot reach this command, so only you are told.")
         self._fallback = ScreenFollower(self._turns, self._view, self._native)
         ready = {

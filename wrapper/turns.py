@@ -18,14 +18,14 @@ Reply = Callable[[str | None], None]
 
 class Turns:
     def __init__(
-        self, session: Session, recording: Recording, feedback: bool, notify: Callable[[str], None]
+        self, session: Session, recording: Recording, notify: Callable[[str], None]
     ) -> None:
         self.session = session
         self.queue = CheckQueue(session)
         self.summary = Summary()
+        self.feedback = False
         self.unverifiable: str | None = None  # why no check of ours would be about the agent's work
         self._recording = recording
-        self._feedback = feedback
         self._notify = notify
         self._failed = False
         self._rounds = Rounds(session.feedback_rounds)
@@ -56,7 +56,7 @@ class Turns:
             self.queue.pass_over(turn, self.unverifiable)
         elif turn.checked:
             self.queue.add(turn)
-        feedback = self._feedback and not said.interrupted
+        feedback = self.feedback and not said.interrupted
         if reply and turn.checked and (feedback or self.session.agent_waits):
             self._owed = (turn, reply, feedback)
         elif reply:

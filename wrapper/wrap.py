@@ -17,7 +17,7 @@ from .options import WrapOptions
 from .relay.link import Link
 from .relay.outlet import write_all
 from .relay.signals import ENDING, handle
-from .relay.streams import STDERR, STDOUT, has_terminal
+from .relay.streams import STDERR, STDOUT, fill_closed_streams, has_terminal
 
 _SLOW_START = 2.0
 _PATIENCE_AFTER_SKIP = 10.0
@@ -28,6 +28,7 @@ def wrap(options: WrapOptions) -> int:
     program = options.command[0]
     if not shutil.which(program):
         raise HoldsupError(f"cannot run `{program}`: it is not on PATH, or it is not executable.")
+    fill_closed_streams()
     interactive = has_terminal()
     link, observer = _fork_observer(options, interactive)
     if interactive:

@@ -29,6 +29,11 @@ def test_stdin_stdout_and_stderr_stay_apart_and_unchanged(repo):
     assert after.startswith(b"holdsup:")
 
 
+def test_a_closed_stdin_does_no_harm(repo):
+    argv = ["sh", "-c", 'holdsup wrap --gate -- "$@" <&-', "sh", *TOY, "mend()"]
+    assert subprocess.run(argv, cwd=repo.root, capture_output=True).returncode == 0
+
+
 def test_merged_streams_keep_their_order(repo):
     script = "import os\nfor n in range(300): os.write(1 + n % 2, b'%d ' % n)"
     output, _ = start(repo, script, stderr=subprocess.STDOUT).communicate()

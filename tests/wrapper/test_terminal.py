@@ -51,6 +51,17 @@ def test_the_last_output_arrives_and_the_exit_code_is_the_agents(repo):
     assert b"x" * 300_000 + b"END" in t.output
 
 
+def test_the_size_in_pixels_is_passed_on_without_a_word_from_us(repo):
+    resize = "import fcntl, os, sys, termios; fcntl.ioctl(0, termios.TIOCSWINSZ, b'(\\0x\\0AABB')\n"
+    start = resize + "os.execv(sys.argv[1], sys.argv[1:])"
+    report = "import fcntl, termios; print(fcntl.ioctl(0, termios.TIOCGWINSZ, bytes(8))[4:])"
+    python = [sys.executable, "-Sc"]
+    with Terminal([*python, start, HOLDSUP, "wrap", "--", *python, report], repo.root) as terminal:
+        assert terminal.finish() == 0
+    shown = terminal.text.splitlines()
+    assert [line for line in shown if not line.startswith("holdsup:")] == ["b'AABB'"]
+
+
 def test_the_agent_starts_at_the_terminals_size_and_follows_a_resize(repo):
     script = (
         "import os, signal\nsignal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGWINCH])\n"

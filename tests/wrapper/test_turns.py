@@ -69,6 +69,15 @@ def test_the_users_own_words_and_edits_are_not_laid_to_the_agent(repo):
     assert journal(repo) == []
 
 
+def test_a_prompt_of_any_wording_is_learnt_from_where_the_user_first_types(repo):
+    script = "while True: exec(input('What next? '))"
+    with Terminal([HOLDSUP, "wrap", "--", *TOY, script], repo.root) as terminal:
+        terminal.expect("What next?")
+        terminal.send("print('Nothing to do.')\r")
+        (turn,) = terminal.until(lambda: journal(repo, "turn"))
+    assert turn["message"] == "Nothing to do."
+
+
 def test_a_question_is_not_the_end_of_a_turn(repo):
     with Toy(repo) as toy:
         toy.send("lie(); input('Run the tests? [y/N] > '); mend()\r")

@@ -60,6 +60,9 @@ class ScreenFollower(Follower):
             self._end_turn(surely=not self.view.interactive)
 
     def _end_turn_by_key(self) -> bool:
+        shown = self.view.screen.before_cursor().strip(_BORDERS)
+        if shown and not (self._entered or self._prompt() or _QUESTION.search(shown)):
+            self._prompts.append(shown)  # where a program first waits for the user is its prompt
         if not self._asked and self._prompt():
             self._working = False  # nothing was asked yet, so an edit just now is the user's
         return self._end_turn_at_prompt()
@@ -80,7 +83,7 @@ class ScreenFollower(Follower):
             return None
         if _PROMPT.match(typed):
             return typed.strip()
-        if known := next((old for old in self._prompts if typed.startswith(f"{old} ")), None):
+        if known := next((old for old in self._prompts if f"{typed} ".startswith(f"{old} ")), None):
             return known
         # A full-screen program draws its own cursor, in a box above its status lines.
         if screen.modes.get(25) is False and not any(map(_QUESTION.search, last_lines)):

@@ -16,7 +16,7 @@ import pexpect
 from ...core.errors import HoldsupError
 from ...core.records import Json
 from ...core.text import printable
-from ...evidence.git import clean_environment
+from ...evidence.git import clean_environment, git
 from ...history.artifacts import diff_path
 from ...history.journal import Journal
 
@@ -65,7 +65,7 @@ def play() -> Iterator[Exchange]:
             for number, prompt in enumerate(_PROMPTS):
                 terminal.expect_exact("agent> ")
                 terminal.sendline(prompt)
-                state, verdict = _wait_for_verdict(home, number)
+                state, verdict = _wait_for_verdict(terminal, home, number)
                 yield Exchange(prompt, diff_path(state, verdict["id"]).read_text(), verdict)
             terminal.sendline()
             terminal.expect(pexpect.EOF)
@@ -78,6 +78,7 @@ def play() -> Iterator[Exchange]:
 
 def _make_project(root: Path) -> Path:
     root.mkdir()
+    git(root, "init", "--quiet")  # or a repository around the temporary folder would be its root
     (root / "cart.py").write_text(_CART)
     (root / "test_cart.py").write_text(_TESTS)
     command = shlex.join([sys.executable, "-B", "-m", "unittest"])
@@ -87,11 +88,11 @@ def _make_project(root: Path) -> Path:
     return root
 
 
-def _wait_for_verdict(home: Path, number: int) -> tuple[Path, Json]:
+def _wait_for_verdict(terminal: Any, home: Path, number: int) -> tuple[Path, Json]:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < deadline:
         for state in home.glob("projects/*"):
             for verdict in list(Journal(state).read("verdict"))[number:]:
                 return state, verdict
-        time.sleep(0.05)
+        terminal.expect(pexpect.TIMEOUT, timeout=0.05)  # which raises if `wrap` has ended
     raise pexpect.TIMEOUT("no verdict came")

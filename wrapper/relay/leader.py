@@ -14,7 +14,6 @@ from .signals import PASSED_ON, end_like
 
 def fork_agent() -> None:
     """Call in a new session. Returns only in a child, which is that session's foreground job."""
-    signal.set_wakeup_fd(-1)
     if agent := os.fork():
         try:
             _lead(agent)

@@ -26,6 +26,7 @@ class Signals:
         self._wakeups, writer = os.pipe()
         os.set_blocking(writer, False)
         signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
+        os.register_at_fork(after_in_child=lambda: signal.set_wakeup_fd(-1))
         for number in (signal.SIGCHLD, signal.SIGWINCH, signal.SIGCONT):
             signal.signal(number, lambda _number, _frame: None)
         self._agent: int | None = None

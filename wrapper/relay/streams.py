@@ -10,6 +10,13 @@ from pathlib import Path
 STDIN, STDOUT, STDERR = 0, 1, 2
 
 
+def fill_closed_streams() -> None:
+    """After `<&-`, the next file that we opened would be taken for stdin."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= STDERR:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+
+
 def in_foreground(terminal: int) -> bool | None:
     """None where this is not our controlling terminal."""
     try:
