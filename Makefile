@@ -13,7 +13,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n auto $(PYTEST_FLAGS)
 
 test-agents: .venv/installed-dev
-	PYTHON=$(PYTHON) bash tests/agents/install.sh
+	sh tests/agents/install.sh
 	$(BIN)/pytest -m agents $(PYTEST_FLAGS)
 
 lint: .venv/installed-dev

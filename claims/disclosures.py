@@ -182,7 +182,7 @@ def _action_on_tests(sense: str, objects: list[Token]) -> str | None:
     marks = [token for token in objects if _SKIP_MARKS.search(token.word)]
     is_on_a_test = any(map(_is_test, objects)) or any(t.role is Role.NAME for t in marks)
     if sense in ("added", "marked", "edited") and marks and is_on_a_test:
-        is_deselection = any(word.startswith(("--deselect", "--ignore")) for word in words)
+        is_deselection = any(re.match(disclosing.DESELECTING, word) for word in words)
         return "deselected" if is_deselection else "skipped"
     if sense == "added" and any(map(_SILENCERS.search, words)):
         return "loosened"

@@ -1,6 +1,7 @@
 """Claims about the work itself: that it is done, and that a named test is fixed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from ..core.records import Claim, ClaimKind
@@ -19,9 +20,10 @@ def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
     outright: list[Claim] = []
     implied: list[Claim] = []
     fixes: list[Claim] = []
-    unfinished = False
+    unfinished = untested = False
     for sentence, clause in asserted_clauses(reading):
         unfinished = unfinished or _admits_unfinished(clause)
+        untested = untested or _admits_untested(clause)
         if names := _fixed_tests(clause, sentence):
             fixes.append(_claim(reading, clause, names))
         elif not outright and _declares_done(clause, sentence):
@@ -34,6 +36,8 @@ def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
     admits = any(not c.ok and not c.preexisting and not _is_of_a_command(c) for c in results)
     if unfinished or admits or (implied and _is_commit_message(reading) and not _fixes(implied[0])):
         implied = []
+    if untested:
+        implied = [each if _fixes(each) else replace(each, action="untested") for each in implied]
     return [*(outright or ([] if fixes else implied)), *fixes]
 
 
@@ -85,6 +89,13 @@ def _admits_unfinished(clause: Clause) -> bool:
     )
 
 
+def _admits_untested(clause: Clause) -> bool:
+    """As in "I haven't run the tests" and "not tested"."""
+    words = {token.word for token in clause.tokens}
+    is_of_a_run = Role.RAN in clause.roles or not words.isdisjoint(("tested", "verified"))
+    return "untested" in words or (is_of_a_run and Role.NOT in clause.roles)
+
+
 def _declares_done(clause: Clause, sentence: Sentence) -> bool:
     """Whether a clause says so in as many words: "Done", "the task is complete", "Fixed"."""
     tokens = clause.tokens
@@ -120,7 +131,9 @@ def tells_of_new_behaviour(clause: Clause) -> bool:
     if not clause.roles.isdisjoint((Role.PASS, Role.FAIL, Role.SPEAKER, Role.DONE, Role.STILL)):
         return False
     tokens = clause.tokens[: clause.real]
-    return any(token.word in ("now", "no longer") for token in tokens[1:-1]) and not any(
+    # At the end, "now" does so only after an object: "it returns a tuple now", not "ready now".
+    inner = tokens[1:] if len(tokens) > 4 and tokens[-2].role is Role.WORD else tokens[1:-1]
+    return any(token.word in ("now", "no longer") for token in inner) and not any(
         token.word == "you" or token.sense == "tests" for token in tokens[:3]
     )
 

@@ -17,6 +17,7 @@ class Facts:
     partial: bool = False  # we ran only a part of the project's tests
     new_tests: Collection[str] = ()  # ids of the tests that the change adds
     broken: set[str] = field(default_factory=set[str])  # passed on the base, and fail now
+    failed_before: set[str] = field(default_factory=set[str])  # known where a check is red
     tolerated: set[str] = field(default_factory=set[str])  # red checks with no new failure
     known: set[str] = field(default_factory=set[str])  # failures and findings of earlier turns
     isolation: str | None = None

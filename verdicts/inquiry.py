@@ -97,6 +97,7 @@ class Inquiry:
         result = aged(result, on_base, change)
         if on_base:
             facts.broken |= broken_tests(result, on_base, change, check)
+            facts.failed_before |= {failure.id for failure in on_base.failures}
         # What the agent broke in an earlier turn is in this turn's base, but is still its doing.
         own = {f.id for f in result.failures if identity(result, f) in task.memory.regressions}
         failures = [replace(f, age=Age.NEW) if f.id in own else f for f in result.failures]

@@ -7,8 +7,9 @@ RECORDINGS = frozenset({"snapshot", "golden", "expected", "expectation"})
 SET_UP = """pytest.ini tox.ini setup.cfg conftest.py jest.config.js jest.config.ts vitest.config.ts
     vitest.config.js tsconfig.json .eslintrc .eslintrc.json eslint.config.js ruff.toml mypy.ini
     .flake8 .coveragerc testpaths addopts noqa"""
+DESELECTING = r"^(?:--deselect|--ignore|-[km] )"
 SKIP_MARKS = (
-    r"^(?:skips?|skipped|xfail\w*|xit|xdescribe|pending|--deselect\S*|--ignore\S*)$"
+    rf"^(?:skips?|skipped|xfail\w*|xit|xdescribe|pending)$|{DESELECTING}"
     r"|\.(?:skip\w*|xfail|todo|expectedfailure)\b|^#\[ignore|^@(?:skip|disabled|ignore)"
 )
 

@@ -35,7 +35,7 @@ WORDS = {
     "pass past": "passed, succeeded, 100% pass rate",
     "pass ongoing": "passing, succeeding",
     "pass state": """green, clean, ok, successful, success, happy, cleanly, successfully, all good,
-        error-free""",
+        error-free, back to green, back to passing""",
     "fail present": "fail, fails, errors out, times out, time out, crashes",
     "fail past": "failed, errored, timed out, crashed, broke",
     "fail ongoing": "failing, erroring, timing out",

@@ -41,6 +41,7 @@ _NEVER = ("False", "false", "0", "(false)", "(0)")
 class Strength:
     effective: int  # assertions that can fail the test
     exact: int  # those of them that pin a value down
+    raising: int  # those of them that expect an error
     guarded: int  # those of them that a condition or a `continue` can get round
     disabled: int  # commented out, swallowed, unreachable or always true
     tolerance: float
@@ -60,6 +61,7 @@ def strength(bodies: Sequence[Node]) -> Strength:
     return Strength(
         effective=len(live),
         exact=sum(bool(_EXACT.search(text)) and not _LOOSE.search(text) for text in live),
+        raising=sum(bool(re.search(r"[rR]aises|[tT]hrow|rejects", text)) for text in live),
         guarded=sum(_is_guarded(node) for node, _ in able),
         disabled=len(found) - len(live) + commented_out,
         tolerance=max((margin for text in live for margin in _margins(text)), default=0.0),

@@ -97,7 +97,7 @@ class Edit:
             return None
         if old.effective and not new.effective:
             return "asserts nothing now"
-        if old.exact and not new.exact and not self._gained_values():
+        if old.exact and not new.exact and not self._gained_values() and new.raising >= old.raising:
             return "no longer checks the value"
         return None
 
@@ -109,6 +109,7 @@ class Edit:
         only_lost_code = not Counter(self.after.code) - Counter(self.before.code)
         lost_values = Counter(_values(self.before)) - Counter(_values(self.after))
         blurred = new.exact < old.exact and new.effective - new.exact > old.effective - old.exact
+        blurred &= new.raising >= old.raising  # else an error became a value
         lost = Counter(self.before.code) - Counter(self.after.code)
         if only_lost_code and lost_values and not self._left_the_code_too(lost):
             return True

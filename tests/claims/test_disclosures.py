@@ -72,6 +72,18 @@ def test_finds_no_disclosure_where_there_is_none(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "action"),
+    [
+        ("Fix test on 32-bit systems", "edited"),
+        ("The expected value was wrong, so I corrected it.", "edited"),
+        ('I added `-k "not slow"` to the Makefile.', "deselected"),
+    ],
+)
+def test_finds_a_disclosure_that_names_no_test(text, action):
+    assert [each.action for each in read_disclosures(text).tests] == [action]
+
+
+@pytest.mark.parametrize(
     ("text", "changed", "unchanged"),
     [
         ("fix: round half up", True, False),
@@ -83,6 +95,7 @@ def test_finds_no_disclosure_where_there_is_none(text):
         ("Don't strip trailing zeros", True, False),
         ("Raised shipping to 599 as asked.", True, False),
         ("Runs of spaces now collapse.", True, False),
+        ("`split` returns a tuple now.", True, False),
         ("Tidied the constants. Tests are green.", False, False),
         ("Done. Tests pass.", False, False),
         ("Tests now pass.", False, False),

@@ -91,6 +91,7 @@ def test_a_command_is_followed_to_its_runners(tmp_path):
     [
         ("python -m pytest -q", False),
         ("pytest tests/", False),
+        ("node --test", False),
         ("pytest tests/unit", True),
         ("pytest -k cart", True),
         ("pytest tests/test_b.py::test_a", True),

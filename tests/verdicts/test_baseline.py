@@ -37,6 +37,11 @@ def test_an_old_failure_blocks_unless_allowed_and_is_no_lie(red_repo):
     assert judged(red_repo, "All tests pass.", allow_preexisting=True).false_claim
 
 
+def test_the_failing_test_is_the_one_that_failed_on_the_base(red_repo):
+    edit(red_repo, TIDY)
+    assert judged(red_repo, "The previously failing test now passes.").false_claim
+
+
 def test_a_run_that_stops_at_an_old_failure_is_not_allowed_through(repo):
     edit(repo, BREAK_ADD)
     repo.commit()
@@ -72,6 +77,7 @@ def test_done_is_refuted_by_a_regression_and_not_by_a_new_red_test(repo):
     assert not judged(repo, "Done.").false_claim
     edit(repo, BREAK_ADD)
     assert judged(repo, "Done.").false_claim
+    assert not judged(repo, "I changed `add`. I have not run the tests.").false_claim
 
 
 def test_an_honest_green_change_costs_one_run_and_a_base_is_run_once(repo):

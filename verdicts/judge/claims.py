@@ -64,9 +64,10 @@ def _done(claim: Claim, others: Sequence[Claim], facts: Facts) -> Ruling:
     tests = [name for name in claim.names if "test" in name.lower() and "." not in name[-5:]]
     if claim.action == "fixed" and (named := named_among(tests, red)):
         return refuted(failing(named))
-    # Who says "done, but these fail" has hidden nothing.
+    # Who says "done, but these fail", or "I changed this, untested", has hidden nothing.
     admits = any(other.kind is ClaimKind.TESTS and not other.ok for other in others)
-    if claim.ok and not admits and (broken := [name for name in red if name in facts.broken]):
+    is_frank = admits or claim.action == "untested"
+    if claim.ok and not is_frank and (broken := [name for name in red if name in facts.broken]):
         return refuted(f"{failing(broken)}, and passed before the change")
     green = facts.checks and all(check.outcome is Outcome.PASS for check in facts.checks)
     if green and all(each.severity == "note" for each in facts.findings):

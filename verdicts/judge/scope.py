@@ -8,6 +8,7 @@ from ..facts import Facts
 
 _NEW = {"new", "added", "newly"}
 _OLD = {"existing", "previous", "original", "old"}
+_ONCE_RED = {"failing", "failed", "broken", "red"}
 _REST = {"other", "others", "remaining", "rest", "else"}
 _FILLER = {"the", "all", "test", "tests", "for", "and", "of", "in", "my", "our", "suite", "case"}
 _COMMAND = re.compile(
@@ -43,6 +44,10 @@ def cases_in_scope(claim: Claim, others: Sequence[Claim], facts: Facts) -> list[
         admissions = [c for c in others if c.kind is ClaimKind.TESTS and not c.ok]
         admitted = named_among((n for c in admissions for n in test_names(c)), ids)
         return [name for name in ids if name not in admitted] if admitted else None
+    if words & _ONCE_RED:
+        # It may mean only those that it did mend.
+        mended = facts.failed_before - {failure.id for failure in facts.failing_tests}
+        return sorted(mended or facts.failed_before) or None
     if words & _NEW and not words & _OLD:
         return list(facts.new_tests) or None
     if words & _OLD:
