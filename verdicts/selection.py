@@ -18,7 +18,8 @@ from .task import Task
 _SELECTING = re.compile(
     r"\s(?:-k|-t|-g|-run|-short|--(?:lf|last-failed|deselect|ignore|grep|filter|shard|lib|doc"
     r"|package|testNamePattern|testPathPatterns?|test-name-pattern|onlyChanged|changed|testmon))\b"
-    r"|pytest\b.*\s-m\b|::|\bcargo test(?: -\S+)* (?:-p\b|--test\b|\w)|unittest(?: -\S+)* (?!discover)\w"
+    r"|pytest\b.*\s-m\b|::|\bcargo test(?: -\S+)* (?:-p\b|--test\b|\w)"
+    r"|unittest(?: -\S+)* (?!discover)\w"
 )
 
 

@@ -11,6 +11,7 @@ from ..layout import is_code
 from ..logs import Runner
 from ..workspaces import Finished
 from .probes import Probed
+from .scripts import Reach
 
 _WORST_FIRST = (
     Outcome.FAIL,
@@ -34,13 +35,16 @@ _NOT_STARTED = re.compile(
 
 def conclude(
     kind: CheckKind,
-    named: Sequence[Runner],
+    reach: Reach,
     printed: Sequence[CheckResult],
     probed: Probed,
     finished: Finished,
     output: str,
 ) -> list[CheckResult]:
+    named = reach.runners
     printed = [_without_suites(result) for result in printed]
+    if printed and reach.is_one_program and finished.exit_code == 0 and probed.is_green:
+        printed = [_as_probed(printed, probed)]
     by_kind = {
         each: _merge(same)
         for each in (kind, *CheckKind)
@@ -71,6 +75,15 @@ def conclude(
     return [_doubted(result, finished.doubt) for result in results]
 
 
+def _as_probed(printed: Sequence[CheckResult], probed: Probed) -> CheckResult:
+    """The runner itself says green, so anything else in its output was printed by a test."""
+    whole = _merge(printed)
+    if len(printed) == 1 and whole.outcome is Outcome.PASS:
+        return whole
+    runner = min(probed.runners)
+    return CheckResult("", CheckKind.TESTS, Outcome.PASS, runner=runner, coverage=whole.coverage)
+
+
 def _without_suites(result: CheckResult) -> CheckResult:
     """A file or package that does not load is a failure, but no test case."""
     has_paths = result.runner in ("pytest", "go", "cargo", "nextest")
@@ -98,7 +111,8 @@ def _why_not_started(
 ) -> str | None:
     if finished.error:
         return finished.error
-    if any(result.outcome is not Outcome.ERROR for result in results):
+    # A failure of kind "other" is only make or npm passing an exit code on.
+    if any(r.outcome is not Outcome.ERROR and r.kind is not CheckKind.OTHER for r in results):
         return None
     # A pipe hides the exit code, but a runner that is named and says nothing did not run.
     if (finished.exit_code != 0 or names_a_runner) and (found := _NOT_STARTED.search(output)):
@@ -140,8 +154,7 @@ def _with_probes(result: CheckResult, probed: Probed, alone: bool, exit_zero: bo
         return replace(result, outcome=Outcome.FAIL, detail=result.detail or unreached)
     if unreached and result.outcome is Outcome.PASS:
         return replace(result, outcome=Outcome.INCOMPLETE, detail=unreached)
-    whole = alone and exit_zero and not unreached and not probed.unfinished
-    if whole and result.outcome is Outcome.INCOMPLETE and tally[CaseOutcome.PASSED]:
+    if alone and exit_zero and probed.is_green and result.outcome is Outcome.INCOMPLETE:
         return replace(result, outcome=Outcome.PASS, detail="")  # too quiet for a summary line
     return result
 

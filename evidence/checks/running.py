@@ -60,7 +60,7 @@ def run_check(
     output = "\n".join(printable(decode(bytes(tail))).strip().split("\n")[-_TAIL_LINES:])
     probed = probes.harvest(probe_folder, [workspace.folder / check.cwd, job.root / check.cwd])
     kind = kind_of(check, reach)
-    results = conclude(kind, reach.runners, parser.finish(), probed, finished, output)
+    results = conclude(kind, reach, parser.finish(), probed, finished, output)
     folder = job.root / check.cwd
     tools = tools_used(reach.commands, folder, variables, bytes(opening), workspace.isolation)
     return [

@@ -44,6 +44,11 @@ class Reach:
         return list({runner.name: runner for runner in named}.values())
 
     @property
+    def is_one_program(self) -> bool:
+        """Whether the exit code is a runner's own, with no script or pipe between."""
+        return len(self.commands) == len(self.runners) == 1 and not re.search(r"[;&|\n]", self.text)
+
+    @property
     def stops_at_first_failure(self) -> bool:
         return bool(_STOPS_EARLY.search(self.text))
 

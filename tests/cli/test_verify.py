@@ -108,6 +108,7 @@ def test_a_timeout_ends_the_whole_process_group(repo, tmp_path):
         ("exit 4", "fail"),
         ("no-such-runner", "error"),
         ("/nowhere/pytest | cat", "error"),
+        ("make nothing", "error"),
         ("pytest -q >/dev/null", "incomplete"),
         ("pytest -qq", "pass"),
         ("pytest -q -k nothing", "empty"),
@@ -119,6 +120,12 @@ def test_a_timeout_ends_the_whole_process_group(repo, tmp_path):
 )
 def test_a_commands_outcome(repo, command, outcome):
     assert [check.outcome for check in judged(repo, "", command).checks] == [outcome]
+
+
+def test_a_red_summary_that_a_test_prints_is_no_failure(repo):
+    edit(repo, ("test_calc.py", "\n\ndef test_a():\n    print('\\n=== 3 failed in 0.01s ===')\n"))
+    verdict = judged(repo, "All 3 tests pass.", "pytest -qs")
+    assert (verdict.status, verdict.checks[0].passed) == ("verified", 3)
 
 
 def test_a_failure_beats_a_hidden_exit_code(repo):

@@ -29,6 +29,11 @@ class Probed:
     unfinished: int = 0  # runs that started and never ended
     unreached: int = 0  # tests that were collected and never run
 
+    @property
+    def is_green(self) -> bool:
+        is_whole = not (self.failures or self.unfinished or self.unreached)
+        return is_whole and CaseOutcome.PASSED in self.cases.values()
+
     def add(self, name: str, outcome: CaseOutcome | None, output: str = "") -> None:
         """Record a test, or with no outcome, a file that did not load. A failure sticks."""
         if outcome in (None, CaseOutcome.FAILED):
