@@ -134,7 +134,7 @@ class Disk:
             if os.geteuid() == 0 or os.path.lexists(file):
                 os.lchown(draft, owner.st_uid, owner.st_gid)
         if item.kind != "link":
-            draft.chmod(item.mode)
+            draft.chmod(item.mode | draft.stat().st_mode & stat.S_ISGID)  # a shared folder's bit
         draft.replace(file)
 
 

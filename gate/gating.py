@@ -9,6 +9,7 @@ from ..core.records import Json, Status, Verdict
 from ..core.redact import redact
 from ..evidence.base import require_commit
 from ..evidence.git import resolve_commit
+from ..evidence.provenance import own_version
 from ..evidence.snapshots import Snapshots
 from ..verdicts.one_shot import StrPath, new_task
 from ..verdicts.receipts import receipt
@@ -20,7 +21,7 @@ from .applying import apply_snapshot
 from .branches import make_commit, require_new_branch
 from .ledger import Operation
 from .patches import Patch, read_patch
-from .proposals import Proposal
+from .proposals import AlreadyApplied, Proposal
 from .recovery import recover
 from .refusal import Refusal
 from .transaction import Transactions
@@ -138,33 +139,31 @@ class _Passage:
 
     def _of_patch(self, patch: Patch, ref: str | None) -> Proposal:
         snapshots, folder = self.snapshots, self.task.cwd
-        if not (ref or self.branch):
-            return proposals.patch_on_working_tree(
-                snapshots, patch, folder, may_be_in_place=not self.apply
-            )
-        proposal = proposals.patch_on_commit(snapshots, patch, ref or "HEAD", folder)
-        if self.apply:
-            if (live := snapshots.take()) != proposal.base.digest:
-                raise Refusal(
-                    f"The working tree differs from {proposal.base.description}, so the patch "
-                    "cannot be applied as it would be judged. Leave out --base."
-                )
-            proposals.refuse_obstacles(snapshots, live, proposal.source)
-        return proposal
+        if self.branch:  # the commit must hold what was verified, and none of the user's edits
+            proposal = proposals.patch_on_commit(snapshots, patch, "HEAD", folder)
+        else:
+            try:
+                proposal = proposals.patch_on_working_tree(snapshots, patch, folder)
+            except AlreadyApplied:
+                found = proposals.patch_in_place(snapshots, patch, ref or "HEAD", folder)
+                if self.apply or not found:
+                    raise
+                proposal = found
+        return replace(proposal, base=proposals.named_base(snapshots, ref)) if ref else proposal
 
     def _put_in_place(
         self, verdict: Verdict, proposal: Proposal, patch: Patch | None
     ) -> Operation | None:
         snapshots, source = self.snapshots, proposal.source
         if self.branch:
-            parent = (proposal.base.commit if patch else self.head) or "HEAD"
-            commit = make_commit(snapshots, verdict, source, parent, patch and patch.author)
+            author = patch and patch.author
+            commit = make_commit(snapshots, verdict, source, self.head or "HEAD", author)
             operation = Operation("branch", verdict.id, branch=self.branch, commit=commit)
             with Transactions(snapshots.project) as transactions:
                 transactions.carry_out(operation)
             return operation
-        if self.apply and patch:
-            return apply_snapshot(snapshots, proposal.base.digest or "", source, verdict.id)
+        if self.apply and proposal.target:
+            return apply_snapshot(snapshots, proposal.target, source, verdict.id)
         if self.apply and snapshots.take() != source:
             raise Refusal("The working tree changed while the checks ran. Run it again.")
         return None
@@ -177,6 +176,7 @@ class _Passage:
             reasons=(reason,),
             notes=(note,),
             commit=self.head,
+            holdsup_version=own_version(),
             project=project.name,
             **self.stamp,
         )

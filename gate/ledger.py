@@ -16,6 +16,7 @@ from .disk import Step, content_id, flush_folder, write_new
 from .recovery import pending_path
 
 FORMAT = 1
+_NUMBERED = "[0-9]*-*.json"
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,21 @@ class Ledger:
         return _read(self._pending) if self._pending.exists() else None
 
     def complete(self, operation: Operation) -> None:
-        self._pending.replace(make_private(self._folder / "done") / f"{operation.id}.json")
+        # Numbered, since the clock may step back.
+        done = make_private(self._folder / "done")
+        last = max((_number(path) for path in done.glob(_NUMBERED)), default=0)
+        self._pending.replace(done / f"{last + 1}-{operation.id}.json")
 
     def abandon(self) -> None:
         self._pending.unlink(missing_ok=True)
 
     def completed(self) -> list[Operation]:
         """Oldest first."""
-        return sorted(map(_read, self._folder.glob("done/*.json")), key=lambda each: each.time)
+        return [_read(path) for path in sorted(self._folder.glob(f"done/{_NUMBERED}"), key=_number)]
+
+
+def _number(path: Path) -> int:
+    return int(path.name.partition("-")[0])
 
 
 def _write(path: Path, content: bytes) -> None:

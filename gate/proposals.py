@@ -22,6 +22,7 @@ class Proposal:
     source: str
     base: Base
     notes: tuple[str, ...] = ()
+    target: str | None = None  # the working tree that a patch was applied to
 
 
 class AlreadyApplied(Refusal):
@@ -38,7 +39,7 @@ def staged_changes(snapshots: Snapshots, ref: str | None) -> Proposal:
     root = snapshots.project.root
     if not (root / ".git").exists():
         raise HoldsupError(f"--staged needs a git repository, and {root} is none.")
-    base, _ = choose_base(root, ref or resolve_commit(root, "HEAD") and "HEAD", None)
+    base, _ = choose_base(root, ref or (resolve_commit(root, "HEAD") and "HEAD"), None)
     # `git commit -a` and `git commit PATH` stage in an index of their own, and name it to hooks.
     named = os.environ.get("GIT_INDEX_FILE")
     source = snapshots.of_index(root / named if named else None)
@@ -46,26 +47,39 @@ def staged_changes(snapshots: Snapshots, ref: str | None) -> Proposal:
 
 
 def patch_on_commit(snapshots: Snapshots, patch: Patch, ref: str, folder: str) -> Proposal:
-    base, _ = choose_base(snapshots.project.root, ref, None)
-    digest = snapshots.of_commit(base.commit or ref)
-    return Proposal(_patched(snapshots, digest, patch, folder), replace(base, digest=digest))
+    base = named_base(snapshots, ref)
+    return Proposal(_patched(snapshots, base.digest or "", patch, folder), base)
 
 
-def patch_on_working_tree(
-    snapshots: Snapshots, patch: Patch, folder: str, *, may_be_in_place: bool
-) -> Proposal:
+def patch_on_working_tree(snapshots: Snapshots, patch: Patch, folder: str) -> Proposal:
     live = snapshots.take()
+    source = _patched(snapshots, live, patch, folder)
+    _refuse_obstacles(snapshots, live, source)
+    return Proposal(source, Base("the working tree", live), target=live)
+
+
+def patch_in_place(snapshots: Snapshots, patch: Patch, ref: str, folder: str) -> Proposal | None:
+    """As after `git diff | holdsup gate -`: the files are those of `ref` with the patch on them."""
+    if not resolve_commit(snapshots.project.root, ref):
+        return None
     try:
-        source = _patched(snapshots, live, patch, folder)
-    except AlreadyApplied:
-        if may_be_in_place and (proposal := _in_place(snapshots, live, patch, folder)):
-            return proposal
-        raise
-    refuse_obstacles(snapshots, live, source)
-    return Proposal(source, Base("the working tree", live))
+        on_commit = patch_on_commit(snapshots, patch, ref, folder)
+    except Refusal:
+        return None
+    store, live = snapshots.store, snapshots.take()
+    touched = entry_pairs(store, on_commit.base.digest or "", on_commit.source)
+    if touched.keys() & entry_pairs(store, on_commit.source, live):
+        return None
+    without = store.edited(live, {path: old for path, (old, _) in touched.items()})
+    note = "The patch is already in the working tree, and was judged as it stands there."
+    return Proposal(live, Base("the working tree without the patch", without), (note,))
 
 
-def refuse_obstacles(snapshots: Snapshots, live: str, source: str) -> None:
+def named_base(snapshots: Snapshots, ref: str) -> Base:
+    return _with_digest(snapshots, choose_base(snapshots.project.root, ref, None)[0])
+
+
+def _refuse_obstacles(snapshots: Snapshots, live: str, source: str) -> None:
     """Look at the disk too: ignored files and links are in no snapshot."""
     disk = Disk(snapshots.project.root)
     pairs = entry_pairs(snapshots.store, live, source)
@@ -101,23 +115,6 @@ def _patched(snapshots: Snapshots, digest: str, patch: Patch, folder: str) -> st
     if source == digest or backward.is_in_place(patch, forward):
         raise AlreadyApplied
     return source
-
-
-def _in_place(snapshots: Snapshots, live: str, patch: Patch, folder: str) -> Proposal | None:
-    """As after `git diff | holdsup gate -`: the files are HEAD's with this patch on them."""
-    if not resolve_commit(snapshots.project.root, "HEAD"):
-        return None
-    try:
-        on_head = patch_on_commit(snapshots, patch, "HEAD", folder)
-    except Refusal:
-        return None
-    store = snapshots.store
-    touched = entry_pairs(store, on_head.base.digest or "", on_head.source)
-    if touched.keys() & entry_pairs(store, on_head.source, live):
-        return None
-    without = store.edited(live, {path: old for path, (old, _) in touched.items()})
-    note = "The patch is already in the working tree, and was judged as it stands there."
-    return Proposal(live, Base("the working tree without the patch", without), (note,))
 
 
 def _with_digest(snapshots: Snapshots, base: Base) -> Base:

@@ -16,7 +16,7 @@ from .transaction import Transactions
 
 
 def roll_back(id: str | None = None, cwd: str | os.PathLike[str] | None = None) -> Operation:
-    """Undo what `id` did, by default the latest apply that stands. Raises `Refusal` on a conflict."""
+    """Undo what `id` did, by default the latest apply that stands, or raise `Refusal`."""
     with Transactions(Project.at(Path(cwd or "."))) as transactions:
         history = transactions.ledger.completed()
         target = _named(history, id) if id else _latest(history)

@@ -64,6 +64,6 @@ def _add_mail(patch: Patch, text: bytes) -> None:
     if sections:
         subject = re.sub(r"^(?:\[[^\]]*\]\s*)+", "", str(mail.get("Subject", "")))
         patch.steps.append(sections)
-        patch.message += f"{subject}\n\n{decode(prose)}".strip() + "\n\n"
+        patch.message += f"{subject}\n\n{decode(prose).strip()}".strip() + "\n\n"
         name, address = email.utils.parseaddr(str(mail.get("From", "")))
         patch.author = patch.author or ((name or address, address) if address else None)

@@ -102,8 +102,10 @@ class Patcher:
         for edit in edits:
             self._edit(edit, start if edit.is_move else self._files)
         folders = {folder for path in self._files for folder in parents(path)}
-        for path in (edit.new for edit in edits if edit.new and edit.new in self._files):
+        written = [edit.new for edit in edits if edit.new and edit.new in self._files]
+        for path in written:
             self._refuse_links(path)
+        for path in written:
             if path in folders or any(folder in self._files for folder in parents(path)):
                 raise Stale(f"{shown(path)} would make one name both a file and a folder")
 

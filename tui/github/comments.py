@@ -3,6 +3,7 @@
 import hashlib
 import time
 from collections.abc import Callable, Iterator
+from http import HTTPStatus
 from typing import Any
 
 import httpx
@@ -43,7 +44,7 @@ class Comments:
         with self._client:
             if ours := self._find(number, marker):
                 response = self._send("PATCH", f"{self._issues}/comments/{ours}", body)
-                if response.status_code != httpx.codes.NOT_FOUND:  # else it was just deleted
+                if response.status_code != HTTPStatus.NOT_FOUND:  # else it was just deleted
                     _checked(response)
                     return
             _checked(self._send("POST", f"{self._issues}/{number}/comments", body))
@@ -88,7 +89,7 @@ class Comments:
 
 def _limit_wait(response: httpx.Response, attempt: int) -> float | None:
     """How long a rate limit asks us to wait. None where the answer is not one."""
-    if response.status_code not in (httpx.codes.FORBIDDEN, httpx.codes.TOO_MANY_REQUESTS):
+    if response.status_code not in (HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS):
         return None
     headers = response.headers
     if (seconds := headers.get("retry-after", "")).isdigit():
@@ -96,9 +97,7 @@ def _limit_wait(response: httpx.Response, attempt: int) -> float | None:
     reset = headers.get("x-ratelimit-reset", "")
     if headers.get("x-ratelimit-remaining") == "0" and reset.isdigit():
         return max(int(reset) - time.time(), 0) + 1
-    is_limit = (
-        response.status_code != httpx.codes.FORBIDDEN or "rate limit" in response.text.lower()
-    )
+    is_limit = response.status_code != HTTPStatus.FORBIDDEN or "rate limit" in response.text.lower()
     return _SECONDARY_WAIT * 2**attempt if is_limit else None
 
 
@@ -107,7 +106,7 @@ def _checked(response: httpx.Response) -> httpx.Response:
         return response
     if _limit_wait(response, 0) is not None:
         raise HoldsupError("GitHub's rate limit is used up.")
-    if response.status_code in (httpx.codes.FORBIDDEN, httpx.codes.NOT_FOUND):
+    if response.status_code in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
         raise HoldsupError(
             "the token may not write comments. A fork's pull request gets a read-only token; "
             "elsewhere, give the job `pull-requests: write`."
