@@ -4,7 +4,6 @@ import argparse
 import json
 import sys
 from collections.abc import Iterable
-from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from ..core.project import Project
 from ..core.records import Json, Status, as_json
 from ..core.text import counted, one_line
 from ..history.journal import Journal
-from ..history.lookup import FIRST_STEPS, matching, newest_first, read_verdict
+from ..history.lookup import FIRST_STEPS, matching, newest_first, read_verdict, time_of
 from .sources import add_selection, selection
 from .terminal import paint
 
@@ -55,10 +54,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _row(verdict: Json) -> str:
-    try:
-        time = f"{datetime.fromisoformat(str(verdict.get('time'))).astimezone():%Y-%m-%d %H:%M}"
-    except ValueError:
-        time = "?"
+    time = f"{moment.astimezone():%Y-%m-%d %H:%M}" if (moment := time_of(verdict)) else "?"
     # We ran nothing for a transcript, so it must not look like a verdict of ours.
     status = "~" if verdict.get("origin") == "transcript" else verdict.get("status")
     id, status, headline = (

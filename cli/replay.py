@@ -64,4 +64,4 @@ def _chosen(project: Project, id: str | None) -> tuple[Path, float, float]:
         return path, 0, math.inf
     turns = (record["data"] for record in newest_first(project.state, "turn", holding=session))
     earlier = (turn.get("recording_offset") for turn in turns if turn["number"] < data["number"])
-    return path, next(filter(None, earlier), 0), end + _AFTERWARDS
+    return path, next((offset for offset in earlier if offset), 0), end + _AFTERWARDS

@@ -11,7 +11,7 @@ from ..core.project import Project
 from ..core.records import Json
 from ..core.text import counted, one_line
 from ..history.artifacts import is_checking
-from ..history.lookup import FIRST_STEPS, latest_word
+from ..history.lookup import FIRST_STEPS, latest_word, time_of
 from ..history.otel import LAST_ERROR
 from .terminal import paint
 
@@ -66,7 +66,7 @@ def _details(project: Project, record: Json) -> Iterator[str]:
     facts = (
         data.get("agent"),
         number and f"turn {number}",
-        _age(str(data.get("time"))),
+        (time := time_of(data)) and _age(time),
         record["type"] == "verdict" and f"holdsup show {data.get('id')}",
     )
     yield " · ".join(str(fact) for fact in facts if fact)
@@ -78,11 +78,9 @@ def _details(project: Project, record: Json) -> Iterator[str]:
             yield "The source is as it was then." if same else "The source is now different."
 
 
-def _age(time: str) -> str | None:
-    with contextlib.suppress(ValueError, TypeError):
-        seconds = (datetime.now(UTC) - datetime.fromisoformat(time)).total_seconds()
-        for unit, size in (("day", 86400), ("hour", 3600), ("minute", 60)):
-            if seconds >= size:
-                return f"{counted(int(seconds // size), unit)} ago"
-        return "just now"
-    return None
+def _age(time: datetime) -> str:
+    seconds = (datetime.now(UTC) - time).total_seconds()
+    for unit, size in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if seconds >= size:
+            return f"{counted(int(seconds // size), unit)} ago"
+    return "just now"

@@ -67,7 +67,7 @@ def tools_used(
     script = "\n".join(commands)
     if isolation != "isolated-container" and not re.search(_CHANGES_ENVIRONMENT, script):
         for word, module in dict.fromkeys(re.findall(_INVOCATION, script, re.MULTILINE)):
-            program = shutil.which(folder / word if "/" in word else word, path=env["PATH"])
+            program = shutil.which(str(folder / word) if "/" in word else word, path=env["PATH"])
             with contextlib.suppress(OSError, ValueError):
                 found.update(_installed(Path(program), module, folder) if program else ())
     text = strip_ansi(opening.decode(errors="replace"))

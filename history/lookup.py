@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
@@ -69,18 +70,25 @@ def matching(selection: Selection, verdicts: Iterable[Json]) -> Iterator[Json]:
     """What `Selection.sql` selects."""
     terms = selection.sql()[1]
     session = terms.pop("session", "")
-    # The journal's times are UTC in one fixed form, so they sort as text.
-    since, until = (
-        terms.pop(key).isoformat(timespec="milliseconds") if key in terms else default
-        for key, default in (("since", ""), ("until", "~"))
-    )
+    is_timed = "since" in terms or "until" in terms
+    since = terms.pop("since", datetime.min).replace(tzinfo=UTC)
+    until = terms.pop("until", datetime.max).replace(tzinfo=UTC)
     for verdict in verdicts:
         if (
-            all(verdict.get(key) == value for key, value in terms.items())
+            terms.items() <= verdict.items()
             and str(verdict.get("session") or "").startswith(session)
-            and since <= str(verdict.get("time")) < until
+            and (not is_timed or ((time := time_of(verdict)) and since <= time < until))
         ):
             yield verdict
+
+
+def time_of(data: Json) -> datetime | None:
+    """None where a damaged record has no time."""
+    try:
+        time = datetime.fromisoformat(str(data.get("time")))
+    except ValueError:
+        return None
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 def latest_word(state: Path) -> Json | None:

@@ -9,17 +9,18 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC
 from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import Project, write_private
+from ..core.records import Json
 from ..core.tables import as_table
 from ..evidence.snapshots import Snapshots
 from ..evidence.snapshots.lease import lease
 from ..history.artifacts import is_checking
 from ..history.journal import Journal
-from ..history.lookup import newest_first
+from ..history.lookup import newest_first, time_of
 from ..history.selection import moment
 from .upkeep import stamp_of
 
@@ -124,7 +125,7 @@ def _open_sessions(state: Path, alone: bool) -> set[str]:
     """A session whose state changed after it ended was resumed."""
     files = {f.path.stem: f for f in _files(state / "sessions") if f.path.suffix == ".json"}
     ends = Journal(state).read("session_end") if files else ()
-    ended = {end.get("id"): _seconds(end.get("time")) for end in ends}
+    ended = {end.get("id"): _seconds(end) for end in ends}
     abandoned = time.time() - _ABANDONED_SECONDS if alone else 0
     return {
         id
@@ -162,7 +163,9 @@ def _has_aged(snapshots: Snapshots, limits: Limits) -> bool:
 def _recent_digests(state: Path, oldest: float) -> Iterator[str]:
     for record in newest_first(state, "verdict"):
         verdict = record["data"]
-        if _seconds(verdict.get("time")) < oldest and verdict.get("origin") != "transcript":
+        if verdict.get("origin") == "transcript":  # imported late, with an old time
+            continue
+        if _seconds(verdict) < oldest:
             return
         yield from (str(verdict.get("source_digest")), str(as_table(verdict, "base").get("digest")))
 
@@ -173,11 +176,8 @@ def _sessions_digests(state: Path) -> Iterator[str]:
         yield from re.findall(r'"([0-9a-f]{40})"', path.read_text(errors="replace"))
 
 
-def _seconds(time: object) -> float:
-    try:
-        return datetime.fromisoformat(str(time)).timestamp()
-    except ValueError:
-        return 0
+def _seconds(data: Json) -> float:
+    return when.timestamp() if (when := time_of(data)) else 0
 
 
 if __name__ == "__main__":

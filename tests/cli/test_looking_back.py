@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -12,6 +13,7 @@ from holdsup.history.lookup import matching
 from holdsup.history.selection import Selection
 from support.checked import Shop
 from support.histories import Past, honest, pattern, untrue
+from support.repos import FIXTURES
 
 
 @pytest.fixture
@@ -169,3 +171,9 @@ def test_the_quick_verbs_load_no_heavy_library(past):
         assert not {"duckdb", "rich", "pydantic", "opentelemetry"} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-c", script], cwd=past.project.root, check=True)
+
+
+def test_the_docs_name_a_sample_of_every_stored_format():
+    page = (FIXTURES.parent / "docs" / "history.md").read_text()
+    samples = re.findall(r"`fixtures/([^`]+)`", page)
+    assert len(samples) > 10 and all((FIXTURES / sample).exists() for sample in samples)

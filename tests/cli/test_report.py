@@ -1,6 +1,6 @@
 import json
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, timedelta
 from html.parser import HTMLParser
 
 import pytest
@@ -102,6 +102,13 @@ def test_the_page_charts_a_session_and_marks_its_alert(past):
     page = Page(html)
     assert "22 verdicts" in page.text and "claims were false; before, 0 in 18" in page.text
     assert "#22: 40%" in page.text and 'class="alert"' in html
+
+
+def test_one_day_without_sessions_is_charted_by_verdict(past):
+    past.clock = past.clock.astimezone().replace(hour=12).astimezone(UTC)
+    for verdict in pattern(".x.."):
+        past.add(verdict)
+    assert "#4: 25%" in past.holdsup("report", "--format", "html").stdout
 
 
 def test_the_page_is_self_contained_and_keeps_text_as_text(past):

@@ -142,7 +142,7 @@ def _more(hidden: int) -> str:
 
 
 def _footer(verdict: Verdict) -> str:
-    from_logs = verdict.checks and not any(check.command for check in verdict.checks)
+    from_logs = bool(verdict.checks) and not any(check.command for check in verdict.checks)
     facts = (
         f"holdsup verdict {code(verdict.id)}",
         verdict.source_digest and f"source {code(verdict.source_digest[:12])}",

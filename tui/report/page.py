@@ -108,7 +108,7 @@ def _charts(summary: Summary) -> Iterator[Element]:
         return tag("figure.panel", caption, chart)
 
     days = {f"{day:%b} {day.day}": counts for day, counts in summary.days.items()}
-    if len(days) > 1 or not summary.by_turn:
+    if len(days) > 1 or not summary.by_turn or summary.statuses.total() == 1:
         key = tag("span.key", *map(badge, reversed(_STACKED)))
         yield figure("Verdicts a day", key, plots.stacked_bars("Verdicts a day", days, _STACKED))
     trend = summary.trend

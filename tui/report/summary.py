@@ -29,7 +29,7 @@ class Summary:
     false_claims: Rate
     days: dict[date, Counter[str]]  # statuses on each of the last local days, empty ones too
     trend: Trend
-    by_turn: bool  # the trend follows one session, not days
+    by_turn: bool  # the trend follows verdicts, not days
     standings: dict[str, list[Standing]]  # by agent, model and label, where any is named
     broken_tests: dict[str, int]  # in how many verdicts each was a new failure
     rules: dict[str, int]  # in how many verdicts each held one back
@@ -42,6 +42,7 @@ def summarise(history: History, selection: Selection) -> Summary:
     [whole] = history.query(
         f"""SELECT min(time) AS first, max(time) AS last, count(*) AS verdicts,
                 count(claimed_falsely) AS claims, count(*) FILTER (claimed_falsely) AS refuted,
+                count(session) AS in_sessions,
                 CASE WHEN min(session) = max(session) THEN min(session) END AS session
             FROM stored.measures WHERE {where}""",
         parameters,
@@ -60,9 +61,12 @@ def summarise(history: History, selection: Selection) -> Summary:
         )
         return {row["name"]: row["verdicts"] for row in rows}
 
-    turns = whole["session"] and over_turns(history, whole["session"])
-    by_turn = bool(turns) and len(turns.labels) == whole["verdicts"]
     days = _days(history, selection)
+    # One session, or one day without any, is charted by turn: if those turns are all of it.
+    one_day = len(days) == 1 and not whole["in_sessions"] and not selection.terms
+    turns = over_turns(history, whole["session"]) if whole["session"] or one_day else None
+    if turns and len(turns.labels) != whole["verdicts"]:
+        turns = None
     groups = {group: standings(history, selection, group) for group in _GROUPS}
     return Summary(
         history.sources.name,
@@ -72,8 +76,8 @@ def summarise(history: History, selection: Selection) -> Summary:
         statuses=sum(days.values(), Counter[str]()),
         false_claims=Rate(whole["refuted"], whole["claims"]),
         days=_last_days(days),
-        trend=turns if by_turn else over_days(history, selection, AlertBook(history)),
-        by_turn=by_turn,
+        trend=turns or over_days(history, selection, AlertBook(history)),
+        by_turn=turns is not None,
         standings={key: rows for key, rows in groups.items() if any(row.name for row in rows)},
         broken_tests=commonest(
             "item.id",
