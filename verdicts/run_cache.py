@@ -18,6 +18,7 @@ _MAX_AGE = 24 * 3600  # services and clocks change too, and no fingerprint sees 
 class CachedRun:
     results: tuple[CheckResult, ...]
     session: str | None  # whose verdict it was run for; None for a base or a replay
+    isolation: str
     whole: bool  # it did not stop at a first failure
 
 

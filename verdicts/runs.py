@@ -34,6 +34,7 @@ class Runs:
         live = self._may_run_in_place(check, source)
         cache = self._cache(check, source) if self.task.session and not live else None
         if cache and (cached := cache.get()) and cached.session == self.task.session:
+            self.isolation = cached.isolation
             note = "The source and environment are as at an earlier run, whose result this is."
             return [replace(result, notes=(*result.notes, note)) for result in cached.results]
         job = self._job(check, source)
@@ -43,7 +44,7 @@ class Runs:
         results = self._retried(job, results)
         if cache and all(result.outcome in _SETTLED for result in results):
             whole = all(ran_to_its_end(result, check, source) for result in results)
-            cache.put(CachedRun(tuple(results), self.task.session, whole))
+            cache.put(CachedRun(tuple(results), self.task.session, self.isolation, whole))
         return results
 
     def known(self, check: Check, source: Source) -> Sequence[CheckResult] | None:
@@ -57,9 +58,9 @@ class Runs:
         if known := self.known(check, source):
             return known
         job = replace(self._job(check, source), thorough=True, only=only)
-        results = self._execute(job, purpose)[0]
+        results, isolation = self._execute(job, purpose)
         if not only and all(result.outcome in _SETTLED for result in results):
-            self._cache(check, source).put(CachedRun(tuple(results), None, whole=True))
+            self._cache(check, source).put(CachedRun(tuple(results), None, isolation, whole=True))
         return results
 
     def passing_on_retry(self, check: Check, source: Source, result: CheckResult) -> set[str]:

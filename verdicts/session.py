@@ -26,6 +26,7 @@ from .live import LiveOutput
 from .recording import save_diff
 from .session_state import Move, Options, State, StateFile, Unexamined
 from .task import Interrupted, Memory, OpenFinding, Task, confinement_for
+from .upkeep import prune_if_due
 
 _MAX_MESSAGE = 1 << 18
 _MOST_UNEXAMINED = 20
@@ -195,6 +196,7 @@ class Session:
 
     def close(self, exit_code: int | None) -> None:
         self._journal.append("session_end", as_json(SessionEnded(self.id, exit_code)))
+        prune_if_due(self.project, closing=True)
 
     def _decide(self, turn: Turn, skipped_because: str | None) -> Verdict:
         from .pipeline import decide, explain

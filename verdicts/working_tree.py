@@ -29,16 +29,17 @@ def decide_on_working_tree(task: Task, base: Base, **stamp: Any) -> Verdict:
         except (HoldsupError, OSError) as error:
             task.doubts.append(f"The source could not be recorded: {error}")
             return decide(task, base=base, **stamp)
-        return _decide_on(task, source, base, stamp)
+        return decide_on(task, source, base, stamp)
 
 
 def decide_on_candidate(task: Task, source: str, base: Base, **stamp: Any) -> Verdict:
     """Judge a proposed source. What the policy blocks is not executed; the rest runs in copies."""
     task.is_candidate = True
-    return _decide_on(task, source, base, {"origin": "gate"} | stamp)
+    return decide_on(task, source, base, {"origin": "gate"} | stamp)
 
 
-def _decide_on(task: Task, source: str, base: Base, stamp: dict[str, Any]) -> Verdict:
+def decide_on(task: Task, source: str, base: Base, stamp: dict[str, Any]) -> Verdict:
+    """The policy is the base's, unless it was named or a session froze it."""
     snapshots = Snapshots(task.project)
     task.source, task.base = source, base.digest
     stamp = {"id": new_id(), "base": base} | stamp
@@ -48,7 +49,7 @@ def _decide_on(task: Task, source: str, base: Base, stamp: dict[str, Any]) -> Ve
         stamp |= {"commit": head, "dirty": source != at_head}
     if base.digest:
         save_diff(snapshots, stamp["id"], base.digest, source)
-        if not task.config_is_named and not trusted_config(task.project):
+        if not (task.config_is_named or task.frozen) and not trusted_config(task.project):
             _use_base_config(task, Source(snapshots, base.digest))
     require(task.confinement)
     return decide(task, **stamp)
