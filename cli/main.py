@@ -12,6 +12,7 @@ from importlib import import_module
 
 from ..core.errors import HoldsupError
 from ..core.text import printable
+from ..gate import recover
 from .verbs import SUMMARIES, overview
 
 USAGE_ERROR = 2
@@ -66,4 +67,6 @@ def _dispatch(argv: list[str]) -> int:
         args.command = [*args.command, *rest[split + 1 :]]
     else:
         args = parser.parse_args(rest)
+    for done in recover(getattr(args, "cwd", None)):
+        print(f"holdsup: {printable(done)}", file=sys.stderr)
     return module.run(args)

@@ -24,7 +24,7 @@ from .patches import Patch, read_patch
 from .proposals import AlreadyApplied, Proposal
 from .recovery import recover
 from .refusal import Refusal
-from .transaction import Transactions
+from .transaction import Transactions, Unfinished
 
 
 @dataclass(frozen=True)
@@ -122,6 +122,8 @@ class _Passage:
             return Decision(verdict)
         try:
             return Decision(verdict, self._put_in_place(verdict, proposal, patch))
+        except Unfinished:
+            raise
         except (Refusal, HoldsupError, OSError) as refusal:
             note = f"The change itself was verified, in verdict {verdict.id}."
             return self._refused(Status.REVIEW, f"Nothing was changed. {refusal}", note)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..core.errors import HoldsupError
+from ..core.project import state_home
 from ..core.records import Base
 from ..evidence.base import choose_base
 from ..evidence.git import resolve_commit
@@ -83,7 +84,10 @@ def _refuse_obstacles(snapshots: Snapshots, live: str, source: str) -> None:
     """Look at the disk too: ignored files and links are in no snapshot."""
     disk = Disk(snapshots.project.root)
     pairs = entry_pairs(snapshots.store, live, source)
+    state = state_home().resolve()
     for path in (path for path, (old, _) in pairs.items() if not old):
+        if (disk.root / os.fsdecode(path)).is_relative_to(state):
+            raise unsafe(path, "is inside holdsup's own state")
         for place in (*parents(path), path):
             try:
                 found = disk.item(os.fsdecode(place))

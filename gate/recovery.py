@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from ..core.errors import HoldsupError
 from ..core.project import Project
 
 
@@ -20,5 +21,8 @@ def recover(cwd: str | os.PathLike[str] | None = None) -> list[str]:
         return []
     from .transaction import Transactions
 
-    with Transactions(project) as transactions:
-        return transactions.recovered
+    try:
+        with Transactions(project) as transactions:
+            return transactions.recovered
+    except (HoldsupError, OSError) as error:  # no reason to stop an agent, or a look at the log
+        return [str(error)]

@@ -3,7 +3,7 @@
 Cut off before that record, the work is undone. Cut off after it, the work stands.
 """
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Self
 
 from ..core.errors import HoldsupError
@@ -18,6 +18,10 @@ from .ledger import Ledger, Operation
 from .refusal import Refusal
 
 JOURNAL_KIND = "gate"
+
+
+class Unfinished(HoldsupError):
+    """The tree is half changed, and stays so until the cause is mended."""
 
 
 class Transactions:
@@ -35,6 +39,8 @@ class Transactions:
             stack.enter_context(locked(self.ledger.lock))
             if operation := self.ledger.pending():
                 self.recovered = self._settle(operation)
+                if self.ledger.pending():
+                    raise HoldsupError(f"cannot write in {self.ledger.lock.parent}. Mend that.")
             self._held = stack.pop_all()
         return self
 
@@ -58,11 +64,15 @@ class Transactions:
             self._settle(operation)
             raise
         else:
-            self.ledger.complete(operation)
+            self._complete(operation)
 
     def record(self, operation: Operation, outcome: str, reason: str = "") -> None:
         entry = operation.to_json() | {"outcome": outcome, "reason": reason}
         self._journal.append(JOURNAL_KIND, entry)
+
+    def _complete(self, operation: Operation) -> None:
+        with suppress(OSError):  # the work stands, and the next command files it
+            self.ledger.complete(operation)
 
     def _stands(self, operation: Operation) -> bool:
         records = self._journal.read(JOURNAL_KIND)
@@ -76,13 +86,13 @@ class Transactions:
         if made and made == operation.commit and not self._stands(operation):
             self.record(operation, "done")
         if self._stands(operation):
-            self.ledger.complete(operation)
+            self._complete(operation)
             return [f"{name} was cut off at its end, and is now complete."]
         steps = [step.reversed() for step in operation.steps]
         try:
             kept = self.disk.move(steps, self.ledger.content, _draft(operation))
         except OSError as error:
-            raise HoldsupError(
+            raise Unfinished(
                 f"{name} was cut off and cannot be undone yet: {error}. "
                 "Mend that; the next holdsup command tries again."
             ) from None

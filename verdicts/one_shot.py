@@ -126,7 +126,7 @@ def commit_message(project: Project, ref: str) -> str:
 def _given_check(command: Sequence[str] | str, cwd: str) -> Check:
     words = [command] if isinstance(command, str) else list(command)
     # One word with spaces in it is a line for the shell, unless it names a program.
-    is_line = len(words) == 1 and not Path(words[0]).is_file()
+    is_line = len(words) == 1 and not os.path.isfile(words[0])  # noqa: PTH113
     line = words[0] if is_line else shlex.join(words)
     return Check(line, line, cwd=cwd)
 

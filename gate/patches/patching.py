@@ -74,9 +74,10 @@ class Patcher:
             return False
         if forward is None or self._is_certain:
             return True
-        # Lines can be put back anywhere, so only lines that were found prove something.
-        found_added = any(hunk.has(b"-") for edit in edits for hunk in edit.hunks)
-        return found_added and (forward._shifted or not self._shifted)
+        if forward._shifted != self._shifted:
+            return forward._shifted
+        # It fits both ways. Lines can be put back anywhere, so only added lines prove something.
+        return any(hunk.has(b"-") for edit in edits for hunk in edit.hunks)
 
     def _edit_of(self, section: Section) -> _Edit:
         fields = section.fields

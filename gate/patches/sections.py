@@ -17,6 +17,7 @@ _FIELD = re.compile(
 )
 _FENCE = re.compile(rb"( *)(?:```|~~~)")
 _BINARY_LINE = re.compile(rb"(?:(?:literal|delta) \d+|[A-Za-z][!-~]{5,})?\n")
+_EMPTY_FILE = re.compile(rb"\b(?:e69d|473a)")  # how its SHA-1 and SHA-256 ids start
 _SIGNATURE = b"-- \n"
 _MOST_TRIMMED = 3
 _UNUSABLE = {
@@ -90,7 +91,7 @@ class SectionReader:
                 section.hunks.append(self._hunk(len(section.hunks) + 1, name.removeprefix("b/")))
             if not section.hunks:
                 raise _malformed(f"no hunk follows the header of {name}")
-        elif section.fields.keys() <= {b"index"} and not self._peek().startswith(b"Binary"):
+        elif _needs_content(section.fields) and not self._peek().startswith(b"Binary"):
             raise _malformed(f"no change follows `{shown(title)}`")
         return section
 
@@ -127,6 +128,13 @@ class SectionReader:
         line = self._peek(ahead)
         is_rule = line == _SIGNATURE or (ahead > 0 and line == b"---\n")
         return line[:1] in (b"+", b"-") and not is_rule and not self._at_names(ahead)
+
+
+def _needs_content(fields: dict[bytes, bytes]) -> bool:
+    """Only a rename, a copy, a new mode or an empty file is told by its headers alone."""
+    if b"index" in fields:
+        return not _EMPTY_FILE.search(fields[b"index"]) or len(fields) == 1
+    return not fields
 
 
 def _malformed(fault: str) -> Refusal:

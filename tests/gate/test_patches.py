@@ -58,6 +58,11 @@ def test_a_patch_survives_its_way_here(content, patch, result):
         ("a\n", HEAD, "no hunk follows"),
         ("a\n", EDIT + "diff --git a/g b/g\nindex 12..34 100644\n", "no change follows"),
         ("a\n", "diff --git a/g b/g\nBinary files a/g and b/g differ\n", "git diff --binary"),
+        (
+            "a\n",
+            "diff --git a/g b/g\nnew file mode 100644\nindex 0000..1234\n",
+            "no change follows",
+        ),
         ("a\n", "Only in new: g\n" + EDIT, "diff -ruN"),
         ("a\n", "diff --cc f\n" + EDIT, "part of a merge"),
         ("a", HEAD + "@@ -1,0 +2 @@\n+b\n", "would join two lines"),
@@ -136,12 +141,20 @@ def test_what_is_in_the_way_is_refused_and_left_alone(repo, tmp_path, patch, wor
     assert picture(tmp_path, with_git=True) == before
 
 
-@pytest.mark.parametrize("hunk", ["@@ -1,0 +2 @@\n+x\n", "@@ -1,2 +1,3 @@\n a\n+x\n b\n"])
+@pytest.mark.parametrize(
+    "hunk", ["@@ -1,0 +2 @@\n+x\n", "@@ -1,2 +1 @@\n a\n-b\n", "@@ -1,2 +1,3 @@\n a\n+x\n b\n"]
+)
 def test_a_patch_that_would_fit_again_is_not_applied_twice(repo, hunk):
     repo.write({"f": "a\nb\nother\na\nb\n"})
     applied(repo.root, HEAD + hunk)
     with pytest.raises(Refusal, match="already applied"):
         applied(repo.root, HEAD + hunk)
+
+
+def test_a_patch_cannot_write_our_state(repo, monkeypatch):
+    monkeypatch.setenv("HOLDSUP_HOME", str(repo.root / "state"))
+    with pytest.raises(Refusal, match="own state"):
+        applied(repo.root, creation("b/state/x"))
 
 
 @needs("diff")

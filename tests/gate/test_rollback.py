@@ -117,6 +117,13 @@ def test_an_apply_that_the_journal_cannot_record_is_undone(repo, patch):
     assert picture(repo.root) == before
 
 
+def test_a_damaged_plan_is_reported_and_stops_only_further_writes(repo, patch):
+    (Project.at(repo.root).folder("applies") / "pending.json").write_text("{")
+    assert "is damaged" in recover(repo.root)[0]
+    with pytest.raises(HoldsupError, match="is damaged"):
+        applied(repo.root, patch)
+
+
 def test_a_damaged_saved_file_stops_the_rollback_before_it_starts(repo, patch):
     applied(repo.root, patch)
     after = picture(repo.root)
