@@ -82,6 +82,6 @@ def _effect(found: Difference) -> Text:
     if found.effect is None:
         return Text()
     if found.interval is None:
-        return Text(f"δ {found.effect:+.2f}")
+        return Text(f"δ {found.effect:+z.2f}")
     effect, low, high = (round(100 * value) for value in (found.effect, *found.interval))
     return Text.assemble(f"{effect:+}", (f" ({low:+}, {high:+})", FAINT))

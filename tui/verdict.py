@@ -108,7 +108,7 @@ def _heading(verdict: Verdict) -> Iterator[Text]:
     if verdict.false_claim:
         line.append(" false claim", f"bold {BAD}")
     turn = verdict.turn and f"turn {verdict.turn}"
-    when = f"{local(verdict.time):%b %d %H:%M:%S}"
+    when = f"{local(verdict.time):%b %d %H:%M}"
     yield line + plain(
         f"  {dotted(verdict.agent, verdict.model, verdict.label, turn, when)}", FAINT
     )

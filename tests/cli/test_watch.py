@@ -14,7 +14,9 @@ def test_a_verdict_appears_in_a_real_terminal_which_is_restored_on_quit(tmp_path
         terminal.expect_exact("No turns in shop yet")
         past.add(untrue())
         terminal.expect_exact("BLOCKED")
-        terminal.send("q")
+        terminal.send("/quiz/1")  # typed ahead, none of it may act as a key
+        terminal.expect_exact("/quiz/1")
+        terminal.sendcontrol("q")
         terminal.expect_exact("\x1b[?1049l")
         terminal.expect(pexpect.EOF)
         assert terminal.wait() == 0

@@ -161,6 +161,8 @@ async def test_copy_help_theme_and_all_projects(past, tmp_path):
         await viewer.sees("all projects · 2 verdicts", "blog")
         await viewer.press("a")
         await viewer.sees("shop · 1 verdict", without=["blog"])
+        await viewer.press("q")
+    assert viewer.app.return_code == 0
 
 
 @piloted

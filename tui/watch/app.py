@@ -18,7 +18,7 @@ from .bar import TopBar
 from .help import Help
 from .live import LiveTab
 from .plots import DriftTab
-from .reader import EntriesRead, OverviewRead, Reader, StandingsRead, Tab, TrendRead, Wish
+from .reader import Answer, EntriesRead, OverviewRead, Reader, StandingsRead, Tab, TrendRead, Wish
 from .rows import Rows
 from .search import Filters
 from .themes import DARK, LIGHT
@@ -41,15 +41,16 @@ class WatchApp(App[Exception]):
     AUTO_FOCUS = None
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
+    # Keys that move the focus have priority: it must move before typed-ahead keys are read.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("1", "tab('live')", show=False),
-        Binding("2", "tab('drift')", show=False),
-        Binding("3", "tab('agents')", show=False),
+        Binding("1", "tab('live')", show=False, priority=True),
+        Binding("2", "tab('drift')", show=False, priority=True),
+        Binding("3", "tab('agents')", show=False, priority=True),
         Binding("left,h", "turn_page(-1)", show=False),
         Binding("right,l", "turn_page(1)", "Diff", key_display="←→"),
-        Binding("s", "sessions", "Sessions"),
         Binding("d", "days", "Days or turns"),
-        Binding("slash", "search", "Search"),
+        Binding("s", "sessions", "Sessions", priority=True),
+        Binding("slash", "search", "Search", priority=True),
         Binding("f", "filter", "Filter"),
         Binding("c,y", "copy", "Copy"),
         Binding("a", "projects", show=False),
@@ -100,24 +101,27 @@ class WatchApp(App[Exception]):
     def _wish(self, **changes: Any) -> None:
         self._reader.ask(replace(self._reader.wish, **changes))
 
-    def on_entries_read(self, read: EntriesRead) -> None:
-        self._live.show_entries(read)
-        if not self.focused:
-            self._focus_tab()
-
-    def on_overview_read(self, read: OverviewRead) -> None:
-        self._bar.show(self._reader.wish.sources.name, read)
-        self._live.show_overview(read)
-
-    def on_trend_read(self, read: TrendRead) -> None:
-        if self._reader.wish.tab == "drift":
-            subject = self._scope() if read.by_day else self._live.describe(read.session)
-            self._drift.show(read.trend, subject, read.by_day)
-        elif not read.by_day:
-            self._live.show_trend(read.trend)
-
-    def on_standings_read(self, read: StandingsRead) -> None:
-        self._agents.show(read.groups, self._scope())
+    @on(Answer)
+    def _show(self, answer: Answer) -> None:
+        if not self.is_running:  # it was on its way while the widgets were taken down
+            return
+        match answer:
+            case EntriesRead():
+                self._live.show_entries(answer)
+                if not self.focused and not self.screen.is_modal:
+                    self._focus_tab()
+            case OverviewRead():
+                self._bar.show(self._reader.wish.sources.name, answer)
+                self._live.show_overview(answer)
+            case TrendRead(trend, session, by_day) if self._reader.wish.tab == "drift":
+                subject = self._scope() if by_day else self._live.describe(session)
+                self._drift.show(trend, subject, by_day)
+            case TrendRead(trend, by_day=False):
+                self._live.show_trend(trend)
+            case StandingsRead(groups):
+                self._agents.show(groups, self._scope())
+            case _:
+                pass
 
     def _scope(self) -> str:
         wish = self._reader.wish
@@ -162,9 +166,11 @@ class WatchApp(App[Exception]):
         if tab == "live":
             self._live.focus_turns()
         else:
-            (self._drift if tab == "drift" else self._agents).focus()
+            self.screen.set_focus(self._drift if tab == "drift" else self._agents)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("tab", "sessions", "search"):
+            return not self.screen.is_modal and self.focused is not self._search
         if action == "projects":
             return not self._home.shared
         return action not in _ONLY_ON or _ONLY_ON[action] == self._reader.wish.tab

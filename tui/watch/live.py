@@ -67,11 +67,11 @@ class LiveTab(Container):
 
     def focus_turns(self) -> None:
         self.remove_class("-zoomed", "-choosing")
-        self.turns.focus()
+        self.screen.set_focus(self.turns)
 
     def focus_sessions(self) -> None:
         self.remove_class("-zoomed").add_class("-choosing")
-        self.sessions.focus()
+        self.screen.set_focus(self.sessions)
 
     @on(Rows.Opened)
     def _open(self, opened: Rows.Opened) -> None:

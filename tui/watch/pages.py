@@ -40,7 +40,7 @@ def verdict_page(
         preview = Diff(diff, palette.tints, _PREVIEW_LINES) if diff else None
         return render_verdict(history.verdict(entry.id), preview)
     turn = feed.turn_of(history, entry.id) or {}
-    about = dotted(entry.agent, f"turn {entry.turn}", f"{local(entry.time):%b %d %H:%M:%S}")
+    about = dotted(entry.agent, f"turn {entry.turn}", f"{local(entry.time):%b %d %H:%M}")
     heading = badge(mark(entry.status)) + plain(f"  {about}", FAINT)
     if entry.status == feed.CHECKING:
         status = _running(history, entry, lines=max(3, min(20, height - 7)))

@@ -16,7 +16,7 @@ from ...history.selection import Selection
 from ...history.sources import Sources
 
 _POLL_SECONDS = 0.05
-_REDRAW_WHILE_LOADING = 1.5  # seconds
+_LOADING_PER_REDRAW = 20  # redraws grow with the history, so they get a fixed share of the time
 
 Tab = Literal["live", "drift", "agents"]
 
@@ -39,8 +39,12 @@ class Wish:
         return replace(self.selection, status=None, false_claim=None)
 
 
+class Answer(Message):
+    """What the reader has found."""
+
+
 @dataclass
-class EntriesRead(Message):
+class EntriesRead(Answer):
     history: History
     entries: list[feed.Entry]
     filtered: bool
@@ -48,7 +52,7 @@ class EntriesRead(Message):
 
 
 @dataclass
-class OverviewRead(Message):
+class OverviewRead(Answer):
     sessions: list[feed.SessionSummary]
     alerts: dict[str, list[Alert]]  # by session
     verdicts: int
@@ -58,14 +62,14 @@ class OverviewRead(Message):
 
 
 @dataclass
-class TrendRead(Message):
+class TrendRead(Answer):
     trend: trends.Trend
     session: str | None
     by_day: bool
 
 
 @dataclass
-class StandingsRead(Message):
+class StandingsRead(Answer):
     groups: dict[str, list[trends.Standing]]
 
 
@@ -93,17 +97,18 @@ class Reader:
             self._follow(History(self._wish.sources))
 
     def _follow(self, history: History) -> None:
-        book, answered, answered_at = trends.AlertBook(history), None, 0.0
+        book, answered, redraw_at = trends.AlertBook(history), None, 0.0
         while not self._stopped and (wish := self._wish).sources == history.sources:
             # Locks first: a verdict is in the journal before its lock is let go.
             abandoned = any(e.state and not is_checking(e.state, e.id) for e in self._checking)
             if history.read_newer() or abandoned:
                 answered = None
             if wish != answered:
+                start = monotonic()
                 self._answer(history, book, wish, answered)
-                answered, answered_at = wish, monotonic()
+                answered, redraw_at = wish, start + _LOADING_PER_REDRAW * (monotonic() - start)
             elif history.read_older():
-                if history.progress == 1 or monotonic() - answered_at > _REDRAW_WHILE_LOADING:
+                if history.progress == 1 or monotonic() > redraw_at:
                     answered = None
             else:
                 self._wake.wait(_POLL_SECONDS)
