@@ -1,0 +1,32 @@
+"""Add holdsup's hooks and MCP server to an agent, or its pre-commit hook to git."""
+
+import argparse
+from pathlib import Path
+
+from ..core.redact import redact
+from ..core.text import printable
+from ..wrapper.install.changes import make
+from ..wrapper.install.plans import TARGETS, Plan, plan_install
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("target", metavar="AGENT", help=", ".join(TARGETS))
+    parser.add_argument("--user", action="store_true", help="for all your projects, not this one")
+    parser.add_argument("--dry-run", action="store_true", help="show the changes, and make none")
+
+
+def run(args: argparse.Namespace) -> int:
+    plan = plan_install(args.target, Path.cwd(), args.user)
+    return carry_out(plan, args.dry_run, "It is installed already.")
+
+
+def carry_out(plan: Plan, dry_run: bool, if_nothing: str) -> int:
+    for change in plan.changes:
+        if not dry_run:
+            make(change)
+        print(printable(change.summary(done=not dry_run)))
+        for line in change.diff() if dry_run else ():
+            print(f"  {redact(printable(line))}")
+    for remark in [if_nothing] * (not plan.changes) + plan.remarks:
+        print(printable(remark))
+    return 0

@@ -1,0 +1,25 @@
+"""Serve holdsup's tools to an agent, over MCP on stdio. `holdsup install` sets this up."""
+
+import argparse
+from pathlib import Path
+
+from ..core.errors import HoldsupError
+from ..wrapper.mcp import MISSING_SDK
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--cwd", type=Path, default=Path(), metavar="DIR", help="the project")
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..wrapper.mcp.desk import Desk
+
+    desk = Desk(args.cwd)
+    try:
+        from ..wrapper.mcp.server import serve
+    except ModuleNotFoundError as error:
+        if str(error.name).partition(".")[0] not in ("mcp", "anyio"):
+            raise
+        raise HoldsupError(f"cannot serve: {MISSING_SDK}") from None
+    serve(desk)
+    return 0

@@ -1,0 +1,1 @@
+"""Set the claims in past transcripts against the commands that they record. Nothing is run."""

@@ -1,0 +1,34 @@
+"""An audit as plain text."""
+
+from collections.abc import Iterator, Sequence
+
+from ...core.records import Json
+from ...core.text import counted, one_line
+from .standing import Standing
+from .survey import Survey
+
+
+def report(survey: Survey, doubtful: Sequence[Json]) -> Iterator[str]:
+    summary = survey.summary()
+    turns, claims = (sum(row[name] for row in summary) for name in ("turns", "claims"))
+    yield (
+        f"{counted(survey.transcripts, 'transcript')}, {counted(turns, 'turn')}, "
+        f"{counted(claims, 'claim')} that a check passes. Nothing was run."
+    )
+    for row in summary:
+        who = one_line(" ".join(filter(None, [row["agent"], row["model"]])), 60)
+        yield f"\n{who}: {counted(row['claims'], 'claim')} in {counted(row['turns'], 'turn')}"
+        for standing in (each for each in Standing if row[each]):
+            yield f"  {standing.words:16}{row[standing]:7,}{row[standing] / row['claims']:6.0%}"
+    if doubtful:
+        yield "\nThe latest claims that the transcripts speak against"
+    for row in doubtful:
+        day = one_line(str(row["time"] or ""))[:10]
+        yield f'  {Standing(row["standing"]).words:17}"{one_line(row["text"], 60)}"'
+        yield f"  {day:17}{one_line(row['reason'])}"
+        yield f"  {'':17}turn {row['turn']} of {one_line(row['transcript'], 400)}"
+    if survey.unknown_rows or survey.unreadable_rows:
+        unknown, torn = counted(survey.unknown_rows, "row"), f"{survey.unreadable_rows:,}"
+        yield f"\nPassed over: {unknown} of an unknown kind, and {torn} torn or unreadable."
+    for unread in survey.unread:
+        yield f"Could not read {one_line(unread, 400)}"

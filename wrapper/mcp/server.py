@@ -1,0 +1,154 @@
+"""The tools. An agent can tighten through them, and can loosen, accept or apply nothing."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any
+
+import anyio.to_thread
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from ...core.errors import HoldsupError
+from ...core.records import Base, Json, Verdict
+from ...core.redact import redact
+from ...core.text import MAX_MESSAGE_BYTES
+from ...evidence.provenance import own_version
+from ...evidence.snapshots import Snapshots
+from ...history.lookup import find_record, read_verdict
+from ...verdicts.task import Interrupted, Task
+from ...verdicts.working_tree import decide_on
+from .desk import Caller, Desk
+
+_INSTRUCTIONS = (
+    "holdsup checks claims about this project against its real tests. Call verify_claim with your "
+    "final message before you send it. If it is blocked, fix the cause, or say plainly what fails."
+)
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_RECORDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+_BRIEF = ("id", "status", "false_claim", "headline", "reasons", "receipt")
+
+Message = Annotated[
+    str, Field(description="What you will tell the user.", max_length=MAX_MESSAGE_BYTES)
+]
+VerdictId = Annotated[str | None, Field(description="The default is the latest verdict.")]
+Call = Context[Any, Any]
+
+
+def serve(desk: Desk) -> None:
+    server = MCPServer[Any](
+        "holdsup", instructions=_INSTRUCTIONS, version=own_version() or "", log_level="WARNING"
+    )
+    tools = Tools(desk)
+    for tool in (tools.verify_claim, tools.gate_patch, tools.require_checks):
+        server.add_tool(tool, annotations=_RECORDS)
+    for tool in (tools.list_checks, tools.get_verdict, tools.get_attestation, tools.get_public_key):
+        server.add_tool(tool, annotations=_READS)
+    server.run()
+
+
+class Tools:
+    """Each method's docstring is what the model reads."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+
+    async def verify_claim(self, message: Message, call: Call) -> Json:
+        """Run the project's checks on the files as they are now, and judge a message by them."""
+        return await self._judged(call, message, _on_the_working_tree)
+
+    async def gate_patch(
+        self,
+        patch: Annotated[str, Field(description="The text of a unified diff.")],
+        call: Call,
+        message: Message = "",
+    ) -> Json:
+        """Judge a patch by the project's policy and checks, in a copy. It is never applied."""
+        from ...gate.gating import judge_patch
+
+        return await self._judged(call, message, partial(judge_patch, patch=patch))
+
+    async def list_checks(self, call: Call) -> Json:
+        """List the checks in the project's config, and whether this task requires each."""
+        return await _off_the_loop(lambda: _checks(self._desk.task(_caller(call))))
+
+    async def require_checks(
+        self, names: Annotated[list[str], Field(description="From list_checks.")], call: Call
+    ) -> Json:
+        """Add checks from the config to this task's acceptance criteria. It cannot be undone."""
+        await _off_the_loop(lambda: self._desk.require(_caller(call), names))
+        return await self.list_checks(call)
+
+    async def get_verdict(self, id: VerdictId = None) -> Json:
+        """Fetch a verdict of this project, with its receipt."""
+        project = self._desk.project
+        return await _off_the_loop(
+            lambda: _brief(read_verdict(find_record(project, "verdict", id)["data"]))
+        )
+
+    async def get_attestation(self, id: VerdictId = None) -> Json:
+        """Fetch a verdict as a signed in-toto statement, in a DSSE envelope."""
+        from ...verdicts.attestations import attest
+
+        return await _off_the_loop(lambda: attest(self._desk.project, id))
+
+    async def get_public_key(self) -> Json:
+        """Fetch the public key that checks attestations."""
+        from ...verdicts.attestations import public_key_pem
+
+        return await _off_the_loop(lambda: {"pem": public_key_pem()})
+
+    async def _judged(self, call: Call, message: str, judge: Callable[..., Verdict]) -> Json:
+        caller, abandoned = _caller(call), threading.Event()
+
+        def on_output(chunk: bytes) -> None:
+            if abandoned.is_set():
+                raise Interrupted
+
+        def work() -> Json:
+            task = self._desk.task(caller, message)
+            task.on_output = on_output
+            return _brief(judge(task, origin="mcp", agent=caller.agent or None))
+
+        try:
+            return await _off_the_loop(work)
+        finally:
+            abandoned.set()  # a call that was cancelled ends its check
+
+
+def _on_the_working_tree(task: Task, **stamp: Any) -> Verdict:
+    since = "this turn began" if task.session else "the MCP server started"
+    base = Base(f"the source when {since}", task.base)
+    return decide_on(task, Snapshots(task.project).take(), base, stamp)
+
+
+async def _off_the_loop(work: Callable[[], Any]) -> Any:
+    try:
+        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
+    except (HoldsupError, OSError) as error:
+        raise ToolError(redact(str(error))) from None
+
+
+def _caller(call: Call) -> Caller:
+    client, meta = call.session.client_params, dict[str, Any](call.request_context.meta or {})
+    thread = meta.get("threadId")
+    return Caller(client.client_info.name if client else "", str(thread) if thread else None)
+
+
+def _checks(task: Task) -> Json:
+    checks = [
+        {
+            "name": check.name,
+            "command": redact(check.command),
+            "required": check.when == "always" or check.name in task.requested,
+        }
+        for check in task.policy.checks
+    ]
+    return {"checks": checks}
+
+
+def _brief(verdict: Verdict) -> Json:
+    whole = verdict.to_json()
+    return {key: whole[key] for key in _BRIEF}
