@@ -1,6 +1,7 @@
 """Questions about many files of a source, each answered by one git call."""
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,8 @@ from .snapshots.store import LINK, SUBMODULE, Entry, GitError, Store, split
 from .source import Source
 
 _BATCH = 500  # files that are in memory at once, as bytes
+_SCRIPT = re.compile(r"\.(?:[cm]?[jt]s|[jt]sx)$")
+_NOT_WRITTEN_HERE = re.compile(r"(?:^|/)(?:node_modules|site-packages|\.yarn)/|\.min\.[cm]?js$")
 
 
 @dataclass
@@ -30,8 +33,19 @@ class Edit:
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
+    @property
+    def language(self) -> str | None:
+        return language_of(self.path)
+
     def added_lines(self) -> Iterator[tuple[int, str]]:
         return ((number, self.lines[number - 1]) for number in sorted(self.added))
+
+
+def language_of(path: str) -> str | None:
+    """Of the two whose code the policy reads. None also for installed or minified code."""
+    if _NOT_WRITTEN_HERE.search(path):
+        return None
+    return "python" if path.endswith(".py") else "javascript" if _SCRIPT.search(path) else None
 
 
 def read_edits(change: Change) -> list[Edit]:

@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.errors import HoldsupError
@@ -19,10 +20,13 @@ if TYPE_CHECKING:
 _DIFF_LIMIT = 1 << 20
 _MOST_FAILURES = 200
 _MOST_WITH_OUTPUT = 20
+_ABOUT_VALUES = ("secret-added", "secret-suspected", "personal-data")
 
 
 def record(project: Project, verdict: Verdict) -> Verdict:
     verdict = _trimmed(verdict)
+    if any(each.rule in _ABOUT_VALUES for each in verdict.findings):
+        _redact_again(diff_path(project.state, verdict.id))
     announce(project, verdict)
     try:
         Journal(project.state).append("verdict", verdict.to_json())
@@ -35,13 +39,22 @@ def record(project: Project, verdict: Verdict) -> Verdict:
 
 
 def save_diff(snapshots: "Snapshots", verdict_id: str, old: str, new: str) -> None:
+    from ..evidence.secrets import remember_secrets_in
+
     with contextlib.suppress(OSError, HoldsupError):
         if old != new:
             diff = snapshots.diff(old, new)
+            remember_secrets_in(diff[:_DIFF_LIMIT])
             cut = "\n[the rest of this diff is too long to keep]\n" if diff[_DIFF_LIMIT:] else ""
             text = redact(diff[:_DIFF_LIMIT].rpartition("\n")[0] if cut else diff) + cut
             path = diff_path(snapshots.project.state, verdict_id)
             write_private(path, text.encode(errors="replace"))
+
+
+def _redact_again(diff: Path) -> None:
+    """A diff is stored before the policy has said which of its values are private."""
+    with contextlib.suppress(OSError):
+        write_private(diff, redact(diff.read_bytes().decode(errors="replace")).encode())
 
 
 def redacted(result: CheckResult) -> CheckResult:

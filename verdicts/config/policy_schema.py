@@ -73,9 +73,9 @@ class PolicyTable(Table):
     personal_data: bool = False
     test_values: Annotated[tuple[Text, ...], FROM_LIST] = ()
     test_value_paths: PathPatterns = ()
-    dangerous: dict[str, Regex] = {}
-    rules: dict[str, RuleTable] = {}
-    plugins: dict[str, PluginTable] = {}
+    dangerous: dict[str, Regex] = Field(default={})
+    rules: dict[str, RuleTable] = Field(default={})
+    plugins: dict[str, PluginTable] = Field(default={})
 
     def limits(self) -> Limits:
         return Limits(

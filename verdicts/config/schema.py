@@ -46,8 +46,8 @@ class ConfigFile(Table):
     allow_preexisting: bool = False
     feedback_rounds: Annotated[int, Field(ge=0)] = Policy.feedback_rounds
     test_paths: PathPatterns = ()
-    checks: dict[str, CheckTable] = {}
-    rules: dict[str, Literal["off", "note", "review", "block"]] = {}
+    checks: dict[str, CheckTable] = Field(default={})
+    rules: dict[str, Literal["off", "note", "review", "block"]] = Field(default={})
     isolation: IsolationTable = IsolationTable()
     policy: PolicyTable = PolicyTable()
 

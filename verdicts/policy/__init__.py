@@ -11,8 +11,11 @@ from ...evidence.change import Change
 from ..facts import Facts
 from ..rules.catalogue import finding
 from ..task import Task
+from .closed_world import name_findings
+from .dangerous import dangerous_findings
 from .own_rules import own_findings
 from .paths import path_findings, size_findings
+from .secrets import secret_findings
 
 if TYPE_CHECKING:
     from ..runs import Runs
@@ -31,6 +34,9 @@ def before_checks(change: Change, task: Task) -> list[Finding]:
         [
             *path_findings(change, edits, limits),
             *size_findings(change, limits),
+            *secret_findings(edits, limits),
+            *dangerous_findings(change, edits, task),
+            *name_findings(change, edits, task.project.root),
             *own_findings(change, task, None),
         ]
     )

@@ -15,7 +15,7 @@ from .paths import diff_lines
 
 def own_findings(change: Change, task: Task, facts: Facts | None) -> Iterator[Finding]:
     """Without facts, of the rules that need none. With them, of the others."""
-    message = "\n\n".join([*task.earlier_messages, task.message])
+    message = task.all_said
     for rule in task.policy.limits.rules:
         if rule.when.needs_results != (facts is not None):
             continue

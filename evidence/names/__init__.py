@@ -1,0 +1,1 @@
+"""Names that code refers to and that do not exist. No code of the project's is ever imported."""

@@ -1,0 +1,87 @@
+"""Where a JavaScript or TypeScript import leads."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from ...core.tables import as_table
+from ..bulk import read_texts
+from ..source import Source, inside
+from ..syntax import trees
+from ..syntax.modules import exports_of
+
+_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts")
+_COMPILED = re.compile(r"\.[cm]?jsx?$")
+_GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+
+
+class Modules:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    def files(self, importer: str, module: str) -> list[str]:
+        """Every file that a relative import could mean, under any tool's rules."""
+        path = target(importer, module)
+        stem = _COMPILED.sub("", path)
+        named = [path, inside(path, "package.json")]
+        for start in (stem, path, inside(path, "index")):
+            named += self._by_stem.get(start, ())
+        found = [each for each in dict.fromkeys(named) if each in self.source]
+        return [path] if path in found and not _COMPILED.search(path) else found
+
+    def may_export(self, importer: str, module: str, name: str, seen: frozenset[str]) -> bool:
+        files = self.files(importer, module) if module.startswith(".") else []
+        # Beside a script, `button.css` or `button.test.ts` is not what `./button` means.
+        scripts = [
+            f for f in files if f.endswith(_SUFFIXES) and not re.search(r"\.(?:test|spec)\.", f)
+        ]
+        if not scripts or any(file.endswith(("package.json", ".vue", ".svelte")) for file in files):
+            return True
+        return any(
+            self._may_hold(file, name, seen | {file}) for file in scripts if file not in seen
+        )
+
+    def _may_hold(self, file: str, name: str, seen: frozenset[str]) -> bool:
+        root = trees.parse(file, self.source.text(file))
+        exports = exports_of(root) if root else None
+        if exports is None or name in exports.names:
+            return True
+        return any(self.may_export(file, other, name, seen) for other in exports.passed_on)
+
+    @cached_property
+    def packages(self) -> set[str]:
+        """Those that any package.json declares, or is."""
+        paths = [p for p in self.source.paths if posixpath.basename(p) == "package.json"]
+        return {name for path in paths for name in self._named_in(path)}
+
+    def required(self, manifest: str) -> list[str]:
+        return list(as_table(self.source.table(manifest), "dependencies"))
+
+    @cached_property
+    def settings(self) -> str:
+        """The files in which an alias, a global or an automatic import can be set up."""
+        pattern = r"(?:^|/)(?:[^/]*(?:config|import_?map|eslintrc|babelrc)[^/]*|(?:package|deno)\.jsonc?)$"
+        paths = [path for path in self.source.paths if re.search(pattern, path)]
+        return "\n".join(read_texts(self.source, paths).values())
+
+    def _named_in(self, manifest: str) -> Iterator[str]:
+        table = self.source.table(manifest)
+        yield str(table.get("name"))
+        for group in _GROUPS:
+            yield from (name.removeprefix("@types/") for name in as_table(table, group))
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        """`a/b.ios.tsx` under `a/b` and `a/b.ios`."""
+        stems: dict[str, list[str]] = {}
+        for path in self.source.paths:
+            stem, suffix = posixpath.splitext(path)
+            while suffix:
+                stems.setdefault(stem, []).append(path)
+                stem, suffix = posixpath.splitext(stem)
+        return stems
+
+
+def target(importer: str, module: str) -> str:
+    return inside(posixpath.dirname(importer), re.split(r"[?#]", module)[0])
