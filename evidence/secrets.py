@@ -114,7 +114,8 @@ def _detected(path: str, text: str) -> Iterator[tuple[str, str, int, Strength]]:
                 found = _passwords("password in a URL", values)
             else:
                 found = _tokens(detector, before + after)
-            yield from ((kind, value, hit.start(), strength) for kind, value, strength in found)
+            for kind, value, strength in found:
+                yield kind, value, hit.start(), strength
 
 
 @cache

@@ -36,7 +36,7 @@ class Hazard:
     @property
     def function(self) -> str:
         around = (each for each in trees.ancestors(self.node) if each.type in trees.FUNCTIONS)
-        return next(filter(None, map(trees.name_of, around)), "")
+        return next((name for each in around if (name := trees.name_of(each))), "")
 
 
 def qualified(name: str, imports: Mapping[str, str]) -> str:

@@ -4,7 +4,8 @@ NODE_MODULES = frozenset(
     """assert async_hooks buffer child_process cluster console constants crypto dgram
     diagnostics_channel dns domain events fs http http2 https inspector module net os path
     perf_hooks process punycode querystring readline repl stream string_decoder sys timers tls
-    trace_events tty url util v8 vm wasi worker_threads zlib bun k6 vscode electron meteor""".split()
+    trace_events tty url util v8 vm wasi worker_threads zlib bun k6 vscode electron
+    meteor""".split()
 )
 # Only those that start with a small letter: the web has too many classes to list.
 GLOBALS = frozenset(

@@ -13,6 +13,7 @@ from ..syntax.modules import exports_of
 
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts")
 _COMPILED = re.compile(r"\.[cm]?jsx?$")
+_SETTINGS = re.compile(r"config|import_?map|eslintrc|babelrc|^(?:package|deno)\.jsonc?$")
 _GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
@@ -61,8 +62,7 @@ class Modules:
     @cached_property
     def settings(self) -> str:
         """The files in which an alias, a global or an automatic import can be set up."""
-        pattern = r"(?:^|/)(?:[^/]*(?:config|import_?map|eslintrc|babelrc)[^/]*|(?:package|deno)\.jsonc?)$"
-        paths = [path for path in self.source.paths if re.search(pattern, path)]
+        paths = [path for path in self.source.paths if _SETTINGS.search(posixpath.basename(path))]
         return "\n".join(read_texts(self.source, paths).values())
 
     def _named_in(self, manifest: str) -> Iterator[str]:

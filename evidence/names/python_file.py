@@ -10,7 +10,8 @@ from typing import Any
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _DYNAMIC = re.compile(
     r"\b(?:globals|locals|vars)\(\)(?:\.(?:update|setdefault)|\[[^\n]*\] *=[^=])|[(,=] *globals\(\)"
-    r"|(?<![\w.])exec\(|sys\.modules\[|\bglobal_enum\b|\._convert_\(|\b__path__ *=|declare_namespace"
+    r"|(?<![\w.])exec\(|sys\.modules\[|\bglobal_enum\b|\._convert_\(|\b__path__ *="
+    r"|declare_namespace"
 )
 _CONDITIONAL = re.compile(
     r"version|platform|\.name\b|hasattr|getattr|find_spec|TYPE_CHECKING|^False$|\b(?:dir|locals|globals)\("
