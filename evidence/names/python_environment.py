@@ -22,8 +22,8 @@ STANDARD = sys.stdlib_module_names | set(
 # These act when imported, or differ too much from one system or build to the next.
 _UNEXAMINED = frozenset(
     "antigravity this idlelib turtledemo turtle tkinter test site __main__ __hello__ __phello__ "
-    "sys builtins ctypes curses readline select selectors signal socket fcntl resource termios mmap "
-    "errno posix ssl locale distutils dbm encodings".split()
+    "sys builtins ctypes curses readline select selectors signal socket fcntl resource termios "
+    "mmap errno posix ssl locale distutils dbm encodings".split()
 )
 _ELSEWHERE = re.compile(  # on another system
     r"_.*|[A-Z0-9_]+|.*(?:Windows|Proactor|Iocp|xattr|chflags|pidfd|_np).*|startfile|add_dll_directory"
