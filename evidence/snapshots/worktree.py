@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ...core.errors import HoldsupError
+from ...core.project import write_private
 from .listing import MAX_UNTRACKED_BYTES, Listing, list_tree
 from .packs import write_pack
 from .store import GitError, Store, joined, split
@@ -32,6 +33,7 @@ class Worktree:
         self._store = store
         self._root = root
         self.index = store.folder / "worktree.index"
+        self._backdated = store.folder / "worktree.backdated"
 
     def read(self) -> str:
         """Pass over the tree until two passes agree. The caller holds the store's lock."""
@@ -75,12 +77,14 @@ class Worktree:
             listing = list_tree(self._store, self._root)
             known, touched = indexed.result()
         listed = listing.tracked | listing.untracked
+        backdated = set(split(self._backdated.read_bytes() if self._backdated.exists() else b""))
+        touched |= (backdated := backdated & known)
         if len(listed) > MAX_FILES:
             raise self._too_large(f"{MAX_FILES:,} files")
         doubtful = (listed - known) | (touched & listed)
         wanted = self._storable(sorted(doubtful), listing)
         gone = (known - listed) | (touched - set(wanted))
-        self._store.assign(self.index, dict.fromkeys(gone))
+        self._store.assign(self.index, dict.fromkeys(gone | backdated))
         if wanted and known:
             self._store.add(self.index, self._root, wanted)
         elif wanted:
@@ -120,7 +124,8 @@ class Worktree:
         folders = {path.rpartition(b"/")[0] for path in paths}
         real = {f for f in folders if not f or os.path.realpath(root + f) == root + f}
         kept: list[bytes] = []
-        total, user = 0, os.getuid()
+        backdated: list[bytes] = []
+        total, user, second = 0, os.getuid(), int(time.time() - _CLOCK_LAG)
         for path in paths:
             try:
                 status = os.lstat(root + path)
@@ -139,6 +144,11 @@ class Worktree:
                 continue
             kept.append(path)
             total += size
+            # Git would miss another edit in this second that also keeps the old mtime.
+            if status.st_mtime < second <= status.st_ctime:
+                backdated.append(path)
+        if backdated or self._backdated.exists():
+            write_private(self._backdated, joined(backdated))
         if total > MAX_BYTES:
             raise self._too_large(f"{MAX_BYTES >> 30} GB of source")
         return kept
