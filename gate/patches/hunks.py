@@ -14,6 +14,7 @@ class Hunk:
     old_start: int
     new_start: int
     lines: tuple[bytes, ...]  # each with its mark and, unless the file ends without one, newline
+    is_undoing: bool = False
 
     def without(self, mark: bytes) -> list[bytes]:
         return [line[1:] for line in self.lines if not line.startswith(mark)]
@@ -23,7 +24,7 @@ class Hunk:
 
     def reversed(self) -> "Hunk":
         lines = tuple(_OPPOSITE[line[:1]] + line[1:] for line in self.lines)
-        return Hunk(self.name, self.new_start, self.old_start, lines)
+        return Hunk(self.name, self.new_start, self.old_start, lines, is_undoing=True)
 
 
 class Stale(Refusal):
@@ -70,7 +71,7 @@ def _place(hunk: Hunk, lines: list[bytes], expected: int, earliest: int) -> int:
     starts = range(earliest, latest + 1)
     if not old:
         starts = [expected] if expected in starts else []
-    elif not hunk.has(b"-"):
+    elif not (hunk.has(b"-") or hunk.is_undoing):
         # With context on one side only, an addition was made at the file's end or start.
         starts = [latest] if hunk.lines[-1][:1] == b"+" and latest in starts else starts
         starts = [0] if hunk.lines[0][:1] == b"+" and 0 in starts else starts

@@ -81,6 +81,15 @@ def test_state_is_private(journal):
     assert modes == [0o700, 0o600]
 
 
+def cut_to(stored, reopened):
+    """Without the keys that came after the sample was stored."""
+    if isinstance(stored, dict):
+        return {key: cut_to(value, reopened[key]) for key, value in stored.items()}
+    if isinstance(stored, list):
+        return [cut_to(*pair) for pair in zip(stored, reopened, strict=True)]
+    return reopened
+
+
 def test_format_1_opens_whole_and_can_be_continued(tmp_path):
     shutil.copy(FIXTURES / "journal" / "format-1.jsonl", tmp_path / "journal.jsonl")
     journal = Journal(tmp_path)
@@ -88,6 +97,6 @@ def test_format_1_opens_whole_and_can_be_continued(tmp_path):
     assert [verdict["status"] for verdict in stored] == ["blocked", "blocked"]
     for verdict in stored:
         reopened = json.loads(json.dumps(load(Verdict, verdict).to_json()))
-        assert {key: reopened[key] for key in verdict} == verdict
+        assert cut_to(verdict, reopened) == verdict
     head = journal.append("verdict", {"id": "new"})
     assert journal.check() == (head.seq, None)

@@ -57,7 +57,7 @@ def test_an_agent_can_verify_and_tighten_but_not_loosen(repo, tmp_path):
         refused = call("gate_patch", patch=BREAKS_ADD, apply=True)
         fine = call("gate_patch", patch=BREAKS_ADD.replace("a - b", "b + a"), apply=True)
         assert (refused["status"], fine["status"]) == ("blocked", "verified")
-        assert call("gate_patch", patch="calc.py")["status"] == "blocked"
+        assert "no unified diff" in call("gate_patch", patch="calc.py")
         assert repo.git("status", "--porcelain") == ""
 
         repo.write({"holdsup.toml": f'[checks.adds]\ncommand = "{own_command}"\n'})
