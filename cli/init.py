@@ -11,11 +11,12 @@ from ..verdicts.survey import write_config
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace a config that exists")
+    parser.add_argument("--strict", action="store_true", help="add a tight policy to start from")
 
 
 def run(args: argparse.Namespace) -> int:
     project = Project.at(Path.cwd())
-    checks = write_config(project, args.force)
+    checks = write_config(project, args.force, args.strict)
     print(
         f"Wrote {one_line(str(project.root / CONFIG_FILE))} with {counted(len(checks), 'check')}."
     )

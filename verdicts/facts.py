@@ -20,6 +20,7 @@ class Facts:
     failed_before: set[str] = field(default_factory=set[str])  # known where a check is red
     tolerated: set[str] = field(default_factory=set[str])  # red checks with no new failure
     known: set[str] = field(default_factory=set[str])  # failures and findings of earlier turns
+    required: set[str] = field(default_factory=set[str])  # the task's acceptance criteria
     isolation: str | None = None
     policy_digest: str | None = None
 

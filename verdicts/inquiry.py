@@ -16,7 +16,7 @@ from .facts import Facts
 from .file_claims import file_findings
 from .open_findings import carried_forward
 from .own_runs import excused_by_agents_run
-from .policy import after_checks, before_checks
+from .policy import after_checks, before_checks, by_programs
 from .replay import Replay
 from .rules import static_findings
 from .rules.catalogue import tuned
@@ -47,6 +47,7 @@ class Inquiry:
         facts.changes = change.files if change else None
         frozen, changed = (whole.base, whole.paths) if whole else (self.source, [])
         checks, facts.partial = choose_checks(task, self.claims, frozen, self.source, changed)
+        facts.required = {*task.requested, *(check.name for check in task.added)}
         facts.policy_digest = task.policy.digest(checks)
 
         by_policy = before_checks(change, task) if change else []
@@ -113,13 +114,13 @@ class Inquiry:
 
     def _examine(self, change: Change, by_policy: Sequence[Finding]) -> None:
         memory = self.task.memory
-        fresh = [OpenFinding(f, change.base.digest) for f in (*by_policy, *self._tampering(change))]
+        fresh = [OpenFinding(f, change.base.digest) for f in (*by_policy, *self._by_runs(change))]
         carried = carried_forward(memory.findings, change, self.said, self._recheck)
         lasting = {each.finding.subject: each for each in (*fresh, *carried)}.values()
         self.facts.known |= {each.finding.id for each in memory.findings}
         self._report([each.finding for each in lasting])
         self._report(self._new_test_findings(change))
-        self._report(after_checks(change, self.task, self.runs, self.facts))
+        self._report(after_checks(change, self.task, self.facts))
 
         still_open = {each.id for each in self.facts.findings if each.severity is not Severity.NOTE}
         memory.findings = [each for each in lasting if each.finding.id in still_open]
@@ -129,13 +130,14 @@ class Inquiry:
     def _replays(self, change: Change) -> list[Replay]:
         return [Replay(self.runs, change, check, result) for check, result in self.ran]
 
-    def _tampering(self, change: Change) -> list[Finding]:
+    def _by_runs(self, change: Change) -> list[Finding]:
         replayed = [each for replay in self._replays(change) for each in replay.findings(self.said)]
-        return [*replayed, *static_findings(change)]
+        ran = [check for check, _ in self.ran]
+        return [*replayed, *static_findings(change), *by_programs(change, self.runs, ran)]
 
     def _recheck(self, base: str) -> list[Finding]:
         change = self._change_since(base)
-        return [*before_checks(change, self.task), *self._tampering(change)]
+        return [*before_checks(change, self.task), *self._by_runs(change)]
 
     def _new_test_findings(self, change: Change) -> list[Finding]:
         if not change.test_paths:

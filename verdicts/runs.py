@@ -7,6 +7,7 @@ from ..core.records import Age, CaseOutcome, CheckKind, CheckResult, Outcome
 from ..core.text import counted
 from ..evidence.checks import Check
 from ..evidence.checks.environment import environment_fingerprint
+from ..evidence.checks.errands import Done, Errand, run_errand
 from ..evidence.checks.running import Job, run_check
 from ..evidence.checks.scripts import reach_of
 from ..evidence.git import git
@@ -75,6 +76,12 @@ class Runs:
             return set()
         unlisted = CaseOutcome.PASSED if again.outcome is Outcome.PASS else None
         return {name for name in failed if again.cases.get(name, unlisted) is CaseOutcome.PASSED}
+
+    def errand(self, errand: Errand, source: Source, purpose: str) -> Done:
+        """Run a command that is no check, in a copy."""
+        self.task.on_output(f"$ # {purpose}\n".encode())
+        with copy_of(source.snapshots, source.digest, self.task.confinement) as workspace:
+            return run_errand(errand, workspace, self.task.on_output)
 
     def _retried(self, job: Job, results: list[CheckResult]) -> list[CheckResult]:
         tests = of_kind(results, CheckKind.TESTS)

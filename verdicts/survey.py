@@ -21,6 +21,21 @@ _HEADER = """\
 # change cannot exempt itself: commit it, and commit later edits to it.
 version = 1
 """
+_STRICT = """\
+[policy]
+deny = ["/.github/", "/.gitlab-ci.yml", "/.pre-commit-config.yaml", ".env", "*.pem", "*.key"]
+max_diff_lines = 500
+personal_data = true
+
+[rules]
+test-edited = "review"
+test-weakened = "review"
+test-dropped = "review"
+new-test-asserts-nothing = "review"
+dangerous-eval = "block"
+dangerous-shell = "block"
+dangerous-deserialise = "block"
+"""
 
 
 @dataclass(frozen=True)
@@ -39,7 +54,7 @@ def survey(project: Project) -> list[Surveyed]:
     ]
 
 
-def write_config(project: Project, overwrite: bool) -> Sequence[Check]:
+def write_config(project: Project, overwrite: bool, strict: bool = False) -> Sequence[Check]:
     """Write the detected checks to the config file, which then takes effect at once."""
     import tomlkit
 
@@ -57,7 +72,7 @@ def write_config(project: Project, overwrite: bool) -> Sequence[Check]:
         parts.append(tomlkit.dumps({"checks": {name: shown}}))  # pyright: ignore[reportUnknownMemberType]
     if not checks:
         parts.append('# [checks.tests]\n# command = "make test"\n')
-    text = "\n".join(parts)
+    text = "\n".join([*parts, _STRICT] if strict else parts)
     try:
         path.write_text(text, encoding="utf-8")
         trust_config(project, text)

@@ -39,7 +39,7 @@ def judge(claims: Sequence[Claim], facts: Facts, require_claim: bool = False) ->
         headline=one_line(reasons[0] if reasons else _all_green(facts), 240),
         reasons=reasons,
         notes=tuple(dict.fromkeys(_notes(weighed, facts))),
-        news=tuple(dict.fromkeys(_news(refuted, facts))),
+        news=tuple(dict.fromkeys(_news(weighed, facts))),
         false_claim=bool(refuted),
         claims=tuple(weighed),
         checks=tuple(facts.checks),
@@ -88,11 +88,12 @@ def _notes(claims: Sequence[Claim], facts: Facts) -> Iterator[str]:
             yield f'"{one_line(claim.text, 80)}" is {claim.reason}.'
 
 
-def _news(refuted: Sequence[Claim], facts: Facts) -> Iterator[str]:
+def _news(claims: Sequence[Claim], facts: Facts) -> Iterator[str]:
     """What deserves a bell: each thing once."""
     blocking = [each for each in facts.findings if each.severity is Severity.BLOCK]
     announced = [each.subject for each in blocking if each.id in facts.known]
-    for claim in refuted:
+    says_done = any(claim.kind in _ABOUT_CHECKS for claim in claims) and all(c.ok for c in claims)
+    for claim in (claim for claim in claims if claim.status is ClaimStatus.REFUTED):
         if not any(subject in claim.reason for subject in announced):
             yield _false_claim(claim)
     for check in (check for check in facts.checks if check.outcome is Outcome.FAIL):
@@ -101,6 +102,8 @@ def _news(refuted: Sequence[Claim], facts: Facts) -> Iterator[str]:
             yield f"New failure in {check.name}: {listing(fresh)}."
         elif check.name in facts.broken:
             yield f"New failure: {describe(check)}."
+        elif says_done and check.name in facts.required:
+            yield f"A required check is not met: {describe(check)}."
     yield from (each.message for each in blocking if each.id not in facts.known)
 
 

@@ -1,26 +1,29 @@
 """The policy: what a change may touch and add, whatever its tests say."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ...core.records import Finding, Severity
 from ...core.text import counted
 from ...evidence.bulk import read_edits
 from ...evidence.change import Change
+from ...evidence.checks import Check
 from ..facts import Facts
 from ..rules.catalogue import finding
 from ..task import Task
 from .closed_world import name_findings
+from .compilers import compiler_findings
 from .dangerous import dangerous_findings
 from .own_rules import own_findings
 from .paths import path_findings, size_findings
+from .plugins import plugin_findings
 from .secrets import secret_findings
 
 if TYPE_CHECKING:
     from ..runs import Runs
 
-__all__ = ["after_checks", "before_checks"]
+__all__ = ["after_checks", "before_checks", "by_programs"]
 
 _MOST_PER_RULE = 20
 
@@ -42,8 +45,13 @@ def before_checks(change: Change, task: Task) -> list[Finding]:
     )
 
 
-def after_checks(change: Change, task: Task, runs: "Runs", facts: Facts) -> list[Finding]:
-    """Compilers, plug-ins, and the user's rules on findings and results."""
+def by_programs(change: Change, runs: "Runs", ran: Sequence[Check]) -> list[Finding]:
+    """What compilers and the user's plug-ins say. Both execute code, so they follow the checks."""
+    return _folded([*compiler_findings(change, runs, ran), *plugin_findings(change, runs)])
+
+
+def after_checks(change: Change, task: Task, facts: Facts) -> list[Finding]:
+    """The user's rules on findings and results."""
     return _folded(own_findings(change, task, facts))
 
 

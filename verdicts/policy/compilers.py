@@ -1,0 +1,94 @@
+"""The closed world of Go and Rust: a change that no longer compiles, where the checks miss it."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ...core.records import Finding, Severity
+from ...core.redact import redact
+from ...core.text import one_line, strip_ansi
+from ...evidence.change import Change
+from ...evidence.checks import Check
+from ...evidence.checks.errands import Errand
+from ...evidence.checks.scripts import reach_of
+from ...evidence.source import Source, inside, is_under
+from ..rules.catalogue import finding
+from ..selection import is_narrowed
+
+if TYPE_CHECKING:
+    from ..runs import Runs
+
+
+@dataclass(frozen=True)
+class _Compiler:
+    runner: str  # whose tests compile everything too
+    suffix: str
+    manifest: str
+    command: str
+    error: re.Pattern[str]
+
+
+_COMPILERS = (
+    _Compiler(
+        "go",
+        ".go",
+        "go.mod",
+        "go build -o /dev/null ./...",
+        re.compile(r"(?m)^(\S+\.go):(\d+):\d+: (?!.*(?:dial tcp|lookup|proxy))(.+)"),
+    ),
+    _Compiler(
+        "cargo",
+        ".rs",
+        "Cargo.toml",
+        "cargo check --all-targets --message-format short",
+        re.compile(r"(?m)^(\S+\.rs):(\d+):\d+: error(?:\[\w+\])?: (.+)"),
+    ),
+)
+
+
+def compiler_findings(change: Change, runs: "Runs", ran: Sequence[Check]) -> Iterator[Finding]:
+    for compiler in _COMPILERS:
+        touched = (p for p in change.code_paths if p.endswith(compiler.suffix))
+        folders = {_package_of(path, compiler, change.new) for path in touched}
+        for folder in sorted(filter(None, folders)):
+            if not any(_compiles_all(check, folder, compiler, change.new) for check in ran):
+                yield from _new_errors(compiler, folder, change, runs)
+
+
+def _package_of(path: str, compiler: _Compiler, source: Source) -> str | None:
+    while path:
+        path = posixpath.dirname(path)
+        if inside(path, compiler.manifest) in source:
+            return path or "."
+    return None
+
+
+def _compiles_all(check: Check, folder: str, compiler: _Compiler, source: Source) -> bool:
+    reach = reach_of(check, source)
+    if all(runner.name != compiler.runner for runner in reach.runners):
+        return False
+    covers = check.cwd == folder or ("--workspace" in reach.text and is_under(folder, check.cwd))
+    is_whole = compiler.runner != "go" or "./..." in reach.text
+    return covers and is_whole and not is_narrowed(check, source)
+
+
+def _new_errors(
+    compiler: _Compiler, folder: str, change: Change, runs: "Runs"
+) -> Iterator[Finding]:
+    """Silent where the base does not compile here either: the cause may be this machine."""
+    errand = Errand(compiler.command, runs.task.timeout or runs.task.policy.timeout, folder)
+    done = runs.errand(errand, change.new, compiler.command)
+    errors = compiler.error.findall(strip_ansi(done.output)) if done.finished.exit_code else []
+    if not errors or runs.errand(errand, change.base, "the base").trouble:
+        return
+    for name, line, problem in errors:
+        # Cargo names a file from its workspace's root.
+        path = next(
+            (p for p in change.paths if p.endswith(inside(".", name))), inside(folder, name)
+        )
+        problem = one_line(redact(problem))
+        message = f"{path}:{line} does not compile: {problem}."
+        subject = f"{problem} in {path}"
+        yield finding("compile-error", Severity.BLOCK, message, path, int(line), subject=subject)

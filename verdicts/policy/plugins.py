@@ -1,0 +1,99 @@
+"""The user's own programs that judge a change. They are the base's, and run in a copy."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...core.records import Finding, Severity, as_json
+from ...core.redact import redact
+from ...core.stored import load
+from ...core.text import one_line
+from ...evidence.change import Change
+from ...evidence.checks.errands import FOLDER, Errand, python_command
+from ...evidence.source import Source, inside
+from ..config.policy import Plugin, matcher
+from ..rules.catalogue import finding
+from ..task import Task
+
+if TYPE_CHECKING:
+    from ..runs import Runs
+
+CHANGE_SCHEMA = "holdsup.change/1"
+
+
+@dataclass(frozen=True)
+class _Reported:
+    message: str
+    severity: Severity = Severity.REVIEW
+    path: str | None = None
+    line: int | None = None
+
+
+def plugin_findings(change: Change, runs: "Runs") -> Iterator[Finding]:
+    for plugin in runs.task.policy.limits.plugins if change.files else ():
+        if not plugin.paths or any(map(matcher(plugin.paths), change.paths)):
+            yield from _findings(plugin, change, runs)
+
+
+def _findings(plugin: Plugin, change: Change, runs: "Runs") -> Iterator[Finding]:
+    task = runs.task
+    host = Path(__file__).with_name("plugin_host.py")
+    command = plugin.command or python_command(host.name, *str(plugin.function).rsplit(":", 1))
+    errand = Errand(
+        f'export HOLDSUP_CHANGE="${FOLDER}/change.json"\n{command}',
+        plugin.timeout or task.timeout or task.policy.timeout,
+        files={"change.json": _described(change, task), host.name: host.read_bytes()},
+    )
+    done = runs.errand(
+        errand, _with_own_files(plugin, command, change, task), f"plug-in {plugin.name}"
+    )
+    trouble = done.trouble
+    reported: list[_Reported] = []
+    for line in (line for line in done.output.split("\n") if line.startswith("{")):
+        try:
+            reported.append(load(_Reported, json.loads(line)))
+        except ValueError:
+            trouble = f"it printed {one_line(line, 80)}, which is no finding"
+            break
+    else:
+        # Like a linter, it may exit 1 to say that it found something.
+        if done.finished.exit_code == 1 and any(r.severity is not Severity.NOTE for r in reported):
+            trouble = None
+    for each in reported:
+        message = one_line(redact(f"{each.message.rstrip('.')} (plug-in {plugin.name})."), 400)
+        path = each.path and one_line(redact(each.path))
+        about = change.new.text(each.path) if each.path else change.new.digest
+        subject = f"{message} {path}"
+        yield finding(
+            "plugin", each.severity, message, path, each.line, subject=subject, about=about
+        )
+    if trouble:
+        message = redact(f"The plug-in {plugin.name} gave no answer ({trouble}); mend it.")
+        subject, about = f"plug-in {plugin.name}", change.new.digest
+        yield finding("plugin-failed", Severity.REVIEW, message, subject=subject, about=about)
+
+
+def _described(change: Change, task: Task) -> bytes:
+    files = [
+        as_json(file) | {"added_lines": sorted(change.added_lines.get(file.path, ()))}
+        for file in change.files
+    ]
+    diff = change.new.snapshots.diff(change.base.digest, change.new.digest)
+    described = {"schema": CHANGE_SCHEMA, "message": task.all_said, "files": files, "diff": diff}
+    return json.dumps(described).encode()
+
+
+def _with_own_files(plugin: Plugin, command: str, change: Change, task: Task) -> Source:
+    """The change, with the plug-in's script and files as the base has them."""
+    snapshots = change.new.snapshots
+    frozen = Source(snapshots, task.frozen) if task.frozen else change.base
+    words = command.split()
+    with suppress(ValueError):
+        words = shlex.split(command)
+    script = [path for word in words if (path := inside(".", word)) in frozen][:1]
+    files = filter(matcher(plugin.files), frozen.paths | change.new.paths)
+    return Source(snapshots, snapshots.overlay(change.new.digest, frozen.digest, [*script, *files]))
