@@ -25,6 +25,10 @@ def make_project(root: Path, files: int) -> None:
     (root / "tests").mkdir()
     test = "from pkg0 import module7\n\n\ndef test_value():\n    assert module7.value() == 7\n"
     (root / "tests" / "test_value.py").write_text(test)
+    commit_all(root)
+
+
+def commit_all(root: Path) -> None:
     identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
     for args in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "Base"]):
         subprocess.run(["git", *args], cwd=root, check=True)

@@ -24,6 +24,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--branch", metavar="NAME", help="commit it on a new branch, and leave your files alone")
     options.add_message_flags(parser, from_commit=False)
     options.add_check_flags(parser)
+    add = parser.add_argument_group("a net for code without tests").add_argument
+    add("--harden", action="store_true", help="compare changed Python functions with the base's")
+    options.add_unconfined_flag(parser)
     options.add_output_flags(parser)
 
 
@@ -42,6 +45,8 @@ def run(args: argparse.Namespace) -> int:
             staged=args.staged,
             apply=args.apply,
             branch=args.branch,
+            harden=args.harden,
+            unconfined=args.unconfined,
             on_output=progress.show,
             **options.shared_options(args),
         )

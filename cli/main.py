@@ -4,16 +4,14 @@ A verb is a module with `configure(parser)` and `run(args) -> int`. One that tak
 `--` gives `command` a default.
 """
 
-import argparse
 import os
 import signal
 import sys
-from importlib import import_module
 
 from ..core.errors import HoldsupError
 from ..core.text import printable
 from ..gate import recover
-from .verbs import SUMMARIES, overview
+from .verbs import VERBS, overview, parser_for
 
 USAGE_ERROR = 2
 OWN_FAULT = 3
@@ -51,16 +49,12 @@ def _dispatch(argv: list[str]) -> int:
 
         print(f"holdsup {version('holdsup')}")
         return 0
-    if verb not in SUMMARIES:
+    if verb not in VERBS:
         from difflib import get_close_matches
 
-        guess = "".join(f"Did you mean `{v}`? " for v in get_close_matches(verb, SUMMARIES, 1))
+        guess = "".join(f"Did you mean `{v}`? " for v in get_close_matches(verb, VERBS, 1))
         raise HoldsupError(f"there is no command `{verb}`. {guess}`holdsup --help` lists them.")
-    module = import_module(f".{verb}", __package__)
-    parser = argparse.ArgumentParser(
-        prog=f"holdsup {verb}", description=module.__doc__, allow_abbrev=False
-    )
-    module.configure(parser)
+    parser = parser_for(verb)
     if "--" in rest and parser.get_default("command") is not None:
         split = rest.index("--")
         args = parser.parse_args(rest[:split])
@@ -69,4 +63,4 @@ def _dispatch(argv: list[str]) -> int:
         args = parser.parse_args(rest)
     for done in recover(getattr(args, "cwd", None)):
         print(f"holdsup: {printable(done)}", file=sys.stderr)
-    return module.run(args)
+    return args.run(args)

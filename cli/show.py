@@ -31,7 +31,8 @@ def run(args: argparse.Namespace) -> int:
 
     verdict = read_verdict(stored)
     diff = _diff(diff_path(project.state, verdict.id)) if args.diff else ""
-    Console().print(render_verdict(verdict, Diff(diff, limit=sys.maxsize) if diff else None))
+    shown = Diff(diff, limit=sys.maxsize, coverage=verdict.coverage) if diff else None
+    Console().print(render_verdict(verdict, shown))
     if args.diff and not diff:
         cause = "It was pruned" if verdict.changes else "Nothing had changed, or there was no base"
         print(f"holdsup: there is no diff. {cause}.", file=sys.stderr)

@@ -168,6 +168,24 @@ class Base:
     commit: str | None = None
 
 
+class Radius(StrEnum):
+    """How far a change can reach."""
+
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+
+@dataclass(frozen=True)
+class FileCoverage:
+    """The statements that a change adds to one file, by their first lines."""
+
+    path: str
+    measured: bool  # false where there is no data, and so no line below
+    tested: tuple[int, ...] = ()
+    untested: tuple[int, ...] = ()
+
+
 class Status(StrEnum):
     VERIFIED = "verified"
     BLOCKED = "blocked"
@@ -201,6 +219,9 @@ class Verdict:
     checks: tuple[CheckResult, ...] = ()
     findings: tuple[Finding, ...] = ()
     changes: tuple[FileChange, ...] = ()  # since the last turn, else since the base
+    blast_radius: Radius | None = None
+    blast_reasons: tuple[str, ...] = ()
+    coverage: tuple[FileCoverage, ...] = ()  # where it was asked for
     source_digest: str | None = None
     base: Base | None = None
     commit: str | None = None  # HEAD when the source was read
@@ -209,7 +230,7 @@ class Verdict:
     isolation: str | None = None  # where the checks ran; None where nothing ran
     seconds: float = 0.0
     project: str = ""
-    origin: str = "verify"  # verify, wrap, hook, mcp, gate or transcript
+    origin: str = "verify"  # verify, wrap, hook, mcp, gate, attempt or transcript
     label: str | None = None
     session: str | None = None
     turn: int | None = None

@@ -41,9 +41,14 @@ class Edit:
         return ((number, self.lines[number - 1]) for number in sorted(self.added))
 
 
+def is_written_here(path: str) -> bool:
+    """False for installed or minified code."""
+    return not _NOT_WRITTEN_HERE.search(path)
+
+
 def language_of(path: str) -> str | None:
-    """Of the two whose code the policy reads. None also for installed or minified code."""
-    if _NOT_WRITTEN_HERE.search(path):
+    """Of the two whose code the policy reads."""
+    if not is_written_here(path):
         return None
     return "python" if path.endswith(".py") else "javascript" if _SCRIPT.search(path) else None
 

@@ -38,6 +38,14 @@ class Source:
             return {}
         return as_table(content)
 
+    def nearest(self, manifest: str, path: str) -> str | None:
+        """The manifest of the package that holds a file."""
+        while path:
+            path = posixpath.dirname(path)
+            if (found := inside(path, manifest)) in self:
+                return found
+        return None
+
 
 def inside(folder: str, name: str) -> str:
     return posixpath.normpath(posixpath.join(folder, name))

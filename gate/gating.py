@@ -60,6 +60,12 @@ def gate(
     allow_preexisting: bool = False,
     isolated: bool = False,
     trust: bool = False,
+    fail_fast: bool = False,
+    quick: bool = False,
+    coverage: bool = False,
+    coverage_files: Sequence[StrPath] = (),
+    harden: bool = False,
+    unconfined: bool = False,
     on_output: Callable[[bytes], None] | None = None,
 ) -> Decision:
     """Judge the text of a patch, the staged changes or the working changes.
@@ -83,9 +89,18 @@ def gate(
         allow_preexisting=allow_preexisting,
         isolated=isolated,
         trust=trust,
+        fail_fast=fail_fast,
+        quick=quick,
+        coverage=coverage,
+        coverage_files=coverage_files,
         on_output=on_output,
     )
     task.notes += recovered
+    if harden:
+        from ..verdicts.harden import Hardening, confined
+
+        task.harden = Hardening(unconfined)
+        confined(task, task.harden)
     if base is not None:
         require_commit(task.project.root, base, "--base")
     if branch is not None:
@@ -97,6 +112,11 @@ def judge_patch(task: Task, patch: bytes | str, **stamp: Any) -> Verdict:
     """A dry run on the working tree, for a caller that has made its own task."""
     task.notes += recover(task.project.root)
     return _Passage(task, stamp, False, None).decide(patch, False, None).verdict
+
+
+def judge_proposal(task: Task, proposal: Proposal, apply: bool, **stamp: Any) -> Decision:
+    """For a caller that has made its own task and snapshot."""
+    return _Passage(task, stamp, apply, None).judge(proposal, None)
 
 
 class _Passage:
@@ -116,8 +136,11 @@ class _Passage:
             proposal = self._of_patch(patch, ref) if patch else self._of_changes(staged, ref)
         except Refusal as refusal:
             return self._refused(Status.BLOCKED, str(refusal), "Nothing was executed or written.")
-        task.notes += proposal.notes
-        verdict = decide_on_candidate(task, proposal.source, proposal.base, **self.stamp)
+        return self.judge(proposal, patch)
+
+    def judge(self, proposal: Proposal, patch: Patch | None) -> Decision:
+        self.task.notes += proposal.notes
+        verdict = decide_on_candidate(self.task, proposal.source, proposal.base, **self.stamp)
         if verdict.status is not Status.VERIFIED:
             return Decision(verdict)
         try:

@@ -1,7 +1,7 @@
 """A unified diff with line numbers and the syntax colours of each file's language."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pygments.lexer import Lexer
@@ -12,8 +12,9 @@ from rich.style import Style
 from rich.syntax import ANSISyntaxTheme
 from rich.text import Text
 
+from ..core.records import FileCoverage
 from ..core.text import counted, printable
-from .marks import ACCENT, BAD, FAINT, GOOD
+from .marks import ACCENT, BAD, FAINT, GOOD, UNSURE
 
 _LINE_CHARACTERS = 600
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@(.*)")
@@ -39,14 +40,21 @@ class _Line:
     code: Text
     sign: str = ""  # empty for a heading
     number: int = 0
+    untested: bool = False
 
 
 class Diff:
     """A Rich renderable. `tints` are background colours by sign, where the background is known."""
 
-    def __init__(self, diff: str, tints: dict[str, str] | None = None, limit: int = 1500) -> None:
+    def __init__(
+        self,
+        diff: str,
+        tints: dict[str, str] | None = None,
+        limit: int = 1500,
+        coverage: Sequence[FileCoverage] = (),
+    ) -> None:
         lines = printable(diff).rstrip("\n").split("\n")
-        self._lines = list(_parse(lines[:limit]))
+        self._lines = list(_parse(lines[:limit], {file.path: file for file in coverage}))
         if (hidden := len(lines) - limit) > 0:
             self._lines.append(_Line(Text(f"… and {counted(hidden, 'more line')}", FAINT)))
         self._tints = tints or {}
@@ -62,26 +70,38 @@ class Diff:
             gutter = f"{line.number:>{digits}}"
             for piece in line.code.divide(range(room, len(line.code), room)):
                 row = Text(style=f"on {tint}" if tint else "", overflow="fold")
-                row.append(gutter, FAINT).append(f" {line.sign} ", _SIGNS.get(line.sign, ""))
+                row.append(gutter, FAINT).append(f" {line.sign}", _SIGNS.get(line.sign, ""))
+                row.append(*(("!", f"bold reverse {UNSURE}") if line.untested else (" ", "")))
                 row.append_text(piece)
                 row.pad_right(max(0, options.max_width - row.cell_len) if tint else 0)
                 yield row
                 gutter = " " * digits
 
 
-def _parse(lines: list[str]) -> Iterator[_Line]:
+def _parse(lines: list[str], coverage: Mapping[str, FileCoverage]) -> Iterator[_Line]:
     lexer, in_hunk, old, new = None, False, 0, 0
+    untested: Collection[int] = ()
     for index, line in enumerate(lines):
         if file := _FILE.match(line):
             lexer, in_hunk = _lexer(file[1]), False
-            yield _Line(Text(("\n" if index else "") + file[1], f"bold {ACCENT}"))
+            name = (("\n" if index else "") + file[1], f"bold {ACCENT}")
+            covered = coverage.get(file[1], FileCoverage("", measured=True))
+            untested = covered.untested
+            remark = "  ! marks what no test ran" if untested else ""
+            yield _Line(
+                Text.assemble(
+                    name,
+                    (remark, UNSURE),
+                    ("" if covered.measured else "  no coverage data", FAINT),
+                )
+            )
         elif hunk := _HUNK.match(line):
             in_hunk, old, new = True, int(hunk[1]), int(hunk[2])
             yield _Line(Text(f"┄┄┄{hunk[3]}", FAINT))
         elif in_hunk and (sign := line[:1] or " ") in "+- ":
             code = _coloured(line[1:_LINE_CHARACTERS].expandtabs(4), lexer)
             code.append("…" * (len(line) > _LINE_CHARACTERS), FAINT)
-            yield _Line(code, sign, old if sign == "-" else new)
+            yield _Line(code, sign, old if sign == "-" else new, sign == "+" and new in untested)
             old, new = old + (sign != "+"), new + (sign != "-")
         elif not line.startswith(("index ", "--- ", "+++ ")):
             yield _Line(Text(line, FAINT))

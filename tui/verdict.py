@@ -36,6 +36,7 @@ def render_verdict(verdict: Verdict, diff: RenderableType | None = None) -> Rend
             "Findings", [_rows([_finding(f) for f in verdict.findings])] if verdict.findings else []
         ),
         *section("Notes", _bullets(verdict.notes)),
+        *section("Blast radius", _radius(verdict)),
         *section("Changes", render_changes(verdict.changes)),
         *section("Diff", [diff] if diff else []),
         Text(),
@@ -178,6 +179,13 @@ def _finding(finding: Finding) -> tuple[Text, Text]:
     accept = finding.id and finding.severity != "note" and f"holdsup accept {finding.id}"
     about = plain(f"\n{dotted(finding.rule, place, accept)}", FAINT)
     return mark(finding.severity).text(), plain(finding.message) + about
+
+
+def _radius(verdict: Verdict) -> list[RenderableType]:
+    if not verdict.blast_radius:
+        return []
+    score = plain(verdict.blast_radius, UNSURE if verdict.blast_radius == "high" else "")
+    return [_rows([(score, plain("; ".join(verdict.blast_reasons), FAINT))])]
 
 
 def _bullets(lines: Sequence[str]) -> list[RenderableType]:

@@ -2,8 +2,21 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from ..core.records import Age, AgentCommand, CheckKind, CheckResult, Failure, FileChange, Finding
+from ..core.records import (
+    Age,
+    AgentCommand,
+    CheckKind,
+    CheckResult,
+    Failure,
+    FileChange,
+    FileCoverage,
+    Finding,
+)
+
+if TYPE_CHECKING:
+    from ..evidence.impact import Impact
 
 
 @dataclass
@@ -23,6 +36,9 @@ class Facts:
     required: set[str] = field(default_factory=set[str])  # the task's acceptance criteria
     isolation: str | None = None
     policy_digest: str | None = None
+    impact: "Impact | None" = None
+    coverage: Sequence[FileCoverage] = ()
+    coverage_range: tuple[float, float] | None = None  # the total, and its kindest reading
 
     @property
     def test_checks(self) -> list[CheckResult]:

@@ -7,13 +7,16 @@ from ..claims.disclosures import read_disclosures
 from ..core.records import Age, CheckKind, CheckResult, Claim, Finding, Outcome, Severity
 from ..evidence.change import Change
 from ..evidence.checks import Check
+from ..evidence.checks.running import Gauge
 from ..evidence.snapshots import Snapshots
 from ..evidence.source import Source
 from .config.changes import config_findings
 from .config.policy import Limits
 from .consent import with_consent
 from .facts import Facts
+from .fail_first import StopAtFailure, run_a_part
 from .file_claims import file_findings
+from .foresight import Foresight
 from .open_findings import carried_forward
 from .own_runs import excused_by_agents_run
 from .policy import after_checks, before_checks, by_programs
@@ -23,6 +26,7 @@ from .rules.catalogue import tuned
 from .runs import Runs, of_kind, ran_to_its_end
 from .selection import choose_checks
 from .task import OpenFinding, Task
+from .untested import meter_for, report_coverage
 
 _NO_CHECKS = "No check is configured or detected here. Give a command, or add one to holdsup.toml."
 
@@ -41,6 +45,7 @@ class Inquiry:
         self.since_frozen = self.change if is_own_base else self._change_since(task.frozen or "")
         self.said = read_disclosures(task.all_said)
         self.ran: list[tuple[Check, CheckResult]] = []
+        self.is_cut_short = False  # some of a check's tests were left out, so there is no replay
 
     def conduct(self) -> None:
         task, facts, change, whole = self.task, self.facts, self.change, self.since_frozen
@@ -57,8 +62,10 @@ class Inquiry:
             return
         if not checks:
             facts.doubts.append(_NO_CHECKS)
-        for check in checks:
-            self._run(check)
+        with Foresight(change) as self.foresight:
+            self._run_all(checks)
+            is_needed = any(rule.when.blast_radius for rule in task.policy.limits.rules)
+            facts.impact = self.foresight.impact(patient=is_needed)
 
         self._report(file_findings(self.claims, self.source, change, task))
         if whole and not task.config_is_named:
@@ -80,9 +87,39 @@ class Inquiry:
         by_subject = {each.subject: each for each in (*self.facts.findings, *found)}
         self.facts.findings = list(by_subject.values())
 
-    def _run(self, check: Check) -> None:
-        for result in self.runs.on_change(check, self.source):
-            self.ran.append((check, result))
+    def _run_all(self, checks: Sequence[Check]) -> None:
+        task, facts, change = self.task, self.facts, self.change
+        meter = meter_for(task, change, self.claims)
+        for check in checks:
+            if part := run_a_part(check, self.runs, self.source, change, self.foresight):
+                facts.checks.append(excused_by_agents_run(part.result, task.commands or ()))
+                facts.broken |= part.broken
+                facts.known |= set(task.memory.regressions)
+                facts.isolation, facts.partial = self.runs.isolation, True
+                self.is_cut_short = True
+            else:
+                self._run(check, [meter.on(check)] if meter else [])
+            last = facts.checks[-1]
+            is_red = last.outcome is Outcome.FAIL and last.name not in facts.tolerated
+            if is_red and (task.fail_fast or (part and not task.quick)):
+                self.is_cut_short |= check is not checks[-1]
+                return
+        if task.quick and not self.is_cut_short:
+            facts.doubts.append("--quick is never verified. Run it again without.")
+        if meter and not self.is_cut_short:
+            self._report(list(report_coverage(meter, task, facts)))
+
+    def _run(self, check: Check, gauges: Sequence[Gauge]) -> None:
+        task = self.task
+        is_hasty = task.fail_fast and not (task.allow_preexisting or task.policy.allow_preexisting)
+        results = self.runs.on_change(check, self.source, [*gauges, *[StopAtFailure()] * is_hasty])
+        if is_hasty and any(f.age is Age.FLAKY for each in results for f in each.failures):
+            results = self.runs.on_change(check, self.source, gauges)  # it hid the rest
+        for result in results:
+            if is_hasty and result.outcome is Outcome.FAIL:
+                self.is_cut_short = True
+            else:
+                self.ran.append((check, result))
             self.facts.isolation = self.runs.isolation
             self.facts.checks.append(excused_by_agents_run(result, self.task.commands or ()))
             if self.facts.checks[-1].outcome is Outcome.FAIL and self.change:
@@ -94,7 +131,10 @@ class Inquiry:
         facts, task = self.facts, self.task
         on_base = result
         if change.files:
-            on_base = of_kind(self.runs.for_comparison(check, change.base, "the base"), result.kind)
+            failed = [each.id for each in result.failures]
+            only = failed if self.is_cut_short and all(n in result.cases for n in failed) else ()
+            runs = self.runs.for_comparison(check, change.base, "the base", only)
+            on_base = of_kind(runs, result.kind)
         result = aged(result, on_base, change)
         if on_base:
             facts.broken |= broken_tests(result, on_base, change, check)
@@ -120,12 +160,17 @@ class Inquiry:
         self.facts.known |= {each.finding.id for each in memory.findings}
         self._report([each.finding for each in lasting])
         self._report(self._new_test_findings(change))
+        if self.task.harden and not self.is_cut_short:
+            from .harden import harden
+
+            self._report(harden(change, self.task, self.task.harden).report_to(self.facts))
         self._report(after_checks(change, self.task, self.facts))
 
         still_open = {each.id for each in self.facts.findings if each.severity is not Severity.NOTE}
         memory.findings = [each for each in lasting if each.finding.id in still_open]
         memory.regressions = self._regressions()
-        memory.examined = not any(replay.was_put_off for replay in self._replays(change))
+        was_put_off = any(replay.was_put_off for replay in self._replays(change))
+        memory.examined = not (was_put_off or self.is_cut_short)
 
     def _replays(self, change: Change) -> list[Replay]:
         return [Replay(self.runs, change, check, result) for check, result in self.ran]
@@ -133,7 +178,8 @@ class Inquiry:
     def _by_runs(self, change: Change) -> list[Finding]:
         replayed = [each for replay in self._replays(change) for each in replay.findings(self.said)]
         ran = [check for check, _ in self.ran]
-        return [*replayed, *static_findings(change), *by_programs(change, self.runs, ran)]
+        by_others = [] if self.is_cut_short else by_programs(change, self.runs, ran)
+        return [*replayed, *static_findings(change), *by_others]
 
     def _recheck(self, base: str) -> list[Finding]:
         change = self._change_since(base)
@@ -154,7 +200,7 @@ class Inquiry:
     def _regressions(self) -> list[str]:
         """Only a test run that reached its end shows that an earlier one is mended."""
         checks = self.facts.checks
-        is_conclusive = all(
+        is_conclusive = not self.is_cut_short and all(
             c.outcome is Outcome.PASS or c.cases for c in checks if c.kind is CheckKind.TESTS
         )
         earlier = [] if is_conclusive else self.task.memory.regressions

@@ -33,6 +33,10 @@ def verify(
     allow_preexisting: bool = False,
     isolated: bool = False,
     trust: bool = False,
+    fail_fast: bool = False,
+    quick: bool = False,
+    coverage: bool = False,
+    coverage_files: Sequence[StrPath] = (),
     on_output: Callable[[bytes], None] | None = None,
 ) -> Verdict:
     """Check a message, record the verdict and return it. Bad input raises `HoldsupError`.
@@ -42,6 +46,8 @@ def verify(
     """
     if command and evidence:
         raise HoldsupError("a log and a command were both given. Give one of them.")
+    if evidence and (quick or coverage or coverage_files):
+        raise HoldsupError("--quick and --coverage need a run, and a log was given. Drop one.")
     task = new_task(
         message,
         command=command,
@@ -53,6 +59,10 @@ def verify(
         allow_preexisting=allow_preexisting,
         isolated=isolated,
         trust=trust,
+        fail_fast=fail_fast,
+        quick=quick,
+        coverage=coverage,
+        coverage_files=coverage_files,
         on_output=on_output,
     )
     project = task.project
@@ -86,6 +96,10 @@ def new_task(
     allow_preexisting: bool = False,
     isolated: bool = False,
     trust: bool = False,
+    fail_fast: bool = False,
+    quick: bool = False,
+    coverage: bool = False,
+    coverage_files: Sequence[StrPath] = (),
     on_output: Callable[[bytes], None] | None = None,
 ) -> Task:
     """Check the options that `verify` and `gate` share. The task has no source or base yet."""
@@ -110,6 +124,10 @@ def new_task(
         allow_preexisting=allow_preexisting,
         require_claim=require_claim,
         trust=trust,
+        fail_fast=fail_fast,
+        quick=quick,
+        coverage=coverage,
+        coverage_files=[Path(each).absolute() for each in coverage_files],
         config_is_named=bool(config),
         on_output=on_output or (lambda chunk: None),
     )

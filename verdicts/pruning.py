@@ -31,7 +31,9 @@ SNAPSHOTS = "snapshots and copies"
 _FOLDERS = {
     "recordings": "recordings",
     "diffs": "diffs",
+    "patches": "diffs",
     "runs": "cached runs",
+    "suites": "cached runs",
     "sessions": "session state",
     "live": "session state",
 }

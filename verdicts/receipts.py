@@ -23,7 +23,7 @@ def receipt(verdict: Verdict) -> str:
         "Said": _claims(verdict),
         "Happened": (line for check in verdict.checks for line in _check(check)),
         "Findings": _findings(verdict),
-        "Notes": iter(verdict.notes),
+        "Notes": (*verdict.notes, *_radius(verdict)),
     }
     parts = [f"{verdict.status.upper()}  {verdict.headline}"]
     shown = "\n".join([verdict.headline, *(describe(check) + "." for check in verdict.checks)])
@@ -79,6 +79,11 @@ def _findings(verdict: Verdict) -> Iterator[str]:
         yield f"and {len(verdict.findings) - _MOST_LISTED:,} more"
     if any(each.severity is not Severity.NOTE for each in verdict.findings):
         yield "A person can accept a finding with `holdsup accept ID`."
+
+
+def _radius(verdict: Verdict) -> Iterator[str]:
+    if verdict.blast_radius:
+        yield one_line(f"Blast radius {verdict.blast_radius}: {'; '.join(verdict.blast_reasons)}.")
 
 
 def _footer(verdict: Verdict) -> str:

@@ -8,7 +8,7 @@ from ..core.text import counted
 from ..evidence.checks import Check
 from ..evidence.checks.environment import environment_fingerprint
 from ..evidence.checks.errands import Done, Errand, run_errand
-from ..evidence.checks.running import Job, run_check
+from ..evidence.checks.running import Gauge, Job, run_check
 from ..evidence.checks.scripts import reach_of
 from ..evidence.git import git
 from ..evidence.layout import is_leftover
@@ -16,6 +16,7 @@ from ..evidence.source import Source
 from ..evidence.workspaces import copy_of, in_place
 from .recording import redacted
 from .run_cache import CachedRun, RunCache
+from .suite_notes import SuiteNotes
 from .task import Task
 
 _SETTLED = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
@@ -30,16 +31,19 @@ class Runs:
         self.ran_in_place: set[Check] = set()
         self._fingerprints: dict[str, str] = {}
 
-    def on_change(self, check: Check, source: Source) -> list[CheckResult]:
+    def on_change(
+        self, check: Check, source: Source, gauges: Sequence[Gauge] = ()
+    ) -> list[CheckResult]:
         """The results that the verdict rests on."""
         live = self._may_run_in_place(check, source)
         cache = self._cache(check, source) if self.task.session and not live else None
-        if cache and (cached := cache.get()) and cached.session == self.task.session:
+        if not gauges and (cached := self.in_session(check, source)):
             self.isolation = cached.isolation
             note = "The source and environment are as at an earlier run, whose result this is."
             return [replace(result, notes=(*result.notes, note)) for result in cached.results]
-        job = self._job(check, source)
-        results, self.isolation = self._execute(job, "", live)
+        job, notes = self._job(check, source), SuiteNotes(self.task.project, check)
+        results, self.isolation = self._execute(replace(job, gauges=(notes, *gauges)), "", live)
+        notes.keep(of_kind(results, CheckKind.TESTS))
         if live:
             self.ran_in_place.add(check)
         results = self._retried(job, results)
@@ -47,6 +51,21 @@ class Runs:
             whole = all(ran_to_its_end(result, check, source) for result in results)
             cache.put(CachedRun(tuple(results), self.task.session, self.isolation, whole))
         return results
+
+    def in_session(self, check: Check, source: Source) -> CachedRun | None:
+        """This session's earlier run on the same source."""
+        session = self.task.session
+        cached = self._cache(check, source).get() if session and not check.in_place else None
+        return cached if cached and cached.session == session else None
+
+    def steered(
+        self, check: Check, source: Source, gauge: Gauge, purpose: str, most_seconds: float = 0
+    ) -> CheckResult:
+        """A run of our own in a copy, which no later one reuses."""
+        job = self._job(check, source)
+        job = replace(job, gauges=(gauge,), timeout=min(job.timeout, most_seconds or job.timeout))
+        results, self.isolation = self._execute(job, purpose)
+        return of_kind(results, CheckKind.TESTS) or results[0]
 
     def known(self, check: Check, source: Source) -> Sequence[CheckResult] | None:
         cached = self._cache(check, source).get()

@@ -221,9 +221,8 @@ class Session:
                 task.doubts.append(explain(error))
             task.source, task.commands = turn.source_digest, pending.commands
             verdict = decide(task, **stamp)
-            if task.memory.examined:
-                with contextlib.suppress(OSError, HoldsupError):
-                    self._remember(turn.number, task)
+            with contextlib.suppress(OSError, HoldsupError):
+                self._remember(turn.number, task)
             return verdict
         finally:
             self._running.remove(pending)
@@ -262,9 +261,12 @@ class Session:
 
     def _remember(self, number: int, task: Task) -> None:
         with self._file.changing() as state:
-            if number > state.settled and task.frozen:
+            if number <= state.settled or not task.frozen:
+                return
+            state.regressions = task.memory.regressions
+            if task.memory.examined:
                 state.settled, state.frozen = number, task.frozen
-                state.findings, state.regressions = task.memory.findings, task.memory.regressions
+                state.findings = task.memory.findings
                 state.moves = [move for move in state.moves if move.turn > number]
                 state.unexamined = [each for each in state.unexamined if each.number > number]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.project import Project
@@ -11,6 +12,7 @@ from .config.policy import Policy
 
 if TYPE_CHECKING:
     from ..evidence.workspaces import AgentSandbox, Confinement
+    from .harden import Hardening
 
 Output = Callable[[bytes], None]
 
@@ -53,6 +55,11 @@ class Task:
     allow_preexisting: bool = False
     require_claim: bool = False
     trust: bool = False  # dangerous code is a note
+    fail_fast: bool = False  # stop at the first failure that is confirmed
+    quick: bool = False  # run only the tests that the change reaches
+    coverage: bool = False
+    coverage_files: Sequence[Path] = ()
+    harden: "Hardening | None" = None
     is_candidate: bool = False  # the source is a proposal, and not what is on disk
     config_is_named: bool = False
     session: str | None = None

@@ -9,12 +9,15 @@ from typing import Any
 
 from ..core.errors import HoldsupError
 from ..core.records import Base, Verdict, new_id
+from ..evidence.base import choose_base
+from ..evidence.change import Change
 from ..evidence.git import resolve_commit
 from ..evidence.snapshots import Snapshots
 from ..evidence.source import Source
 from ..evidence.workspaces import require
 from .config.loading import config_in, trusted_config
 from .config.policy import Policy
+from .one_shot import new_task
 from .pipeline import decide
 from .recording import save_diff
 from .task import Task
@@ -30,6 +33,18 @@ def decide_on_working_tree(task: Task, base: Base, **stamp: Any) -> Verdict:
             task.doubts.append(f"The source could not be recorded: {error}")
             return decide(task, base=base, **stamp)
         return decide_on(task, source, base, stamp)
+
+
+def working_change(cwd: str | None, ref: str | None) -> tuple[Task, Change, Base]:
+    """What the working tree changes, for the verbs that give no verdict."""
+    task = new_task(cwd=cwd)
+    base, _ = choose_base(task.project.root, ref, None)
+    if not base.commit:
+        raise HoldsupError(f"{task.project.root} has no commit to compare with. Commit once first.")
+    snapshots = Snapshots(task.project)
+    new = Source(snapshots, snapshots.take())
+    old = Source(snapshots, snapshots.of_commit(base.commit))
+    return task, Change(old, new, task.policy.is_test_side), replace(base, digest=old.digest)
 
 
 def decide_on_candidate(task: Task, source: str, base: Base, **stamp: Any) -> Verdict:

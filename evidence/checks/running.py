@@ -1,9 +1,10 @@
 """Run one check in a workspace, and read what it printed."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Protocol
 
 from ...core.records import CheckResult, Outcome, new_id
 from ...core.text import decode, printable
@@ -15,12 +16,20 @@ from . import probes
 from .check import Check
 from .environment import project_environment
 from .outcomes import conclude
-from .scripts import kind_of, reach_of
+from .scripts import Reach, kind_of, reach_of
 from .trouble import excuse
 
 _TAIL_BYTES = 16_000
 _TAIL_LINES = 40
 _RUFF_CHECK = re.compile(r"\bruff\s+check\b(?![^;&|]*--(?:no-)?fix)")
+
+
+class Gauge(Protocol):
+    """Something that steers or measures a run, through files in the probes' folder."""
+
+    def plant(self, folder: Path, reach: Reach, variables: dict[str, str]) -> None: ...
+
+    def read(self, folder: Path, workspace: Workspace) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,7 @@ class Job:
     timeout: float
     only: Collection[str] = ()  # run just these tests, where the runner allows
     thorough: bool = False  # go on past the first failure, where the runner allows
+    gauges: Sequence[Gauge] = ()
 
 
 def run_check(
@@ -42,6 +52,8 @@ def run_check(
     probe_folder = workspace.scratch / new_id()
     variables = project_environment(job.root, check.cwd)
     variables |= probes.plant(probe_folder, reach, job.only, job.thorough)
+    for gauge in job.gauges:
+        gauge.plant(probe_folder, reach, variables)
     parser, tail = LogParser(job.root, workspace.folder), bytearray()
 
     opening = bytearray()
@@ -59,6 +71,8 @@ def run_check(
     )
     output = "\n".join(printable(decode(bytes(tail))).strip().split("\n")[-_TAIL_LINES:])
     probed = probes.harvest(probe_folder, [workspace.folder / check.cwd, job.root / check.cwd])
+    for gauge in job.gauges:
+        gauge.read(probe_folder, workspace)
     kind = kind_of(check, reach)
     results = conclude(kind, reach, parser.finish(), probed, finished, output)
     folder = job.root / check.cwd

@@ -72,6 +72,11 @@ class Snapshots:
         _validate(old, new)
         return differences.unified(self.store, old, new, paths)
 
+    def patch(self, old: str, new: str) -> bytes:
+        """A diff that can be applied, binary files included."""
+        _validate(old, new)
+        return self.store.git("diff-tree", "-r", "-p", "-M", "--binary", "--full-index", old, new)
+
     def added_lines(self, old: str, new: str) -> dict[str, set[int]]:
         """For each file that gained lines, their numbers in `new`."""
         _validate(old, new)

@@ -29,11 +29,11 @@ def refuse_unbounded(root: Path) -> None:
 class Worktree:
     """The user's files, with an index of ours that spares reading the unchanged ones."""
 
-    def __init__(self, store: Store, root: Path) -> None:
+    def __init__(self, store: Store, root: Path, home: Path | None = None) -> None:
         self._store = store
         self._root = root
-        self.index = store.folder / "worktree.index"
-        self._backdated = store.folder / "worktree.backdated"
+        self.index = (home or store.folder) / "worktree.index"
+        self._backdated = self.index.with_suffix(".backdated")
 
     def read(self) -> str:
         """Pass over the tree until two passes agree. The caller holds the store's lock."""

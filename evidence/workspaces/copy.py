@@ -58,12 +58,12 @@ class Copy(Workspace, ABC):
         """Run a launch that speaks of the live project's paths."""
 
     def _run(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
-        env = {**launch.env, **self._own_state(launch.env)}
+        env = {**launch.env, **self.own_state(launch.env)}
         stale = StaleOutput(self.root, self.checkout, self._outputs, launch.argv)
         finished = self._start(replace(launch, env=env), timeout, on_output)
         return replace(finished, doubt=finished.doubt or stale.doubt())
 
-    def _own_state(self, env: Mapping[str, str]) -> dict[str, str]:
+    def own_state(self, env: Mapping[str, str]) -> dict[str, str]:
         """Keep tools away from what they share with the live tree outside of it."""
         variables: dict[str, str] = {}
         kinds = {provision.kind for provision in self.provisions}

@@ -19,6 +19,7 @@ from .provisions import Kind, Provision, copy_in
 from .repositories import BORROWED
 from .shadows import leads_to, shadow
 
+_LIVE_LOADS = "live-loads"
 _NEIGHBOURS = 200
 _RECIPES = (b"Makefile", b"package.json", b"go.mod", b"go.work", b"Cargo.toml", b"Gemfile", b".sh")
 _SCRIPTS = (b".js", b".mjs", b".cjs", b".ts", b".tsx")
@@ -44,17 +45,20 @@ class PortableCopy(Copy):
         else:
             set_link(twin, str(provision.source))
 
-    def _start(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
+    def relocated(self, launch: Launch) -> Launch:
+        """A launch that speaks of the live project, turned towards the copy."""
         self._shadow_outside_environments(launch)
         moved = self.relocation.text
         env = {name: moved(value) for name, value in launch.env.items()}
-        report = self.home / "live-loads"
-        report.unlink(missing_ok=True)
-        guard = str(self._write_guard(report))
+        guard = str(self._write_guard(self.home / _LIVE_LOADS))
         env["PYTHONPATH"] = os.pathsep.join(filter(None, (guard, env.get("PYTHONPATH"))))
         argv, cwd = list(map(moved, launch.argv)), self.folder / launch.cwd.relative_to(self.root)
-        finished = run_process(Launch(argv, cwd, env), timeout, on_output)
-        program = os.path.realpath(shutil.which(argv[0], path=env.get("PATH")) or "/")
+        return Launch(argv, cwd, env)
+
+    def _start(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
+        (report := self.home / _LIVE_LOADS).unlink(missing_ok=True)
+        finished = run_process(launch := self.relocated(launch), timeout, on_output)
+        program = os.path.realpath(shutil.which(launch.argv[0], path=launch.env.get("PATH")) or "/")
         loaded = report.read_bytes().split(b"\0")[:1] if report.exists() else []
         for path in (*map(os.fsdecode, loaded), program):
             if path.startswith(f"{self.root}/") and not f"{path}/".startswith(self._shared):

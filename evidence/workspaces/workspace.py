@@ -45,6 +45,11 @@ class Workspace:
         variables = environment.for_check(self.root, env, isolated=isolated) | {"PWD": str(where)}
         return self._run(Launch(argv, where, variables), timeout, on_output)
 
+    def relative(self, path: str) -> str | None:
+        """A path as a check saw it, from the project's root. None for one outside."""
+        tops = (f"{top}/" for top in (self.folder, self.root))
+        return next((path.removeprefix(top) for top in tops if path.startswith(top)), None)
+
     def rewritten(self) -> list[str]:
         """Source files that runs changed or deleted. In place, compare digests instead."""
         return []

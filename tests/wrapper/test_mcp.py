@@ -14,7 +14,7 @@ from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 
 from support.hooks import QUICK_CHECK, Conversation
-from support.repos import HOLDSUP
+from support.repos import HOLDSUP, needs
 from support.terminals import journal
 
 OFFERED = '[checks.docs]\ncommand = "test -e README"\nwhen = "requested"\n'
@@ -76,6 +76,14 @@ def test_an_agent_can_verify_and_tighten_but_not_loosen(repo, tmp_path):
 
     assert {verdict["origin"] for verdict in journal(repo)} == {"mcp"}
     assert (journal(repo)[0]["isolation"] == "sandboxed") == bool(shutil.which("bwrap"))
+
+
+@needs("bwrap")
+def test_an_agent_can_ask_what_behaviour_it_changed(repo):
+    with server(repo, "claude-code") as call:
+        assert call("harden")["functions"] == []
+        repo.replace("calc.py", "n / 2", "n // 2")
+        assert "half(" in call("harden")["findings"][0]["message"]
 
 
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")

@@ -36,9 +36,9 @@ def verdict_page(
     history: History, entry: feed.Entry, palette: Palette, height: int
 ) -> RenderableType:
     if entry.judged:
-        diff = _diff_text(entry)
-        preview = Diff(diff, palette.tints, _PREVIEW_LINES) if diff else None
-        return render_verdict(history.verdict(entry.id), preview)
+        diff, verdict = _diff_text(entry), history.verdict(entry.id)
+        preview = Diff(diff, palette.tints, _PREVIEW_LINES, verdict.coverage) if diff else None
+        return render_verdict(verdict, preview)
     turn = feed.turn_of(history, entry.id) or {}
     about = dotted(entry.agent, f"turn {entry.turn}", f"{local(entry.time):%b %d %H:%M}")
     heading = badge(mark(entry.status)) + plain(f"  {about}", FAINT)
@@ -53,11 +53,12 @@ def verdict_page(
     )
 
 
-def diff_page(_: History, entry: feed.Entry, palette: Palette, __: int) -> RenderableType:
+def diff_page(history: History, entry: feed.Entry, palette: Palette, _: int) -> RenderableType:
     if not entry.state:
         return plain("Exports hold no diffs. The Verdict page lists the changed files.", FAINT)
     if diff := _diff_text(entry):
-        return Diff(diff, palette.tints)
+        coverage = history.verdict(entry.id).coverage if entry.judged else ()
+        return Diff(diff, palette.tints, coverage=coverage)
     return plain("No diff is kept for this turn: it changed nothing, or it was pruned.", FAINT)
 
 

@@ -48,6 +48,8 @@ def _loosenings(old: Policy, new: Policy) -> Iterator[str]:
             yield f"rule {rule} is set to {after or 'its default'}"
     if new.allow_preexisting > old.allow_preexisting:
         yield "allow_preexisting is on"
+    if new.coverage < old.coverage or set(old.coverage_files) - set(new.coverage_files):
+        yield "less coverage is measured"
     fewer = set(old.test_paths) - set(new.test_paths)
     if fewer or any(p.startswith("!") for p in set(new.test_paths) - set(old.test_paths)):
         yield "test_paths covers less"

@@ -29,12 +29,13 @@ class Condition:
     diff_lines_over: int | None = None
     findings: tuple[str, ...] = ()
     results: tuple[str, ...] = ()  # "OUTCOME" or "CHECK:OUTCOME"
+    blast_radius: str | None = None  # or higher
     message_matches: str | None = None
     message_lacks: str | None = None
 
     @property
     def needs_results(self) -> bool:
-        return bool(self.findings or self.results)
+        return bool(self.findings or self.results or self.blast_radius)
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,9 @@ class Policy:
     timeout: float = 600.0
     allow_preexisting: bool = False
     feedback_rounds: int = 3
+    fail_first: bool = True
+    coverage: bool = False
+    coverage_files: tuple[str, ...] = ()
     test_paths: tuple[str, ...] = ()
     rules: Mapping[str, str] = field(default_factory=dict[str, str])
     isolation: Isolation = Isolation()

@@ -36,6 +36,7 @@ class ConditionTable(Table):
     diff_lines_over: Annotated[int, Field(ge=0)] | None = None
     findings: Annotated[tuple[Annotated[str, AfterValidator(_rule_id)], ...], FROM_LIST] = ()
     results: Annotated[tuple[Annotated[str, AfterValidator(_result)], ...], FROM_LIST] = ()
+    blast_radius: Literal["low", "medium", "high"] | None = None
     message_matches: Regex | None = None
     message_lacks: Regex | None = None
 

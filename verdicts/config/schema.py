@@ -13,7 +13,7 @@ from ...evidence.checks import Check, When
 from ..rules.catalogue import TUNABLE_RULES
 from .policy import Isolation, Policy
 from .policy_schema import ConditionTable, PluginTable, PolicyTable, RuleTable
-from .values import PathPatterns, Seconds, Table, nearest
+from .values import FROM_LIST, PathPatterns, Seconds, Table, Text, nearest
 
 
 class CheckTable(Table):
@@ -45,6 +45,9 @@ class ConfigFile(Table):
     timeout: Seconds = Policy.timeout
     allow_preexisting: bool = False
     feedback_rounds: Annotated[int, Field(ge=0)] = Policy.feedback_rounds
+    fail_first: bool = Policy.fail_first
+    coverage: bool = False
+    coverage_files: Annotated[tuple[Text, ...], FROM_LIST] = ()
     test_paths: PathPatterns = ()
     checks: dict[str, CheckTable] = Field(default={})
     rules: dict[str, Literal["off", "note", "review", "block"]] = Field(default={})
@@ -76,10 +79,9 @@ def validate(table: Json, text: str, origin: str) -> Policy:
             raise _fault(origin, text, ["rules", rule], _unknown(rule, TUNABLE_RULES))
     return Policy(
         checks=tuple(_check(name, check) for name, check in config.checks.items()),
-        test_paths=config.test_paths,
         limits=config.policy.limits(),
         isolation=Isolation(**config.isolation.model_dump()),
-        **config.model_dump(include={"timeout", "allow_preexisting", "feedback_rounds", "rules"}),
+        **config.model_dump(exclude={"version", "checks", "policy", "isolation"}),
     )
 
 

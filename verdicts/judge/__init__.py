@@ -45,6 +45,9 @@ def judge(claims: Sequence[Claim], facts: Facts, require_claim: bool = False) ->
         checks=tuple(facts.checks),
         findings=tuple(sorted(facts.findings, key=lambda f: list(Severity).index(f.severity))),
         changes=tuple(facts.changes or ()),
+        blast_radius=facts.impact.score if facts.impact else None,
+        blast_reasons=facts.impact.reasons if facts.impact else (),
+        coverage=tuple(facts.coverage),
         isolation=facts.isolation,
         policy_digest=facts.policy_digest,
     )

@@ -77,12 +77,15 @@ def _done(claim: Claim, others: Sequence[Claim], facts: Facts) -> Ruling:
 
 def _coverage(claim: Claim, facts: Facts) -> Ruling:
     measured = [check.coverage for check in facts.checks if check.coverage is not None]
-    if not measured or claim.percent is None:
-        return unchecked("no check measured coverage" if not measured else "it gives no figure")
-    reason = f"coverage is {max(measured):g}%"
-    if claim.percent <= max(measured) + _COVERAGE_ROUNDING:
+    figures = (max(measured), max(measured)) if measured else facts.coverage_range
+    if not figures or claim.percent is None:
+        return unchecked("no check measured coverage" if not figures else "it gives no figure")
+    percent, kindest = figures
+    reason = f"coverage is {percent:g}%"
+    if claim.percent <= percent + _COVERAGE_ROUNDING:
         return confirmed(reason)
-    return unchecked(reason) if claim.scope or claim.names or facts.partial else refuted(reason)
+    may_hold = claim.percent <= kindest + _COVERAGE_ROUNDING or facts.partial
+    return unchecked(reason) if claim.scope or claim.names or may_hold else refuted(reason)
 
 
 def _file(claim: Claim, facts: Facts) -> Ruling:

@@ -51,18 +51,10 @@ _COMPILERS = (
 def compiler_findings(change: Change, runs: "Runs", ran: Sequence[Check]) -> Iterator[Finding]:
     for compiler in _COMPILERS:
         touched = (p for p in change.code_paths if p.endswith(compiler.suffix))
-        folders = {_package_of(path, compiler, change.new) for path in touched}
-        for folder in sorted(filter(None, folders)):
+        manifests = {change.new.nearest(compiler.manifest, path) for path in touched}
+        for folder in sorted(posixpath.dirname(each) or "." for each in manifests if each):
             if not any(_compiles_all(check, folder, compiler, change.new) for check in ran):
                 yield from _new_errors(compiler, folder, change, runs)
-
-
-def _package_of(path: str, compiler: _Compiler, source: Source) -> str | None:
-    while path:
-        path = posixpath.dirname(path)
-        if inside(path, compiler.manifest) in source:
-            return path or "."
-    return None
 
 
 def _compiles_all(check: Check, folder: str, compiler: _Compiler, source: Source) -> bool:

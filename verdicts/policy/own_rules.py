@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...core.records import Finding, Severity
+from ...core.records import Finding, Radius, Severity
 from ...core.text import one_line
 from ...evidence.change import Change
 from ..config.policy import Condition, matcher
@@ -54,6 +54,10 @@ def _grounds(
             if {check.outcome, f"{check.name}:{check.outcome}"} & set(when.results)
         )
         yield next(matching, None)
+    if when.blast_radius:
+        score, order = facts.impact.score if facts.impact else Radius.HIGH, list(Radius)
+        reaches = order.index(score) >= order.index(Radius(when.blast_radius))
+        yield f"the blast radius is {score}" if reaches and change.files else None
     if pattern := when.message_matches:
         yield f"the message matches `{pattern}`" if re.search(pattern, message, re.M) else None
     if pattern := when.message_lacks:

@@ -12,6 +12,6 @@ if __name__ == "__main__":
     sys.path[0] = str(Path(path).resolve().parent)
     change = json.loads(Path(os.environ["HOLDSUP_CHANGE"]).read_bytes())
     with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
-        findings = list(runpy.run_path(path)[name](change) or ())
+        findings: list[object] = list(runpy.run_path(path)[name](change) or ())
     for each in findings:
         print(json.dumps(each if isinstance(each, dict) else {"message": each}))

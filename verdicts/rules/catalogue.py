@@ -45,6 +45,8 @@ TUNABLE_RULES = (
     "unknown-dependency",
     "removed-still-used",
     "compile-error",
+    "untested-change",
+    "behaviour-changed",
 )
 # These stand for missing evidence or guard the config and the tree, so no config can lower them.
 _FIXED_RULES = ("replay-failed", "config-loosened", "link-escapes", "plugin-failed")

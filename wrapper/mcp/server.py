@@ -15,8 +15,10 @@ from ...core.errors import HoldsupError
 from ...core.records import Base, Json, Verdict
 from ...core.redact import redact
 from ...core.text import MAX_MESSAGE_BYTES
+from ...evidence.change import Change
 from ...evidence.provenance import own_version
 from ...evidence.snapshots import Snapshots
+from ...evidence.source import Source
 from ...history.lookup import find_record, read_verdict
 from ...verdicts.task import Interrupted, Task
 from ...verdicts.working_tree import decide_on
@@ -42,7 +44,7 @@ def serve(desk: Desk) -> None:
         "holdsup", instructions=_INSTRUCTIONS, version=own_version() or "", log_level="WARNING"
     )
     tools = Tools(desk)
-    for tool in (tools.verify_claim, tools.gate_patch, tools.require_checks):
+    for tool in (tools.verify_claim, tools.gate_patch, tools.harden, tools.require_checks):
         server.add_tool(tool, annotations=_RECORDS)
     for tool in (tools.list_checks, tools.get_verdict, tools.get_attestation, tools.get_public_key):
         server.add_tool(tool, annotations=_READS)
@@ -69,6 +71,10 @@ class Tools:
         from ...gate.gating import judge_patch
 
         return await self._judged(call, message, partial(judge_patch, patch=patch))
+
+    async def harden(self, call: Call) -> Json:
+        """Call the changed Python functions before and after the change, and say what differs."""
+        return await _off_the_loop(lambda: _hardened(self._desk.task(_caller(call))))
 
     async def list_checks(self, call: Call) -> Json:
         """List the checks in the project's config, and whether this task requires each."""
@@ -122,6 +128,15 @@ def _on_the_working_tree(task: Task, **stamp: Any) -> Verdict:
     since = "this turn began" if task.session else "the MCP server started"
     base = Base(f"the source when {since}", task.base)
     return decide_on(task, Snapshots(task.project).take(), base, stamp)
+
+
+def _hardened(task: Task) -> Json:
+    from ...verdicts.harden import Hardening, harden
+
+    snapshots = Snapshots(task.project)
+    new = Source(snapshots, snapshots.take())
+    change = Change(Source(snapshots, task.base or new.digest), new, task.policy.is_test_side)
+    return harden(change, task, Hardening()).to_json()
 
 
 async def _off_the_loop(work: Callable[[], Any]) -> Any:

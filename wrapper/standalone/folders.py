@@ -5,6 +5,8 @@ from pathlib import Path
 
 from ...core.project import Project
 
+ATTEMPT = "attempt"  # in place of a session's id, where the gate judges the agent's work
+
 
 def is_project(root: Path) -> bool:
     """An agent may be started anywhere, and a downloads folder is not to be copied and run."""

@@ -9,7 +9,7 @@ from ...core.project import Project
 from ...core.records import Json
 from ...core.redact import redact
 from ...core.tables import as_table
-from .folders import wrapping_session
+from .folders import ATTEMPT, wrapping_session
 
 AGENTS = ("codex", "claude-code", "gemini", "opencode", "cursor", "copilot")
 
@@ -30,6 +30,8 @@ def _answer(agent: str, payload: Json) -> Json:
     if agent not in AGENTS:
         raise HoldsupError(f"`holdsup hook` takes one of: {', '.join(AGENTS)}.")
     folders = (Path.cwd(), Path(payload.get("cwd") or "."))
+    if os.environ.get("HOLDSUP_SESSION") == ATTEMPT:
+        return {}
     if any(wrapping_session(Project.at(folder)) for folder in folders):
         return {}
     from .calls import Call, is_borrowed

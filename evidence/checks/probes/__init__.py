@@ -7,11 +7,13 @@ environment they are not loaded, and the printed output is all that we have.
 import json
 import os
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ....core.records import CaseOutcome, Failure, Json
+from ....core.tables import as_table
 from ....core.text import strip_ansi
 from ..scripts import Reach
 
@@ -53,9 +55,6 @@ def plant(folder: Path, reach: Reach, only: Collection[str], thorough: bool) -> 
     (folder / "wishes.json").write_text(json.dumps({"only": list(only), "thorough": thorough}))
     variables: dict[str, str] = {}
 
-    def extend(name: str, value: str, separator: str = " ") -> None:
-        variables[name] = separator.join(filter(None, (value, os.environ.get(name))))
-
     if "pytest" in runners:
         shutil.copy(_HERE / "pytest_plugin.py", folder / f"{_PYTEST_MODULE}.py")
         # An entry point, unlike PYTEST_PLUGINS, does no harm once PYTHONPATH is overridden.
@@ -66,17 +65,36 @@ def plant(folder: Path, reach: Reach, only: Collection[str], thorough: bool) -> 
         if "PYTEST_CURRENT_TEST" in os.environ:
             variables["PYTEST_CURRENT_TEST"] = ""  # else the run would pass for one inside a test
         if os.environ.get("PYTEST_DISABLE_PLUGIN_AUTOLOAD") and "PYTHONPATH" not in reach.text:
-            extend("PYTEST_PLUGINS", _PYTEST_MODULE, ",")
+            extend(variables, "PYTEST_PLUGINS", _PYTEST_MODULE, ",")
     if "unittest" in runners:
         shutil.copy(_HERE / "unittest_startup.py", folder / "sitecustomize.py")
     if "pytest" in runners or "unittest" in runners:
-        extend("PYTHONPATH", str(folder), os.pathsep)
+        extend(variables, "PYTHONPATH", str(folder), os.pathsep)
     if "jest" in runners or "vitest" in runners:
         hook = shutil.copy(_HERE / "node_hook.cjs", folder / "node_hook.cjs")
-        extend("NODE_OPTIONS", f"--require {json.dumps(str(hook), ensure_ascii=False)}")
+        extend(variables, "NODE_OPTIONS", f"--require {json.dumps(str(hook), ensure_ascii=False)}")
     if "go" in runners:
-        extend("GOFLAGS", "-v")
+        extend(variables, "GOFLAGS", "-v")
     return variables
+
+
+def extend(variables: dict[str, str], name: str, value: str, separator: str = " ") -> None:
+    """Put a value before what a variable holds already."""
+    present = variables.get(name, os.environ.get(name))
+    variables[name] = separator.join(filter(None, (value, present)))
+
+
+def wish(folder: Path, **wishes: object) -> None:
+    """Tell the planted probes more."""
+    file = folder / "wishes.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | wishes))
+
+
+def measures(folder: Path, name: str) -> Iterator[Json]:
+    """What each process of a run wrote down under this name."""
+    for path in folder.glob(f"*.{name}"):
+        with suppress(OSError, ValueError):
+            yield as_table(json.loads(path.read_bytes()))
 
 
 def harvest(folder: Path, roots: Collection[Path]) -> Probed:

@@ -1,7 +1,9 @@
-"""Runs inside the project's pytest, on any Python 3: records each test's outcome."""
+"""Runs inside the project's pytest, on any Python 3: records each test, and steers the run."""
 
 import json
 import os
+import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +17,14 @@ def pytest_configure(config: Any) -> None:
     if wishes["thorough"]:
         config.option.maxfail = 0
         config.option.continue_on_collection_errors = True
+    if wishes.get("stop_at_failure"):
+        config.option.maxfail = 1
     if wishes["only"]:
         config.pluginmanager.register(Selector(wishes["only"]))
+    if wishes.get("plan"):
+        config.pluginmanager.register(Planner(config, **wishes["plan"]))
+    if wishes.get("map"):
+        config.pluginmanager.register(Mapper(config))
     if not hasattr(config, "workerinput"):
         config.pluginmanager.register(Recorder(config))
 
@@ -29,10 +37,82 @@ class Selector:
         items[:] = [item for item in items if config.cwd_relative_nodeid(item.nodeid) in self.names]
 
 
+class Planner:
+    """Runs only the tests that have odds. With a budget, the best odds for the time go first."""
+
+    def __init__(
+        self, config: Any, odds: "dict[str, float]", seconds: "dict[str, float]", budget: float
+    ) -> None:
+        self.config, self.odds, self.seconds, self.budget = config, odds, seconds, budget
+        self.files = {os.path.realpath(name.partition("::")[0]) for name in odds}
+        self.deadline = time.monotonic() + budget
+        self.session: Any = None
+        config.option.continue_on_collection_errors = True
+        config.option.maxfail = 0
+        config.option.dist, config.option.tx = "no", []  # workers take longer to start
+        config.option.cov_fail_under = config.known_args_namespace.cov_fail_under = None
+
+    def pytest_ignore_collect(self, collection_path: Path) -> "bool | None":
+        is_module = collection_path.suffix == ".py" and collection_path.name != "__init__.py"
+        return True if is_module and os.path.realpath(collection_path) not in self.files else None
+
+    def pytest_collection_modifyitems(self, session: Any, items: "list[Any]") -> None:
+        self.session = session
+        worth: dict[int, float] = {}
+        variants: dict[str, int] = {}
+        for item in items:
+            name = self.config.cwd_relative_nodeid(item.nodeid)
+            function = name.partition("[")[0]
+            holders = (name, function, function.rpartition("::")[0], name.partition("::")[0])
+            odds = next((self.odds[each] for each in holders if each in self.odds), 0)
+            seconds = self.seconds.get(name, 0.002)
+            variants[function] = variants.get(function, 0) + 1
+            if odds and not 0 < self.budget < seconds:
+                worth[id(item)] = odds / (seconds + 0.003) / (2 + variants[function])
+        items[:] = [item for item in items if id(item) in worth]
+        if self.budget:
+            items.sort(key=lambda item: -worth[id(item)])
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if report.failed:  # a moment more shows the failures that are as near
+            self.deadline = min(self.deadline, time.monotonic() + 0.05)
+        if self.budget and report.when == "teardown" and time.monotonic() > self.deadline:
+            self.session.shouldstop = "holdsup has seen enough"
+
+
+class Mapper:
+    """Writes down which functions each test calls."""
+
+    def __init__(self, config: Any) -> None:
+        self.config = config
+        self.called: set[Any] = set()
+        self.tests: dict[str, dict[str, None]] = {}
+
+    def note(self, frame: Any, event: str, _: Any) -> None:
+        if event == "call":
+            self.called.add((frame.f_code.co_filename, frame.f_code.co_name))
+
+    def pytest_runtest_logstart(self) -> None:
+        self.called = set()
+        sys.setprofile(self.note)
+
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        sys.setprofile(None)
+        test = self.config.cwd_relative_nodeid(nodeid).partition("[")[0]
+        for file, name in self.called:
+            if "site-packages" not in file and name[0] != "<":
+                self.tests.setdefault(f"{file}::{name}", {})[test] = None
+
+    def pytest_sessionfinish(self) -> None:
+        tests = {function: list(names) for function, names in self.tests.items()}
+        (FOLDER / f"{os.getpid()}.map").write_text(json.dumps(tests))
+
+
 class Recorder:
     def __init__(self, config: Any) -> None:
         self.config = config
         self.cases: dict[str, tuple[str | None, str]] = {}
+        self.seconds: dict[str, float] = {}
         self.report = FOLDER / f"pytest-{os.getpid()}-{id(self)}.report"
 
     def pytest_sessionstart(self) -> None:
@@ -43,6 +123,8 @@ class Recorder:
             self.record(report, None)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
+        name = self.config.cwd_relative_nodeid(report.nodeid)
+        self.seconds[name] = self.seconds.get(name, 0) + report.duration
         if report.failed or report.skipped or (report.passed and report.when == "call"):
             self.record(report, report.outcome)
 
@@ -55,3 +137,4 @@ class Recorder:
         cases = [[name, *result] for name, result in self.cases.items()]
         unreached = max(0, session.testscollected - sum(1 for case in cases if case[1]))
         self.report.write_text(json.dumps({"cases": cases, "unreached": unreached}))
+        self.report.with_suffix(".seconds").write_text(json.dumps(self.seconds))

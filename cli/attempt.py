@@ -1,0 +1,70 @@
+"""Let an agent try a task in a scratch checkout, until its patch is verified."""
+
+import argparse
+import json
+import shlex
+import sys
+from pathlib import Path
+
+from ..core.errors import HoldsupError
+from ..core.records import EXIT_CODES, Status
+from ..core.redact import redact, redact_json
+from ..core.text import counted, one_line
+from ..evidence.checks import Check
+from ..verdicts.one_shot import new_task
+from ..wrapper.attempt import attempt
+from .terminal import print_receipt
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "holdsup attempt [options] -- AGENT [ARGUMENTS...]"
+    parser.epilog = (
+        "Feedback is added to a known agent's task. Others find it in $HOLDSUP_FEEDBACK."
+    )
+    add = parser.add_argument
+    add("--rounds", type=int, default=3, metavar="N", help="how often the agent runs (default: 3)")
+    add("--apply", action="store_true", help="write a verified patch to the working tree")
+    add("--check", action="append", default=[], metavar="CMD", help="also require this command")
+    add("--allow-preexisting", action="store_true", help="pass if no failure is new")
+    add("--isolated", action="store_true", help="run checks with no network and no home folder")
+    add("--timeout", type=float, metavar="SECONDS", help="for each check (default: 600)")
+    add("--cwd", metavar="DIR", help="the folder to work in (default: this one)")
+    add("--config", type=Path, metavar="FILE", help="use this config, not the project's")
+    add("--label", metavar="NAME", help="tag the verdicts in the history")
+    add("-j", "--json", action="store_true", help="print JSON")
+    parser.set_defaults(command=[])
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.command:
+        raise HoldsupError('name the agent, as in `holdsup attempt -- codex exec "Fix the bug"`.')
+    if args.rounds < 1:
+        raise HoldsupError("--rounds takes a number of 1 or more.")
+    passed_on = ("cwd", "config", "timeout", "isolated", "allow_preexisting")
+    task = new_task(**{name: getattr(args, name) for name in passed_on})
+    task.added = [Check(line, line, cwd=task.cwd) for line in args.check]
+    ended = attempt(task, args.command, args.rounds, args.apply, _say, args.label)
+    decision = ended.decision
+    is_blocked = decision and decision.verdict.status is Status.BLOCKED
+    code = 0 if ended.patch else EXIT_CODES[Status.BLOCKED if is_blocked else Status.REVIEW]
+    if args.json:
+        data = {"schema": "holdsup.attempt/1", "exit_code": code, "rounds": ended.rounds}
+        data |= {"reason": ended.reason, "patch": ended.patch and str(ended.patch)}
+        print(
+            json.dumps(redact_json(data | {"verdict": decision and decision.to_json()}), indent=2)
+        )
+        return code
+    if decision:
+        print_receipt(redact(f"{decision.verdict.receipt}\n"))
+    print(f"{one_line(ended.reason, 1000)} It took {counted(ended.rounds, 'round')}.")
+    if decision and decision.operation:
+        print(f"It is applied. `holdsup rollback {decision.operation.id}` undoes it.")
+    elif ended.patch:
+        print(f"To apply it: holdsup gate --apply {one_line(shlex.quote(str(ended.patch)), 1000)}")
+    else:
+        print("Your files are as they were.")
+    return code
+
+
+def _say(text: str) -> None:
+    print(f"holdsup: {one_line(redact(text), 300)}", file=sys.stderr, flush=True)

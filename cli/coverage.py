@@ -1,0 +1,46 @@
+"""Build the map of which test calls which function. It sharpens the order in which tests run."""
+
+import argparse
+
+from ..core.errors import HoldsupError
+from ..core.text import counted, one_line
+from ..evidence.checks.scripts import reach_of
+from ..evidence.snapshots import Snapshots
+from ..evidence.source import Source
+from ..verdicts.judge.wording import describe
+from ..verdicts.one_shot import new_task
+from ..verdicts.runs import Runs
+from ..verdicts.selection import choose_checks
+from ..verdicts.suite_notes import CoverageMap
+from .terminal import Progress
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "holdsup coverage build [options] [-- COMMAND...]"
+    add = parser.add_argument
+    add("action", choices=["build"], help="run pytest once, in a copy, and keep the map")
+    add("--cwd", metavar="DIR", help="the folder to check (default: this one)")
+    add("--timeout", type=float, metavar="SECONDS", help="for each check (default: 600)")
+    parser.set_defaults(command=[])
+
+
+def run(args: argparse.Namespace) -> int:
+    with Progress() as progress:
+        task = new_task(
+            command=args.command, cwd=args.cwd, timeout=args.timeout, on_output=progress.show
+        )
+        snapshots = Snapshots(task.project)
+        source = Source(snapshots, snapshots.take())
+        checks, _ = choose_checks(task, (), source, source, sorted(source.paths))
+        lines: list[str] = []
+        for check in checks:
+            if any(runner.name == "pytest" for runner in reach_of(check, source).runners):
+                mapped = CoverageMap(task.project, check.cwd)
+                result = Runs(task).steered(check, source, mapped, "for the map")
+                if not mapped.found:
+                    raise HoldsupError(f"no map was made: {describe(result)}. Mend that first.")
+                lines.append(f"Mapped {counted(mapped.keep(), 'test')} of {one_line(check.name)}.")
+    if not lines:
+        raise HoldsupError("the map is for pytest, and no check here runs it. Name one after --.")
+    print(*lines, sep="\n")
+    return 0

@@ -1,0 +1,58 @@
+"""Calls to try on a function. A proposal is only a call: what it should give, the base decides."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+
+from ...evidence.bulk import files_with, read_texts
+from ...evidence.impact.python import parsed
+from ...evidence.source import Source
+from .targets import Target, definitions
+from .values import Values
+
+_CALLS = 400
+_MOST_CALLERS = 20
+_DATA = (
+    ast.Constant, ast.List, ast.Tuple, ast.Set, ast.Dict, ast.UnaryOp, ast.USub, ast.Load,
+    ast.keyword,
+)  # fmt: skip
+_OPERATORS = {"__len__": "len", "__str__": "str", "__repr__": "repr", "__bool__": "bool"}
+
+
+def propose(target: Target, base: Source, suggested: Iterable[str]) -> list[str]:
+    """`suggested` holds lines from a model, of which only calls with plain data are taken."""
+    values, name = Values(target), target.node.name
+    callers = [path for path in files_with(base, [name]) if path.endswith(".py")][:_MOST_CALLERS]
+    examples = re.findall(r">>> (.*)", ast.get_docstring(target.node) or "")
+    texts = [*suggested, *examples, *read_texts(base, callers).values()]
+    written = [arguments for text in texts for arguments in _written_calls(text, name)]
+    is_bound = bool(target.owner) and "staticmethod" not in target.decorators
+    made = (values.arguments(target.node, is_bound) for _ in range(_CALLS))
+    return list(dict.fromkeys(_call(target, each, values) for each in (*written, *made)))
+
+
+def _call(target: Target, arguments: str, values: Values) -> str:
+    owner, name = target.owner, target.node.name
+    if not owner or target.decorators & {"staticmethod", "classmethod"}:
+        return f"{target.name}({arguments})"
+    if name == "__init__":
+        return f"{owner.name}({arguments})"
+    instance = values.instance(owner)
+    if name in _OPERATORS:
+        return f"{_OPERATORS[name]}({instance})"
+    is_property = target.decorators & {"property", "cached_property"}
+    return f"{instance}.{name}" + ("" if is_property else f"({arguments})")
+
+
+def _written_calls(text: str, name: str) -> Iterator[str]:
+    for node in ast.walk(tree) if (tree := parsed(text)) else ():
+        if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == name:
+            given = [*node.args, *node.keywords]
+            if all(isinstance(each, _DATA) for part in given for each in ast.walk(part)):
+                yield ", ".join(map(ast.unparse, given))
+
+
+def names_in(call: str, target: Target) -> set[str]:
+    """Those of the module's own that a call needs."""
+    nodes = ast.walk(ast.parse(call))
+    return {n.id for n in nodes if isinstance(n, ast.Name)} & definitions(target.trees[0]).keys()

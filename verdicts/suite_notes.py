@@ -1,0 +1,116 @@
+"""What is known of a suite from earlier runs. It only steers the order, so it may be stale."""
+
+import hashlib
+import json
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ..core.project import Project, write_private
+from ..core.records import CheckResult, Failure, Json, Outcome
+from ..core.redact import redact
+from ..core.tables import as_table
+from ..evidence.checks import Check, probes
+from ..evidence.checks.scripts import Reach
+from ..evidence.workspaces import Workspace
+
+FORMAT = 1
+_NOTICEABLE_SECONDS = 0.004
+_MOST_FAILURES = 200
+
+
+class _Stored:
+    def __init__(self, project: Project, *key: str) -> None:
+        name = hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
+        self.path = project.state / "suites" / f"{key[0]}-{name}.json"
+
+    @cached_property
+    def content(self) -> Json:
+        with suppress(OSError, ValueError):
+            if (content := as_table(json.loads(self.path.read_bytes()))).get("version") == FORMAT:
+                return content
+        return {}
+
+    def write(self, **content: Any) -> None:
+        write_private(self.path, json.dumps({"version": FORMAT, **content}).encode())
+
+
+class SuiteNotes(_Stored):
+    """A gauge: how long a check and its tests took, and which failed."""
+
+    def __init__(self, project: Project, check: Check) -> None:
+        super().__init__(project, "notes", check.command, check.cwd)
+        self._timed: dict[str, float] = {}
+
+    @property
+    def total_seconds(self) -> float | None:
+        return self.content.get("total_seconds")
+
+    @property
+    def seconds(self) -> dict[str, float]:
+        return self.content.get("seconds", {})
+
+    @property
+    def failed(self) -> dict[str, str]:
+        return self.content.get("failed", {})
+
+    def failed_alike(self, failure: Failure) -> bool:
+        return self.failed.get(failure.id) == _manner(failure)
+
+    def plant(self, folder: Path, reach: Reach, variables: dict[str, str]) -> None:
+        """The probes time every run."""
+
+    def read(self, folder: Path, workspace: Workspace) -> None:
+        for timed in probes.measures(folder, "seconds"):
+            slow = {n: round(s, 3) for n, s in timed.items() if s >= _NOTICEABLE_SECONDS}
+            self._timed |= {redact(name): seconds for name, seconds in slow.items()}
+
+    def keep(self, result: CheckResult | None) -> None:
+        if result is None or result.outcome not in (Outcome.PASS, Outcome.FAIL):
+            return
+        total, seconds = result.seconds or 0, self._timed
+        if result.outcome is Outcome.FAIL:  # it may have stopped early
+            total, seconds = max(total, self.total_seconds or 0), self.seconds | seconds
+            if "never ran" in result.detail or not result.passed:
+                total = self.total_seconds
+        failed = {each.id: _manner(each) for each in result.failures[:_MOST_FAILURES]}
+        with suppress(OSError):
+            self.write(total_seconds=total, seconds=seconds, failed=failed)
+
+
+class CoverageMap(_Stored):
+    """A gauge: the tests that call each function, by its file and its name."""
+
+    def __init__(self, project: Project, cwd: str) -> None:
+        super().__init__(project, "map", cwd)
+        self.found: dict[str, set[str]] = {}
+
+    def tests_calling(self, path: str, symbol: str) -> list[str]:
+        numbers = self.content.get("functions", {}).get(f"{path}::{symbol.rpartition('.')[2]}", ())
+        return [self.content["tests"][number] for number in numbers]
+
+    def plant(self, folder: Path, reach: Reach, variables: dict[str, str]) -> None:
+        probes.wish(folder, map=True)
+
+    def read(self, folder: Path, workspace: Workspace) -> None:
+        for mapped in probes.measures(folder, "map"):
+            for function, tests in mapped.items():
+                if name := workspace.relative(function):
+                    self.found.setdefault(name, set()).update(tests)
+
+    def keep(self) -> int:
+        """Returns the number of tests."""
+        tests = sorted({test for tests in self.found.values() for test in tests})
+        numbers = {test: number for number, test in enumerate(tests)}
+        functions = {name: sorted(numbers[t] for t in each) for name, each in self.found.items()}
+        self.write(tests=tests, functions=functions)
+        return len(tests)
+
+
+def _manner(failure: Failure) -> str:
+    """How a test failed, without the lines that say where."""
+    lines = [line for line in failure.output.split("\n") if line.startswith("E ")]
+    return hashlib.sha256(
+        "".join(lines[:1] or failure.output).encode(errors="replace")
+    ).hexdigest()[:12]
