@@ -13,7 +13,7 @@ from ..core.project import write_private
 from ..core.records import Base, Status
 from ..core.text import decode, printable
 from ..evidence.checks.environment import project_environment
-from ..evidence.git import clean_environment, git
+from ..evidence.git import clean_environment
 from ..evidence.snapshots import Snapshots
 from ..evidence.workspaces import require
 from ..evidence.workspaces.scratch import Scratch, scratch_checkout
@@ -28,7 +28,6 @@ from .transcripts.aider import AiderReader
 
 _PROMPT_FLAGS = {"aider": ("--message", "--msg", "-m"), "gemini": ("--prompt", "-p")}
 _MESSAGE_BYTES = 1 << 16
-_IDENTITY = ("-c", "user.name=holdsup", "-c", "user.email=holdsup@localhost")
 
 
 @dataclass(frozen=True)
@@ -60,8 +59,6 @@ def attempt(
     start = judged = snapshots.take()
     decision, feedback = None, ""
     with scratch_checkout(snapshots, start) as scratch:
-        # The agent's `git diff` then shows its own work, and not the user's.
-        git(scratch.folder, *_IDENTITY, "commit", "--all", "--quiet", "--message=Work so far")
         for number in range(1, rounds + 1):
             say(f"round {number} of {rounds}")
             code, message = _run(agent, _told(command, prompt, feedback), feedback, scratch, task)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...core.project import Project
+from ..git import git
 from ..snapshots import Snapshots
 from ..snapshots.checkout import Checkout
 from ..snapshots.worktree import Worktree
@@ -12,7 +13,13 @@ from .confinement import Confinement
 from .portable import PortableCopy
 from .processes import Launch
 from .provisions import survey
+from .repositories import BORROWED
 from .workspace import temporary_folder
+
+_OWN_COMMIT = (
+    "user.name=holdsup", "user.email=holdsup@localhost", "commit.gpgSign=false",
+    "core.hooksPath=/dev/null",
+)  # fmt: skip
 
 
 class Scratch:
@@ -24,6 +31,11 @@ class Scratch:
         checkout.move_to(digest)
         self._copy = PortableCopy("copy", root, home, home, checkout, Confinement())
         self._copy.furnish(survey(root, snapshots.ignored(), checkout))
+        if (objects := self.folder / BORROWED).exists():  # aider's git library needs a whole path
+            (self.folder / ".git/objects/info/alternates").write_bytes(bytes(objects) + b"\n")
+            # The agent's `git diff` then shows its own work, and not the user's.
+            settings = (word for setting in _OWN_COMMIT for word in ("-c", setting))
+            git(self.folder, *settings, "commit", "--all", "--quiet", "--message=Work so far")
         self._start, self._as_furnished = digest, self._read()
 
     @property

@@ -13,7 +13,10 @@ ARGUMENTS = {"aider": ["--message", TASK], "codex": ["exec", "-s", "workspace-wr
 
 @pytest.mark.parametrize("agent", ARGUMENTS)
 def test_the_agent_is_told_of_its_failure_and_only_its_fix_is_applied(repo, stage, agent):
-    scene = stage(adds("a - b"), adds("b + a"))
+    # The model's own edit blocks for aider would quote the project's file, not the scratch one.
+    block = "calc.py\n```\n<<<<<<< SEARCH\n    return a - b\n=======\n    return b + a\n"
+    fix = {"say": f"{block}>>>>>>> REPLACE\n```\n\nDone."} if agent == "aider" else adds("b + a")
+    scene = stage(adds("a - b"), fix)
     head = repo.git("rev-parse", "HEAD")
     argv = [*getattr(scene, agent)(), *ARGUMENTS[agent]]
     done = repo.holdsup("attempt", "--apply", "--", *argv, env=scene.env)
