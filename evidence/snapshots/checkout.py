@@ -1,5 +1,6 @@
 """A lasting folder that is moved from one snapshot to the next, which is faster than a new one."""
 
+import errno
 import os
 import shutil
 import stat
@@ -29,6 +30,20 @@ def remove(path: Path) -> None:
         shutil.rmtree(path)
 
 
+def _drop_stale_bytecode(folder: Path) -> None:
+    """Python compares whole seconds, and so would miss an edit of the same size."""
+    try:
+        for file in folder.iterdir():
+            source = folder.with_name(f"{file.name.partition('.')[0]}.py")
+            is_plain = source.is_file() and not source.is_symlink() and file.suffix == ".pyc"
+            if not (is_plain and source.stat().st_ctime_ns < file.lstat().st_mtime_ns):
+                remove(file)
+        folder.rmdir()
+    except OSError as error:
+        if error.errno != errno.ENOTEMPTY:
+            remove(folder)
+
+
 class Checkout:
     def __init__(self, store: Store, folder: Path, index: Path) -> None:
         self._store = store
@@ -53,7 +68,7 @@ class Checkout:
         self._folders = set(split(self._store.git("ls-tree", "-rdz", "--name-only", digest)))
 
     def sweep(self, spared: Collection[str]) -> None:
-        """Delete all that is not in the snapshot, apart from the `spared` paths."""
+        """Delete all that is not in the snapshot, apart from `spared` and sound bytecode."""
         kept = self.files | set(map(os.fsencode, spared))
         parents = {os.fsencode(parent) for path in spared for parent in Path(path).parents}
         top = os.fsencode(self.folder) + b"/"
@@ -69,6 +84,8 @@ class Checkout:
                 wanted = path in self._folders or path in parents
                 if wanted and entry.is_dir(follow_symlinks=False):
                     pending.append(path + b"/")
+                elif entry.name == b"__pycache__" and entry.is_dir(follow_symlinks=False):
+                    _drop_stale_bytecode(Path(os.fsdecode(entry.path)))
                 else:
                     remove(Path(os.fsdecode(entry.path)))
 
