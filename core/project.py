@@ -3,8 +3,11 @@
 import hashlib
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+_LEAST_ROOM = 1 << 20
 
 
 def state_home() -> Path:
@@ -53,6 +56,19 @@ class Project:
     @property
     def name(self) -> str:
         return self.root.name
+
+    @property
+    def state_trouble(self) -> str | None:
+        """A warning, where the state folder cannot be written or its disk is full."""
+        with suppress(OSError):
+            disk = os.statvfs(self.folder())
+            has_room = not disk.f_blocks or disk.f_bavail * disk.f_frsize > _LEAST_ROOM
+            if has_room and os.access(self.state, os.W_OK):
+                return None
+        return (
+            f"Warning: {self.state} is full or cannot be written, so nothing goes into the "
+            "history. Set HOLDSUP_HOME to another folder."
+        )
 
     def folder(self, *parts: str) -> Path:
         """A folder inside this project's state, created on first use."""

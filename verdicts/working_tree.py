@@ -1,6 +1,5 @@
 """Bind a one-shot task to the working tree, its base and the base's config, and decide it."""
 
-import os
 from collections.abc import Generator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -73,19 +72,12 @@ def decide_on(task: Task, source: str, base: Base, stamp: dict[str, Any]) -> Ver
 @contextmanager
 def _usable_state(task: Task) -> Generator[None]:
     """Snapshots need somewhere to live, even where the state folder cannot be written."""
-    try:
-        usable = os.access(task.project.folder(), os.W_OK)
-    except OSError:
-        usable = False
-    if usable:
+    if not (warning := task.project.state_trouble):
         yield
         return
     import tempfile
 
-    task.notes.append(
-        f"Warning: {task.project.state} cannot be written, so this verdict is not in the history. "
-        "Set HOLDSUP_HOME to a folder that can."
-    )
+    task.notes.append(warning)
     with tempfile.TemporaryDirectory(prefix="holdsup-", ignore_cleanup_errors=True) as scratch:
         task.project = replace(task.project, state=Path(scratch))
         yield

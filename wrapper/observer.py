@@ -9,11 +9,14 @@ import select
 import socket
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..core.errors import HoldsupError
+from ..core.project import Project
 from ..core.text import counted
+from ..evidence.snapshots.store import GitError
+from ..evidence.workspaces.workspace import temporary_folder
 from ..history.artifacts import recording_path
 from ..verdicts.session import Session
 from .agents import recognise
@@ -34,13 +37,16 @@ _SAY_WAITING_AFTER = 0.5
 def observe(
     relay: socket.socket, options: WrapOptions, size: tuple[int, int], interactive: bool
 ) -> None:
-    channel = Channel()
-    try:
-        Observer(relay, channel, options, size, interactive).run()
-    except HoldsupError as error:
-        relay.sendall(Frame(Kind.REFUSED, str(error).encode(errors="replace")).pack())
-    finally:
-        channel.close()
+    with ExitStack() as stack:
+        if warning := Project.at(Path.cwd()).state_trouble:
+            os.environ["HOLDSUP_HOME"] = str(stack.enter_context(temporary_folder()))
+        stack.callback((channel := Channel()).close)
+        try:
+            Observer(relay, channel, options, size, interactive, warning).run()
+        except GitError:  # ours, and no reason to keep the agent from running
+            raise
+        except HoldsupError as error:
+            relay.sendall(Frame(Kind.REFUSED, str(error).encode(errors="replace")).pack())
 
 
 class Observer:
@@ -51,6 +57,7 @@ class Observer:
         options: WrapOptions,
         size: tuple[int, int],
         interactive: bool,
+        warning: str | None,
     ) -> None:
         self._relay, self._channel = relay, channel
         self._unpacker = Unpacker()
@@ -85,6 +92,7 @@ class Observer:
         if launch.without_signals:
             self._native = None
             launch.remarks.append(f"{launch.without_signals}, so turns are read from the screen.")
+        launch.remarks.extend([warning] if warning else [])
         reachable = self._native is not None and self._native.takes_feedback(command)
         self._turns.feedback = options.feedback and reachable
         if options.feedback and not reachable:
