@@ -4,7 +4,7 @@ PARTS := claims cli core evidence gate history tui verdicts wrapper
 # CI adds --no-skips.
 PYTEST_FLAGS ?=
 
-.PHONY: demo test test-agents lint constraints
+.PHONY: demo test test-agents lint bench constraints
 
 demo: .venv/installed
 	@$(BIN)/holdsup demo
@@ -21,6 +21,16 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/basedpyright
 	$(BIN)/lint-imports
+
+# The benchmarks on real repositories take a clone; docs/benchmarks.md has their commands.
+bench: .venv/installed-dev
+	$(PYTHON) -m venv .tools/peers
+	.tools/peers/bin/pip install --quiet cngx==0.2.0 greenlock pytest
+	$(BIN)/python benchmarks/claims_speed.py --cngx-python .tools/peers/bin/python
+	$(BIN)/python benchmarks/log_speed.py --cngx .tools/peers/bin/cngx
+	$(BIN)/python benchmarks/gate_cost.py --greenlock $(CURDIR)/.tools/peers/bin/greenlock
+	set -e; for name in wrap_speed verify_overhead snapshot_speed impact_speed history_speed \
+		history_tools_speed audit_memory drift_simulation soak; do $(BIN)/python benchmarks/$$name.py; done
 
 # Pin what pyproject.toml resolves to today.
 constraints:

@@ -10,7 +10,7 @@ import sys
 
 from ..core.errors import HoldsupError
 from ..core.text import printable
-from ..gate import recover
+from ..gate.recovery import recover
 from .verbs import VERBS, overview, parser_for
 
 USAGE_ERROR = 2

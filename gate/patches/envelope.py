@@ -50,8 +50,11 @@ def _plain(data: bytes) -> bytes:
 def _add_mail(patch: Patch, text: bytes) -> None:
     import email.policy
     import email.utils
+    from email.headerregistry import HeaderRegistry
 
-    mail = email.message_from_bytes(text, policy=email.policy.default)
+    # Every header as plain text: the library's parser of addresses crashes on malformed ones.
+    as_text = email.policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
+    mail = email.message_from_bytes(text, policy=as_text)
     parts = (part.get_payload(decode=True) for part in mail.walk())
     body = _plain(b"".join(part for part in parts if isinstance(part, bytes)))
     # A diff that the commit's message only quotes must not be applied.
@@ -65,5 +68,6 @@ def _add_mail(patch: Patch, text: bytes) -> None:
         subject = re.sub(r"^(?:\[[^\]]*\]\s*)+", "", str(mail.get("Subject", "")))
         patch.steps.append(sections)
         patch.message += f"{subject}\n\n{decode(prose).strip()}".strip() + "\n\n"
-        name, address = email.utils.parseaddr(str(mail.get("From", "")))
+        name, _, address = str(mail.get("From", "")).strip().removesuffix(">").rpartition("<")
+        name = email.utils.unquote(name.strip())
         patch.author = patch.author or ((name or address, address) if address else None)

@@ -5,7 +5,8 @@ import pytest
 
 from holdsup.core.errors import HoldsupError
 from holdsup.core.project import Project
-from holdsup.gate import gate, recover
+from holdsup.gate import gate
+from holdsup.gate.recovery import recover
 from holdsup.gate.rolling_back import operations
 from holdsup.history.journal import Journal
 from support.patches import git_bytes, killed_at, picture, taken_back

@@ -10,7 +10,8 @@ import pytest
 
 from holdsup.core.errors import HoldsupError
 from holdsup.core.project import Project
-from holdsup.gate import gate, recover
+from holdsup.gate import gate
+from holdsup.gate.recovery import recover
 from holdsup.gate.refusal import Refusal
 from holdsup.gate.rolling_back import operations, roll_back
 from holdsup.history.journal import Journal

@@ -6,7 +6,7 @@ import pytest
 
 from holdsup.core.errors import HoldsupError
 from holdsup.core.project import Project
-from holdsup.gate import recover
+from holdsup.gate.recovery import recover
 from holdsup.gate.refusal import Refusal
 from holdsup.gate.rolling_back import roll_back
 from holdsup.history.journal import Journal

@@ -1,0 +1,89 @@
+"""The manual, set against the real commands, flags, keys and rules."""
+
+import json
+import os
+import re
+import runpy
+import shlex
+import subprocess
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from holdsup.cli.completion import flags_of
+from holdsup.cli.verbs import LISTED, overview
+from holdsup.verdicts.config.loading import ConfigText
+from holdsup.verdicts.rules.catalogue import RULES
+from support.repos import FIXTURES, holdsup, needs
+
+ROOT = Path(__file__).parents[2]
+PAGES = {path: path.read_text() for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))}
+MANUAL = "\n".join(PAGES.values())
+SCHEMAS = runpy.run_path(str(ROOT / "docs/schemas.py"))["schemas"]()
+
+
+def test_help_fits_one_screen_and_leads_with_the_main_verbs():
+    lines = overview().split("\n")
+    assert len(lines) < 24 and max(map(len, lines)) <= 80
+    assert LISTED[:3] == ("wrap", "watch", "verify")
+
+
+def test_every_verb_is_documented_and_every_flag_beside_one_exists():
+    assert [verb for verb in LISTED if not re.search(rf"(holdsup |`){verb}\b", MANUAL)] == []
+    used = re.findall(rf"holdsup ({'|'.join(LISTED)})\b((?: (?!-- )[^\s`|#&]+)*)", MANUAL)
+    known = {verb: flags_of(verb) for verb in LISTED}
+    flags = [(verb, flag) for verb, rest in used for flag in re.findall(r" (--[\w-]+)", rest)]
+    assert len(flags) > 40 and [pair for pair in flags if pair[1] not in known[pair[0]]] == []
+
+
+def test_every_config_key_and_rule_is_documented_and_every_example_is_valid():
+    tables = [SCHEMAS["config"], *SCHEMAS["config"]["$defs"].values()]
+    names = {*RULES, *(key for table in tables for key in table["properties"])}
+    assert sorted(name for name in names if not re.search(rf"`\[?{name}\b", MANUAL)) == []
+    examples = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
+    assert examples and all(ConfigText(text=text).parse() for text in examples)
+
+
+def test_every_link_leads_somewhere():
+    for page, text in PAGES.items():
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = (page.parent / name).resolve() if name else page
+            headings = re.findall(r"(?m)^#+ (.*)", PAGES.get(target, ""))
+            anchors = {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+            assert target.exists() and anchor in {"", *anchors}, (page.name, name, anchor)
+
+
+@pytest.mark.parametrize("name", SCHEMAS)
+def test_the_published_schemas_are_current(name):
+    assert json.loads((ROOT / f"docs/{name}.schema.json").read_text()) == SCHEMAS[name]
+
+
+def test_the_readmes_commands_run_and_their_verdicts_fit_the_schema(repo):
+    repo.replace("calc.py", "a + b", "b + a")
+    repo.write({"fix.diff": repo.git("diff") + "\n"})
+    repo.git("checkout", "calc.py")
+    env = {name: os.environ[name] for name in ("PATH", "HOLDSUP_HOME")}
+    repo.write({"ci.log": "2 passed in 0.01s\n"})
+    lines = re.findall(
+        r"(?m)^holdsup ((?:verify|gate|audit|doctor).*?)(?: +#.*)?$", PAGES[ROOT / "README.md"]
+    )
+    assert len(lines) >= 4
+    for line in lines:
+        done = repo.holdsup(
+            *shlex.split(line), env=env | {"HOME": str(repo.root.with_name("home"))}
+        )
+        assert done.returncode == 0, (line, done.stdout, done.stderr)
+    stored = (
+        repo.holdsup("log", "--json").stdout + (FIXTURES / "exports/verdicts.jsonl").read_text()
+    )
+    for line in stored.splitlines():
+        jsonschema.validate(json.loads(line), SCHEMAS["verdict"])
+
+
+@needs("bash")
+@pytest.mark.parametrize(("typed", "offered"), [("wr", "wrap"), ("verify --fail", "--fail-fast")])
+def test_bash_completes_verbs_and_flags(typed, offered):
+    ask = f"COMP_WORDS=(holdsup {typed}); COMP_CWORD={len(typed.split())}; _holdsup"
+    script = f'{holdsup("completion", "bash").stdout}\n{ask}; echo "${{COMPREPLY[@]}}"'
+    assert subprocess.check_output(["bash", "-c", script], text=True) == f"{offered}\n"
