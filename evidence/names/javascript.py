@@ -122,7 +122,9 @@ class JavaScriptWorld(World):
             for name in set(imported.names.values()) - {"*"}:
                 yield from self._unexported(importer, imported, name, imported.node)
         elif not self._may_be_built(importer, module):
-            yield Gap("import", module, line, "does not exist", True)
+            # Data may be written before the call that loads it.
+            is_late = imported.node.type in trees.CALLS and module.endswith(".json")
+            yield Gap("import", module, line, "does not exist", not is_late)
 
     def _unexported(self, importer: str, imported: Import, name: str, node: Node) -> Iterator[Gap]:
         if name in _OF_EVERY_OBJECT or self._modules.may_export(

@@ -68,6 +68,11 @@ def test_what_does_not_exist_is_found_in_code_that_no_test_runs(repo, rule, path
     assert found.startswith(rule) and not found.endswith("note")
 
 
+def test_data_that_may_be_written_at_run_time_does_not_block(repo):
+    repo.write({"a.js": "exports.read = () => require('./written.json');\n"})
+    assert rules(repo) == ["unknown-import:review"]
+
+
 def test_a_removed_symbol_that_is_still_used_is_found(repo):
     repo.write({"report.py": "from calc import half\n\nX = half(2)\n"})
     repo.commit()
