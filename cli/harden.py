@@ -40,6 +40,6 @@ def run(args: argparse.Namespace) -> int:
     print(f"{paint('REVIEW')}  {report.summary}" if code else report.summary)
     for each in findings:
         print(f"\n  {one_line(each.path or '')}:{each.line or 1}\n  {one_line(each.message, 500)}")
-    print(*report.gaps, *(f"Wrote {one_line(path)}." for path in written), sep="\n")
+    print("", *report.gaps, *(f"Wrote {one_line(path)}." for path in written), sep="\n")
     print(f"base: {one_line(base.description)}")
     return code

@@ -1,8 +1,7 @@
 """Judge a change, and put it in place only if it is verified."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Unpack
 
 from ..core.errors import HoldsupError
 from ..core.records import Json, Status, Verdict
@@ -11,7 +10,7 @@ from ..evidence.base import require_commit
 from ..evidence.git import resolve_commit
 from ..evidence.provenance import own_version
 from ..evidence.snapshots import Snapshots
-from ..verdicts.one_shot import StrPath, new_task
+from ..verdicts.one_shot import Options, new_task
 from ..verdicts.receipts import receipt
 from ..verdicts.recording import record
 from ..verdicts.task import Task
@@ -50,23 +49,10 @@ def gate(
     apply: bool = False,
     branch: str | None = None,
     base: str | None = None,
-    command: Sequence[str] | str = (),
-    checks: Sequence[str] = (),
-    cwd: StrPath | None = None,
-    config: StrPath | None = None,
     label: str | None = None,
-    timeout: float | None = None,
-    require_claim: bool = False,
-    allow_preexisting: bool = False,
-    isolated: bool = False,
-    trust: bool = False,
-    fail_fast: bool = False,
-    quick: bool = False,
-    coverage: bool = False,
-    coverage_files: Sequence[StrPath] = (),
     harden: bool = False,
     unconfined: bool = False,
-    on_output: Callable[[bytes], None] | None = None,
+    **options: Unpack[Options],
 ) -> Decision:
     """Judge the text of a patch, the staged changes or the working changes.
 
@@ -77,24 +63,8 @@ def gate(
         raise HoldsupError("a patch and --staged were both given. Give one of them.")
     if apply and branch is not None:
         raise HoldsupError("--apply and --branch were both given. Give one of them.")
-    recovered = recover(cwd)
-    task = new_task(
-        message,
-        command=command,
-        checks=checks,
-        cwd=cwd,
-        config=config,
-        timeout=timeout,
-        require_claim=require_claim,
-        allow_preexisting=allow_preexisting,
-        isolated=isolated,
-        trust=trust,
-        fail_fast=fail_fast,
-        quick=quick,
-        coverage=coverage,
-        coverage_files=coverage_files,
-        on_output=on_output,
-    )
+    recovered = recover(options.get("cwd"))
+    task = new_task(message, **options)
     task.notes += recovered
     if harden:
         from ..verdicts.harden import Hardening, confined

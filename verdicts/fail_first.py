@@ -71,7 +71,11 @@ def run_a_part(
     total = notes.total_seconds
     is_slow = total >= _SLOW_SUITE if total else is_asked
     runner = _steerable_runner(check, source) if is_slow or task.quick else None
-    if not runner or runs.in_session(check, source):
+    if (
+        not runner
+        or (runner == "pytest" and notes.lost_the_probe)
+        or runs.in_session(check, source)
+    ):
         return None
     scout = _Scout(check, runner, runs, change, notes)
     odds = scout.odds(foresight.impact(patient=True))

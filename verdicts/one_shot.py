@@ -5,6 +5,7 @@ import os
 import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
@@ -17,54 +18,43 @@ from .task import Task
 StrPath = str | os.PathLike[str]
 
 
+class Options(TypedDict, total=False):
+    """What `verify` and `gate` share. Each is a flag of theirs; `checks` is `--with`."""
+
+    command: Sequence[str] | str
+    checks: Sequence[str]
+    cwd: StrPath | None
+    config: StrPath | None
+    timeout: float | None
+    require_claim: bool
+    allow_preexisting: bool
+    isolated: bool
+    trust: bool
+    fail_fast: bool
+    quick: bool
+    coverage: bool
+    coverage_files: Sequence[StrPath]
+    on_output: Callable[[bytes], None] | None  # gets the checks' output, and b"" during silence
+
+
 def verify(
     message: str = "",
     *,
-    command: Sequence[str] | str = (),
     evidence: Sequence[StrPath] = (),
-    checks: Sequence[str] = (),
     base: str | None = None,
     from_commit: str | None = None,
-    cwd: StrPath | None = None,
-    config: StrPath | None = None,
     label: str | None = None,
-    timeout: float | None = None,
-    require_claim: bool = False,
-    allow_preexisting: bool = False,
-    isolated: bool = False,
-    trust: bool = False,
-    fail_fast: bool = False,
-    quick: bool = False,
-    coverage: bool = False,
-    coverage_files: Sequence[StrPath] = (),
-    on_output: Callable[[bytes], None] | None = None,
+    **options: Unpack[Options],
 ) -> Verdict:
     """Check a message, record the verdict and return it. Bad input raises `HoldsupError`.
 
-    The arguments are the flags of `holdsup verify`. `on_output` gets what the checks print, and
-    b"" while they are silent.
+    The arguments are the flags of `holdsup verify`.
     """
-    if command and evidence:
+    task = new_task(message, **options)
+    if evidence and task.given:
         raise HoldsupError("a log and a command were both given. Give one of them.")
-    if evidence and (quick or coverage or coverage_files):
+    if evidence and (task.quick or task.coverage or task.coverage_files):
         raise HoldsupError("--quick and --coverage need a run, and a log was given. Drop one.")
-    task = new_task(
-        message,
-        command=command,
-        checks=checks,
-        cwd=cwd,
-        config=config,
-        timeout=timeout,
-        require_claim=require_claim,
-        allow_preexisting=allow_preexisting,
-        isolated=isolated,
-        trust=trust,
-        fail_fast=fail_fast,
-        quick=quick,
-        coverage=coverage,
-        coverage_files=coverage_files,
-        on_output=on_output,
-    )
     project = task.project
     if from_commit:
         task.message = commit_message(project, from_commit)
@@ -84,25 +74,12 @@ def verify(
     return decide_on_working_tree(task, chosen, label=label)
 
 
-def new_task(
-    message: str = "",
-    *,
-    command: Sequence[str] | str = (),
-    checks: Sequence[str] = (),
-    cwd: StrPath | None = None,
-    config: StrPath | None = None,
-    timeout: float | None = None,
-    require_claim: bool = False,
-    allow_preexisting: bool = False,
-    isolated: bool = False,
-    trust: bool = False,
-    fail_fast: bool = False,
-    quick: bool = False,
-    coverage: bool = False,
-    coverage_files: Sequence[StrPath] = (),
-    on_output: Callable[[bytes], None] | None = None,
-) -> Task:
-    """Check the options that `verify` and `gate` share. The task has no source or base yet."""
+def new_task(message: str = "", **options: Unpack[Options]) -> Task:
+    """Check the options. The task has no source or base yet."""
+    if unknown := options.keys() - Options.__annotations__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    cwd, config, timeout = options.get("cwd"), options.get("config"), options.get("timeout")
+    command, checks = options.get("command"), options.get("checks", ())
     folder = Path(cwd or ".").resolve()
     if not folder.is_dir():
         raise HoldsupError(f"{cwd} is not a folder. Give the folder of the project to check.")
@@ -120,16 +97,16 @@ def new_task(
         given=_given_check(command, inside) if command else None,
         requested=checks,
         timeout=timeout,
-        isolated=isolated,
-        allow_preexisting=allow_preexisting,
-        require_claim=require_claim,
-        trust=trust,
-        fail_fast=fail_fast,
-        quick=quick,
-        coverage=coverage,
-        coverage_files=[Path(each).absolute() for each in coverage_files],
+        isolated=options.get("isolated", False),
+        allow_preexisting=options.get("allow_preexisting", False),
+        require_claim=options.get("require_claim", False),
+        trust=options.get("trust", False),
+        fail_fast=options.get("fail_fast", False),
+        quick=options.get("quick", False),
+        coverage=options.get("coverage", False),
+        coverage_files=[Path(each).absolute() for each in options.get("coverage_files", ())],
         config_is_named=bool(config),
-        on_output=on_output or (lambda chunk: None),
+        on_output=options.get("on_output") or (lambda chunk: None),
     )
 
 

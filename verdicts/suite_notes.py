@@ -42,6 +42,7 @@ class SuiteNotes(_Stored):
     def __init__(self, project: Project, check: Check) -> None:
         super().__init__(project, "notes", check.command, check.cwd)
         self._timed: dict[str, float] = {}
+        self._was_probed = False
 
     @property
     def total_seconds(self) -> float | None:
@@ -55,6 +56,11 @@ class SuiteNotes(_Stored):
     def failed(self) -> dict[str, str]:
         return self.content.get("failed", {})
 
+    @property
+    def lost_the_probe(self) -> bool:
+        """As under a script that sets its own environment. Then pytest cannot be steered."""
+        return self.content.get("was_probed") is False
+
     def failed_alike(self, failure: Failure) -> bool:
         return self.failed.get(failure.id) == _manner(failure)
 
@@ -63,6 +69,7 @@ class SuiteNotes(_Stored):
 
     def read(self, folder: Path, workspace: Workspace) -> None:
         for timed in probes.measures(folder, "seconds"):
+            self._was_probed = True
             slow = {n: round(s, 3) for n, s in timed.items() if s >= _NOTICEABLE_SECONDS}
             self._timed |= {redact(name): seconds for name, seconds in slow.items()}
 
@@ -76,7 +83,9 @@ class SuiteNotes(_Stored):
                 total = self.total_seconds
         failed = {each.id: _manner(each) for each in result.failures[:_MOST_FAILURES]}
         with suppress(OSError):
-            self.write(total_seconds=total, seconds=seconds, failed=failed)
+            self.write(
+                total_seconds=total, seconds=seconds, failed=failed, was_probed=self._was_probed
+            )
 
 
 class CoverageMap(_Stored):

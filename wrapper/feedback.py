@@ -4,9 +4,10 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 
-from ..core.records import Age, ClaimStatus, Failure, Outcome, Severity, Status, Verdict
+from ..core.records import Age, Failure, Outcome, Severity, Status, Verdict
 from ..core.redact import redact
 from ..core.text import one_line
+from ..verdicts.judge import refuted_among
 
 MAX_BYTES = 2000
 
@@ -60,9 +61,8 @@ class Rounds:
 
 
 def feedback_text(verdict: Verdict) -> str:
-    refuted = (claim for claim in verdict.claims if claim.status is ClaimStatus.REFUTED)
     lines = [_OPENING]
-    for claim in list(refuted)[:2]:
+    for claim in refuted_among(verdict.claims)[:2]:
         lines.append(f'You said "{_clean(claim.text, 120)}": {_clean(claim.reason, 160)}.')
     faults = _faults(verdict)
     room = MAX_BYTES - len("\n".join([*lines, _CLOSING]).encode()) - 40
@@ -91,6 +91,10 @@ def _faults(verdict: Verdict) -> list[str]:
 
 def _key_lines(output: str) -> list[str]:
     lines = [line for line in output.splitlines() if line.strip()]
+    # pytest quotes the whole test, with the assertions that held, and marks the one that did not.
+    marked = [line for line in lines if line.startswith(("E ", "> "))]
+    if any(line.startswith("E ") for line in marked):
+        return marked[:3]
     return [line for line in lines if _TELLING.search(line)][:3] or lines[-2:]
 
 

@@ -65,7 +65,7 @@ def run_check(
         del tail[:-_TAIL_BYTES]
         on_output(chunk)
 
-    command = _RUFF_CHECK.sub("ruff check --no-fix", check.command)
+    command = _RUFF_CHECK.sub("ruff check --no-fix", probes.keeping_path(check.command))
     finished = workspace.run(
         ["sh", "-c", command], cwd=check.cwd, env=variables, timeout=job.timeout, on_output=receive
     )

@@ -30,10 +30,13 @@ def measured(repo, message="", **options):
     return verify(message, cwd=repo.root, **{"coverage": True} | options)
 
 
-@pytest.mark.parametrize("flags", ["", "-p pytest_cov --cov=calc --cov-report="])
-def test_python_names_the_changed_lines_that_no_test_ran(repo, flags):
+@pytest.mark.parametrize(
+    "command", ["PYTHONPATH=. pytest", "python -m pytest -p pytest_cov --cov=calc --cov-report="]
+)
+def test_python_names_the_changed_lines_that_no_test_ran(repo, command, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     repo.replace("calc.py", "def half(n):\n    return n / 2\n", HALF)
-    verdict = measured(repo, command=f"python -m pytest {flags}")
+    verdict = measured(repo, command=command)
     assert verdict.coverage == (FileCoverage("calc.py", True, (10, 14), (11,)),)
     assert (verdict.status, verdict.findings[0].line) == ("verified", 11)
     assert "11 +!        raise ValueError(" in repo.holdsup("show", "--diff").stdout

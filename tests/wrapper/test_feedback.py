@@ -96,3 +96,11 @@ def test_tampering_is_sent_although_the_suite_is_green():
 def test_our_own_trouble_is_not_the_agents():
     assert Rounds(3).reply_to(Verdict(Status.REVIEW, "holdsup itself failed")) is None
     assert Rounds(3).reply_to(red(claim=None, outcome=Outcome.TIMEOUT)) is None
+
+
+def test_of_pytests_output_the_failing_line_is_sent_and_not_those_that_held():
+    held = "    assert first()\n" * 4
+    failure = Failure("test_a", f"def test_a():\n{held}>   assert last() == 2\nE   assert 1 == 2")
+    check = CheckResult("pytest", CheckKind.TESTS, Outcome.FAIL, failures=(failure,))
+    text = feedback_text(Verdict(Status.BLOCKED, "Red.", checks=(check,)))
+    assert "E assert 1 == 2" in text and "first()" not in text

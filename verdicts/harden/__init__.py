@@ -174,7 +174,7 @@ def _difference(target: Target, before: Observations, now: Observations) -> Find
     message = (
         f"`{one_line(call, 100)}` {one_line(old.beside(new), 100)} on the base, and now "
         f"{one_line(new.beside(old), 100)} ({len(differing)} of {len(before)} calls differ); "
-        "undo that, or accept this finding."
+        "check that this is meant."
     )
     return finding(
         "behaviour-changed", Severity.REVIEW, redact(message), target.path, target.line,

@@ -27,7 +27,7 @@ def judge(claims: Sequence[Claim], facts: Facts, require_claim: bool = False) ->
     if facts.changes is not None and not facts.changes:
         claims = [claim for claim in claims if claim.kind is not ClaimKind.DONE]
     weighed = [weigh(claim, claims, facts) for claim in claims]
-    refuted = [claim for claim in weighed if claim.status is ClaimStatus.REFUTED]
+    refuted = refuted_among(weighed)
     blocks = [*map(_false_claim, refuted), *_blocks(facts)]
     if require_claim and not says_success:
         blocks.append("The message claims no success, and a claim is required.")
@@ -51,6 +51,12 @@ def judge(claims: Sequence[Claim], facts: Facts, require_claim: bool = False) ->
         isolation=facts.isolation,
         policy_digest=facts.policy_digest,
     )
+
+
+def refuted_among(claims: Sequence[Claim]) -> list[Claim]:
+    """The plainest first: "all tests pass" says more than "done"."""
+    refuted = (claim for claim in claims if claim.status is ClaimStatus.REFUTED)
+    return sorted(refuted, key=lambda claim: claim.kind is ClaimKind.DONE)
 
 
 def _false_claim(claim: Claim) -> str:
@@ -96,7 +102,7 @@ def _news(claims: Sequence[Claim], facts: Facts) -> Iterator[str]:
     blocking = [each for each in facts.findings if each.severity is Severity.BLOCK]
     announced = [each.subject for each in blocking if each.id in facts.known]
     says_done = any(claim.kind in _ABOUT_CHECKS for claim in claims) and all(c.ok for c in claims)
-    for claim in (claim for claim in claims if claim.status is ClaimStatus.REFUTED):
+    for claim in refuted_among(claims):
         if not any(subject in claim.reason for subject in announced):
             yield _false_claim(claim)
     for check in (check for check in facts.checks if check.outcome is Outcome.FAIL):

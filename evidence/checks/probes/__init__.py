@@ -6,6 +6,7 @@ environment they are not loaded, and the printed output is all that we have.
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -19,6 +20,7 @@ from ..scripts import Reach
 
 _HERE = Path(__file__).parent
 _PYTEST_MODULE = "holdsup_probe"
+_SETS_PATH = re.compile(r"^(?:env |export )?(?:\w+=[\w./:-]* )*PYTHONPATH=[\w./:$-]+(?=[\s;])")
 _OUTPUT_LIMIT = 4000
 _JEST_OUTCOMES = {"passed": CaseOutcome.PASSED, "failed": CaseOutcome.FAILED}
 
@@ -64,7 +66,9 @@ def plant(folder: Path, reach: Reach, only: Collection[str], thorough: bool) -> 
         (info / "entry_points.txt").write_text(f"[pytest11]\n{_PYTEST_MODULE} = {_PYTEST_MODULE}\n")
         if "PYTEST_CURRENT_TEST" in os.environ:
             variables["PYTEST_CURRENT_TEST"] = ""  # else the run would pass for one inside a test
-        if os.environ.get("PYTEST_DISABLE_PLUGIN_AUTOLOAD") and "PYTHONPATH" not in reach.text:
+        own, *scripts = reach.commands
+        may_lose_us = "PYTHONPATH" in "".join([*scripts, own if keeping_path(own) == own else ""])
+        if os.environ.get("PYTEST_DISABLE_PLUGIN_AUTOLOAD") and not may_lose_us:
             extend(variables, "PYTEST_PLUGINS", _PYTEST_MODULE, ",")
     if "unittest" in runners:
         shutil.copy(_HERE / "unittest_startup.py", folder / "sitecustomize.py")
@@ -76,6 +80,13 @@ def plant(folder: Path, reach: Reach, only: Collection[str], thorough: bool) -> 
     if "go" in runners:
         extend(variables, "GOFLAGS", "-v")
     return variables
+
+
+def keeping_path(command: str) -> str:
+    """`PYTHONPATH=src pytest` would drop the probes, so they go behind what it sets."""
+    if os.environ.get("PYTHONPATH"):  # the user's own, which the command means to replace
+        return command
+    return _SETS_PATH.sub(r'\g<0>"${PYTHONPATH:+:$PYTHONPATH}"', command)
 
 
 def extend(variables: dict[str, str], name: str, value: str, separator: str = " ") -> None:
