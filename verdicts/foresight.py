@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from ..evidence.impact import Impact
 
 _GRACE_SECONDS = 0.5
+_SMALL_PROJECT = 500  # files; more cannot be read in that time
 
 
 class Foresight:
     def __init__(self, change: Change | None) -> None:
+        self._grace = _GRACE_SECONDS if change and len(change.new.paths) <= _SMALL_PROJECT else 0
         self._given_up = threading.Event()
         self._pool = ThreadPoolExecutor(1)
         self._work = self._pool.submit(self._find, change)
@@ -28,7 +30,7 @@ class Foresight:
     def impact(self, patient: bool) -> "Impact | None":
         """None where nothing changed, and where a first reading of the source takes too long."""
         if not patient:
-            wait([self._work], _GRACE_SECONDS)
+            wait([self._work], self._grace)
             self._given_up.set()
             if self._work.exception():  # it is only shown, so its fault holds no verdict back
                 return None

@@ -1,5 +1,6 @@
 """The outlines of all of a source's files, kept by content."""
 
+import gc
 import json
 import os
 import sys
@@ -28,6 +29,17 @@ def outline_of(path: str, text: str) -> Outline:
     return (python if path.endswith(".py") else packages).outline(path, text)
 
 
+def _loaded(data: bytes) -> Any:
+    """The collector would pass over these many small lists again and again, and free none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        return json.loads(data)
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def read_outlines(source: Source, give_up: Callable[[], bool]) -> dict[str, Outline] | None:
     """None where it gave up. What was read until then is kept for the next time."""
     file = source.snapshots.project.state / "outlines.json"
@@ -37,7 +49,7 @@ def read_outlines(source: Source, give_up: Callable[[], bool]) -> dict[str, Outl
     blobs = {path: blob for path, blob in blobs.items() if is_analysed(path)}
     known: dict[str, list[Any]] = {}
     with suppress(OSError, ValueError, LookupError, TypeError):
-        stored = json.loads(file.read_bytes())
+        stored = _loaded(file.read_bytes())
         if stored["version"] == version:
             known = {p: row for p, row in stored["files"].items() if row[0] == blobs.get(p)}
     missing = [path for path in blobs if path not in known]

@@ -22,6 +22,11 @@ class ConfigText:
     def parse(self) -> Policy:
         if not self.text:
             return Policy()
+        from .cache import remembered
+
+        return remembered(f"{Path(self.origin).name}\n{self.text}", self._validated)
+
+    def _validated(self) -> Policy:
         import tomllib
 
         try:
