@@ -4,13 +4,16 @@ PARTS := claims cli core evidence gate history tui verdicts wrapper
 # CI adds --no-skips.
 PYTEST_FLAGS ?=
 
-.PHONY: demo test test-agents lint bench constraints
+.PHONY: demo test test-slow test-agents lint bench constraints
 
 demo: .venv/installed
 	@$(BIN)/holdsup demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto $(PYTEST_FLAGS)
+	$(BIN)/pytest -n auto -m 'not agents and not slow' $(PYTEST_FLAGS)
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n auto -m 'slow and not agents' $(PYTEST_FLAGS)
 
 test-agents: .venv/installed-dev
 	sh tests/agents/install.sh

@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -6,6 +7,8 @@ import pytest
 from hypothesis import settings
 
 from support.repos import CALC, Repo
+
+TOOLCHAINS = {"cargo", "chromium", "go", "jest", "mocha", "npm", "podman", "vitest"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -36,6 +39,16 @@ def repo(tmp_path):
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        programs = {program for mark in item.iter_markers("needs") for program in mark.args}
+        if missing := sorted(program for program in programs if not shutil.which(program)):
+            item.add_marker(pytest.mark.skip(f"needs {', '.join(missing)} on PATH"))
+        if programs & TOOLCHAINS or item.path.parent.name == "faults":
+            item.add_marker("slow")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -199,8 +199,7 @@ class _Scout:
 
     def _is_known(self, failure: Failure) -> bool:
         """Whether it failed like this in the whole suite, so that the order is not to blame."""
-        is_own = failure.id in self.runs.task.memory.regressions
-        return self._may_trust(failure.id) and (is_own or self.notes.failed_alike(failure))
+        return self._may_trust(failure.id) and self.notes.failed_alike(failure)
 
     def _of_the_best_files(self, odds: Mapping[str, float], budget: float) -> dict[str, float]:
         """Each file costs time to load. Other runners cannot be stopped between tests."""

@@ -126,7 +126,8 @@ def test_codex_verifies_over_mcp_and_no_check_leaves_its_sandbox(repo, stage):
     # A real model's name, and a server that Codex waits for however busy the machine is.
     run(scene, [*argv, "-m", "gpt-6.1-sol", "-c", "mcp_servers.holdsup.required=true"])
 
-    assert verdicts(repo) == [("mcp", "blocked", True), ("hook", "blocked", False)]
+    assert verdicts(repo) == [("mcp", "review", False), ("hook", "review", False)]
+    assert all("more than the sandbox allows" in each["headline"] for each in journal(repo))
     assert [each["isolation"] for each in journal(repo)] == ["sandboxed"] * 2
     assert journal(repo)[0]["session"] == journal(repo)[1]["session"]
     assert journal(repo)[0]["id"] in scene.requests()

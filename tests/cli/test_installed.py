@@ -8,12 +8,15 @@ import sys
 import venv
 from pathlib import Path
 
+import pytest
+
 from support.repos import Repo
 
 ROOT = Path(__file__).parents[2]
 PARTS = [path.parent.name for path in ROOT.glob("*/py.typed")]
 
 
+@pytest.mark.slow
 def test_the_demo_runs_from_a_git_url_and_no_file_is_left_out(tmp_path):
     source = Repo(tmp_path / "source")
     for part in PARTS:

@@ -3,6 +3,8 @@ import subprocess
 import sysconfig
 import tomllib
 
+import pytest
+
 from support.github import ROOT
 from support.repos import Repo, needs
 
@@ -20,6 +22,7 @@ def our_checkout(folder):
 
 
 @needs("pre-commit")
+@pytest.mark.slow
 def test_a_real_commit_is_judged_on_what_is_staged(repo, tmp_path, monkeypatch):
     # pre-commit builds and installs the checkout itself. Only the libraries are borrowed.
     monkeypatch.setenv("PYTHONPATH", sysconfig.get_path("purelib"))

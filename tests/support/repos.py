@@ -1,7 +1,6 @@
 """Real git repositories, and the real `holdsup` command run inside them."""
 
 import json
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -22,8 +21,7 @@ CALC = {
 
 
 def needs(*programs):
-    missing = [program for program in programs if not shutil.which(program)]
-    return pytest.mark.skipif(bool(missing), reason=f"needs {', '.join(missing)} on PATH")
+    return pytest.mark.needs(*programs)
 
 
 class Repo:

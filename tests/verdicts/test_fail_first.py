@@ -75,17 +75,31 @@ def test_a_module_that_no_longer_loads_blocks_at_once(repo, slow):
     assert (judged(repo, fail_fast=True).status, slow.exists()) == ("blocked", False)
 
 
-def test_in_a_session_a_slow_suite_is_red_early_and_the_failure_is_news_once(repo, slow):
+@pytest.fixture
+def turn(repo, slow):
+    """One turn of a session whose suite is known to be slow."""
     notes = SuiteNotes(Project.at(repo.root), Check("tests", COMMAND))
     notes.path.parent.mkdir(parents=True)
     shutil.copy(FIXTURES / "suites" / "notes-1.json", notes.path)
     session = Session.start(repo.root, agent="scripted")
 
-    def turn(old, new):
+    def take(old, new):
         session.begin_turn()
         repo.replace("calc.py", old, new)
         return session.judge(session.end_turn(""))
 
+    return take
+
+
+def test_a_mended_test_that_cannot_run_alone_is_not_held_against_the_agent(repo, slow, turn):
+    repo.replace("test_aaa.py", "open(", "__import__('os').environ['READY'] = '1'\n    open(")
+    needs_first = "__import__('os').environ['READY']\n    assert calc.half"
+    repo.replace("test_calc.py", "assert calc.half", needs_first)
+    assert turn("n / 2", "n / 3").status == "blocked"
+    assert turn("n / 3", "n * 0.5").status == "verified"
+
+
+def test_in_a_session_a_slow_suite_is_red_early_and_the_failure_is_news_once(slow, turn):
     first, second = turn("n / 2", "n / 3"), turn("a + b", "b + a")
     assert (first.status, second.status, slow.exists()) == ("blocked", "blocked", False)
     assert (bool(first.news), second.news) == (True, ())
