@@ -74,6 +74,19 @@ def test_a_refactoring_is_quiet_and_the_written_tests_hold_the_base_to_it(fees):
     assert subprocess.run(pytest_, cwd=fees.root, capture_output=True).returncode == 1
 
 
+def test_an_example_is_bent_and_neither_set_order_nor_an_address_counts(repo):
+    code = '''def split(name: str):
+    """>>> split("shop-1.0-any.whl")"""
+    stem, version, tags = name.split("-")
+    return [frozenset(stem), f"<{tags} @ {id(name)}>"], version[:3]
+'''
+    repo.write({"names.py": code})
+    repo.commit()
+    repo.replace("names.py", ":3", ":4")
+    report = hardened(repo)
+    assert (report["gaps"], len(report["findings"])) == ([], 1)
+
+
 def test_a_model_proposes_calls_and_never_their_results(fees, monkeypatch, tmp_path):
     fees.replace("fees.py", '"yes"', '"YES"')
     assert hardened(fees)["findings"] == []

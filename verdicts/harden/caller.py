@@ -24,7 +24,7 @@ from typing import Any
 
 FOLDER = Path(__file__).parent
 MOST_TIMEOUTS = 3
-ADDRESS = re.compile(r" at 0x[0-9a-f]+")
+ADDRESS = re.compile(r" (?:at|@) (?:0x[0-9a-f]+|\d{10,})")
 
 
 class TooSlow(BaseException):
@@ -40,6 +40,11 @@ def shown(value: Any, depth: int = 0) -> str:
     kind = value.__class__
     if kind in (set, frozenset) and value:
         return f"{{{', '.join(sorted(shown(each, depth + 1) for each in value))}}}"
+    if kind in (list, tuple) and depth < 6:
+        items = ", ".join(shown(each, depth + 1) for each in value)
+        return f"[{items}]" if kind is list else f"({items}{',' * (len(value) == 1)})"
+    if kind is dict and depth < 6:
+        return f"{{{', '.join(f'{k!r}: {shown(v, depth + 1)}' for k, v in value.items())}}}"
     if kind.__repr__ is object.__repr__ and hasattr(value, "__dict__") and depth < 3:
         public = (f"{k}={shown(v, depth + 1)}" for k, v in vars(value).items() if k[0] != "_")
         return f"<{kind.__name__} {', '.join(public)}>"

@@ -21,11 +21,13 @@ _OPERATORS = {"__len__": "len", "__str__": "str", "__repr__": "repr", "__bool__"
 
 def propose(target: Target, base: Source, suggested: Iterable[str]) -> list[str]:
     """`suggested` holds lines from a model, of which only calls with plain data are taken."""
-    values, name = Values(target), target.node.name
-    callers = [path for path in files_with(base, [name]) if path.endswith(".py")][:_MOST_CALLERS]
-    examples = re.findall(r">>> (.*)", ast.get_docstring(target.node) or "")
-    texts = [*suggested, *examples, *read_texts(base, callers).values()]
+    name = target.node.name
+    callers = read_texts(base, files_with(base, [name])[:_MOST_CALLERS])
+    joined = (re.sub(r"\n *\.\.\. ", " ", text) for text in callers.values())
+    examples = [line for text in joined for line in re.findall(r">>> (.*)", text)]
+    texts = [*suggested, *examples, *(callers[path] for path in callers if path.endswith(".py"))]
     written = [arguments for text in texts for arguments in _written_calls(text, name)]
+    values = Values(target, written)
     is_bound = bool(target.owner) and "staticmethod" not in target.decorators
     made = (values.arguments(target.node, is_bound) for _ in range(_CALLS))
     return list(dict.fromkeys(_call(target, each, values) for each in (*written, *made)))

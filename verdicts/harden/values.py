@@ -30,7 +30,11 @@ _DEEPEST = 3
 
 
 class Values:
-    def __init__(self, target: Target) -> None:
+    def __init__(self, target: Target, written: Sequence[str]) -> None:
+        """`written` holds the arguments of calls that were found."""
+        given = (node for each in written for node in ast.walk(ast.parse(f"f({each})")))
+        constants = (node.value for node in given if isinstance(node, ast.Constant))
+        self._examples = [text for text in constants if isinstance(text, str) and text]
         self.random = random.Random(f"{target.module}.{target.name}")
         self._defined = definitions(target.trees[0])
         nodes = [node for code in target.relevant_code for node in ast.walk(code)]
@@ -155,10 +159,20 @@ class Values:
 
     def _text(self) -> str:
         choose = self.random.choice
+        if self._examples and self.random.random() < 0.5:
+            return self._varied(choose(self._examples))
         if not self._texts or self.random.random() < 0.45:
             return choose(_TEXTS)
         own, word = choose(self._texts), choose(["ab", "Cd", "7"])
         return choose([own, own, own, own + word, word + own, f"{word}{own}{choose(self._texts)}x"])
+
+    def _varied(self, example: str) -> str:
+        """Text with a format of its own cannot be made up, but an example can be bent."""
+        pieces = re.findall(r"[^\W_]+[\W_]?|.", example, re.DOTALL)
+        at = self.random.randrange(len(pieces))
+        other = self.random.choice([*pieces, *self._texts, "7", "_", "Ab"])
+        pieces[at] = self.random.choice(["", other, other + pieces[at], pieces[at].upper()])
+        return "".join(pieces)
 
 
 def _is_power(node: ast.AST) -> bool:
