@@ -3,19 +3,21 @@
     python benchmarks/harden_finds.py CLONE MODULE... [--faults 30] [--seed 1]
 
 CLONE is a scratch clone: this commits the removal of its tests. Every fault counts, also one that
-changes no behaviour, so the share is a lower bound.
+changes no behaviour, so the share is a lower bound. The controls only add brackets.
 """
 
 import argparse
+import ast
 import os
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-from mutator import faults
+from mutator import Fault, faults
 
 from holdsup.evidence.layout import is_test_file
-from holdsup.verdicts.harden import Hardening, harden
+from holdsup.verdicts.harden import Hardening, Report, harden
 from holdsup.verdicts.working_tree import working_change
 
 
@@ -26,6 +28,12 @@ def remove_tests(clone: Path) -> None:
     ):
         (clone / path).unlink()
     subprocess.run([*git, "commit", "-qam", "Remove the tests", "--allow-empty"], check=True)
+
+
+def hardened(clone: Path, fault: Fault) -> Report:
+    with fault.injected():
+        task, change, _ = working_change(str(clone), "HEAD")
+        return harden(change, task, Hardening())
 
 
 def main() -> None:
@@ -41,13 +49,13 @@ def main() -> None:
         for module in args.modules:
             found, chosen = 0, faults([args.clone / module], args.seed)[: args.faults]
             for fault in chosen:
-                with fault.injected():
-                    task, change, _ = working_change(str(args.clone), "HEAD")
-                    report = harden(change, task, Hardening())
+                report = hardened(args.clone, fault)
                 found += bool(report.findings)
                 if not report.findings:
                     print("  missed", fault, *report.gaps[:1], flush=True)
-            print(f"{module}: {found} of {len(chosen)} found ({found / len(chosen):.0%})")
+            harmless = [replace(fault, code=ast.unparse(fault.node)) for fault in chosen[::4]]
+            alarms = sum(bool(hardened(args.clone, each).findings) for each in harmless)
+            print(f"{module}: {found} of {len(chosen)} found; {alarms} of {len(harmless)} controls")
 
 
 if __name__ == "__main__":

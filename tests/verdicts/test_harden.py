@@ -76,7 +76,9 @@ def test_a_refactoring_is_quiet_and_the_written_tests_hold_the_base_to_it(fees):
 
 def test_an_example_is_bent_and_neither_set_order_nor_an_address_counts(repo):
     code = '''def split(name: str):
-    """>>> split("shop-1.0-any.whl")"""
+    """
+    >>> split("shop-1.0-any.whl")
+    """
     stem, version, tags = name.split("-")
     return [frozenset(stem), f"<{tags} @ {id(name)}>"], version[:3]
 '''
