@@ -66,7 +66,7 @@ class Project:
             if has_room and os.access(self.state, os.W_OK):
                 return None
         return (
-            f"Warning: {self.state} is full or cannot be written, so nothing goes into the "
+            f"Warning: {self.state} is full or cannot be written, so this is not in the "
             "history. Set HOLDSUP_HOME to another folder."
         )
 

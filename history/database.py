@@ -133,13 +133,6 @@ class History:
         [row, *_] = self.query("FROM verdicts WHERE id = $id ORDER BY time DESC", found[0])
         return as_verdict(row | {"time": iso_time(row["time"])})
 
-    def state_of(self, id: str) -> Path | None:
-        """The state folder with the artifacts of a verdict, turn or session. None for exports."""
-        tables = ("verdicts", "turns", "sessions")
-        sql = " UNION ALL ".join(f"SELECT source FROM stored.{t} WHERE id = $id" for t in tables)
-        found = self.query(f"{sql} LIMIT 1", {"id": id})
-        return self.state_at(found[0]["source"]) if found and "/" not in id else None
-
     def state_at(self, source: int) -> Path | None:
         """The state folder that a stored row's `source` stands for."""
         return None if source == _EXPORTED else list(self._tails)[source]

@@ -75,7 +75,10 @@ class Inquiry:
         elif task.policy.limits != Limits():
             facts.doubts.append("There is no base, so the policy could not be applied.")
         else:
-            facts.notes.append("There is no base, so changes to the tests were not looked for.")
+            more = " or untested lines" if task.coverage or task.policy.coverage else ""
+            facts.notes.append(
+                f"There is no base, so changes to the tests{more} were not looked for."
+            )
 
     def _change_since(self, base: str) -> Change:
         old = self.source if base == self.source.digest else Source(self.snapshots, base)

@@ -145,5 +145,4 @@ def test_a_late_verdict_keeps_its_turns_place(past):
 def test_an_id_never_leads_out_of_the_state_folder(past):
     verdict = past.add(replace(honest(), id="../../elsewhere"))
     history = past.load()
-    assert history.state_of(verdict.id) is None
     assert recent_entries(history, Selection())[0].state is None
