@@ -45,9 +45,9 @@ def shown(value: Any, depth: int = 0) -> str:
         return f"[{items}]" if kind is list else f"({items}{',' * (len(value) == 1)})"
     if kind is dict and depth < 6:
         return f"{{{', '.join(f'{k!r}: {shown(v, depth + 1)}' for k, v in value.items())}}}"
-    if kind.__repr__ is object.__repr__ and hasattr(value, "__dict__") and depth < 3:
-        public = (f"{k}={shown(v, depth + 1)}" for k, v in vars(value).items() if k[0] != "_")
-        return f"<{kind.__name__} {', '.join(public)}>"
+    if value.__class__.__repr__ is object.__repr__ and hasattr(value, "__dict__") and depth < 3:
+        public = (f"{k}={shown(v, depth + 1)}" for k, v in value.__dict__.items() if k[0] != "_")
+        return f"<{value.__class__.__name__} {', '.join(public)}>"
     return ADDRESS.sub("", repr(value))
 
 
