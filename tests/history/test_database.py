@@ -143,6 +143,6 @@ def test_a_late_verdict_keeps_its_turns_place(past):
 
 
 def test_an_id_never_leads_out_of_the_state_folder(past):
-    verdict = past.add(replace(honest(), id="../../elsewhere"))
+    past.add(replace(honest(), id="../../elsewhere"))
     history = past.load()
     assert recent_entries(history, Selection())[0].state is None
