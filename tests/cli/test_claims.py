@@ -46,7 +46,7 @@ def test_json_has_the_fields_of_a_claim_and_no_judgement(claims):
         MESSAGE.encode("utf-16"),
         MESSAGE.encode("utf-8-sig"),
         MESSAGE.replace("\n", "\r\n").encode(),
-        gzip.compress(MESSAGE.encode()),
+        gzip.compress(MESSAGE.encode(), mtime=0),
         MESSAGE.encode() + b" \xff",
     ],
 )
