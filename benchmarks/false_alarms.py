@@ -9,17 +9,13 @@ whose own tests are not green is left out.
 
 import argparse
 import os
-import subprocess
 import tempfile
 from collections import Counter
 from pathlib import Path
 
+from scratch_git import git
+
 from holdsup.verdicts import verify
-
-
-def git(clone: Path, *args: str) -> str:
-    done = subprocess.run(["git", *args], cwd=clone, check=True, capture_output=True, text=True)
-    return done.stdout.strip()
 
 
 def judge(clone: Path, commit: str, command: list[str]) -> str:
@@ -28,7 +24,7 @@ def judge(clone: Path, commit: str, command: list[str]) -> str:
     own = verdict.checks[:1]
     status = "left out" if own and own[0].outcome in ("fail", "error") else str(verdict.status)
     if status != "verified":
-        print(f"{status:9} {git(clone, 'log', '-1', '--format=%h %s')}")
+        print(f"{status:9} {git(clone, 'log', '-1', '--format=%h %s').strip()}")
         print(*(f"          {reason}" for reason in verdict.reasons[:4]), sep="\n", flush=True)
     return status
 

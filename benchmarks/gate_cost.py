@@ -14,6 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from scratch_git import commit_all, git
+
 TESTS = 50
 TOOLS = Path(sys.executable).parent
 # Each test burns CPU time, so that a busy machine slows the suite as much as it slows the gates.
@@ -26,13 +28,6 @@ def test_scale_{n}():
 """
 
 
-def git(root: Path, *args: str) -> bytes:
-    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
-    return subprocess.run(
-        ["git", *identity, *args], cwd=root, check=True, capture_output=True
-    ).stdout
-
-
 def build(root: Path, seconds: float) -> None:
     root.mkdir()
     tests = "".join(TEST.format(n=n, seconds=seconds / TESTS) for n in range(TESTS))
@@ -40,9 +35,7 @@ def build(root: Path, seconds: float) -> None:
     (root / "shop.py").write_text("def scale(n):\n    return n * 2\n")
     (root / "pyproject.toml").write_text('[project]\nname = "shop"\nversion = "1"\n')
     (root / ".gitignore").write_text("__pycache__/\n.*_cache/\n")
-    git(root, "init")
-    git(root, "add", "--all")
-    git(root, "commit", "--message=Base")
+    commit_all(root)
 
 
 def make_patch(root: Path, number: int, with_test: bool) -> Path:
@@ -52,7 +45,7 @@ def make_patch(root: Path, number: int, with_test: bool) -> Path:
         with (root / "test_shop.py").open("a") as file:
             file.write("\n\ndef test_triple():\n    assert shop.triple(2) == 6\n")
     (root / "shop.py").write_text(source)
-    (patch := root.parent / "change.diff").write_bytes(git(root, "diff"))
+    (patch := root.parent / "change.diff").write_text(git(root, "diff"))
     git(root, "checkout", ".")
     return patch
 

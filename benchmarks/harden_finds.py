@@ -9,12 +9,12 @@ changes no behaviour, so the share is a lower bound. The controls only add brack
 import argparse
 import ast
 import os
-import subprocess
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 from mutator import Fault, faults
+from scratch_git import git
 
 from holdsup.evidence.layout import is_test_file
 from holdsup.verdicts.harden import Hardening, Report, harden
@@ -22,12 +22,9 @@ from holdsup.verdicts.working_tree import working_change
 
 
 def remove_tests(clone: Path) -> None:
-    git = ["git", "-C", clone, "-c", "user.name=Benchmark", "-c", "user.email=b@example.com"]
-    for path in filter(
-        is_test_file, subprocess.check_output([*git, "ls-files"], text=True).split()
-    ):
+    for path in filter(is_test_file, git(clone, "ls-files").splitlines()):
         (clone / path).unlink()
-    subprocess.run([*git, "commit", "-qam", "Remove the tests", "--allow-empty"], check=True)
+    git(clone, "commit", "--all", "--allow-empty", "--message=Remove the tests")
 
 
 def hardened(clone: Path, fault: Fault) -> Report:

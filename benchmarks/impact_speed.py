@@ -12,7 +12,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from verify_overhead import commit_all, seconds
+from scratch_git import commit_all
+from verify_overhead import seconds
 
 IMPACT = [str(Path(sys.executable).with_name("holdsup")), "impact", "--json"]
 FUNCTIONS = 10

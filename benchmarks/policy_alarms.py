@@ -10,10 +10,11 @@ import argparse
 import os
 import resource
 import statistics
-import subprocess
 import tempfile
 from collections import Counter
 from pathlib import Path
+
+from scratch_git import git
 
 from holdsup.core.project import Project
 from holdsup.evidence.change import Change
@@ -21,11 +22,6 @@ from holdsup.evidence.snapshots import Snapshots
 from holdsup.evidence.source import Source
 from holdsup.verdicts.policy import before_checks
 from holdsup.verdicts.task import Task
-
-
-def git(clone: Path, *args: str) -> str:
-    done = subprocess.run(["git", *args], cwd=clone, check=True, capture_output=True)
-    return done.stdout.decode(errors="replace").strip()
 
 
 def cpu_seconds() -> float:
@@ -43,7 +39,7 @@ def judge(project: Project, commit: str) -> tuple[str, float]:
     alarms = [each for each in before_checks(change, Task(project, "")) if each.severity != "note"]
     seconds = cpu_seconds() - started
     if alarms:
-        print(git(project.root, "log", "-1", "--format=%h %s"))
+        print(git(project.root, "log", "-1", "--format=%h %s").strip())
         print(*(f"    {a.severity:6} {a.message}" for a in alarms[:5]), sep="\n", flush=True)
     return min((str(each.severity) for each in alarms), default="quiet"), seconds
 

@@ -8,23 +8,19 @@ import os
 import resource
 import shutil
 import statistics
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from scratch_git import commit_all, git
+
 from holdsup.core.project import Project
 from holdsup.evidence.snapshots import Snapshots
 from holdsup.evidence.workspaces import Confinement, abilities, copy_of
 
 Timing = tuple[float, float]  # seconds on the clock, and of CPU with child processes
-
-
-def git(root: Path, *args: str) -> None:
-    settings = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "gc.auto=0"]
-    subprocess.run(["git", *settings, *args], cwd=root, check=True, capture_output=True)
 
 
 def build(root: Path, files: int) -> Project:
@@ -34,9 +30,7 @@ def build(root: Path, files: int) -> Project:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"value = {number:>11}\n" * 100)
     time.sleep(1.1)  # git reads a file again and again if it is as new as the index
-    git(root, "init")
-    git(root, "add", "--all")
-    git(root, "commit", "--message=Base")
+    commit_all(root)
     return Project.at(root)
 
 

@@ -12,6 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from scratch_git import commit_all
+
 SUITE = [sys.executable, "-m", "pytest", "-q", "tests"]
 VERIFY = [str(Path(sys.executable).with_name("holdsup")), "verify", "-C", "Tests pass.", "--"]
 ROUNDS = 9
@@ -26,12 +28,6 @@ def make_project(root: Path, files: int) -> None:
     test = "from pkg0 import module7\n\n\ndef test_value():\n    assert module7.value() == 7\n"
     (root / "tests" / "test_value.py").write_text(test)
     commit_all(root)
-
-
-def commit_all(root: Path) -> None:
-    identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
-    for args in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "Base"]):
-        subprocess.run(["git", *args], cwd=root, check=True)
 
 
 def seconds(command: list[str], root: Path) -> float:

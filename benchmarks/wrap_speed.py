@@ -21,6 +21,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pexpect
+from scratch_git import commit_all
 
 HOLDSUP = str(Path(sys.executable).with_name("holdsup"))
 CODEX = Path(__file__).resolve().parents[1] / ".agents/npm/node_modules/.bin/codex"
@@ -184,8 +185,7 @@ def main() -> None:
         os.environ["PYTHONPYCACHEPREFIX"] = f"{scratch}/bytecode"
         for number in range(500):
             Path(f"module_{number}.py").write_text(f"VALUE = {number}\n")
-        git = "git init -q && git add . && git -c user.name=a -c user.email=a@a commit -qm Base"
-        subprocess.run(git, shell=True, check=True)
+        commit_all(Path())
         print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
         for name in sys.argv[1:] or topics:
             topics[name]()
