@@ -4,7 +4,6 @@ import argparse
 import json
 import shlex
 import sys
-from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.records import EXIT_CODES, Status
@@ -13,6 +12,7 @@ from ..core.text import counted, one_line
 from ..evidence.checks import Check
 from ..verdicts.one_shot import new_task
 from ..wrapper.attempt import attempt
+from .flags import add_shared
 from .terminal import print_receipt
 
 
@@ -24,14 +24,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--rounds", type=int, default=3, metavar="N", help="how often the agent runs (default: 3)")
     add("--apply", action="store_true", help="write a verified patch to the working tree")
-    add("--check", action="append", default=[], metavar="CMD", help="also require this command")
-    add("--allow-preexisting", action="store_true", help="pass if no failure is new")
-    add("--isolated", action="store_true", help="run checks with no network and no home folder")
-    add("--timeout", type=float, metavar="SECONDS", help="for each check (default: 600)")
-    add("--cwd", metavar="DIR", help="the folder to work in (default: this one)")
-    add("--config", type=Path, metavar="FILE", help="use this config, not the project's")
-    add("--label", metavar="NAME", help="tag the verdicts in the history")
-    add("-j", "--json", action="store_true", help="print JSON")
+    add_shared(add, "--check", "--allow-preexisting", "--isolated", "--timeout")
+    add_shared(add, "--cwd", "--config", "--label", "--json")
     parser.set_defaults(command=[])
 
 

@@ -12,6 +12,7 @@ from ..verdicts.one_shot import new_task
 from ..verdicts.runs import Runs
 from ..verdicts.selection import choose_checks
 from ..verdicts.suite_notes import CoverageMap
+from .flags import add_shared
 from .terminal import Progress
 
 
@@ -19,8 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "holdsup coverage build [options] [-- COMMAND...]"
     add = parser.add_argument
     add("action", choices=["build"], help="run pytest once, in a copy, and keep the map")
-    add("--cwd", metavar="DIR", help="the folder to check (default: this one)")
-    add("--timeout", type=float, metavar="SECONDS", help="for each check (default: 600)")
+    add_shared(add, "--cwd", "--timeout")
     parser.set_defaults(command=[])
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..core.project import Project
 from ..history.pins import Pin, Pins
 from ..history.selection import Selection
+from .flags import add_shared
 from .sources import add_selection, add_sources, load_history, selection
 
 
@@ -19,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a pin's name, or other verdicts: model=NAME, label=NAME, session=ID, "
         "since=14d,until=7d",
     )
-    parser.add_argument("-j", "--json", action="store_true")
+    add_shared(parser.add_argument, "--json")
     add_selection(parser, "verdicts to judge")
     add_sources(parser)
 

@@ -9,6 +9,7 @@ from ..core.errors import HoldsupError
 from ..core.text import counted, printable
 from ..gate import Decision, gate
 from . import options
+from .flags import add_shared
 from .terminal import Progress
 
 _MOST_BYTES = 256 << 20
@@ -26,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_check_flags(parser)
     add = parser.add_argument_group("a net for code without tests").add_argument
     add("--harden", action="store_true", help="compare changed Python functions with the base's")
-    options.add_unconfined_flag(parser)
+    add_shared(parser.add_argument, "--unconfined")
     options.add_output_flags(parser)
 
 

@@ -8,14 +8,13 @@ from ..core.text import one_line
 from ..verdicts.consent import with_consent
 from ..verdicts.harden import Hardening, harden
 from ..verdicts.working_tree import working_change
-from . import options
+from .flags import add_shared
 from .terminal import Progress, paint
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_change_flags(parser)
     parser.add_argument("--write", action="store_true", help="save the base's behaviour as tests")
-    options.add_unconfined_flag(parser)
+    add_shared(parser.add_argument, "--unconfined", "--base", "--cwd", "--json")
     parser.epilog = "It exits 0 where nothing differs, and 3 where something does or nothing ran."
 
 

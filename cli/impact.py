@@ -8,13 +8,13 @@ from ..core.records import as_json
 from ..core.text import one_line
 from ..evidence.impact import impact_of
 from ..verdicts.working_tree import working_change
-from . import options
+from .flags import add_shared
 
 _MOST_LISTED = 15
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_change_flags(parser)
+    add_shared(parser.add_argument, "--base", "--cwd", "--json")
 
 
 def run(args: argparse.Namespace) -> int:

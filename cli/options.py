@@ -13,6 +13,7 @@ from ..core.records import Json, Verdict
 from ..core.redact import redact, redact_json
 from ..core.tables import as_table
 from ..core.text import printable, read_text
+from .flags import add_shared
 from .terminal import print_receipt
 
 FORMATS = ("text", "json", "markdown", "sarif", "junit")
@@ -37,38 +38,21 @@ def add_check_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("how to check it").add_argument
     add("--with", action="append", default=[], dest="checks", metavar="NAME",
         help="also run a configured check that waits to be asked for")  # fmt: skip
-    add("--base", metavar="REF", help="the commit that the change is measured against")
+    add_shared(add, "--base", "--allow-preexisting")
     add("--require-claim", action="store_true", help="block if the message claims no success")
-    add("--allow-preexisting", action="store_true", help="pass if no failure is new")
     add("--fail-fast", action="store_true", help="run the likeliest tests first; stop at a failure")
     add("--quick", action="store_true", help="run only the tests that it reaches; never verified")
     add("--coverage", action="store_true", help="say which changed lines no test executed")
     add("--coverage-file", action="append", default=[], dest="coverage_files", metavar="FILE",
         help="take that from an LCOV or Cobertura file")  # fmt: skip
     add("--trust", action="store_true", help="make dangerous code in the change a note")
-    add("--isolated", action="store_true", help="run checks with no network and no home folder")
-    add("--timeout", type=float, metavar="SECONDS", help="for each check (default: 600)")
-    add("--cwd", metavar="DIR", help="the folder to check (default: this one)")
-    add("--config", type=Path, metavar="FILE", help="use this config, not the base's")
+    add_shared(add, "--isolated", "--timeout", "--cwd", "--config")
     parser.set_defaults(command=[])
-
-
-def add_change_flags(parser: argparse.ArgumentParser) -> None:
-    """For the verbs that look at the working changes, and give no verdict."""
-    add = parser.add_argument
-    add("--base", metavar="REF", help="the commit that the change is measured against")
-    add("--cwd", metavar="DIR", help="the folder to check (default: this one)")
-    add("-j", "--json", action="store_true", help="print JSON")
-
-
-def add_unconfined_flag(parser: argparse.ArgumentParser) -> None:
-    text = "let harden call your code where it cannot be isolated"
-    parser.add_argument("--unconfined", action="store_true", help=text)
 
 
 def add_output_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("output")
-    group.add_argument("--label", metavar="NAME", help="tag the verdict in the history")
+    add_shared(group.add_argument, "--label")
     add = group.add_mutually_exclusive_group().add_argument
     add("--format", choices=FORMATS, default="text", help="how to print the verdict")
     add("-j", "--json", action="store_const", const="json", dest="format", help="--format json")

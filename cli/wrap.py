@@ -2,9 +2,9 @@
 
 import argparse
 import math
-from pathlib import Path
 
 from ..core.errors import HoldsupError
+from .flags import add_shared
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,18 +16,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("command", nargs=argparse.REMAINDER, default=[], help=argparse.SUPPRESS)
     add("--feedback", action="store_true", help="hand a false claim or new failure to the agent")
     add("--gate", action="store_true", help="replace the agent's exit 0 by the last verdict's code")
-    add("--check", action="append", default=[], metavar="CMD", help="also require this command")
-    add("--label", metavar="NAME", help="name this session in the history")
+    add_shared(add, "--check", "--label")
     add(
         "--agent",
         metavar="NAME",
         help="aider, codex, claude-code, gemini, opencode or other (default: by its command)",
     )
     add("--tap", action="store_true", help="read messages and tokens from the agent's API calls")
-    add("--config", type=Path, metavar="FILE", help="use this config, not the project's")
-    add("--isolated", action="store_true", help="run checks with no network and no home folder")
-    add("--allow-preexisting", action="store_true", help="pass where no failure is new")
-    add("--timeout", type=float, metavar="SECONDS", help="the time limit of each check")
+    add_shared(add, "--config", "--isolated", "--allow-preexisting", "--timeout")
 
 
 def run(args: argparse.Namespace) -> int:

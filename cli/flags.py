@@ -1,0 +1,30 @@
+"""The flags that several verbs take, each defined once so that it means the same everywhere."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+_SHARED: dict[str, dict[str, Any]] = {
+    "--allow-preexisting": {"action": "store_true", "help": "pass if no failure is new"},
+    "--base": {"metavar": "REF", "help": "the commit that the change is measured against"},
+    "--check": {
+        "action": "append", "default": [], "metavar": "CMD", "help": "also require this command"
+    },
+    "--config": {"type": Path, "metavar": "FILE", "help": "use this config, not the project's"},
+    "--cwd": {"metavar": "DIR", "help": "the folder to work in (default: this one)"},
+    "--isolated": {"action": "store_true", "help": "run checks with no network and no home folder"},
+    "-j --json": {"action": "store_true", "help": "print JSON"},
+    "--label": {"metavar": "NAME", "help": "tag the verdicts in the history"},
+    "--timeout": {"type": float, "metavar": "SECONDS", "help": "for each check (default: 600)"},
+    "--unconfined": {
+        "action": "store_true", "help": "let harden call your code where it cannot be isolated"
+    },
+}  # fmt: skip
+_SPELLINGS = {key.split()[-1]: key for key in _SHARED}
+
+
+def add_shared(add: Callable[..., argparse.Action], *flags: str) -> None:
+    """`add` is the `add_argument` of a parser or of a group."""
+    for key in map(_SPELLINGS.__getitem__, flags):
+        add(*key.split(), **_SHARED[key])
