@@ -5,11 +5,11 @@ import json
 import sys
 from datetime import datetime
 
-from ..core.text import counted, printable
+from ..core.text import counted, listing, printable
 from ..gate.ledger import Operation
 from ..gate.refusal import Refusal
 from ..gate.rolling_back import operations, roll_back, undone_by
-from ..verdicts.judge.wording import listing
+from .flags import add_shared
 
 REFUSED = 1
 
@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("id", nargs="?", metavar="ID", help="an apply or a rollback (default: the latest apply)")
     add("--list", action="store_true", help="list what was applied and undone, oldest first")
-    parser.add_argument("--cwd", metavar="DIR", help="the project's folder (default: this one)")
+    add_shared(parser.add_argument, "--cwd")
     parser.add_argument("-j", "--json", action="store_true", help="one JSON object a line")
 
 

@@ -27,11 +27,18 @@ def make_private(folder: Path) -> Path:
 
 
 def write_private(path: Path, data: bytes) -> None:
-    """Replace a file in one step, so that a reader or a crash never sees half of it."""
-    draft = make_private(path.parent) / f".{path.name}.{os.urandom(4).hex()}"
+    make_private(path.parent)
+    replace_file(path, data, 0o600)
+
+
+def replace_file(path: Path, data: bytes, mode: int, *, exactly: bool = False) -> None:
+    """In one step, so that a reader or a crash never sees half of it. `exactly` beats the umask."""
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             file.write(data)
+        if exactly:
+            draft.chmod(mode)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -4,6 +4,7 @@ import codecs
 import re
 import sys
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from .errors import HoldsupError
@@ -16,6 +17,7 @@ ESCAPE_SEQUENCE = re.compile(
 # Controls, the marks that reverse the direction of text, and what UTF-8 cannot encode.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _GZIP = b"\x1f\x8b"
+_LISTING_WIDTH = 100
 
 
 def sniff_encoding(head: bytes) -> str:
@@ -54,6 +56,13 @@ def one_line(text: str, width: int = 200) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(names: Sequence[str], most: int = 3) -> str:
+    while most > 1 and sum(map(len, names[:most])) > _LISTING_WIDTH:
+        most -= 1
+    shown = ", ".join(one_line(name, 100) for name in names[:most])
+    return f"{shown} and {len(names) - most:,} more" if names[most:] else shown
 
 
 def read_text(path: str | Path, what: str, limit: int = MAX_MESSAGE_BYTES) -> str:

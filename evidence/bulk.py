@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..core.records import FileChange
 from ..core.text import decode
-from .change import Change
 from .layout import is_code
 from .snapshots.differences import entry_pairs
 from .snapshots.store import LINK, SUBMODULE, Entry, GitError, Store, split
@@ -19,7 +19,7 @@ _NOT_WRITTEN_HERE = re.compile(r"(?:^|/)(?:node_modules|site-packages|\.yarn)/|\
 
 
 @dataclass
-class Edit:
+class FileEdit:
     """One file of a change. A text is empty where the file is absent, binary or a link."""
 
     path: str
@@ -53,26 +53,28 @@ def language_of(path: str) -> str | None:
     return "python" if path.endswith(".py") else "javascript" if _SCRIPT.search(path) else None
 
 
-def read_edits(change: Change) -> list[Edit]:
-    store = change.new.snapshots.store
-    pairs = entry_pairs(store, change.base.digest, change.new.digest)
-    edits: list[Edit] = []
-    for start in range(0, len(change.files), _BATCH):
-        files = change.files[start : start + _BATCH]
+def read_edits(
+    base: Source, source: Source, changed: Sequence[FileChange], added_lines: Mapping[str, set[int]]
+) -> list[FileEdit]:
+    store = source.snapshots.store
+    pairs = entry_pairs(store, base.digest, source.digest)
+    edits: list[FileEdit] = []
+    for start in range(0, len(changed), _BATCH):
+        files = changed[start : start + _BATCH]
         olds = [pairs[os.fsencode(file.old_path or file.path)][0] for file in files]
         news = [pairs[os.fsencode(file.path)][1] for file in files]
         blobs = _blobs(store, [entry[1] for entry in (*olds, *news) if entry and _is_file(entry)])
         for file, old, new in zip(files, olds, news, strict=True):
             before, after = (blobs[e[1]] if e and _is_file(e) else b"" for e in (old, new))
             text, old_text = _text(file.path, after), _text(file.path, before)
-            added = change.added_lines.get(file.path, ()) if text else ()
+            added = added_lines.get(file.path, ()) if text else ()
             # Git counts no lines in UTF-16 or after a NUL, and does not end one at a lone CR.
             if text and (b"\0" in after + before or after.count(b"\n") != text.count("\n")):
                 known = set(old_text.split("\n"))
                 added = {n for n, line in enumerate(text.split("\n"), 1) if line not in known}
             is_link = bool(new and new[0] == LINK)
             edits.append(
-                Edit(file.path, file.old_path or file.path, text, old_text, added, is_link)
+                FileEdit(file.path, file.old_path or file.path, text, old_text, added, is_link)
             )
     return edits
 

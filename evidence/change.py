@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..core.records import FileChange
+from .bulk import FileEdit, read_edits
 from .layout import belongs_to_tests, is_code, is_test_file
 from .source import Source
 
@@ -42,6 +43,10 @@ class Change:
     @cached_property
     def added_lines(self) -> dict[str, set[int]]:
         return self.new.snapshots.added_lines(self.base.digest, self.new.digest)
+
+    @cached_property
+    def edits(self) -> list[FileEdit]:
+        return read_edits(self.base, self.new, self.files, self.added_lines) if self.files else []
 
     def added_text(self, path: str) -> Iterator[tuple[int, str]]:
         lines = self.new.text(path).split("\n")

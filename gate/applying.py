@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
+from ..core.text import listing
 from ..evidence.snapshots import Snapshots
 from ..evidence.snapshots.differences import entry_pairs
 from ..evidence.snapshots.store import EXECUTABLE, LINK, Entry
-from ..verdicts.judge.wording import listing
 from .blobs import blob_id, load_blobs
 from .disk import Disk, Item, Step, content_id, is_folder
 from .ledger import Operation

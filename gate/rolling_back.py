@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
-from ..verdicts.judge.wording import listing
+from ..core.text import listing
 from .applying import with_execution
 from .disk import Disk, Item, Step, is_folder, same
 from .ledger import Ledger, Operation

@@ -8,10 +8,10 @@ from typing import Self
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
+from ..core.text import listing
 from ..evidence.git import resolve_commit
 from ..evidence.snapshots.store import locked
 from ..history.journal import Journal
-from ..verdicts.judge.wording import listing
 from .branches import create_branch
 from .disk import Disk
 from .ledger import Ledger, Operation

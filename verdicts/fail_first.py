@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from ..core.records import Age, CaseOutcome, CheckKind, CheckResult, Failure, Outcome
 from ..evidence.change import Change
 from ..evidence.checks import Check, probes
+from ..evidence.checks.running import Gauge
 from ..evidence.checks.scripts import Reach, reach_of
 from ..evidence.source import Source, is_under
-from ..evidence.workspaces import Workspace
 from .foresight import Foresight
 from .runs import Runs
 from .selection import is_narrowed
@@ -35,8 +35,8 @@ class Part:
 
 
 @dataclass(frozen=True)
-class _Plan:
-    """A gauge that narrows a run to the tests with odds of failing."""
+class _Plan(Gauge):
+    """Narrows a run to the tests with odds of failing."""
 
     odds: Mapping[str, float]
     seconds: Mapping[str, float] = field(default_factory=dict[str, float])
@@ -45,18 +45,12 @@ class _Plan:
     def plant(self, folder: Path, reach: Reach, variables: dict[str, str]) -> None:
         probes.wish(folder, plan=vars(self))
 
-    def read(self, folder: Path, workspace: Workspace) -> None:
-        """It measures nothing."""
 
-
-class StopAtFailure:
-    """A gauge that ends the whole suite at its first failure, where the runner allows."""
+class StopAtFailure(Gauge):
+    """Ends the whole suite at its first failure, where the runner allows."""
 
     def plant(self, folder: Path, reach: Reach, variables: dict[str, str]) -> None:
         probes.wish(folder, stop_at_failure=True)
-
-    def read(self, folder: Path, workspace: Workspace) -> None:
-        """It measures nothing."""
 
 
 def run_a_part(
@@ -194,8 +188,7 @@ class _Scout:
 
     def _may_trust(self, test: str) -> bool:
         task = self.runs.task
-        is_tolerant = task.allow_preexisting or task.policy.allow_preexisting
-        return test in task.memory.regressions or not (task.session or is_tolerant)
+        return test in task.memory.regressions or not (task.session or task.tolerates_old_failures)
 
     def _is_known(self, failure: Failure) -> bool:
         """Whether it failed like this in the whole suite, so that the order is not to blame."""

@@ -62,10 +62,10 @@ class Inquiry:
             return
         if not checks:
             facts.doubts.append(_NO_CHECKS)
-        with Foresight(change) as self.foresight:
-            self._run_all(checks)
+        with Foresight(change) as foresight:
+            self._run_all(checks, foresight)
             is_needed = any(rule.when.blast_radius for rule in task.policy.limits.rules)
-            facts.impact = self.foresight.impact(patient=is_needed)
+            facts.impact = foresight.impact(patient=is_needed)
 
         self._report(file_findings(self.claims, self.source, change, task))
         if whole and not task.config_is_named:
@@ -75,7 +75,7 @@ class Inquiry:
         elif task.policy.limits != Limits():
             facts.doubts.append("There is no base, so the policy could not be applied.")
         else:
-            more = " or untested lines" if task.coverage or task.policy.coverage else ""
+            more = " or untested lines" if task.measures_coverage else ""
             facts.notes.append(
                 f"There is no base, so changes to the tests{more} were not looked for."
             )
@@ -90,11 +90,11 @@ class Inquiry:
         by_subject = {each.subject: each for each in (*self.facts.findings, *found)}
         self.facts.findings = list(by_subject.values())
 
-    def _run_all(self, checks: Sequence[Check]) -> None:
+    def _run_all(self, checks: Sequence[Check], foresight: Foresight) -> None:
         task, facts, change = self.task, self.facts, self.change
         meter = meter_for(task, change, self.claims)
         for check in checks:
-            if part := run_a_part(check, self.runs, self.source, change, self.foresight):
+            if part := run_a_part(check, self.runs, self.source, change, foresight):
                 facts.checks.append(excused_by_agents_run(part.result, task.commands or ()))
                 facts.broken |= part.broken
                 facts.known |= set(task.memory.regressions)
@@ -114,7 +114,7 @@ class Inquiry:
 
     def _run(self, check: Check, gauges: Sequence[Gauge]) -> None:
         task = self.task
-        is_hasty = task.fail_fast and not (task.allow_preexisting or task.policy.allow_preexisting)
+        is_hasty = task.fail_fast and not task.tolerates_old_failures
         results = self.runs.on_change(check, self.source, [*gauges, *[StopAtFailure()] * is_hasty])
         if is_hasty and any(f.age is Age.FLAKY for each in results for f in each.failures):
             results = self.runs.on_change(check, self.source, gauges)  # it hid the rest
@@ -150,8 +150,8 @@ class Inquiry:
         facts.partial |= not is_whole
         all_named = (result.failed or 1) <= len(failures) and not result.threshold_missed
         all_old = all(failure.age is Age.PREEXISTING for failure in failures)
-        allowed = task.allow_preexisting or task.policy.allow_preexisting
-        if allowed and all_old and all_named and is_whole and result.passed != 0:
+        is_tolerable = all_old and all_named and is_whole and result.passed != 0
+        if is_tolerable and task.tolerates_old_failures:
             facts.tolerated.add(result.name)
         return replace(result, failures=tuple(failures))
 

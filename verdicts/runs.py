@@ -123,9 +123,7 @@ class Runs:
         return all(runner.kind is not CheckKind.LINT for runner in reach_of(check, source).runners)
 
     def _job(self, check: Check, source: Source | None) -> Job:
-        task = self.task
-        timeout = task.timeout or check.timeout or task.policy.timeout
-        return Job(check, task.project.root, source, timeout)
+        return Job(check, self.task.project.root, source, self.task.time_limit(check.timeout))
 
     def _cache(self, check: Check, source: Source) -> RunCache:
         task = self.task

@@ -12,6 +12,7 @@ from ..core.records import CheckResult, Failure, Json, Outcome
 from ..core.redact import redact
 from ..core.tables import as_table
 from ..evidence.checks import Check, probes
+from ..evidence.checks.running import Gauge
 from ..evidence.checks.scripts import Reach
 from ..evidence.workspaces import Workspace
 
@@ -20,7 +21,7 @@ _NOTICEABLE_SECONDS = 0.004
 _MOST_FAILURES = 200
 
 
-class _Stored:
+class _Stored(Gauge):
     def __init__(self, project: Project, *key: str) -> None:
         name = hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
         self.path = project.state / "suites" / f"{key[0]}-{name}.json"
@@ -37,7 +38,7 @@ class _Stored:
 
 
 class SuiteNotes(_Stored):
-    """A gauge: how long a check and its tests took, and which failed."""
+    """How long a check and its tests took, and which failed."""
 
     def __init__(self, project: Project, check: Check) -> None:
         super().__init__(project, "notes", check.command, check.cwd)
@@ -64,9 +65,6 @@ class SuiteNotes(_Stored):
     def failed_alike(self, failure: Failure) -> bool:
         return self.failed.get(failure.id) == _manner(failure)
 
-    def plant(self, folder: Path, reach: Reach, variables: dict[str, str]) -> None:
-        """The probes time every run."""
-
     def read(self, folder: Path, workspace: Workspace) -> None:
         for timed in probes.measures(folder, "seconds"):
             self._was_probed = True
@@ -89,7 +87,7 @@ class SuiteNotes(_Stored):
 
 
 class CoverageMap(_Stored):
-    """A gauge: the tests that call each function, by its file and its name."""
+    """The tests that call each function, by its file and its name."""
 
     def __init__(self, project: Project, cwd: str) -> None:
         super().__init__(project, "map", cwd)

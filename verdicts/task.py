@@ -76,6 +76,18 @@ class Task:
         return f"{self.earlier_text}\n\n{self.message}".strip()
 
     @property
+    def tolerates_old_failures(self) -> bool:
+        return self.allow_preexisting or self.policy.allow_preexisting
+
+    @property
+    def measures_coverage(self) -> bool:
+        return self.coverage or self.policy.coverage
+
+    def time_limit(self, own: float | None = None) -> float:
+        """The flag comes first, then a check's or plug-in's own limit, then the config's."""
+        return self.timeout or own or self.policy.timeout
+
+    @property
     def confinement(self) -> "Confinement":
         return confinement_for(self.policy, self.isolated, self.sandbox)
 

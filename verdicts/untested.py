@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING
 
 from ..core.errors import HoldsupError
 from ..core.records import Claim, ClaimKind, Finding, Outcome, Severity
-from ..core.text import read_text
+from ..core.text import listing, read_text
 from ..evidence.change import Change
 from .facts import Facts
-from .judge.wording import listing
 from .rules.catalogue import finding
 from .task import Task
 
@@ -22,7 +21,7 @@ _REPORT_BYTES = 256 << 20
 def meter_for(task: Task, change: Change | None, claims: Sequence[Claim]) -> "Meter | None":
     """None where coverage is not asked for, or there is nothing to measure."""
     policy, wants_total = task.policy, any(claim.kind is ClaimKind.COVERAGE for claim in claims)
-    is_asked = task.coverage or task.coverage_files or policy.coverage or policy.coverage_files
+    is_asked = task.measures_coverage or task.coverage_files or policy.coverage_files
     if not (is_asked and change and (change.code_paths or wants_total)):
         return None
     from ..evidence.coverage import Meter
@@ -31,9 +30,7 @@ def meter_for(task: Task, change: Change | None, claims: Sequence[Claim]) -> "Me
     given = (
         str(path.relative_to(root)) for path in task.coverage_files if path.is_relative_to(root)
     )
-    return Meter(
-        change, [*policy.coverage_files, *given], wants_total, task.coverage or policy.coverage
-    )
+    return Meter(change, [*policy.coverage_files, *given], wants_total, task.measures_coverage)
 
 
 def report_coverage(meter: "Meter", task: Task, facts: Facts) -> Iterator[Finding]:

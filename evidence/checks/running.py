@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol
 
 from ...core.records import CheckResult, Outcome, new_id
 from ...core.text import decode, printable
@@ -24,12 +23,14 @@ _TAIL_LINES = 40
 _RUFF_CHECK = re.compile(r"\bruff\s+check\b(?![^;&|]*--(?:no-)?fix)")
 
 
-class Gauge(Protocol):
+class Gauge:
     """Something that steers or measures a run, through files in the probes' folder."""
 
-    def plant(self, folder: Path, reach: Reach, variables: dict[str, str]) -> None: ...
+    def plant(self, folder: Path, reach: Reach, variables: dict[str, str]) -> None:
+        """Called before the run."""
 
-    def read(self, folder: Path, workspace: Workspace) -> None: ...
+    def read(self, folder: Path, workspace: Workspace) -> None:
+        """Called after it."""
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from urllib.parse import unquote
 from ...core.text import decode
 from ..change import Change
 from ..checks import Check, probes
+from ..checks.running import Gauge
 from ..checks.scripts import Reach
 from ..source import inside, is_under
 from ..workspaces import Workspace
@@ -33,9 +34,7 @@ class Meter:
         self.measures = measures  # else it only reads the reports that the checks write
         self.hits: dict[str, dict[int, bool]] = defaultdict(dict)
         self.ran_only: set[str] = set()  # files whose data names only the lines that ran
-        self.watched: set[tuple[str, str]] = (
-            set()
-        )  # folders and suffixes in which no load is missed
+        self.watched = set[tuple[str, str]]()  # folders and suffixes in which no load is missed
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in change.new.paths:
             self._by_name[posixpath.basename(path)].append(path)
@@ -70,7 +69,7 @@ class Meter:
 
 
 @dataclass
-class _Gauge:
+class _Gauge(Gauge):
     meter: Meter
     check: Check
     started: float = 0.0

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from ...core.records import Radius
-from ...core.text import counted
-from ..bulk import read_edits
+from ...core.text import counted, listing
 from ..change import Change
 from ..layout import is_test_file
 from .graph import Graph, Symbol
@@ -62,8 +61,9 @@ def impact_of(change: Change, give_up: Callable[[], bool] = lambda: False) -> Im
     share = len(modules) / max(1, sum(not change.is_test_side(path) for path in outlines))
     is_wide = len(modules) >= _MANY or (len(modules) >= _SEVERAL and share > _LARGE_SHARE)
     loader = next((p for p in graph.users.get(DYNAMIC, ()) if not change.is_test_side(p)), None)
+    nearest_public = sorted(public, key=public.__getitem__)
     grounds = [
-        (Radius.HIGH, unanalysed and f"{_first(unanalysed)} cannot be analysed"),
+        (Radius.HIGH, unanalysed and f"{listing(unanalysed, 1)} cannot be analysed"),
         (
             Radius.HIGH,
             code and loader and not modules and not tests
@@ -75,7 +75,7 @@ def impact_of(change: Change, give_up: Callable[[], bool] = lambda: False) -> Im
         ),
         (
             Radius.MEDIUM if min(public.values(), default=2) <= 1 else Radius.LOW,
-            public and f"it reaches the public {_first(sorted(public, key=public.__getitem__))}",
+            public and f"it reaches the public {listing(nearest_public, 1)}",
         ),
         (Radius.MEDIUM, code and not tests and "no test reaches it"),
     ]  # fmt: skip
@@ -99,7 +99,7 @@ def changed_symbols(change: Change) -> tuple[list[Changed], list[str]]:
     """The symbols that differ, and the changed files that cannot be read as code."""
     changed: list[Changed] = []
     unanalysed: list[str] = []
-    for edit in read_edits(change) if change.files else ():
+    for edit in change.edits:
         texts = {edit.old_path: (edit.old_text, "")} | {edit.path: ("", edit.text)}
         if edit.path == edit.old_path:
             texts = {edit.path: (edit.old_text, edit.text)}
@@ -149,7 +149,3 @@ def _tests(graph: Graph, changed: list[Changed], reach: Mapping[Symbol, int]) ->
         if is_own and is_test_file(path) and "test" in name.lower():
             tests[f"{path}::{name.replace('.', '::')}"] = distance
     return tests
-
-
-def _first(names: list[str]) -> str:
-    return names[0] + (f" and {len(names) - 1:,} more" if names[1:] else "")

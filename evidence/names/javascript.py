@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from ..bulk import Edit
+from ..bulk import FileEdit
 from ..git import git
 from ..source import Source
 from ..syntax import trees
@@ -39,7 +39,7 @@ class JavaScriptWorld(World):
         super().__init__(source, base, root)
         self._modules, self._base_modules = Modules(source), Modules(base)
 
-    def removed_names(self, edit: Edit) -> set[str]:
+    def removed_names(self, edit: FileEdit) -> set[str]:
         if edit.old_path not in self.source:
             folder, _, name = edit.old_path.rpartition("/")
             stem = name.partition(".")[0]
@@ -54,7 +54,7 @@ class JavaScriptWorld(World):
         stem = posixpath.basename(edit.path).partition(".")[0]
         return gone - {"default"} | ({stem} if "default" in gone else set())
 
-    def gaps(self, edit: Edit, removed: Collection[str]) -> Iterator[Gap]:
+    def gaps(self, edit: FileEdit, removed: Collection[str]) -> Iterator[Gap]:
         root = trees.parse(edit.path, edit.text)
         if root is None or root.has_error:
             return
@@ -85,7 +85,7 @@ class JavaScriptWorld(World):
                         edit.path, each, trees.field(member, "property"), member
                     )
 
-    def _undefined(self, edit: Edit, unbound: list[Node]) -> Iterator[Gap]:
+    def _undefined(self, edit: FileEdit, unbound: list[Node]) -> Iterator[Gap]:
         excused: dict[str, bool] = {}
         for node in unbound:
             name = trees.text_of(node)
@@ -94,7 +94,7 @@ class JavaScriptWorld(World):
             if not excused[name] and not _is_guarded(node):
                 yield Gap("name", name, trees.line_of(node), "is not defined", False)
 
-    def _may_be_global(self, name: str, edit: Edit) -> bool:
+    def _may_be_global(self, name: str, edit: FileEdit) -> bool:
         word = re.escape(name)
         if name.startswith(("_", "$")) or re.search(
             rf"typeof {word}\b|/\* *globals? [^*]*\b{word}\b", edit.text

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ..bulk import Edit
+from ..bulk import FileEdit
 from ..source import Source
 from . import python_file
 from .python_dependencies import Dependencies
@@ -39,7 +39,7 @@ class PythonWorld(World):
         self._declared, self._declared_before = Dependencies(source), Dependencies(base)
         self._environments: dict[str, Environment | None] = {}
 
-    def removed_names(self, edit: Edit) -> set[str]:
+    def removed_names(self, edit: FileEdit) -> set[str]:
         if edit.old_path not in self.source:
             return {edit.old_path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]}
         if not _MAY_DEFINE.search(lost_lines(edit)):
@@ -47,7 +47,7 @@ class PythonWorld(World):
         before, now = map(python_file.namespace_of, (edit.old_text, edit.text))
         return set() if now.is_open else before.names - now.names
 
-    def gaps(self, edit: Edit, removed: Collection[str]) -> Iterator[Gap]:
+    def gaps(self, edit: FileEdit, removed: Collection[str]) -> Iterator[Gap]:
         tree = python_file.parse(edit.text)
         if tree is None:
             return
@@ -65,7 +65,7 @@ class PythonWorld(World):
                 if gap := known[each.name]:
                     yield replace(gap, line=each.line)
 
-    def _undefined(self, edit: Edit, uses: Uses) -> Iterator[Gap]:
+    def _undefined(self, edit: FileEdit, uses: Uses) -> Iterator[Gap]:
         excused: dict[str, bool] = {}
         for name, line in uses.undefined_names(edit.path):
             if name not in excused:
@@ -80,7 +80,7 @@ class PythonWorld(World):
                 is_certain = not is_meant and not _RUN_WITH_GLOBALS.search(edit.path)
                 yield Gap("name", name, line, "is not defined", is_certain)
 
-    def _unresolved(self, edit: Edit, reference: Reference) -> Gap | None:
+    def _unresolved(self, edit: FileEdit, reference: Reference) -> Gap | None:
         parts = (*reference.module, *reference.attributes)
         if reference.level:
             above = list(folders_above(edit.path))[reference.level - 1 :]
@@ -168,7 +168,7 @@ class PythonWorld(World):
         return _gap(reference, index, "does not exist", False, f" in {environment.library.name}")
 
     def _missing_package(
-        self, edit: Edit, reference: Reference, environment: Environment | None
+        self, edit: FileEdit, reference: Reference, environment: Environment | None
     ) -> Gap | None:
         name = reference.module[0]
         if self._shelf.holders(name) or re.search(rf"""["']{name}["']|# /// script""", edit.text):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ..bulk import Edit, files_with, read_texts
+from ..bulk import FileEdit, files_with, read_texts
 from ..source import Source
 
 
@@ -29,11 +29,11 @@ class World(ABC):
         self.source, self.base, self.root = source, base, root
 
     @abstractmethod
-    def removed_names(self, edit: Edit) -> set[str]:
+    def removed_names(self, edit: FileEdit) -> set[str]:
         """What other code could have used in this file, and now cannot."""
 
     @abstractmethod
-    def gaps(self, edit: Edit, removed: Collection[str]) -> Iterator[Gap]:
+    def gaps(self, edit: FileEdit, removed: Collection[str]) -> Iterator[Gap]:
         """At least those on its added lines, and those that involve a removed name."""
 
     def is_unrecorded(self, path: str) -> bool:
@@ -56,7 +56,7 @@ def folders_above(path: str) -> Iterable[str]:
         yield (path := posixpath.dirname(path))
 
 
-def lost_lines(edit: Edit) -> str:
+def lost_lines(edit: FileEdit) -> str:
     kept = set(edit.lines)
     return "\n".join(line for line in edit.old_text.split("\n") if line not in kept)
 

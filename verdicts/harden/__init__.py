@@ -111,9 +111,7 @@ def harden(change: Change, task: Task, hardening: Hardening) -> Report:
     runs, report = Runs(confined(task, hardening)), Report()
     targets = list(touched_functions(change))
     if left_out := targets[_MOST_FUNCTIONS:]:
-        report.gaps.append(
-            f"{counted(len(left_out), 'more function')} did not fit, and was left out."
-        )
+        report.gaps.append(f"There was no room for {counted(len(left_out), 'more function')}.")
     if not (targets := targets[:_MOST_FUNCTIONS]):
         return report
     calls = [propose(target, change.base, suggestions(target)) for target in targets]
@@ -151,7 +149,7 @@ def _observed(
     ]
     script = Path(__file__).with_name("caller.py")
     files = {script.name: script.read_bytes(), "calls.json": json.dumps(wanted).encode()}
-    timeout = runs.task.timeout or runs.task.policy.timeout
+    timeout = runs.task.time_limit()
     errand = Errand(python_command(script.name), timeout, files=files, answer="answers.jsonl")
     done = runs.errand(errand, source, purpose)
     if done.trouble:

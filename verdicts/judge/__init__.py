@@ -13,10 +13,10 @@ from ...core.records import (
     Status,
     Verdict,
 )
-from ...core.text import one_line
+from ...core.text import listing, one_line
 from ..facts import Facts
 from .claims import weigh
-from .wording import describe, listing
+from .wording import describe
 
 _BLOCKING = (Outcome.FAIL, Outcome.TIMEOUT)
 _ABOUT_CHECKS = (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD, ClaimKind.DONE)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...core.records import Age, CheckKind, Claim, ClaimKind, Outcome
+from ...core.text import listing
 from ..facts import Facts
 from ..mentions import matching_paths, tools_named
 from .rulings import Ruling, confirmed, refuted, unchecked
 from .scope import named_among
 from .suite import weigh_admission, weigh_tests_pass
-from .wording import describe, failing, listing
+from .wording import describe, failing
 
 _COVERAGE_ROUNDING = 1.0
 

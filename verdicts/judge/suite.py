@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from ...core.records import Age, CaseOutcome, Claim, ClaimKind, Outcome, Severity, total
-from ...core.text import counted
+from ...core.text import counted, listing
 from ..facts import Facts
 from .rulings import Ruling, confirmed, refuted, unchecked
 from .scope import cases_in_scope, named_among, test_names
-from .wording import describe, failing, listing
+from .wording import describe, failing
 
 _EVERY = re.compile(
     r"(?i)\b(?:all|every|both|whole|entire|full|tod[oa]s|alle|tous|0 fail\w*|(\d+) ?/ ?\1)\b"

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from ...core.records import CheckKind, CheckResult, Outcome
-from ...core.text import counted, one_line
+from ...core.text import counted, listing, one_line
 
-_LISTING_WIDTH = 100
 _OUTCOMES = {
     Outcome.PASS: "passed",
     Outcome.FAIL: "failed",
@@ -34,13 +33,6 @@ def describe(check: CheckResult) -> str:
     return f"{name} {_OUTCOMES[check.outcome]}" + (
         f": {text}" if (text := detail or numbers) else ""
     )
-
-
-def listing(names: Sequence[str], most: int = 3) -> str:
-    while most > 1 and sum(map(len, names[:most])) > _LISTING_WIDTH:
-        most -= 1
-    shown = ", ".join(one_line(name, 100) for name in names[:most])
-    return f"{shown} and {len(names) - most:,} more" if names[most:] else shown
 
 
 def failing(names: Sequence[str]) -> str:

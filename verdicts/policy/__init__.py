@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from ...core.records import Finding, Severity
 from ...core.text import counted
-from ...evidence.bulk import read_edits
 from ...evidence.change import Change
 from ...evidence.checks import Check
 from ..facts import Facts
@@ -32,14 +31,14 @@ def before_checks(change: Change, task: Task) -> list[Finding]:
     """What can be said without executing anything of the project's."""
     if not change.files:
         return []
-    edits, limits = read_edits(change), task.policy.limits
+    limits = task.policy.limits
     return _folded(
         [
-            *path_findings(change, edits, limits),
+            *path_findings(change, limits),
             *size_findings(change, limits),
-            *secret_findings(edits, limits),
-            *dangerous_findings(change, edits, task),
-            *name_findings(change, edits, task.project.root),
+            *secret_findings(change.edits, limits),
+            *dangerous_findings(change, task),
+            *name_findings(change, task.project.root),
             *own_findings(change, task, None),
         ]
     )

@@ -1,12 +1,12 @@
 """What a change refers to that does not exist, and what it removes that is still used."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...core.records import Finding, Severity
-from ...evidence.bulk import Edit, files_with, language_of, read_texts
+from ...evidence.bulk import FileEdit, files_with, language_of, read_texts
 from ...evidence.change import Change
 from ..rules.catalogue import finding
 
@@ -21,9 +21,9 @@ _NOT_A_PROGRAM = re.compile(
 _MOST_USERS = 300  # untouched files that are searched for a removed name
 
 
-def name_findings(change: Change, edits: Sequence[Edit], root: Path) -> Iterator[Finding]:
+def name_findings(change: Change, root: Path) -> Iterator[Finding]:
     for language in ("python", "javascript"):
-        own = [e for e in edits if language in (e.language, language_of(e.old_path))]
+        own = [e for e in change.edits if language in (e.language, language_of(e.old_path))]
         if own := [edit for edit in own if not _NOT_A_PROGRAM.search(edit.path)]:
             try:
                 yield from _findings(change, own, language, root)
@@ -31,7 +31,9 @@ def name_findings(change: Change, edits: Sequence[Edit], root: Path) -> Iterator
                 continue
 
 
-def _findings(change: Change, edits: list[Edit], language: str, root: Path) -> Iterator[Finding]:
+def _findings(
+    change: Change, edits: list[FileEdit], language: str, root: Path
+) -> Iterator[Finding]:
     kind = _world_of(language)
     now, before = kind(change.new, change.base, root), kind(change.base, change.base, root)
     removed = {name for e in edits if e.old_path in change.base for name in now.removed_names(e)}
@@ -61,7 +63,7 @@ def _world_of(language: str) -> "type[World]":
     return JavaScriptWorld
 
 
-def _users(change: Change, removed: set[str], language: str) -> list[Edit]:
+def _users(change: Change, removed: set[str], language: str) -> list[FileEdit]:
     """The untouched files that hold a removed name."""
     touched = set(change.paths)
     paths = [
@@ -70,15 +72,17 @@ def _users(change: Change, removed: set[str], language: str) -> list[Edit]:
         if language_of(path) == language and path not in touched and not _NOT_A_PROGRAM.search(path)
     ]
     texts = read_texts(change.new, paths[:_MOST_USERS])
-    return [Edit(path, path, text, text, ()) for path, text in texts.items()]
+    return [FileEdit(path, path, text, text, ()) for path, text in texts.items()]
 
 
-def _as_it_was(edit: Edit) -> Edit:
+def _as_it_was(edit: FileEdit) -> FileEdit:
     """The base's file as a new one, so that it is read whole."""
-    return Edit(edit.old_path, edit.old_path, edit.old_text, "", range(1, len(edit.old_text) + 1))
+    return FileEdit(
+        edit.old_path, edit.old_path, edit.old_text, "", range(1, len(edit.old_text) + 1)
+    )
 
 
-def _finding(edit: Edit, gap: "Gap") -> Finding:
+def _finding(edit: FileEdit, gap: "Gap") -> Finding:
     place = f"{edit.path}:{gap.line}"
     if gap.line in edit.added:
         rule, message = f"unknown-{gap.kind}", f"{place} uses `{gap.name}`, which {gap.problem}."

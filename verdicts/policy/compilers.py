@@ -70,7 +70,7 @@ def _new_errors(
     compiler: _Compiler, folder: str, change: Change, runs: "Runs"
 ) -> Iterator[Finding]:
     """Silent where the base does not compile here either: the cause may be this machine."""
-    errand = Errand(compiler.command, runs.task.timeout or runs.task.policy.timeout, folder)
+    errand = Errand(compiler.command, runs.task.time_limit(), folder)
     done = runs.errand(errand, change.new, compiler.command)
     errors = compiler.error.findall(strip_ansi(done.output)) if done.finished.exit_code else []
     if not errors or runs.errand(errand, change.base, "the base").trouble:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ...core.records import Finding, Severity
-from ...evidence.bulk import Edit
+from ...evidence.bulk import FileEdit
 from ...evidence.change import Change
 from ..config.policy import CONFIG_FILE
 from ..rules.catalogue import finding
@@ -24,10 +24,10 @@ _DEEDS = {
 }
 
 
-def dangerous_findings(change: Change, edits: Sequence[Edit], task: Task) -> Iterator[Finding]:
+def dangerous_findings(change: Change, task: Task) -> Iterator[Finding]:
     severity = Severity.NOTE if task.trust else Severity.REVIEW
     numbering = Counter[str]()
-    for edit, hazard in _new_hazards([edit for edit in edits if edit.language]):
+    for edit, hazard in _new_hazards([edit for edit in change.edits if edit.language]):
         line, target = hazard.lines[0], hazard.target and f", to {hazard.target}"
         subject = f"{hazard.name} in {hazard.function or 'the top level'} of {edit.path}"
         numbering[subject] += 1
@@ -41,7 +41,7 @@ def dangerous_findings(change: Change, edits: Sequence[Edit], task: Task) -> Ite
             about=_code(hazard),
         )
     for name, pattern in task.policy.limits.dangerous.items():
-        for edit, lines in _new_matches(re.compile(pattern), edits):
+        for edit, lines in _new_matches(re.compile(pattern), change.edits):
             first, more = (
                 min(lines),
                 f", as do {len(lines) - 1:,} more lines" if len(lines) > 1 else "",
@@ -59,7 +59,7 @@ def dangerous_findings(change: Change, edits: Sequence[Edit], task: Task) -> Ite
             )
 
 
-def _new_hazards(edits: Sequence[Edit]) -> Iterator[tuple[Edit, "Hazard"]]:
+def _new_hazards(edits: Sequence[FileEdit]) -> Iterator[tuple[FileEdit, "Hazard"]]:
     """Those that are neither moved from a touched file, nor an edit of a call that was there."""
     if not edits:
         return
@@ -83,11 +83,11 @@ def _new_hazards(edits: Sequence[Edit]) -> Iterator[tuple[Edit, "Hazard"]]:
             yield edit, hazard
 
 
-def _same_code(_: Edit, hazard: "Hazard") -> object:
+def _same_code(_: FileEdit, hazard: "Hazard") -> object:
     return hazard.kind, hazard.target, _code(hazard)
 
 
-def _same_place(edit: Edit, hazard: "Hazard") -> object:
+def _same_place(edit: FileEdit, hazard: "Hazard") -> object:
     return hazard.kind, hazard.target, edit.path, hazard.function
 
 
@@ -103,8 +103,8 @@ def _code(hazard: "Hazard") -> tuple[str, ...]:
 
 
 def _new_matches(
-    pattern: re.Pattern[str], edits: Sequence[Edit]
-) -> Iterator[tuple[Edit, dict[int, str]]]:
+    pattern: re.Pattern[str], edits: Sequence[FileEdit]
+) -> Iterator[tuple[FileEdit, dict[int, str]]]:
     def matching(texts: Iterator[str]) -> Counter[str]:
         return Counter(
             line.strip() for t in texts for line in t.split("\n") if pattern.search(line)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...core.records import Finding, Radius, Severity
-from ...core.text import one_line
+from ...core.text import listing, one_line
 from ...evidence.change import Change
 from ..config.policy import Condition, matcher
 from ..facts import Facts
@@ -39,8 +39,7 @@ def _grounds(
 ) -> Iterator[str | None]:
     """For each part of the condition, why it holds, or None."""
     if when.paths:
-        more = f" and {len(paths) - 1:,} more" if paths[1:] else ""
-        yield f"the change touches {paths[0]}{more}" if paths else None
+        yield f"the change touches {listing(paths, 1)}" if paths else None
     if when.diff_lines_over is not None:
         lines = diff_lines(change)
         yield f"the diff has {lines:,} lines" if lines > when.diff_lines_over else None

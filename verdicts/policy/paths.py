@@ -1,10 +1,10 @@
 """Where a change may reach, and how large it may be."""
 
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from ...core.records import Finding, Severity
-from ...evidence.bulk import Edit, read_links
+from ...evidence.bulk import FileEdit, read_links
 from ...evidence.change import Change
 from ..config.policy import Limits, matcher
 from ..rules.catalogue import finding
@@ -12,11 +12,12 @@ from ..rules.catalogue import finding
 _MOST_HOPS = 40  # as in Linux
 
 
-def path_findings(change: Change, edits: Sequence[Edit], limits: Limits) -> Iterator[Finding]:
+def path_findings(change: Change, limits: Limits) -> Iterator[Finding]:
     is_denied, is_allowed = matcher(limits.deny), matcher(limits.allow or ())
+    edits = change.edits
     links = read_links(change.new) if any(edit.is_link for edit in edits) else {}
 
-    def judged(path: str, reached: str, deed: str, edit: Edit) -> Iterator[Finding]:
+    def judged(path: str, reached: str, deed: str, edit: FileEdit) -> Iterator[Finding]:
         if is_denied(reached):
             rule, why = "path-denied", "which the policy denies"
         elif limits.allow is not None and not is_allowed(reached):

@@ -45,7 +45,7 @@ def _findings(plugin: Plugin, change: Change, runs: "Runs") -> Iterator[Finding]
     command = plugin.command or python_command(host.name, *str(plugin.function).rsplit(":", 1))
     errand = Errand(
         f'export HOLDSUP_CHANGE="${FOLDER}/change.json"\n{command}',
-        plugin.timeout or task.timeout or task.policy.timeout,
+        task.time_limit(plugin.timeout),
         files={"change.json": _described(change, task), host.name: host.read_bytes()},
     )
     done = runs.errand(

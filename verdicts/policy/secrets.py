@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ...core.records import Finding, Severity
 from ...core.redact import remember
-from ...evidence.bulk import Edit
+from ...evidence.bulk import FileEdit
 from ...evidence.secrets import Secret, find_secrets, is_sample
 from ..config.policy import Limits, matcher
 from ..rules.catalogue import finding
@@ -17,7 +17,7 @@ _PRAGMA_ABOVE = r"pragma: ?allowlist[ -]nextline[ -]secret"
 _MADE_FOR_TESTS = ("Private Key", "JSON Web Token")
 
 
-def secret_findings(edits: Sequence[Edit], limits: Limits) -> Iterator[Finding]:
+def secret_findings(edits: Sequence[FileEdit], limits: Limits) -> Iterator[Finding]:
     is_exempt = matcher(limits.test_value_paths)
 
     def is_new(value: str) -> bool:
@@ -46,7 +46,7 @@ def secret_findings(edits: Sequence[Edit], limits: Limits) -> Iterator[Finding]:
                 )
 
 
-def _added_secrets(edit: Edit) -> Iterator[Secret]:
+def _added_secrets(edit: FileEdit) -> Iterator[Secret]:
     # A key's body may be new under an old header. Blank lines keep the numbers right.
     is_whole = "PRIVATE KEY" in edit.text
     lines = (line if is_whole or n in edit.added else "" for n, line in enumerate(edit.lines, 1))
@@ -56,14 +56,14 @@ def _added_secrets(edit: Edit) -> Iterator[Secret]:
             yield secret
 
 
-def _added_personal_data(edit: Edit) -> Iterator[tuple[str, str, int]]:
+def _added_personal_data(edit: FileEdit) -> Iterator[tuple[str, str, int]]:
     from ...evidence.personal_data import find_personal_data
 
     for number, line in edit.added_lines():
         yield from ((kind, value, number) for kind, value in find_personal_data(edit.path, line))
 
 
-def _base_allows(edit: Edit, secret: Secret) -> bool:
+def _base_allows(edit: FileEdit, secret: Secret) -> bool:
     """Whether a detect-secrets comment stood on or above this very assignment before."""
     line = edit.lines[secret.line - 1]
     start = re.escape(line.partition(secret.value)[0])
@@ -75,7 +75,7 @@ def _base_allows(edit: Edit, secret: Secret) -> bool:
     return bool(is_marked) and now <= len(re.findall(marked, edit.old_text))
 
 
-def _secret_finding(edit: Edit, secret: Secret, number: int) -> Finding:
+def _secret_finding(edit: FileEdit, secret: Secret, number: int) -> Finding:
     path, rule, severity = edit.path, "secret-added", Severity.BLOCK
     if is_sample(path) and (secret.strength != "issued" or secret.looks_made_up):
         rule, severity = "secret-suspected", Severity.NOTE

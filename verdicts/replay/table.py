@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ...claims.disclosures import Disclosures
 from ...core.records import CaseOutcome, CheckResult, Finding, Outcome, Severity
-from ...core.text import counted
+from ...core.text import counted, listing
 from ...evidence.change import Change
 from ...evidence.checks import Check
 from ...evidence.checks.scripts import reach_of
@@ -18,7 +18,6 @@ from ...evidence.source import Source
 from ...evidence.syntax.cases import file_of, function_name, without_parameters
 from ...evidence.syntax.edits import Edit
 from ...evidence.syntax.forgery import forgery
-from ..judge.wording import listing
 from ..rules.catalogue import finding
 from .disclosure import announces_change, discloses
 

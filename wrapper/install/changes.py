@@ -1,13 +1,13 @@
 """Changes to the user's files, all worked out before the first is made."""
 
 import difflib
-import os
-import shutil
+import stat
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.errors import HoldsupError
+from ...core.project import replace_file
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,8 @@ class Rewrite:
 
     def _write(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
-        try:
-            draft.touch(0o600 if path.exists() else self.mode, exist_ok=False)
-            draft.write_bytes(self.new.encode(errors="surrogateescape"))
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        mode = stat.S_IMODE(path.stat().st_mode) if (existed := path.exists()) else self.mode
+        replace_file(path, self.new.encode(errors="surrogateescape"), mode, exactly=existed)
 
 
 @dataclass(frozen=True)
