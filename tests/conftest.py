@@ -9,6 +9,13 @@ from hypothesis import settings
 from support.repos import CALC, Repo
 
 TOOLCHAINS = {"cargo", "chromium", "go", "jest", "mocha", "npm", "podman", "vitest"}
+# They inject faults, install packages, or run a suite many times for each verdict.
+SLOW_PLACES = (
+    "faults", "evidence/workspaces/test_python.py", "gate/test_action.py",
+    "verdicts/test_baseline.py", "verdicts/test_fail_first.py", "verdicts/test_harden.py",
+    "verdicts/test_session.py", "verdicts/test_untested.py", "wrapper/test_attempt.py",
+    "wrapper/test_mcp.py",
+)  # fmt: skip
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -43,11 +50,12 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    slow_places = [Path(__file__).parent / place for place in SLOW_PLACES]
     for item in items:
         programs = {program for mark in item.iter_markers("needs") for program in mark.args}
         if missing := sorted(program for program in programs if not shutil.which(program)):
             item.add_marker(pytest.mark.skip(f"needs {', '.join(missing)} on PATH"))
-        if programs & TOOLCHAINS or item.path.parent.name == "faults":
+        if programs & TOOLCHAINS or any(map(item.path.is_relative_to, slow_places)):
             item.add_marker("slow")
 
 
