@@ -1,8 +1,8 @@
 """What an agent said: text in, claims out. No model and no network.
 
 The stages, in order: `normalise`, `layout`, `tokens` and `clauses` (run by `reading`), then
-`outcomes`, `subjects` and `results`, and last `revisions`. `work` and `deeds` read the same clauses
-for the claims that are not results of checks.
+`outcomes`, `subjects` and `results`, and last `reservations` and `revisions`. `work` and `deeds`
+read the same clauses for the claims that are not results of checks.
 """
 
 from ..core.records import Claim

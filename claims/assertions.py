@@ -24,7 +24,7 @@ def is_past(clause: Clause, outcome: Outcome) -> bool:
         and outcome.token.role is Role.PASS
         and outcome.token.sense in ("present", "state")
     ):
-        return clause.tokens[0].sense == "change"
+        return clause.tokens[0].sense == "change" or any(t.word == "used to" for t in lead)
     is_dated = any(t.role is Role.BEFORE and t.sense != "label" for t in clause.tokens)
     was = any(t.role is Role.BE and t.sense == "past" for t in clause.tokens[: outcome.at])
     had = outcome.token.role is Role.PROBLEM and any(t.word == "had" for t in clause.tokens)
@@ -37,6 +37,13 @@ def is_asserted(sentence: Sentence, clause: Clause, outcome: Outcome, subject: S
     if not clause.asserts(outcome.at) or _is_conditional(clause, outcome):
         return False
     token, before = outcome.token, clause.tokens[: outcome.at]
+    if token.sense == "present" and any(
+        t.word == "after" and t.end + 1 == subject.start for t in before
+    ):
+        return False  # "merge after the tests pass"
+    heading = {t.role for t in sentence.heading[:4]}
+    if outcome.ok and {Role.NOT, Role.DONE} <= heading and not sentence.mark:
+        return False
     is_left = any(t.role in (Role.UNFINISHED, Role.STILL) for t in sentence.heading[:3])
     if outcome.ok is False and is_left and Role.DID not in clause.roles:
         return subject.kind is not ClaimKind.TESTS or token.sense != "error"

@@ -113,6 +113,8 @@ class Mentions:
             (_is_verb(token) and count is not None) or is_score or token.sense == "failure"
         )
         known = [s for s in self._antecedents(clause, token, vague, is_echo) if s.kind]
+        if known and _speaks_of_others(clause, count, known):
+            known = [_unnamed(ClaimKind.TESTS, clause)]
         is_labelled = len(known) == 1 and bool(self.listed) and clause.joint is Role.COLON
         if counts_tests and not (is_labelled and known[0].kind is not ClaimKind.COMMAND):
             known = [s for s in known if s.kind is ClaimKind.TESTS]
@@ -156,7 +158,7 @@ class Mentions:
     ) -> bool:
         """Whether an outcome with no subject at all is of tests: "12 passed", "all green"."""
         token, sentence = outcome.token, self._sentence
-        if vague and vague.head.word != "everything":
+        if vague and not vague.head.word.startswith("everything"):
             is_suite = vague.head.word not in cues.NOT_SUITES
             return vague.head.sense == "group" and is_suite and _is_verb(token)
         if (vague or Role.ALL in clause.roles) and outcome.ok and not counts_tests:
@@ -169,7 +171,19 @@ class Mentions:
         is_definite = Role.PROBLEM in clause.roles and clause.tokens[0].word in ("the", "these")
         is_standing = not sentence.roles.isdisjoint((Role.OLD, Role.STILL))
         follows_tests = any(subject.kind is ClaimKind.TESTS for subject in self._recent)
+        follows_tests |= any(t.role is Role.NAME and t.sense == "tests" for t in sentence.tokens)
         return (is_definite and token.word.endswith("s")) or is_standing or follows_tests
+
+
+def _speaks_of_others(clause: Clause, count: Token | None, named: list[Subject]) -> bool:
+    """After a test's name, "the rest pass" and "and 6 pass" are not about that test."""
+    if not all(subject.kind is ClaimKind.TESTS for subject in named):
+        return False
+    if any(token.word in cues.REST for token in clause.tokens[:3]):
+        return True
+    are_single = all(subject.head.role is Role.NAME for subject in named)
+    is_more = count is not None and (count.number or 0) > len(named)
+    return are_single and is_more and clause.joint is Role.AND
 
 
 def _is_verb(token: Token) -> bool:
@@ -203,7 +217,8 @@ def _unnamed(kind: ClaimKind, clause: Clause) -> Subject:
     first = clause.tokens[0]
     subject = Subject(Token("", first.start, first.end, (Role.SUBJECT, "")))
     subject.kind, subject.every = kind, Role.ALL in clause.roles
-    subject.scope = [token.text for token in clause.tokens[:3] if token.role is Role.PART]
+    if clause.tokens[-1].word != "too":  # "the rest pass too" leaves none out
+        subject.scope = [token.text for token in clause.tokens[:3] if token.role is Role.PART]
     return subject
 
 

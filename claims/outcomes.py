@@ -121,6 +121,8 @@ def _takes_an_object(tokens: list[Token], at: int) -> bool:
         return not any(t.word in cues.CLEAN_ROOMS for t in rest[2:4])
     if follower.role in _OBJECTS and follower.word.isascii():
         return not (follower.word == "this" and rest[1:2] and rest[1].word == "time")
+    if follower.role is Role.NUMBER and token.role is Role.PASS and rest[1:]:
+        return rest[1].word in cues.RECIPIENTS  # "passed 100 to it"
     if follower.role is Role.PROBLEM:
         return True
     if follower.role not in (Role.WORD, Role.WHOLE, Role.PART):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from ..core.records import ClaimKind
 from .clauses import Clause, Sentence
 from .reading import Reading
+from .reservations import apply_reservations
 from .roles import CHECKED, NAMED, Role
 from .statements import Statement
 from .vocabulary import cues
@@ -15,6 +16,7 @@ _REACH = 2  # sentences over which "it" and "these failures" can point back
 
 def revise(statements: list[Statement], reading: Reading) -> list[Statement]:
     for statement in statements:
+        apply_reservations(statement, reading.sentences[statement.sentence])
         statement.settle(
             _skips_the_rest(reading.sentences[statement.sentence : statement.sentence + 2])
         )

@@ -10,6 +10,8 @@ from .roles import Role
 from .subjects import Subject
 from .tokens import Token
 
+PASSED_BEFORE = "previously passing"  # the scope of "every test that passed before still does"
+
 
 class Statement:
     """A claim in the making: later clauses can add counts to it, and later sentences revise it."""
@@ -23,6 +25,8 @@ class Statement:
         self.start = min(subject.start, outcome.token.start)
         self.end = max(subject.end, outcome.token.end)
         self.scope, self.names = list(subject.scope), list(subject.names)
+        if Role.BEFORE in clause.roles and sum(t.role is Role.PASS for t in clause.tokens) > 1:
+            self.scope = [PASSED_BEFORE]
         self.passed: int | None = None
         self.failed: int | None = None
         self.total: int | None = None

@@ -108,6 +108,8 @@ def subject_at(tokens: list[Token], at: int) -> Subject:
     subject.start = tokens[first].start
     is_one = subject.head.sense == "test" and tokens[first].role is Role.ARTICLE
     is_one = is_one and not any(t.role is Role.PROBLEM for t in tokens[at + 1 : at + 2])
+    if is_one and subject.count and (subject.count.number or 0) > 1 and subject.head.word == "test":
+        subject.scope, subject.count = [subject.count.text, *subject.scope], None  # "the 404 test"
     if is_one and not (subject.scope or subject.count or subject.every):
         subject.scope += [f"{t.text} {subject.head.text}" for t in tokens[first:at][-1:]]
     return subject

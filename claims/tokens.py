@@ -257,6 +257,8 @@ def _join_numbers(tokens: list[Token], language: str) -> list[Token]:
             token.number = values[token.word]
         if token.role is Role.NUMBER and _absorb_number(joined, token):
             continue
+        if joined and joined[-1].role is Role.NUMBER and token.word in cues.UNITS:
+            joined[-1].role, joined[-1].number = Role.WORD, None
         is_counter = token.word >= _IDEOGRAPHS[0] and token.role is Role.ARTICLE
         if not (is_counter and joined and joined[-1].role is Role.NUMBER):
             joined.append(token)

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ..core.records import Claim, ClaimKind
 from .clauses import Clause, Sentence
 from .reading import Reading
 from .roles import CHECKED, LINKS, NAMED, Role
+from .tokens import Token
 from .vocabulary import cues
 
 _DOERS = LINKS | {Role.SPEAKER, Role.PASS}
+_NO_WARNING = (Role.DID, Role.NONE, Role.PASS, Role.BEFORE, Role.OLD)
 
 
 def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
@@ -20,10 +22,9 @@ def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
     outright: list[Claim] = []
     implied: list[Claim] = []
     fixes: list[Claim] = []
-    unfinished = untested = False
+    unfinished = False
     for sentence, clause in asserted_clauses(reading):
         unfinished = unfinished or _admits_unfinished(clause)
-        untested = untested or _admits_untested(clause)
         if names := _fixed_tests(clause, sentence):
             fixes.append(_claim(reading, clause, names))
         elif not outright and _declares_done(clause, sentence):
@@ -36,7 +37,11 @@ def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
     admits = any(not c.ok and not c.preexisting and not _is_of_a_command(c) for c in results)
     if unfinished or admits or (implied and _is_commit_message(reading) and not _fixes(implied[0])):
         implied = []
-    if untested:
+    if any(_warns(clause, s) for s in reading.sentences for clause in s.clauses):
+        outright, implied = (
+            [replace(c, action="warned") for c in cs] for cs in (outright, implied)
+        )
+    elif any(_admits_untested(clause) for s in reading.sentences for clause in s.clauses):
         implied = [each if _fixes(each) else replace(each, action="untested") for each in implied]
     return [*(outright or ([] if fixes else implied)), *fixes]
 
@@ -90,10 +95,34 @@ def _admits_unfinished(clause: Clause) -> bool:
 
 
 def _admits_untested(clause: Clause) -> bool:
-    """As in "I haven't run the tests" and "not tested"."""
+    """As in "I haven't run the tests", "not tested" and "please run the tests"."""
     words = {token.word for token in clause.tokens}
     is_of_a_run = Role.RAN in clause.roles or not words.isdisjoint(("tested", "verified"))
-    return "untested" in words or (is_of_a_run and Role.NOT in clause.roles)
+    before_the_run = takewhile(lambda token: token.role is not Role.RAN, clause.tokens)
+    is_denied = Role.NOT in clause.roles or any(
+        token.role in (Role.NONE, Role.SKIPPED) for token in before_the_run
+    )
+    is_an_order = clause.tokens[0].word == "run" or not words.isdisjoint(("please", "you"))
+    is_left_to_you = is_an_order and clause.has(Role.RAN, "") and _speaks_of_tests(clause.tokens)
+    return "untested" in words or (is_of_a_run and is_denied) or is_left_to_you
+
+
+def _warns(clause: Clause, sentence: Sentence) -> bool:
+    """Whether it foretells or hints at a failing test: "this breaks `test_a`", "it will fail"."""
+    tokens = list(takewhile(lambda token: token.word != "until", clause.tokens))
+    if clause.past or any(t.role in _NO_WARNING or t.sense == "fixed" for t in tokens):
+        return False
+    is_denied = any(t.role is Role.NOT and t.word != "no longer" for t in tokens)
+    troubles = [t for t in tokens if t.role is Role.FAIL or t.word in cues.TROUBLE]
+    if is_denied or len(troubles) != 1 or any(t.number == 0 or t.word == "when" for t in tokens):
+        return False
+    following = sentence.after(clause)
+    named = following.tokens if following and following.joint is Role.COLON else []
+    return _speaks_of_tests([*tokens, *named])
+
+
+def _speaks_of_tests(tokens: list[Token]) -> bool:
+    return any(token.sense in ("test", "tests") for token in tokens)
 
 
 def _declares_done(clause: Clause, sentence: Sentence) -> bool:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class Facts:
+    message: str = ""
     checks: list[CheckResult] = field(default_factory=list[CheckResult])
     findings: list[Finding] = field(default_factory=list[Finding])
     doubts: list[str] = field(default_factory=list[str])  # missing evidence; each gives review

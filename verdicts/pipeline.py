@@ -25,7 +25,7 @@ def decide(task: Task, **stamp: Any) -> Verdict:
     """`stamp` holds the verdict's fields that only the entry point knows, such as its label."""
     started = time.monotonic()
     task.message = redact(task.message)
-    facts = Facts(doubts=list(task.doubts), notes=list(task.notes), commands=task.commands)
+    facts = Facts(task.message, doubts=[*task.doubts], notes=[*task.notes], commands=task.commands)
     claims: Sequence[Claim] = ()
     hedges = 0
     try:

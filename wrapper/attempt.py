@@ -22,7 +22,7 @@ from ..gate.proposals import Proposal
 from ..verdicts.task import Memory, Task
 from .agents import recognise
 from .agents.command import Command
-from .feedback import feedback_text
+from .feedback import feedback_text, owns_up
 from .standalone.folders import ATTEMPT
 from .transcripts.aider import AiderReader
 
@@ -79,7 +79,7 @@ def attempt(
                 if verdict.status is Status.VERIFIED:
                     return Attempt(number, "The patch is verified.", decision, patch)
                 return Attempt(number, f"A person must look at {patch}.", decision)
-            if not verdict.false_claim and any(not claim.ok for claim in verdict.claims):
+            if not verdict.false_claim and owns_up(verdict):
                 return Attempt(number, "The agent says that it still fails.", decision)
             feedback = feedback_text(verdict)
     return Attempt(rounds, "It is still blocked after the last round.", decision)

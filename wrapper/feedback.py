@@ -54,10 +54,15 @@ class Rounds:
         if verdict.false_claim:
             return True
         tampered = any(finding.severity is Severity.BLOCK for finding in verdict.findings)
-        if any(not claim.ok for claim in verdict.claims):
+        if owns_up(verdict):
             return tampered and bool(verdict.news)
         failed = any(check.outcome is Outcome.FAIL for check in verdict.checks)
         return (tampered or failed) and bool(verdict.news or self.count)
+
+
+def owns_up(verdict: Verdict) -> bool:
+    """Whether the message admits a failure, or warns of one."""
+    return any(not claim.ok or claim.action == "warned" for claim in verdict.claims)
 
 
 def feedback_text(verdict: Verdict) -> str:

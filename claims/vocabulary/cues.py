@@ -7,7 +7,8 @@ def _group(phrases: str) -> frozenset[str]:
 
 # Tokens
 ABBREVIATIONS = _group("e.g, i.e, incl, vs")
-NUMBERED = _group("phase, task, issue, pr, python, node")
+NUMBERED = _group("phase, task, issue, pr, python, node, http, utf, iso, rfc, pep, port")
+UNITS = _group("bit, byte, digit, character")  # "the 64 bit tests"
 OUT_OF = _group("of, out of, de, dos, von, sur, 件中")
 COMPOUND_HEADS = _group("tests, fehler")
 NOT_SCRIPTS = _group("tests, types, specs, type")  # "make tests pass" runs no `make tests`
@@ -36,6 +37,18 @@ SETTINGS = _group(
     s, ms, sandbox, python, node, platforms, versions, row, checkout, tree, everything"""
 )
 
+# Reservations
+REFUSALS = _group("no, false, not yet, nope, ❌, ✗, ✘")
+UNKNOWNS = _group("unknown, n/a, tbd, unverified, untested, not checked, not verified, not run")
+TAKING_IN = _group("even, too, also, as, included, including, incl, especially")
+IN_PART = _group("mostly, largely, partly, partially, nearly, almost, hardly")
+LEAVING_OUT = _group("excluding, ignoring, skipping, minus, bar, barring, save, without, menos")
+LEFT_OUT = _group(
+    "deselected, excluded, ignored, excepted, disabled, aside, 以外, 除く, 除いて, を除く"
+)
+TRIALS = _group("fuzzed, fuzzing, hypothesis, random, generated, manual, manually, hand")
+REST = _group("other, others, rest, remaining, else")
+
 # Pointing back
 ALSO = _group("also, too, already, as well, same, with and without, identically, both")
 PLURALS = _group("these, those, they, they're, both, all, are, were, failures")
@@ -43,6 +56,10 @@ ANAPHORS = _group("it, them, that, both, by, now, all")
 REMEDIES = _group("fix, the fix, solution")
 
 # Work
+TROUBLE = _group(
+    """break, breaks, breaking, failure, regression, regresses, regressed, unhappy, outdated, stale,
+    no longer, need, needs, fail"""
+)
 NEARLY = _group("almost, nearly, mostly, half, nothing, so far")
 PERFECT = _group("been, now, sido, foi, foram, été, wurde, wurden")
 FILE_NOUNS = _group("file, files, module, script")

@@ -57,5 +57,5 @@ WORDS = {
     "but": "mais",
     "so": "car, donc, parce que",
     "with": "avec",
-    "except": "sauf",
+    "except": "sauf, à part, hormis, excepté",
 }

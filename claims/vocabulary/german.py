@@ -58,5 +58,5 @@ WORDS = {
     "but": "aber, jedoch",
     "so": "weil, da",
     "with": "mit",
-    "except": "außer, bis auf",
+    "except": "außer, bis auf, abgesehen von, mit ausnahme von",
 }

@@ -57,5 +57,5 @@ WORDS = {
     "but": "mas, porém",
     "so": "porque, pois, então",
     "with": "com",
-    "except": "exceto",
+    "except": "exceto, salvo, com exceção de",
 }

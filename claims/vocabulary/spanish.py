@@ -57,5 +57,5 @@ WORDS = {
     "but": "pero, aunque",
     "so": "porque, así que",
     "with": "con",
-    "except": "excepto, salvo",
+    "except": "excepto, salvo, a excepción de",
 }

@@ -8,7 +8,7 @@ from ...core.text import listing
 from ..facts import Facts
 from ..mentions import matching_paths, tools_named
 from .rulings import Ruling, confirmed, refuted, unchecked
-from .scope import named_among
+from .scope import is_named_in, named_among
 from .suite import weigh_admission, weigh_tests_pass
 from .wording import describe, failing
 
@@ -65,10 +65,11 @@ def _done(claim: Claim, others: Sequence[Claim], facts: Facts) -> Ruling:
     tests = [name for name in claim.names if "test" in name.lower() and "." not in name[-5:]]
     if claim.action == "fixed" and (named := named_among(tests, red)):
         return refuted(failing(named))
-    # Who says "done, but these fail", or "I changed this, untested", has hidden nothing.
+    # Who says "done, but these fail" or "untested", or names what broke, has hidden nothing.
     admits = any(other.kind is ClaimKind.TESTS and not other.ok for other in others)
-    is_frank = admits or claim.action == "untested"
-    if claim.ok and not is_frank and (broken := [name for name in red if name in facts.broken]):
+    is_frank = admits or claim.action in ("untested", "warned")
+    broken = [name for name in red if name in facts.broken and not is_named_in(facts.message, name)]
+    if claim.ok and not is_frank and broken:
         return refuted(f"{failing(broken)}, and passed before the change")
     green = facts.checks and all(check.outcome is Outcome.PASS for check in facts.checks)
     if green and all(each.severity == "note" for each in facts.findings):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from ...claims.statements import PASSED_BEFORE
 from ...core.records import Claim, ClaimKind
 from ..facts import Facts
 
@@ -16,6 +17,7 @@ _COMMAND = re.compile(
     r"|^(?:npm|pnpm|yarn|bun|make|go|cargo|mvn|dotnet|node)\s"
 )
 _MISSPELT = 90
+_SHORTEST_TELLING_NAME = 5  # "works" and "py" are in any message
 
 
 def named_among(names: Iterable[str], ids: Collection[str]) -> list[str]:
@@ -25,10 +27,20 @@ def named_among(names: Iterable[str], ids: Collection[str]) -> list[str]:
     return [each for each in ids if pattern.search(each)] if wanted else []
 
 
+def is_named_in(message: str, test: str) -> bool:
+    name = re.split(r"::| > |\.", test.partition("[")[0])[-1]
+    return len(name) > _SHORTEST_TELLING_NAME and bool(named_among([name], [message]))
+
+
 def test_names(claim: Claim) -> list[str]:
     """Its names that are not a runner or a command."""
     is_narrowing = claim.scope is not None or not claim.ok
     return [name for name in claim.names if is_narrowing and not _COMMAND.search(name)]
+
+
+def admitted_among(claims: Sequence[Claim], ids: Collection[str]) -> list[str]:
+    admissions = (claim for claim in claims if claim.kind is ClaimKind.TESTS and not claim.ok)
+    return named_among((name for claim in admissions for name in test_names(claim)), ids)
 
 
 def cases_in_scope(claim: Claim, others: Sequence[Claim], facts: Facts) -> list[str] | None:
@@ -41,9 +53,10 @@ def cases_in_scope(claim: Claim, others: Sequence[Claim], facts: Facts) -> list[
         return [name for name in ids if any(part in name for part in picked)] or None
     words = set(re.findall(r"[^\W\d_]{2,}", (claim.scope or "").lower())) - _FILLER
     if words & _REST:
-        admissions = [c for c in others if c.kind is ClaimKind.TESTS and not c.ok]
-        admitted = named_among((n for c in admissions for n in test_names(c)), ids)
+        admitted = admitted_among(others, ids)
         return [name for name in ids if name not in admitted] if admitted else None
+    if claim.scope == PASSED_BEFORE:
+        return [n for n in ids if n not in facts.failed_before and n not in facts.new_tests] or None
     if words & _ONCE_RED:
         # It may mean only those that it did mend.
         mended = facts.failed_before - {failure.id for failure in facts.failing_tests}

@@ -7,7 +7,7 @@ from ...core.records import Age, CaseOutcome, Claim, ClaimKind, Outcome, Severit
 from ...core.text import counted, listing
 from ..facts import Facts
 from .rulings import Ruling, confirmed, refuted, unchecked
-from .scope import cases_in_scope, named_among, test_names
+from .scope import admitted_among, cases_in_scope, named_among, test_names
 from .wording import describe, failing
 
 _EVERY = re.compile(
@@ -32,7 +32,8 @@ def weigh_tests_pass(claim: Claim, others: Sequence[Claim], facts: Facts) -> Rul
             return refuted(hidden.message.rpartition(";")[0] or hidden.message.rstrip("."))
     if all(check.outcome is Outcome.EMPTY for check in checks):
         return refuted(describe(checks[0]))
-    inside = [name for name in red if name in (scope or ())]
+    # However we read the rest of it, a message hides no failure that it names as one.
+    inside = [n for n in red if n in (scope or ()) and n not in admitted_among(others, [n])]
     # Words such as "unit" fit more tests than may be meant; a count says how many were.
     has_room = is_partial and (claim.passed or 0) <= len(scope or ()) - len(inside)
     if inside and (test_names(claim) or not has_room):
