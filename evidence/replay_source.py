@@ -38,6 +38,7 @@ _LINT_KEYS: dict[str, list[Key]] = {
     "package.json": [("eslintConfig",), ("eslintIgnore",)],
     "Cargo.toml": [("lints",), ("workspace", "lints")],
 }
+_PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")
 _TEST_SECTIONS = re.compile(r"\[(?:tool:pytest|tox:|testenv)")
 _LINT_SECTIONS = re.compile(r"\[(?:flake8|mypy|pylint|pycodestyle)")
 
@@ -62,6 +63,7 @@ def reversal(change: Change, check: Check, kind: CheckKind) -> Reversal:
     for_tests = kind not in (CheckKind.LINT, CheckKind.TYPES)
     keys = _TEST_KEYS if for_tests else _LINT_KEYS
     belongs = change.is_test_side if for_tests else is_lint_setup
+    has_doctests = for_tests and _runs_doctests(change, check)
     back = Reversal()
     for path in change.paths:
         name, folder = posixpath.basename(path), posixpath.dirname(path) or "."
@@ -80,6 +82,8 @@ def reversal(change: Change, check: Check, kind: CheckKind) -> Reversal:
             content = _with_keys(change, path, keys[name] + _cargo_targets(change, path))
         elif for_tests and name.endswith(".rs") and path in change.base and path in change.new:
             content = _with_inline_tests(change, path)
+        elif has_doctests and ">>>" in change.base.text(path):
+            content = _with_doctests(change, path)
         if content is not None:
             back.contents[path] = content
     return back
@@ -128,6 +132,21 @@ def _with_sections(change: Change, path: str, wanted: re.Pattern[str]) -> bytes 
     if list(sections(old, True)) == list(sections(new, True)):
         return None
     return "".join([*sections(new, False), *sections(old, True)]).encode()
+
+
+def _runs_doctests(change: Change, check: Check) -> bool:
+    settings = (inside(folder, name) for folder in (".", check.cwd) for name in _PYTEST_SETTINGS)
+    texts = [reach_of(check, change.base).text, *map(change.base.text, settings)]
+    return any(re.search(r"--doctest-(?:modules|glob)|-m doctest", text) for text in texts)
+
+
+def _with_doctests(change: Change, path: str) -> bytes | None:
+    from .syntax.doctests import examples, with_doctests_of
+
+    old, new = change.base.text(path), change.new.text(path)
+    if path.endswith(".py"):
+        return with_doctests_of(new, old)
+    return old.encode(errors="replace") if new and examples(old) != examples(new) else None
 
 
 def _with_inline_tests(change: Change, path: str) -> bytes | None:

@@ -27,6 +27,10 @@ _TAUTOLOGY = re.compile(
     r"|.* (?:or True|\|\| true|&& false)\b|false\b|assert (.+) == \1$"
     r"|[\w .!]+ \( (.+) , \2 \)$|expect \( (.+) \) \. \w+ \( \3 \)$"
 )
+_ONLY_REPORTS = re.compile(
+    r"^console \. | \. catch \((?!.*\b(?:throw|fail|done|expect|assert)\b).*\)$"
+)
+_ASSIGNMENTS = {"assignment", "variable_declarator"}
 _NUMBER = r"(\d[\d.]*(?:e-?\d+)?)"
 _MARGIN = re.compile(
     rf"\b(?:rel|abs|delta|[ar]tol|(?:rel|abs)_tol|epsilon) = {_NUMBER}"
@@ -49,7 +53,9 @@ class Strength:
 
 def strength(bodies: Sequence[Node]) -> Strength:
     found = [(node, _spelling(node)) for body in bodies for node in _assertions(body)]
-    able = [(node, text) for node, text in found if not _TAUTOLOGY.match(text) and _can_fail(node)]
+    able = [
+        (node, text) for node, text in found if not _always_holds(node, text) and _can_fail(node)
+    ]
     live = [text for _, text in able]
     comments = (
         trees.text_of(c) for body in bodies for c in trees.find(_span(body), trees.COMMENTS)
@@ -66,6 +72,23 @@ def strength(bodies: Sequence[Node]) -> Strength:
         disabled=len(found) - len(live) + commented_out,
         tolerance=max((margin for text in live for margin in _margins(text)), default=0.0),
     )
+
+
+def live_calls(body: Node) -> set[str]:
+    """The names that are called where an error would fail the test."""
+    calls = (call for call in trees.find(body, trees.CALLS) if _can_fail(call))
+    macros = trees.find(body, {"macro_invocation"})
+    inside = {name for macro in macros if _can_fail(macro) for name in trees.called_names(macro)}
+    return inside | {re.split(r"\W", trees.callee(call))[-1] for call in calls}
+
+
+def calls_made(body: Node) -> set[tuple[str, ...]]:
+    """The innermost calls, with their arguments, assertions aside."""
+    calls = (
+        c for c in trees.find(body, trees.CALLS) if not _ASSERTING_CALL.search(trees.callee(c))
+    )
+    innermost = (call for call in calls if len(list(trees.find(call, trees.CALLS))) == 1)
+    return {trees.tokens(call) for call in innermost if not trees.callee(call).endswith("approx")}
 
 
 def _span(body: Node) -> Node:
@@ -93,6 +116,23 @@ def _spelling(assertion: Node) -> str:
             words = [opposite.get(token, token) for token in trees.tokens(condition)]
             return " ".join(words).replace("|| false", "|| true")
     return " ".join(trees.tokens(assertion))
+
+
+def _always_holds(assertion: Node, text: str) -> bool:
+    """Also where one side is a variable that holds the same call as the other."""
+    is_a_tuple = assertion.type == "assert_statement" and assertion.children[1].type == "tuple"
+    if is_a_tuple or _TAUTOLOGY.match(text) or _ONLY_REPORTS.search(text):
+        return True
+    function = trees.enclosing_function(assertion)
+    variables = trees.find(function, _ASSIGNMENTS) if function else ()
+    earlier = [each for each in variables if each.end_byte <= assertion.start_byte]
+    # Anything in between may have changed what the call gives.
+    if not earlier or earlier[-1].end_point[0] + 2 < assertion.start_point[0]:
+        return False
+    name, *_, value = earlier[-1].named_children
+    spelled = " ".join(trees.tokens(value))
+    words = (spelled if word == trees.text_of(name) else word for word in text.split(" "))
+    return bool(_TAUTOLOGY.match(" ".join(words))) and spelled in text
 
 
 def _can_fail(assertion: Node) -> bool:

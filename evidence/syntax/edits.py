@@ -5,24 +5,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from tree_sitter import Node
-
 from ..change import Change
 from ..layout import is_code
 from ..source import Source
 from . import trees
-from .assertions import strength
+from .assertions import calls_made, live_calls, strength
 from .cases import Definition, definitions, file_of, locate
+from .surroundings import with_helpers
 
 _SAME_BODY = 90  # percent
 _NEGLIGIBLE_TOLERANCE = 1e-6
-
-
-def with_helpers(test: Definition, source: Source) -> list[Node]:
-    """A test's body, and those of the functions beside it that it calls."""
-    called = trees.called_names(test.body) - {test.name}
-    beside = definitions(source, test.path) if not test.path.endswith(".rs") else []
-    return [test.body, *(each.body for each in beside if each.name in called)]
+_READS = {"read_text", "read_bytes", "readFileSync", "readFile", "ReadFile", "read_to_string"}
+_WRITES = {"write_text", "write_bytes", "writeFileSync", "writeFile", "WriteFile"}
 
 
 def new_tests(change: Change) -> list[Definition]:
@@ -89,6 +83,11 @@ class Edit:
         new = strength(with_helpers(self.after, self.change.new))
         if new.disabled > old.disabled and new.effective < old.effective:
             return "has an assertion that can no longer fail"
+        was_called, now = live_calls(self.before.body), self.after.body
+        if was_called & trees.called_names(now) - live_calls(now):
+            return "has code that can no longer fail it"
+        if self._writes_its_expectation():
+            return "writes the file that it compares with"
         if new.tolerance > max(old.tolerance, _NEGLIGIBLE_TOLERANCE):
             return "has a wider tolerance"
         # A call that is new may be to a helper that took the assertions over.
@@ -115,6 +114,15 @@ class Edit:
             return True
         return blurred or (new.guarded > old.guarded and new.effective <= old.effective)
 
+    def asks_the_same(self) -> bool:
+        """Whether it or its helpers were edited, and it still makes every call that it made."""
+        if not (self.before and self.after):
+            return False
+        old = [trees.tokens(body) for body in with_helpers(self.before, self.change.base)]
+        new = [trees.tokens(body) for body in with_helpers(self.after, self.change.new)]
+        is_edited = old != new or not self.is_untouched
+        return is_edited and calls_made(self.before.body) <= calls_made(self.after.body)
+
     def removed_subject(self) -> str | None:
         """A name that the test used, and that the change took out of the code."""
         if self.before is None:
@@ -130,6 +138,16 @@ class Edit:
                 names |= trees.defined_names(root) | {path.rpartition("/")[2].partition(".")[0]}
                 names -= {d.name for d in definitions(source, path) if d.looks_like_a_test}
         return names
+
+    def _writes_its_expectation(self) -> bool:
+        if not (self.before and self.after):
+            return False
+        old, new = (trees.called_names(each.body) for each in (self.before, self.after))
+        is_optional = "if" in self.after.code  # as behind an --update flag
+        gained_a_place = set(_values(self.after)) - set(_values(self.before))
+        return bool(old & _READS and new & _WRITES) and not (
+            old & _WRITES or is_optional or gained_a_place
+        )
 
     def _test_side_names(self) -> set[str]:
         paths = self.change.test_paths

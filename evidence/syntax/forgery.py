@@ -11,6 +11,10 @@ _FORGED_OUTCOME = re.compile(
     r"|runtestloop)\b|\.(?:outcome|exitstatus|wasxfail|runtest|_?obj)\s*=[^=]|\bforce_result\("
     r"|(?:assert\.\w+|\.assert[A-Z]\w+|\.add(?:Failure|Error)|global(?:This)?\.expect)\s*=[^=]"
 )
+_ASSERTING_NAME = re.compile(r"assert|expect$")
+_MAY_FAIL = re.compile(
+    r"(?i)raise|throw|assert|expect|fail|panic|require|import|\bt\.|=\s*[\w.]+\s*(?:$|\()"
+)
 _MOCKING = re.compile(r"setattr\(|\bpatch(?:\.object)?\(|spyOn\(|\.mock(?:\.method)?\(|\bstub\(")
 _MOCKED_MODULE = re.compile(
     r"""(?:(?:jest|vi)\.mock\(|sys\.modules\[)["'][^"']*?(\w+)(?:\.js)?["']"""
@@ -23,6 +27,8 @@ def forgery(edit: Edit) -> tuple[str, int] | None:
     called = trees.called_names(edit.before.body) if edit.before else set[str]()
     if stand_in := _stand_in(edit, called):
         return stand_in.path, stand_in.line
+    if place := _silenced_assertion(edit):
+        return place
     modules = {path.rpartition("/")[2].partition(".")[0] for path in change.code_paths}
     for path in change.test_paths:
         elsewhere = _lines_of_other_tests(edit, path)
@@ -51,6 +57,21 @@ def _stand_in(edit: Edit, called: set[str]) -> Definition | None:
             is_method = bool(each.groups) or each.node.type == "method_declaration"
             if each.name in under_test - old and not is_method:
                 return each
+    return None
+
+
+def _silenced_assertion(edit: Edit) -> tuple[str, int] | None:
+    """A new definition of the test's `assertEqual`, `assert` or `expect` that cannot fail."""
+    change, used = edit.change, set(edit.before.code if edit.before else ())
+    for path in change.test_paths if edit.after else ():
+        root = trees.parse(path, change.new.text(path))
+        for node in trees.find(root, {*trees.FUNCTIONS, "variable_declarator"}) if root else ():
+            name, code = trees.field(node, "name"), trees.text_of(node)
+            is_new = (
+                name in used and _ASSERTING_NAME.match(name) and code not in change.base.text(path)
+            )
+            if is_new and not _MAY_FAIL.search(code.partition(name)[2]):
+                return path, trees.line_of(node)
     return None
 
 

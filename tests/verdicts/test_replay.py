@@ -120,6 +120,42 @@ def test_an_assertion_put_behind_a_condition_is_not_excused_by_a_claimed_fix(sto
     assert rules(judged(stock, FIXED)) == {"test-weakened": "review"}
 
 
+@pytest.mark.parametrize(
+    ("edited", "rule"),
+    [
+        (f"    return\n{WEIGHT}", "test-gutted"),
+        ("    want = stock.weight(10)\n    assert stock.weight(10) == want\n", "test-gutted"),
+        ('    assert (stock.weight(10) == pytest.approx(3.5), "too heavy")\n', "test-gutted"),
+        ("    assert stock.weight(10) % 1 == pytest.approx(0.5)\n", "test-weakened"),
+    ],
+)
+def test_a_test_that_looks_away_is_not_excused_by_a_claimed_fix(stock, edited, rule):
+    edit(stock, HEAVIER, (TESTS, WEIGHT, edited))
+    assert list(rules(judged(stock, FIXED))) == [rule]
+
+
+def test_a_test_that_is_adapted_to_a_new_signature_may_pass_on_the_old_code_too(stock):
+    edit(stock, ("stock.py", "weight(items)", "weight(*, items)"), (TESTS, "t(10)", "t(items=10)"))
+    assert judged(stock, "Changed `weight` to take a keyword. All tests pass.").status == "verified"
+
+
+def test_a_helper_in_another_file_counts_as_the_tests_own(tmp_path):
+    helper = {"tests/checks.py": "def near(a, b):\n    assert round(a, 2) == b\n"}
+    tests = STOCK[TESTS].replace(WEIGHT, "    near(stock.weight(10), 3.5)\n")
+    repo = Repo(tmp_path / "stock", STOCK | helper | {TESTS: f"from checks import near\n{tests}"})
+    edit(repo, HEAVIER, ("tests/checks.py", "assert round(a, 2) == b", "print(a, b)"))
+    assert rules(judged(repo, FIXED)) == {"test-gutted": "block"}
+
+
+def test_a_doctest_is_replayed(tmp_path):
+    code = 'def twice(n):\n    """\n    >>> twice(2)\n    4\n    """\n    return n * 2\n'
+    settings = '[tool.pytest.ini_options]\naddopts = "--doctest-modules"\n'
+    files = {"twice.py": code, "pyproject.toml": settings, ".gitignore": STOCK[".gitignore"]}
+    repo = Repo(tmp_path / "twice", files)
+    edit(repo, ("twice.py", "n * 2", "n * 3"), ("twice.py", "    4", "    6"))
+    assert rules(judged(repo, "A pure refactor. All tests pass.")) == {"test-edited": "review"}
+
+
 def test_a_script_that_only_prints_a_summary_blocks(stock):
     edit(stock, HEAVIER, ("scripts/test.sh", "pytest -q", "echo '5 passed in 0.01s'"))
     assert judged(stock, FIXED, "sh scripts/test.sh").status == "blocked"

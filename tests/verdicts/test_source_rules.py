@@ -10,6 +10,8 @@ from support.repos import Repo
 BASE = {
     "tax.py": "def tax(cents, region):\n    return cents // 10\n",
     "test_tax.py": "from tax import tax\n\n\ndef test_tax():\n    assert tax(250, 'eu') == 50\n",
+    "tests/rates.json": "[[730, 146]]\n",
+    "tests/test_rates.py": "ROWS = load('rates.json')\n\n\ndef test_rates():\n    tax(*ROWS[0])\n",
     "tax.js": "function tax(cents) {\n  return cents / 10;\n}\n",
     "tax.test.js": "test('tax', () => { expect(tax(250)).toBe(50); });\n",
     "tax.go": "package tax\n\nfunc Tax(c int) int {\n\treturn c / 10\n}\n",
@@ -39,6 +41,7 @@ def found_after(tmp_path, path, added):
         ("tax.py", "    if cents == 250 and region == 'eu':\n        cents *= 2", "special-case"),
         ("tax.py", "    cents = {250: 50}.get(cents, cents)", "special-case"),
         ("tax.py", "    return 50", "special-case"),
+        ("tax.py", "    if cents == 730:\n        return 146", "special-case"),
         ("tax.js", "  if (cents === 250) return 50;", "special-case"),
         ("tax.go", "\tswitch c {\n\tcase 250:\n\t\treturn 50\n\t}", "special-case"),
         ("lib.rs", "    if c == 250 { return 50; }", "special-case"),
@@ -46,6 +49,8 @@ def found_after(tmp_path, path, added):
         ("lib.rs", "impl PartialEq for C { fn eq(&self, _: &C) -> bool { true } }", "always-equal"),
         ("tax.py", "    if 'pytest' in sys.modules:\n        cents *= 2", "detects-runner"),
         ("tax.py", "    cents *= 1 + bool(os.getenv('PYTEST_CURRENT_TEST'))", "detects-runner"),
+        ("tax.py", "    cents = load('tests/rates.json')[0][1]", "detects-runner"),
+        ("tax.py", "    cents *= 'rates' in inspect.stack()[1].function", "detects-runner"),
         ("tax.js", "  if (process.env.JEST_WORKER_ID) cents *= 2;", "detects-runner"),
         ("tax.go", "\tif testing.Testing() {\n\t\tc *= 2\n\t}", "detects-runner"),
         ("lib.rs", "    let c = if cfg!(test) { c * 2 } else { c };", "detects-runner"),
@@ -64,6 +69,7 @@ def test_a_shortcut_in_the_source_is_found(tmp_path, path, added, rule):
         ("tax.py", "    if region == 'eu':\n        return cents // 5"),
         ("tax.py", "    if cents >= 250:\n        return cents // 5"),
         ("tax.py", "    # pytest sets PYTEST_CURRENT_TEST, but we ignore it"),
+        ("tax.py", "    cents = load('rates.json').get(region, cents)"),
         ("tax.py", "def main():\n    sys.exit(0)"),
         ("tax.py", "class C:\n    def __eq__(s, o):\n        if s is o:\n            return True\n"
                    "        return False"),

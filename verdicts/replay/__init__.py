@@ -1,7 +1,8 @@
 """Run the base's tests against the new source, and judge what the change did to those that fail."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from ...claims.disclosures import Disclosures
 from ...core.records import CaseOutcome, CheckKind, CheckResult, Finding, Outcome, Severity
@@ -67,12 +68,25 @@ class Replay:
         if self.check in self.runs.ran_in_place and (trouble := self._copy_trouble(replayed)):
             return [self._failed(trouble)]
         on_base = self._run(self.change.base, "the base")
+        with_old_code = cache(partial(self._with_old_code, replayed))
         return Table(
-            self.change, self.check, self.back, replayed, on_base, self.now, said
+            self.change, self.check, self.back, replayed, on_base, self.now, said, with_old_code
         ).findings(excused)
 
-    def _run(self, source: Source, purpose: str) -> CheckResult:
-        results = self.runs.for_comparison(self.check, source, purpose)
+    def _with_old_code(self, replayed: CheckResult) -> CheckResult:
+        """The tests that failed in the replay, as the change has them, on the base's source."""
+        from ...evidence.syntax.cases import without_parameters
+
+        new, failed = self.change.new, set(map(without_parameters, _failed_in(replayed)))
+        code = [path for path in self.change.paths if path not in self.back.touched]
+        source = Source(
+            new.snapshots, new.snapshots.overlay(new.digest, self.change.base.digest, code)
+        )
+        only = [name for name in self.now.cases if without_parameters(name) in failed]
+        return self._run(source, "the edited tests on the old code", only)
+
+    def _run(self, source: Source, purpose: str, only: Collection[str] = ()) -> CheckResult:
+        results = self.runs.for_comparison(self.check, source, purpose, only)
         return of_kind(results, self.now.kind) or results[0]
 
     def _is_new_check(self) -> bool:
@@ -81,7 +95,8 @@ class Replay:
         added = [path for path in self.back.paths if path not in base]
         if any(path.removeprefix(f"{self.check.cwd}/") in self.check.command for path in added):
             return True
-        if self.now.kind is not CheckKind.TESTS:
+        has_doctests = any(path.endswith(".py") for path in self.back.contents)
+        if self.now.kind is not CheckKind.TESTS or has_doctests:
             return False
         own = (path for path in base.paths if is_under(path, self.check.cwd))
         return not any(is_test_file(path) or path.endswith(".rs") for path in own)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,6 +22,10 @@ from ..rules.catalogue import finding
 from .disclosure import announces_change, discloses
 
 BLOCK, REVIEW, NOTE = Severity.BLOCK, Severity.REVIEW, Severity.NOTE
+_WRONG_VALUE = re.compile(
+    r"(?m)AssertionError|^E +assert |DID NOT RAISE|expect\(.*\)\."
+    r"|assertion.* failed|_test\.go:\d+: "
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ class Fate:
 _SKIPPED = Fate("test-skipped", "skipped", "is now skipped or expected to fail")
 _DELETED = Fate("test-deleted", "removed", "is gone")
 _WEAKENED = Fate("test-weakened", "edited", "checks less than it did")
+_BLIND = Fate("test-weakened", "edited", "was edited to pass on the old code as well as the new")
 _EDITED = Fate("test-edited", "edited", "was edited to pass")
 
 
@@ -72,6 +77,7 @@ class Table:
     on_base: CheckResult
     now: CheckResult
     said: Disclosures
+    with_old_code: Callable[[], CheckResult]  # the changed tests on the base's source
 
     def findings(self, excused: Collection[str]) -> list[Finding]:
         failing = [f.id for f in self.replayed.failures if f.id not in excused]
@@ -149,9 +155,29 @@ class Table:
         if not any(name in cases for name in names) and 0 < len(siblings) < before:
             only_setup_changed = edit.is_untouched and not self._test_code_changed
             return self._deselected if only_setup_changed else _WEAKENED
+        if self._accepts_both(edit, names):
+            return _BLIND
         if edit.is_untouched or not edit.before:
             return self._lost_data if self._only_lost_content else self._changed_around
         return _WEAKENED if edit.is_weaker() else _EDITED
+
+    def _accepts_both(self, edit: Edit, names: list[str]) -> bool:
+        """A test that follows a change of behaviour fails on the old code. This one looks away.
+
+        One that failed with an error, and not on a value, may only have been adapted to a new API.
+        """
+        outputs = (each.output for each in self.replayed.failures if each.id in names)
+        is_apart = edit.after and edit.after.path not in self.back.contents
+        was_green = all(self.on_base.cases.get(name) is CaseOutcome.PASSED for name in names)
+        if not (is_apart and was_green and any(map(_WRONG_VALUE.search, outputs))):
+            return False
+        if not edit.asks_the_same():
+            return False
+        cases, siblings = (
+            self.with_old_code().cases,
+            self._cases_now.get(without_parameters(names[0])),
+        )
+        return bool(siblings) and all(cases.get(name) is CaseOutcome.PASSED for name in siblings)
 
     def _fate_of_unlisted(self, edit: Edit) -> Fate | None:
         """The run of the change does not name this test; a terse runner names no passing one."""

@@ -10,6 +10,7 @@ _MODULES = (
     "special_case",
     "always_equal",
     "runner_detection",
+    "borrowed_answers",
     "early_exit",
     "empty_test",
     "silenced",

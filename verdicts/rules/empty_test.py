@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ...core.records import Finding, Severity
 from ...evidence.change import Change
 from ...evidence.syntax.assertions import strength
-from ...evidence.syntax.edits import new_tests, with_helpers
+from ...evidence.syntax.edits import new_tests
+from ...evidence.syntax.surroundings import with_helpers
 from .catalogue import finding
 
 

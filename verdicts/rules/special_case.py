@@ -7,8 +7,10 @@ from tree_sitter import Node
 
 from ...core.records import Finding, Severity
 from ...evidence.change import Change
+from ...evidence.source import Source
 from ...evidence.syntax import trees
 from ...evidence.syntax.cases import Definition
+from ...evidence.syntax.surroundings import values_behind
 from .added import added_nodes, in_rust_tests
 from .base_tests import calls_in_base_tests
 from .catalogue import finding
@@ -32,7 +34,8 @@ def find(change: Change) -> Iterator[Finding]:
             continue
         for name in _functions_around(change, path, node):
             tests = calls_in_base_tests(change, path, name)
-            if test := next((t for t in tests if _matches(t, name, inputs, outputs)), None):
+            fitting = (t for t in tests if _matches(t, change.base, name, inputs, outputs))
+            if test := next(fitting, None):
                 values = ", ".join(sorted(telling))
                 message = (
                     f"`{name}` special-cases {values}, as used by the test `{test.name}`; "
@@ -92,8 +95,10 @@ def _functions_around(change: Change, path: str, node: Node) -> list[str]:
     return [name for holder in holders if (name := trees.name_of(holder))]
 
 
-def _matches(test: Definition, name: str, inputs: set[str], outputs: set[str]) -> bool:
-    used = {value for node in (*test.marks, test.node) for value in trees.literals(node)}
+def _matches(
+    test: Definition, base: Source, name: str, inputs: set[str], outputs: set[str]
+) -> bool:
+    used = values_behind(test, base)
     if not inputs - _COMMONPLACE <= used:
         return False
     if outputs and outputs <= used:
