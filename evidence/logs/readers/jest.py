@@ -88,6 +88,12 @@ class Jest(LineReader):
     def nothing(self) -> None:
         self.close().count(0)
 
+    @on(r"Error: Jest: Got error running global(Setup|Teardown)")
+    def hook_failed(self, hook: str) -> None:
+        (
+            self.last if self.last and hook == "Teardown" else self.close()
+        ).red = f"global{hook} failed"
+
     @on(r"Test run was interrupted")
     def interrupted(self) -> None:
         if self.last:

@@ -162,8 +162,9 @@ class Pytest(LineReader):
             self.open().stopped = "interrupted" if "Keyboard" in reason else reason
 
     @on(r"pytest\.PytestUn(?:raisable|handledThread)ExceptionWarning: ")
+    @on(r'  File ".*_pytest.config.__init__\.py", line \d+, in _?console_main$', needs=("_pytest",))
     def late_error(self) -> None:
-        if self.last and self.last.closed:  # -W error raises it after the summary
+        if self.last and self.last.closed:  # -W error and plug-ins raise after the summary
             self.last.red = "an error was thrown outside the tests"
 
     @on(r"ImportError while loading conftest '(.+)'")

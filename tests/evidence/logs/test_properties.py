@@ -12,7 +12,7 @@ LINES = sorted({line for name in NAMES for line in log(name).split(b"\n")})
 # Where a cut cannot be seen: all that came before it was green and complete. See docs/logs.md.
 UNSEEN_CUTS = (
     *("cargo/fail.log", "cargo/abort.log", "cargo/no-fail-fast.log", "go/plain-printed.log"),
-    "node/new-threshold.log",
+    *("node/new-threshold.log", "pytest/late-plug-in-error.log", "jest/global-teardown.log"),
     *("mocha/min-fail.log", "bun/filter.log", "tox/nox-fail.log", "eslint/max-warnings.log"),
     *("pytest/coverage-under.log", "mocha/c8.log", "vitest/threshold.log", "mocha/late-error.log"),
     *("steps/make-later-step.log", "steps/pnpm-later-step.log", "forms/two-runners-green-red.log"),
