@@ -18,7 +18,7 @@ _CLOSING = (
     "and it will not be sent back."
 )
 _TELLING = re.compile(
-    r"^E\s|error|assert|expected|received|panic|\b(?:want|got|left|right)\b", re.I
+    r"^E\s|error|assert|expected|received|panic|\b(?:want|have|got|actual|left|right)\b", re.I
 )
 _VARIES_BY_RUN = re.compile(r"0x[0-9a-f]+|[\d.]+ ?m?s\b|/(?:tmp|var)/\S+|:\d+\b|line \d+")
 

@@ -13,7 +13,7 @@ _STAMP = rf"\n(?:{_TIME}(?: [0-9]{{2}}[OE][ +]?| |$)|\[{_TIME}\] ?)"
 _GH_RUN_VIEW = rf"([^\t\n]++)\t[^\t\n]*+\t{_TIME} ?"
 
 _NAME = r"[a-zA-Z0-9_@/.-]++"
-_TASK = r"(?:test|lint|check|type|build|e2e|unit|spec|cover|ci\b|verify)[a-z0-9_-]*+(?::[\w-]++)*+"
+_TASK = r"(?:test|lint|check|type|build|e2e|unit|spec|cover|ci\b|verify)[a-z0-9_-]*+(?>:[\w-]++)*+"
 _LABEL = (
     # turbo; pnpm and bun; docker compose
     rf"({_NAME}(?:[: ]{_TASK}(?=:(?: |$))|(?<=[-_][0-9])(?= ++\|(?: |$)))"

@@ -9,7 +9,7 @@ from typing import Any
 Keys = Sequence[str | int]
 
 _TOKEN = re.compile(
-    r"""(?:[\s\ufeff]|//[^\n]*|/\*.*?\*/)*+("(?:[^"\\\n]|\\.)*+"|[\w.+-]+|.|\Z)""", re.DOTALL
+    r"""(?>[\s\ufeff]|//[^\n]*|/\*.*?\*/)*+("(?>[^"\\\n]|\\.)*+"|[\w.+-]+|.|\Z)""", re.DOTALL
 )
 _CLOSERS = {"{": "}", "[": "]"}
 

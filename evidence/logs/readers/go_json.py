@@ -9,7 +9,7 @@ from ..run import FAILED, Run
 from .go import OUTCOMES, name_package, record
 
 _EVENT = r'\{(?:"Time":"[^"\n]*+",)?"Action":"'
-_STRING = r'"((?:[^"\\\n]|\\.)*+)"'
+_STRING = r'"((?>[^"\\\n]|\\.)*+)"'
 
 
 def _text(escaped: str) -> str:

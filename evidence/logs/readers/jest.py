@@ -27,8 +27,8 @@ class Jest(LineReader):
         if word == "FAIL":
             run.red = f"{self.file} failed"
 
-    @on(r"((?:  )++)([✓√○✎]) (?:skipped |todo )?(.+)", chatty=True)
-    @on(r"((?:  )++)([✕×]) (.+)")
+    @on(r"((?>  )++)([✓√○✎]) (?:skipped |todo )?(.+)", chatty=True)
+    @on(r"((?>  )++)([✕×]) (.+)")
     def test(self, indent: str, mark: str, name: str) -> None:
         if not (self.current and self.listing):
             return self.keep_capturing()
@@ -66,7 +66,7 @@ class Jest(LineReader):
         done = sum(counts.get(word, 0) for word in ("passed", "failed", "skipped"))
         run.stopped = "not every test suite ran" if done < counts.get("total", 0) else ""
 
-    @on(r"Tests: ++((?:\d+ [a-z]+, )*+\d+ total)$")
+    @on(r"Tests: ++((?>\d+ [a-z]+, )*+\d+ total)$")
     def tests(self, text: str) -> None:
         counts = counts_in(text)
         run = self.run

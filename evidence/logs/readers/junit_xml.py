@@ -9,7 +9,7 @@ from ..limits import MAX_XML_DEPTH, Budget, LimitError
 from ..run import FAILED, PASSED, SKIPPED, Role, Run
 
 _START = re.compile(
-    r"\n *+(?:<\?xml[^>\n]*+>|<!--.*?-->| )*+(<testsuites?(?=[\s>/]|$)|<!DOCTYPE test)"
+    r"\n *+(?><\?xml[^>\n]*+>|<!--.*?-->| )*+(<testsuites?(?=[\s>/]|$)|<!DOCTYPE test)"
 )
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:27|x1[bB]);")
 

@@ -24,7 +24,7 @@ class Mocha(LineReader):
     def _id(self, indent: str, name: str) -> str:
         return " > ".join([*self.outline.above(self.before(), len(indent)), name])
 
-    @on(r"((?:  )++)([✔✓√-]) (.+?)(?: \(\d+ms\)|: \d+ms)?$", chatty=True)
+    @on(r"((?>  )++)([✔✓√-]) (.+?)(?: \(\d+ms\)|: \d+ms)?$", chatty=True)
     def test(self, indent: str, mark: str, name: str) -> None:
         if mark == "-" and self.explaining:
             return self.keep_capturing()
@@ -36,7 +36,7 @@ class Mocha(LineReader):
         self.ticks += mark != "-"
         return run.case(self._id(indent, name), SKIPPED if mark == "-" else PASSED)
 
-    @on(r"((?:  )++)(\d+)\) (.*)")
+    @on(r"((?>  )++)(\d+)\) (.*)")
     def numbered(self, indent: str, number: str, name: str) -> None:
         run = self.explaining
         if run and indent == "  " and int(number) == self.explained + 1 <= (run.failed or 0):

@@ -9,7 +9,7 @@ class Mypy(LineReader):
     runner = "mypy"
     kind = CheckKind.TYPES
 
-    @on(r"([^\s:]+\.pyi?)(?::(\d+))?(?::\d+)*+: error: ?(.*?)(?:  \[([\w-]++)\])?$")
+    @on(r"([^\s:]+\.pyi?)(?::(\d+))?(?>:\d+)*+: error: ?(.*?)(?:  \[([\w-]++)\])?$")
     def error(self, path: str, line: str, message: str, code: str) -> None:
         self.capture(report(self.open(), path, line or 1, code, message))
 

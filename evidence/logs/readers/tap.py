@@ -42,7 +42,7 @@ class Tap(LineReader):
             self.parents = {at: n for at, n in self.parents.items() if at < len(indent)}
             self.parents[len(indent)] = name.replace("\\#", "#")
 
-    @on(r"((?:    )*+)(ok|not ok)(?: (\d+)(?: -)?(?: (.*))?| - (.*))?$")
+    @on(r"((?>    )*+)(ok|not ok)(?: (\d+)(?: -)?(?: (.*))?| - (.*))?$")
     def point(self, indent: str, word: str, number: str, name: str, unnumbered: str) -> None:
         expected = bool(self.current) and (bool(unnumbered) or self.seen < (self.plan or 0))
         if not number and not expected:
