@@ -116,7 +116,8 @@ def test_closing_the_terminal_hangs_up_the_agent(repo, tmp_path):
     script = (
         "import os, signal, time\n"
         f"signal.signal(1, lambda *_: (open({str(tmp_path / 'hup')!r}, 'w'), os._exit(0)))\n"
-        "print('ready', end='', flush=True); time.sleep(600)"
+        "os.write(1, b'ready')\n"
+        "for _ in range(6000): time.sleep(0.1)"
     )
     with wrapped(repo, script) as terminal:
         terminal.expect("ready")

@@ -11,9 +11,13 @@ from typing import NoReturn
 
 from .signals import PASSED_ON, end_like
 
+# Blocked and waited for: a Python handler misses a signal that comes just before a blocking call.
+_AWAITED = {*PASSED_ON, signal.SIGTSTP, signal.SIGCHLD}
+
 
 def fork_agent() -> None:
     """Call in a new session. Returns only in a child, which is that session's foreground job."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, _AWAITED)
     if agent := os.fork():
         try:
             _lead(agent)
@@ -23,24 +27,31 @@ def fork_agent() -> None:
     _take_terminal()
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _lead(agent: int) -> NoReturn:
-    def pass_on(number: int, _frame: object = None) -> None:
-        to_whole_job = number in (signal.SIGHUP, signal.SIGTSTP, signal.SIGCONT)
-        with suppress(OSError):
-            (os.killpg if to_whole_job else os.kill)(agent, number)
-
-    for number in (*PASSED_ON, signal.SIGTSTP):
-        signal.signal(number, pass_on)
     os.closerange(3, min(os.sysconf("SC_OPEN_MAX"), 1 << 16))
-    while os.WIFSTOPPED(status := os.waitpid(agent, os.WUNTRACED)[1]):
-        os.kill(os.getpid(), signal.SIGSTOP)
-        pass_on(signal.SIGCONT)
+    while True:
+        if (number := signal.sigwait(_AWAITED)) != signal.SIGCHLD:
+            _pass_on(agent, number)
+            continue
+        changed, status = os.waitpid(agent, os.WNOHANG | os.WUNTRACED)
+        if changed and not os.WIFSTOPPED(status):
+            break
+        if changed:
+            os.kill(os.getpid(), signal.SIGSTOP)
+            _pass_on(agent, signal.SIGCONT)
     # A leader's exit hangs up the foreground job, and so what the agent left running on purpose.
     with suppress(OSError):
         _take_terminal()
     end_like(os.waitstatus_to_exitcode(status))
+
+
+def _pass_on(agent: int, number: int) -> None:
+    to_whole_job = number in (signal.SIGHUP, signal.SIGTSTP, signal.SIGCONT)
+    with suppress(OSError):
+        (os.killpg if to_whole_job else os.kill)(agent, number)
 
 
 def _take_terminal() -> None:
