@@ -125,3 +125,10 @@ def test_the_gate_holds_a_green_patch_back_and_the_calls_are_isolated(repo, tmp_
     verdict = gate(cwd=repo.root, command="true", harden=True).verdict
     assert (verdict.status, verdict.findings[0].rule) == ("review", "behaviour-changed")
     assert not (tmp_path / "out").exists()
+
+
+def test_keyword_arguments_of_any_name_are_tried(repo):
+    repo.write({"keys.py": "def key(**fields):\n    return sorted(fields)\n"})
+    repo.commit()
+    repo.replace("keys.py", "sorted(fields)", "list(fields)")
+    assert [each["rule"] for each in hardened(repo)["findings"]] == ["behaviour-changed"]

@@ -83,6 +83,9 @@ class Values:
                 given.append(f"{parameter.arg}={value}" if by_name else value)
         if spec.vararg and len(positional) == is_bound:
             given[:0] = self._several(lambda: self.of(spec.vararg and spec.vararg.annotation, 1))
+        if spec.kwarg:
+            names = self.random.sample(("extra", "more"), self.random.randrange(3))
+            given += (f"{name}={self.of(spec.kwarg.annotation, 1)}" for name in names)
         return ", ".join(given)
 
     def instance(self, kind: ast.ClassDef, depth: int = 0) -> str:
