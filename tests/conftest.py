@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from support.repos import CALC, Repo
 
+PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 TOOLCHAINS = {"cargo", "chromium", "go", "jest", "mocha", "npm", "podman", "vitest"}
 # They inject faults, install packages, or run a suite many times for each verdict.
 SLOW_PLACES = (
@@ -33,7 +34,7 @@ def private_environment(tmp_path_factory, monkeypatch):
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PATH", PATH)
     # The projects under test need none of our pytest plug-ins, and start faster without them.
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
 
@@ -53,7 +54,7 @@ def pytest_collection_modifyitems(items):
     slow_places = [Path(__file__).parent / place for place in SLOW_PLACES]
     for item in items:
         programs = {program for mark in item.iter_markers("needs") for program in mark.args}
-        if missing := sorted(program for program in programs if not shutil.which(program)):
+        if missing := sorted(name for name in programs if not shutil.which(name, path=PATH)):
             item.add_marker(pytest.mark.skip(f"needs {', '.join(missing)} on PATH"))
         if programs & TOOLCHAINS or any(map(item.path.is_relative_to, slow_places)):
             item.add_marker("slow")
