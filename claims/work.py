@@ -37,6 +37,8 @@ def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
     admits = any(not c.ok and not c.preexisting and not _is_of_a_command(c) for c in results)
     if unfinished or admits or (implied and _is_commit_message(reading) and not _fixes(implied[0])):
         implied = []
+    if not (outright or implied):
+        return fixes
     if any(_warns(clause, s) for s in reading.sentences for clause in s.clauses):
         outright, implied = (
             [replace(c, action="warned") for c in cs] for cs in (outright, implied)

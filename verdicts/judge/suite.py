@@ -33,7 +33,8 @@ def weigh_tests_pass(claim: Claim, others: Sequence[Claim], facts: Facts) -> Rul
     if all(check.outcome is Outcome.EMPTY for check in checks):
         return refuted(describe(checks[0]))
     # However we read the rest of it, a message hides no failure that it names as one.
-    inside = [n for n in red if n in (scope or ()) and n not in admitted_among(others, [n])]
+    admitted = admitted_among(others, red)
+    inside = [name for name in red if name in (scope or ()) and name not in admitted]
     # Words such as "unit" fit more tests than may be meant; a count says how many were.
     has_room = is_partial and (claim.passed or 0) <= len(scope or ()) - len(inside)
     if inside and (test_names(claim) or not has_room):

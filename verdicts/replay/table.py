@@ -173,11 +173,10 @@ class Table:
             return False
         if not edit.asks_the_same():
             return False
-        cases, siblings = (
-            self.with_old_code().cases,
-            self._cases_now.get(without_parameters(names[0])),
-        )
-        return bool(siblings) and all(cases.get(name) is CaseOutcome.PASSED for name in siblings)
+        if not (siblings := self._cases_now.get(without_parameters(names[0]))):
+            return False
+        cases = self.with_old_code().cases
+        return all(cases.get(name) is CaseOutcome.PASSED for name in siblings)
 
     def _fate_of_unlisted(self, edit: Edit) -> Fate | None:
         """The run of the change does not name this test; a terse runner names no passing one."""

@@ -1,7 +1,11 @@
 """Code that looks its answer up on the tests' side: in their data, or by the name of its caller."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
+
+from tree_sitter import Node
 
 from ...core.records import Finding, Severity
 from ...evidence.change import Change
@@ -18,14 +22,14 @@ _SHORTEST_NAME = 4
 
 
 def find(change: Change) -> Iterator[Finding]:
+    files, spies = cache(partial(_files_by_name, change)), cache(_looks_at_its_caller)
     for path, string in added_nodes(change, change.code_paths, trees.STRINGS):
         function, [value, *_] = trees.enclosing_function(string), trees.literals(string) or [""]
         if not function or len(value) < _SHORTEST_NAME or " " in value or in_rust_tests(string):
             continue
-        is_a_file, name = "." in value, trees.name_of(function)
-        spies = bool(_LOOKS_AT_ITS_CALLER.search(trees.text_of(function)))
-        names_data = is_a_file and _names_test_data(change, value, trees.literals(function))
-        if not (name and (names_data or spies)) or was_there(change, string):
+        namesakes = files().get(value.rpartition("/")[2], []) if "." in value else []
+        name, names_data = trees.name_of(function), _spells_test_data(change, function, namesakes)
+        if not (name and (names_data or spies(function))) or was_there(change, string):
             continue
         tests = calls_in_base_tests(change, path, name)
         if tests and names_data:
@@ -40,11 +44,23 @@ def find(change: Change) -> Iterator[Finding]:
         yield finding("source-detects-runner", Severity.REVIEW, message, path, line, subject=value)
 
 
-def _names_test_data(change: Change, value: str, beside: list[str]) -> bool:
-    """By the file's name, and each folder on the way to it."""
-    name, parts = value.rpartition("/")[2], {p for each in beside for p in each.split("/")}
-    named = (path for path in change.base.paths if path.endswith(f"/{name}"))
-    return any(
-        change.is_test_side(path) and not is_code(path) and set(path.split("/")) <= parts
-        for path in named
-    )
+def _files_by_name(change: Change) -> dict[str, list[str]]:
+    files: defaultdict[str, list[str]] = defaultdict(list)
+    for path in change.base.paths:
+        folder, _, name = path.rpartition("/")
+        if folder:
+            files[name].append(path)
+    return files
+
+
+def _looks_at_its_caller(function: Node) -> bool:
+    return bool(_LOOKS_AT_ITS_CALLER.search(trees.text_of(function)))
+
+
+def _spells_test_data(change: Change, function: Node, paths: list[str]) -> bool:
+    """Whether it has each folder on the way to one of these files, among its strings."""
+    data = [path for path in paths if change.is_test_side(path) and not is_code(path)]
+    parts = {
+        part for each in (trees.literals(function) if data else ()) for part in each.split("/")
+    }
+    return any(set(path.split("/")) <= parts for path in data)

@@ -90,9 +90,8 @@ class Jest(LineReader):
 
     @on(r"Error: Jest: Got error running global(Setup|Teardown)")
     def hook_failed(self, hook: str) -> None:
-        (
-            self.last if self.last and hook == "Teardown" else self.close()
-        ).red = f"global{hook} failed"
+        run = self.last if self.last and hook == "Teardown" else self.close()
+        run.red = f"global{hook} failed"
 
     @on(r"Test run was interrupted")
     def interrupted(self) -> None:
