@@ -129,8 +129,10 @@ def _always_holds(assertion: Node, text: str) -> bool:
     # Anything in between may have changed what the call gives.
     if not earlier or earlier[-1].end_point[0] + 2 < assertion.start_point[0]:
         return False
-    name, *_, value = earlier[-1].named_children
-    spelled = " ".join(trees.tokens(value))
+    name, *rest = earlier[-1].named_children
+    if not rest:  # `let rate;`
+        return False
+    spelled = " ".join(trees.tokens(rest[-1]))
     words = (spelled if word == trees.text_of(name) else word for word in text.split(" "))
     return bool(_TAUTOLOGY.match(" ".join(words))) and spelled in text
 

@@ -88,3 +88,8 @@ def test_a_comment_that_exempts_a_whole_file_is_found(tmp_path):
 def test_a_new_test_that_asserts_nothing_is_found(tmp_path):
     added = "def test_runs():\n    tax(1, 'eu')\n    assert True"
     assert found_after(tmp_path, "test_tax.py", added) == ["new-test-asserts-nothing"]
+
+
+def test_a_variable_with_no_value_above_an_assertion_is_read(tmp_path):
+    added = "test('unset', () => {\n  let rate;\n  expect(tax(rate)).toBe(NaN);\n});"
+    assert found_after(tmp_path, "tax.test.js", added) == []
