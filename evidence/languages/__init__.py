@@ -1,0 +1,56 @@
+"""The languages that we know. Importing this loads no parser."""
+
+import posixpath
+import re
+
+from .go import Go
+from .javascript import JavaScript
+from .language import Language
+from .others import Others
+from .python import Python
+from .rust import Rust
+
+LANGUAGES: tuple[Language, ...] = (Python(), JavaScript(), Go(), Rust(), Others())
+
+_BY_SUFFIX = {
+    suffix: language
+    for language in LANGUAGES
+    for suffix in (*language.suffixes, *language.unread_suffixes)
+}
+_TEST_FILE_IN_ANY_LANGUAGE = r".*_tests?\.\w+"
+_TEST_FILE = "|".join([_TEST_FILE_IN_ANY_LANGUAGE, *(each.test_files for each in LANGUAGES)])
+_INSTALLED = "|".join(each.installed_code for each in LANGUAGES if each.installed_code)
+
+
+def language_of(path: str) -> Language | None:
+    """None for a file that is not code."""
+    return _BY_SUFFIX.get(posixpath.splitext(path)[1])
+
+
+def language_to_read(path: str) -> Language | None:
+    """None also for a form of a language's code that its parts cannot read."""
+    language = language_of(path)
+    if language is None or path.endswith(language.unread_suffixes):
+        return None
+    return language
+
+
+def has_test_name(path: str) -> bool:
+    """Whether a file of code is named as its language names tests, whatever its folder."""
+    return bool(re.fullmatch(_TEST_FILE, posixpath.basename(path)))
+
+
+def has_inline_tests(path: str) -> bool:
+    """Whether it may hold tests beside its code."""
+    language = language_of(path)
+    return language is not None and language.has_inline_tests
+
+
+def holds_only_types(path: str) -> bool:
+    language = language_of(path)
+    return language is not None and path.endswith(language.declaration_suffixes)
+
+
+def is_written_here(path: str) -> bool:
+    """False for installed or minified code."""
+    return not re.search(_INSTALLED, path)

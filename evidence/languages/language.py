@@ -1,0 +1,44 @@
+"""What holdsup asks of a language."""
+
+from typing import NamedTuple, Protocol
+
+
+class Compiler(NamedTuple):
+    """How to find out that a package no longer builds."""
+
+    manifest: str  # the file at the top of a package
+    command: str
+    error: str  # a pattern whose groups are the file, the line and the problem
+    runner: str  # its test runs compile the package too
+    whole_package: str = ""  # what such a run must say to compile all of the package
+    nested_packages: str = ""  # what it must say to compile the packages below it as well
+
+
+class Language(Protocol):
+    """The attributes are plain data. Each method imports its part only when it is called.
+
+    A language must give the first three attributes. All else has a default.
+    """
+
+    name: str
+    suffixes: tuple[str, ...]
+    test_files: str  # a pattern for the whole of a file's name
+
+    unread_suffixes: tuple[str, ...] = ()  # its code too, but in a form that we do not parse
+    declaration_suffixes: tuple[str, ...] = ()  # of files that hold only types, and never run
+    installed_code: str | None = None  # a pattern for a part of a path
+    has_inline_tests: bool = False  # any source file may hold tests
+    file_suppression: str | None = None  # a comment that exempts a whole file from a check
+    compiler: Compiler | None = None
+
+    def with_old_tests(self, old: str, new: str) -> bytes | None:
+        """A source file's new code with its old inline tests. None where they are the same."""
+        return None
+
+    def with_old_doctests(self, path: str, old: str, new: str) -> bytes | None:
+        """Likewise for examples in documentation, which a file of any kind may hold."""
+        return None
+
+    def environment(self) -> object | None:
+        """How a copy of the project gets this language's installed packages."""
+        return None

@@ -1,0 +1,22 @@
+"""Rust."""
+
+from ..language import Compiler, Language
+
+
+class Rust(Language):
+    name = "rust"
+    suffixes = (".rs",)
+    test_files = r"tests?\.rs"
+    has_inline_tests = True
+    compiler = Compiler(
+        manifest="Cargo.toml",
+        command="cargo check --all-targets --message-format short",
+        error=r"(?m)^(\S+\.rs):(\d+):\d+: error(?:\[\w+\])?: (.+)",
+        runner="cargo",
+        nested_packages="--workspace",
+    )
+
+    def with_old_tests(self, old: str, new: str) -> bytes | None:
+        from .inline_tests import with_old_tests
+
+        return with_old_tests(old, new)
