@@ -116,6 +116,8 @@ class CheckResult:
     cases: Mapping[str, CaseOutcome] = field(
         default_factory=dict[str, CaseOutcome], repr=False, compare=False, metadata=_UNSTORED
     )
+    # The runner says that it ended before some of its tests.
+    stopped_early: bool = field(default=False, repr=False, compare=False, metadata=_UNSTORED)
 
 
 def total(counts: Iterable[int | None]) -> int | None:

@@ -1,0 +1,100 @@
+"""A test's id, as its runner prints it. Nothing else takes one apart.
+
+Ids come in four shapes:
+
+    tests/test_cart.py::TestTax::test_rounds[up]    a place, then names (also Go and Rust)
+    cart.test.js > Cart > rounds up                 titles, mostly after a file
+    tests.test_cart.TestTax.test_rounds             dotted names (also Java and .NET)
+    CartTest#test_rounds                            a class and a method
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_NAMES, _TITLES = "::", " > "
+_SHORTEST_TELLING_NAME = 6  # "works" and "py" are in any message
+
+
+class CaseId(NamedTuple):
+    text: str
+
+    @classmethod
+    def of_names(cls, *names: str) -> "CaseId":
+        return cls(_NAMES.join(filter(None, names)))
+
+    @classmethod
+    def of_titles(cls, *titles: str) -> "CaseId":
+        return cls(_TITLES.join(filter(None, titles)))
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def is_titled(self) -> bool:
+        return _TITLES in self.text
+
+    @property
+    def has_names(self) -> bool:
+        """Whether names follow its place. `tests/test_cart.py` alone is a file, and no test."""
+        return _NAMES in self.text
+
+    @property
+    def parts(self) -> list[str]:
+        """Its place, its groups and its own name. A dotted id is one part."""
+        return re.split(f"{_NAMES}|{_TITLES}", self.text)
+
+    @property
+    def place(self) -> str:
+        """The file, package or module that it starts with, where it has one."""
+        return self.parts[0]
+
+    @property
+    def without_parameters(self) -> str:
+        """What all the cases of one test function share: no `[up]`, and no Go `/subtest`."""
+        if self.is_titled:
+            return self.text
+        head, separator, name = self.text.partition("[")[0].rpartition(_NAMES)
+        if separator:
+            name = name.partition("/")[0]
+        return head + separator + name
+
+    @property
+    def function(self) -> str:
+        """The name of its function, or its title."""
+        name = self.without_parameters
+        if self.is_titled:
+            return name.rpartition(_TITLES)[2].removesuffix("()")
+        if method := re.fullmatch(r"[\w: ]+#(test_.*|[^\W\d]\w*)", name):
+            return method[1]
+        name = re.sub(r"^([\w.:\\+$]+)(?:\(.*| with data set .*)", r"\1", name)
+        if " " in name and not self.has_names:
+            return name
+        return re.split(rf"{_NAMES}|\.", name)[-1]
+
+    def is_inside(self, place: str) -> bool:
+        """Whether it is a test of this file, package or group."""
+        return self.text.startswith((place + _NAMES, place + _TITLES))
+
+    def has_name(self, name: str) -> bool:
+        """Whether it holds this name or path, as a whole word."""
+        return _holds(self.text, name.removesuffix("()").removeprefix("./").rstrip("/"))
+
+    def is_named_in(self, message: str) -> bool:
+        """Whether a reader of the message would know that this test is meant."""
+        # A spec in Minitest is numbered: `test_0001_rounds up`.
+        names = {self.function, re.sub(r"^test_\d{4}_", "", self.function)}
+        if self.has_names or self.is_titled or "#" in self.text:
+            names.add(self.without_parameters)
+        telling = (name for name in names if len(name) >= _SHORTEST_TELLING_NAME)
+        return any(_holds(message, name) for name in telling)
+
+
+def named_among(names: Iterable[str], ids: Iterable[str]) -> list[str]:
+    """The ids that hold one of these names or paths."""
+    names = list(names)
+    return [each for each in ids if any(CaseId(each).has_name(name) for name in names)]
+
+
+def _holds(text: str, name: str) -> bool:
+    return name in text and bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text))
