@@ -9,6 +9,7 @@ import signal
 import sys
 
 from ..core.errors import HoldsupError
+from ..core.faults import log_fault
 from ..core.text import printable
 from ..gate.recovery import recover
 from .verbs import VERBS, overview, parser_for
@@ -34,8 +35,7 @@ def main(argv: list[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("HOLDSUP_DEBUG"):
             raise
-        cause = printable(f"{type(error).__name__}: {error}")
-        print(f"holdsup failed: {cause}. HOLDSUP_DEBUG=1 shows where.", file=sys.stderr)
+        print(f"holdsup failed: {log_fault(error)}", file=sys.stderr)
         return OWN_FAULT
 
 

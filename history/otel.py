@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from ..core.errors import HoldsupError
+from ..core.faults import log_fault
 from ..core.project import Project, write_private
 from ..core.records import Verdict
 from ..core.redact import redact, redact_json
@@ -41,8 +42,10 @@ def _main(state: Path) -> None:
 
     try:
         send([read_verdict(json.load(sys.stdin))])
-    except Exception as error:
+    except HoldsupError as error:
         write_private(state / LAST_ERROR, f"{redact(str(error))}\n".encode())
+    except Exception as error:
+        write_private(state / LAST_ERROR, f"holdsup itself failed: {log_fault(error)}\n".encode())
     else:
         (state / LAST_ERROR).unlink(missing_ok=True)
 
