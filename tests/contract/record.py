@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import hashes, names
+from . import agents, hashes, names, outputs, state
 from .pinned import RELEASE
 
 PARTS = ("claims", "cli", "core", "evidence", "gate", "history", "tui", "verdicts", "wrapper")
@@ -43,6 +43,15 @@ def rules():
     return {"all": RULES, "tunable": TUNABLE_RULES}
 
 
+def installed():
+    found = {"git": {"files": agents.installed(scratch(), "git")}}
+    for agent in agents.AGENTS:
+        files = agents.installed(scratch(), agent)
+        answer = agents.answer_to_a_false_claim(scratch(), agent, files)
+        found[agent] = {"files": files, "answer": answer}
+    return found
+
+
 RECORDS = {
     "verbs": names.verbs,
     "exports": exports,
@@ -51,6 +60,9 @@ RECORDS = {
     "integrations": names.integrations,
     "policy-digests": lambda: {n: hashes.policy_digest(scratch(), n) for n in hashes.CONFIGS},
     "finding-ids": lambda: {name: change(scratch()) for name, change in hashes.CHANGES.items()},
+    "outputs": lambda: {name: observe(scratch()) for name, observe in outputs.OUTPUTS.items()},
+    "installed": installed,
+    "state": lambda: state.record(scratch()),
 }
 
 
