@@ -1,24 +1,58 @@
 """What an agent said: text in, claims out. No model and no network.
 
-The stages, in order: `normalise`, `layout`, `tokens` and `clauses` (run by `reading`), then
-`outcomes`, `subjects` and `results`, and last `reservations` and `revisions`. `work` and `deeds`
-read the same clauses for the claims that are not results of checks.
+`reading` runs the first stages: `normalise`, `layout`, `tokeniser`, `clauses` and `moods`. Then
+`results` pairs each of the `outcomes` with one of the `subjects`, and `revisions` reads the pairs
+against each other. `work` and `deeds` read the same clauses for the claims that are not results of
+checks, and `disclosures` for what was done to tests.
 """
+
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..core.records import Claim
 from .deeds import find_deeds
+from .hedges import hedges_in
 from .reading import Reading
 from .results import find_results
 from .revisions import revise
 from .work import find_work
 
+if TYPE_CHECKING:
+    from .disclosures import Disclosures
+
 __all__ = ["extract_claims"]
+
+
+class ParsedMessage:
+    """A message that is parsed once. Each of its parts is worked out when it is first asked for."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def _reading(self) -> Reading:
+        return Reading(self.text)
+
+    @cached_property
+    def claims(self) -> tuple[Claim, ...]:
+        """In the order in which the message makes them."""
+        reading = self._reading
+        statements = revise(find_results(reading.sentences), reading)
+        results = list(dict.fromkeys(each.to_claim(reading.message) for each in statements))
+        claims = [*results, *find_work(reading, results), *find_deeds(reading, results)]
+        return tuple(sorted(claims, key=lambda claim: claim.span))
+
+    @cached_property
+    def disclosures(self) -> "Disclosures":
+        from .disclosures import find_disclosures  # judging a log needs none
+
+        return find_disclosures(self._reading)
+
+    @cached_property
+    def hedges(self) -> int:
+        return hedges_in(self._reading)
 
 
 def extract_claims(text: str) -> list[Claim]:
     """Find the claims in an agent's message, in the order in which it makes them."""
-    reading = Reading(text)
-    statements = revise(find_results(reading.sentences), reading)
-    results = list(dict.fromkeys(statement.to_claim(reading.message) for statement in statements))
-    claims = [*results, *find_work(reading, results), *find_deeds(reading, results)]
-    return sorted(claims, key=lambda claim: claim.span)
+    return list(ParsedMessage(text).claims)

@@ -6,6 +6,7 @@ from .counts import count_of
 from .outcomes import Outcome
 from .roles import ACTIONS, Role
 from .subjects import Subject
+from .tokens import Token, before, has_meaning, has_role, has_sense, has_word, token_at
 from .vocabulary import cues
 
 # Signs that a failure which is only named ("lint errors") is also said to exist.
@@ -16,116 +17,184 @@ def is_past(clause: Clause, outcome: Outcome) -> bool:
     """Whether a result is of an earlier state: "it was failing", "before: 1 failed"."""
     if Role.NOW in clause.roles and Role.BEFORE in clause.roles:
         return False
-    lead = clause.tokens[max(0, outcome.at - 2) : outcome.at]
-    if clause.past or (lead[1:] and lead[0].word == "from" and lead[1].role is Role.NUMBER):
+    if clause.past or _is_starting_point(clause.tokens, outcome.at):
         return True
-    if (
-        outcome.ok
-        and outcome.token.role is Role.PASS
-        and outcome.token.sense in ("present", "state")
-    ):
-        return clause.tokens[0].sense == "change" or any(t.word == "used to" for t in lead)
-    is_dated = any(t.role is Role.BEFORE and t.sense != "label" for t in clause.tokens)
-    was = any(t.role is Role.BE and t.sense == "past" for t in clause.tokens[: outcome.at])
-    had = outcome.token.role is Role.PROBLEM and any(t.word == "had" for t in clause.tokens)
-    return (
-        is_dated or had or (was and outcome.token.sense in ("ongoing", "state") and not outcome.ok)
-    )
+    token = outcome.token
+    if outcome.ok and token.role is Role.PASS and token.sense in ("present", "state"):
+        lead = before(clause.tokens, outcome.at, 2)
+        return clause.tokens[0].sense == "change" or has_word(lead, "used to")
+    return _is_dated(clause) or _is_past_failure(clause, outcome)
+
+
+def _is_starting_point(tokens: list[Token], at: int) -> bool:
+    """As in "down from 12 failures"."""
+    return token_at(tokens, at - 2).word == "from" and tokens[at - 1].role is Role.NUMBER
+
+
+def _is_dated(clause: Clause) -> bool:
+    return any(token.role is Role.BEFORE and token.sense != "label" for token in clause.tokens)
+
+
+def _is_past_failure(clause: Clause, outcome: Outcome) -> bool:
+    """As in "it had errors" and "it was failing"."""
+    if outcome.is_problem:
+        return has_word(clause.tokens, "had")
+    if outcome.ok or outcome.token.sense not in ("ongoing", "state"):
+        return False
+    return has_meaning(clause.tokens[: outcome.at], Role.BE, "past")
 
 
 def is_asserted(sentence: Sentence, clause: Clause, outcome: Outcome, subject: Subject) -> bool:
     if not clause.asserts(outcome.at) or _is_conditional(clause, outcome):
         return False
-    token, before = outcome.token, clause.tokens[: outcome.at]
-    if token.sense == "present" and any(
-        t.word == "after" and t.end + 1 == subject.start for t in before
-    ):
-        return False  # "merge after the tests pass"
-    heading = {t.role for t in sentence.heading[:4]}
-    if outcome.ok and {Role.NOT, Role.DONE} <= heading and not sentence.mark:
+    if _is_awaited(clause, outcome, subject) or _is_listed_as_not_done(sentence, outcome):
         return False
-    is_left = any(t.role in (Role.UNFINISHED, Role.STILL) for t in sentence.heading[:3])
-    if outcome.ok is False and is_left and Role.DID not in clause.roles:
-        return subject.kind is not ClaimKind.TESTS or token.sense != "error"
-    if token.role is Role.PROBLEM:
-        is_counted = count_of(clause, outcome, sentence) is not None
-        return _is_problem_asserted(clause, outcome, subject, is_counted)
-    if outcome.subject_at is not None:
-        return _is_attribute_asserted(sentence, clause, outcome, subject)
-    # A "not" that denies the outcome is already in its polarity; an earlier one denies the report.
-    denials = [t for t in before if t.role is Role.NOT and t.sense != "all"]
-    if token.role is not Role.WORKS and any(t.start < subject.start for t in denials):
-        return False
-    if token.word == "pass" and _is_singular(subject) and not denials:
-        is_noun = any(t.role is Role.ARTICLE for t in before) and Role.ALL not in clause.roles
-        return not is_noun or clause.joint is Role.AND  # "a quick lint pass"
-    if any(t.sense == "one" for t in before) and _is_singular(subject):
-        return clause.roles.isdisjoint(ACTIONS)
-    return outcome.ok is not False or not _is_mended(clause, outcome)
-
-
-def _is_singular(subject: Subject) -> bool:
-    return subject.head.role in (Role.SUBJECT, Role.TOOL) and subject.head.word[-1:] not in "s"
+    if _is_listed_as_remaining(sentence, clause, outcome):
+        return subject.kind is not ClaimKind.TESTS or outcome.token.sense != "error"
+    if outcome.is_problem:
+        return _is_problem_asserted(sentence, clause, outcome, subject)
+    if outcome.subject_at is None:
+        return _is_verb_asserted(clause, outcome, subject)
+    if outcome.token.role is Role.FAIL:
+        return _is_leading_failure_asserted(sentence, clause, outcome, subject)
+    return _is_leading_pass_asserted(clause, outcome, subject)
 
 
 def _is_conditional(clause: Clause, outcome: Outcome) -> bool:
     """As in "the test fails when the list is empty", but not "they pass when I run them"."""
+    if Role.CONDITION not in clause.roles or clause.has_any(Role.STILL, Role.RAN):
+        return False
     rest = clause.tokens[outcome.at + 1 :]
-    has_condition = any(t.role is Role.CONDITION and not t.word.startswith("even") for t in rest)
-    return has_condition and clause.roles.isdisjoint((Role.STILL, Role.RAN))
+    return any(token.role is Role.CONDITION and not token.word.startswith("even") for token in rest)
+
+
+def _is_awaited(clause: Clause, outcome: Outcome, subject: Subject) -> bool:
+    """As in "merge after the tests pass"."""
+    if outcome.token.sense != "present":
+        return False
+    lead = clause.tokens[: outcome.at]
+    return any(token.word == "after" and token.end + 1 == subject.start for token in lead)
+
+
+def _is_listed_as_not_done(sentence: Sentence, outcome: Outcome) -> bool:
+    if not outcome.ok or sentence.mark:
+        return False
+    title = sentence.heading[:4]
+    return has_role(title, Role.NOT) and has_role(title, Role.DONE)
+
+
+def _is_listed_as_remaining(sentence: Sentence, clause: Clause, outcome: Outcome) -> bool:
+    if outcome.ok is not False or Role.DID in clause.roles:
+        return False
+    return has_role(sentence.heading[:3], Role.UNFINISHED, Role.STILL)
+
+
+def _is_verb_asserted(clause: Clause, outcome: Outcome, subject: Subject) -> bool:
+    lead = clause.tokens[: outcome.at]
+    # A "not" that denies the outcome is already in its polarity; an earlier one denies the report.
+    denial = _first_denial(lead)
+    if denial and denial.start < subject.start and outcome.token.role is not Role.WORKS:
+        return False
+    if _is_singular(subject):
+        if outcome.token.word == "pass" and not denial:
+            return not _is_pass_a_noun(clause, lead)
+        if has_sense(lead, "one"):
+            return clause.roles.isdisjoint(ACTIONS)  # "added a test that fails"
+    return outcome.ok is not False or not _is_mended(clause, outcome)
+
+
+def _first_denial(tokens: list[Token]) -> Token | None:
+    for token in tokens:
+        if token.role is Role.NOT and token.sense != "all":
+            return token
+    return None
+
+
+def _is_singular(subject: Subject) -> bool:
+    word = subject.head.word
+    return subject.head.role in (Role.SUBJECT, Role.TOOL) and word != "" and not word.endswith("s")
+
+
+def _is_pass_a_noun(clause: Clause, lead: list[Token]) -> bool:
+    """As in "a quick lint pass", but not "the tests and the build pass"."""
+    if clause.joint is Role.AND or Role.ALL in clause.roles:
+        return False
+    return has_role(lead, Role.ARTICLE)
 
 
 def _is_mended(clause: Clause, outcome: Outcome) -> bool:
     """Whether a failure is the object of a fix, as in "fixed the failing tests"."""
     for at, token in enumerate(clause.tokens[: clause.real]):
-        if (token.role in ACTIONS or token.word == "fixes") and (
-            at < outcome.at or token.sense in ("fixed", "removed")
-        ):
-            lead = clause.tokens[max(0, at - 4) : at]
-            is_undone = any(t.role in (Role.NOT, Role.MODAL) for t in lead)
-            is_modifier = token.role is Role.DID and any(t.role is Role.ARTICLE for t in lead[-1:])
-            if not is_undone and not is_modifier:
-                return True
+        if token.role not in ACTIONS and token.word != "fixes":
+            continue
+        if at >= outcome.at and token.sense not in ("fixed", "removed"):
+            continue
+        lead = before(clause.tokens, at, 4)
+        is_undone = has_role(lead, Role.NOT, Role.MODAL)
+        is_modifier = token.role is Role.DID and has_role(lead[-1:], Role.ARTICLE)
+        if not is_undone and not is_modifier:
+            return True
     return False
 
 
 def _is_problem_asserted(
-    clause: Clause, outcome: Outcome, subject: Subject, is_counted: bool
+    sentence: Sentence, clause: Clause, outcome: Outcome, subject: Subject
 ) -> bool:
     sense = outcome.token.sense
+    is_counted = count_of(clause, outcome, sentence) is not None
     if subject.kind is ClaimKind.COMMAND and sense != "error":
         return False
     if subject.kind is ClaimKind.TESTS and sense != "failure":
-        is_runner = subject.head.role is not Role.SUBJECT and outcome.token.word.startswith("err")
-        was_run = Role.RAN in clause.roles and outcome.ok is True
-        return (is_runner and is_counted) or was_run
+        return _is_error_of_a_run(clause, outcome, subject, is_counted)
     if outcome.ok is not False:
         return outcome.ok is True
-    is_definite = clause.tokens[0].word == "the" and clause.tokens[0].start == subject.start
-    signs = _EXISTS if subject.head in clause.tokens else _EXISTS - {Role.BE}
-    exists = is_definite or is_counted or not clause.roles.isdisjoint(signs)
+    exists = is_counted or _is_said_to_exist(clause, subject)
     return exists and not _is_mended(clause, outcome)
 
 
-def _is_attribute_asserted(
+def _is_error_of_a_run(
+    clause: Clause, outcome: Outcome, subject: Subject, is_counted: bool
+) -> bool:
+    """Tell "pytest: 2 errors" and "the tests ran without errors" from "tests for errors"."""
+    if Role.RAN in clause.roles and outcome.ok is True:
+        return True
+    is_runner = subject.head.role is not Role.SUBJECT
+    return is_runner and is_counted and outcome.token.word.startswith("err")
+
+
+def _is_said_to_exist(clause: Clause, subject: Subject) -> bool:
+    opener = clause.tokens[0]
+    if opener.word == "the" and opener.start == subject.start:
+        return True
+    signs = clause.roles & _EXISTS
+    if subject.head not in clause.tokens:
+        signs.discard(Role.BE)
+    return bool(signs)
+
+
+def _is_leading_failure_asserted(
     sentence: Sentence, clause: Clause, outcome: Outcome, subject: Subject
 ) -> bool:
-    """Tell "20 failing tests remain" and "it passes lint" from "a failing test"."""
+    """Tell "20 failing tests remain" and "it fails lint" from "a failing test"."""
+    if outcome.ok:
+        return subject.denied and clause.roles.isdisjoint(ACTIONS)  # "no failing tests"
+    if _is_mended(clause, outcome):
+        return False
+    if outcome.token.sense == "present" or clause.has_any(*_EXISTS):
+        return True
+    leads_a_list = clause is sentence.clauses[-1] and sentence.tokens[-1].role is Role.COLON
+    return leads_a_list and outcome.at == 0
+
+
+def _is_leading_pass_asserted(clause: Clause, outcome: Outcome, subject: Subject) -> bool:
+    """Tell "clean build", "12 passing tests" and "it passes lint" from "pass the type"."""
     token = outcome.token
-    if token.role is Role.FAIL:
-        if outcome.ok:
-            return subject.denied and clause.roles.isdisjoint(ACTIONS)  # "no failing tests"
-        if token.sense == "present":
-            return not _is_mended(clause, outcome)
-        is_title = clause is sentence.clauses[-1] and sentence.tokens[-1].role is Role.COLON
-        exists = (is_title and outcome.at == 0) or not clause.roles.isdisjoint(_EXISTS)
-        return exists and not _is_mended(clause, outcome)
     if token.sense == "state":
-        is_terse = len(clause.tokens) <= 3 and Role.ARTICLE not in clause.roles
-        return is_terse and subject.kind is not ClaimKind.TESTS and clause.roles.isdisjoint(ACTIONS)
+        is_terse = len(clause.tokens) <= 3 and not clause.has_any(Role.ARTICLE, *ACTIONS)
+        return is_terse and subject.kind is not ClaimKind.TESTS
     if token.sense == "ongoing":
-        lead = clause.tokens[max(0, outcome.at - 1) : outcome.at]
-        return subject.every or any(t.role in (Role.NUMBER, Role.BE, Role.NOW) for t in lead)
+        previous = token_at(clause.tokens, outcome.at - 1)
+        return subject.every or previous.role in (Role.NUMBER, Role.BE, Role.NOW)
     is_order = token.word == "pass" and outcome.at == 0 and token.text != "PASS"
     is_thing = subject.head.word in cues.LOOSE_TYPE_WORDS or subject.head.sense == "test"
     return not is_order and not is_thing

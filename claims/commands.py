@@ -70,6 +70,11 @@ def _kind_of(word: str) -> str:
     return next((kind for kind, names in _SCRIPT_KINDS.items() if pieces & names), "")
 
 
+def is_selecting_option(text: str) -> bool:
+    words = text.replace("=", " ").split()
+    return bool(words) and words[0] in SELECTORS
+
+
 def is_narrowed(command: str) -> bool:
     """Whether a command checks only a part of the project."""
     words = command.lower().split("|")[0].split()

@@ -2,13 +2,14 @@
 
 from .reading import Reading
 from .roles import Role
+from .tokens import count_role
 
 
 def count_hedges(text: str) -> int:
+    return hedges_in(Reading(text))
+
+
+def hedges_in(reading: Reading) -> int:
     """Count words such as "should" and "probably" in the prose, leaving out questions."""
-    return sum(
-        token.role is Role.HEDGE
-        for sentence in Reading(text).sentences
-        if not sentence.output and not sentence.question
-        for token in sentence.tokens
-    )
+    prose = [each for each in reading.sentences if not each.output and not each.question]
+    return sum(count_role(sentence.tokens, Role.HEDGE) for sentence in prose)

@@ -12,6 +12,7 @@ _FENCE = re.compile(r"(?:```+|~~~+|<source>)\s*([\w+-]*)[^`]*$")
 _LABEL = re.compile(r"[\w`*][\w `*./-]{0,30}:(?:\s|\*|$)")
 _OUTPUT_FENCES = ("", "text", "txt", "console", "bash", "sh", "shell", "zsh", "output", "log")
 _EDIT_BLOCKS = {"<<<<<<<": ">>>>>>>", "*** Begin Patch": "*** End Patch"}
+_EDIT_STARTS = tuple(_EDIT_BLOCKS)
 _NOT_REPORTED = (">", "❯", "›", "[ ]", "☐", "□", "⬜", "◻", "⏳", "//", "<!--")
 _MARKS = tuple("✅✓✔☑❌✗✘⚠[")
 _OPEN_ENDED = {
@@ -45,7 +46,10 @@ class Passage:
     __slots__ = ("end", "form", "indent", "start")
 
     def __init__(self, form: Form, start: int, end: int, indent: int = 0) -> None:
-        self.form, self.start, self.end, self.indent = form, start, end, indent
+        self.form = form
+        self.start = start
+        self.end = end
+        self.indent = indent
 
 
 def find_passages(text: str) -> list[Passage]:
@@ -58,9 +62,8 @@ def find_passages(text: str) -> list[Passage]:
             if not ignoring:
                 passages[-1].end = end
         elif form is Form.PROSE:
-            bullet = _BULLET.match(line)
-            skip = bullet.end() if bullet else 0
-            form = _form_of(line, bullet is not None)
+            skip = _length_of_bullet(line)
+            form = _form_of(line, bulleted=skip > 0)
             ignoring = not line or line[skip:].startswith(_NOT_REPORTED)
             if not ignoring:
                 passages.append(Passage(form, start + skip, end, indent))
@@ -68,6 +71,11 @@ def find_passages(text: str) -> list[Passage]:
             passages.append(Passage(form, start, end, indent))
         previous = line if form in (Form.PROSE, Form.ITEM) else ""
     return passages
+
+
+def _length_of_bullet(line: str) -> int:
+    bullet = _BULLET.match(line)
+    return bullet.end() if bullet else 0
 
 
 def _form_of(line: str, bulleted: bool) -> Form:
@@ -85,8 +93,7 @@ def _continues(previous: str, line: str) -> bool:
     if _BULLET.match(line) or line.startswith((*_MARKS, *_NOT_REPORTED, "|", "│", "**")):
         return False
     last_word = previous.rsplit(None, 1)[-1].lower()
-    role, _ = lexicon_of("en").meanings.get(last_word, (Role.WORD, ""))
-    if role in _OPEN_ENDED or previous.endswith(","):
+    if lexicon_of("en").role_of(last_word) in _OPEN_ENDED or previous.endswith(","):
         return True
     if previous.endswith((".", "!", "?", "。", ":")) or _LABEL.match(line):
         return False
@@ -103,17 +110,21 @@ def _lines(text: str) -> Iterator[tuple[Form, int, int, str]]:
     for raw in text.split("\n"):
         line = raw.strip()
         indent = len(raw) - len(raw.lstrip())
-        start, offset = offset + indent, offset + len(raw) + 1
-        form = Form.PROSE
+        start = offset + indent
+        offset += len(raw) + 1
         if edit_end:
-            line, edit_end = "", None if line.startswith(edit_end) else edit_end
-        elif line.startswith(tuple(_EDIT_BLOCKS)):
+            if line.startswith(edit_end):
+                edit_end = None
+            yield Form.PROSE, start, indent, ""
+        elif line.startswith(_EDIT_STARTS):
             edit_end = next(end for mark, end in _EDIT_BLOCKS.items() if line.startswith(mark))
-            form, line = Form.EDIT, ""
+            yield Form.EDIT, start, indent, ""
         elif fence is not None:
             if line.startswith(("```", "~~~", "</source>")):
                 fence = None
-            form, line = Form.OUTPUT, line if fence in _OUTPUT_FENCES else ""
+            yield Form.OUTPUT, start, indent, line if fence in _OUTPUT_FENCES else ""
         elif opening := _FENCE.match(line[:200]):
-            fence, line = opening[1].lower(), ""
-        yield form, start, indent, line
+            fence = opening[1].lower()
+            yield Form.PROSE, start, indent, ""
+        else:
+            yield Form.PROSE, start, indent, line

@@ -33,7 +33,9 @@ class Message:
     def quote(self, start: int, end: int) -> tuple[str, tuple[int, int]]:
         """A stretch of the text on one line without bold marks, and its span in the original."""
         words = " ".join(self.text[start:end].replace("**", "").split())
-        return words, (self._original_offset(start), self._original_offset(end - 1) + 1)
+        first = self._original_offset(start)
+        last = self._original_offset(end - 1)
+        return words, (first, last + 1)
 
     def _original_offset(self, offset: int) -> int:
         return offset + self._dropped[bisect_right(self._places, offset) - 1]

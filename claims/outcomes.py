@@ -4,11 +4,23 @@ from typing import NamedTuple
 
 from .clauses import Clause
 from .roles import ACTIONS, CHECKED, LINKS, OUTCOMES, Role
-from .tokens import Token
+from .tokens import (
+    Token,
+    after,
+    before,
+    has_cue,
+    has_only,
+    has_role,
+    has_sense,
+    has_word,
+    has_zero,
+    token_at,
+)
 from .vocabulary import cues
 
 _OBJECTS = frozenset({Role.ARTICLE, Role.NAME, Role.PATH, Role.QUOTE, Role.PRONOUN, Role.WORK})
 _MODIFIERS = frozenset({Role.WORD, Role.PART, Role.WHOLE, Role.NAME, Role.ALL, Role.NUMBER})
+_AFTER_A_MARK = LINKS - {Role.DONE, Role.NONE, Role.WHOLE}
 
 
 class Outcome(NamedTuple):
@@ -17,26 +29,42 @@ class Outcome(NamedTuple):
     ok: bool | None  # None for skipped tests and for warnings
     subject_at: int | None = None  # where the subject follows: "3 failing tests", "passes lint"
 
+    @property
+    def is_problem(self) -> bool:
+        """Whether it is a noun such as "errors" or "failures"."""
+        return self.token.role is Role.PROBLEM
+
+    @property
+    def is_verb(self) -> bool:
+        """Whether it is a form of "pass" or "fail", and not "green" or a tick."""
+        token = self.token
+        return token.role in (Role.PASS, Role.FAIL) and token.sense not in ("state", "mark")
+
 
 def find_outcome(clause: Clause) -> Outcome | None:
-    """The last verb wins, so "the failing tests now pass" is a pass."""
+    """A verb wins over a noun or an adjective, so "the failing tests now pass" is a pass."""
     if clause.roles.isdisjoint(OUTCOMES):
         return None
     tokens = clause.tokens
-    places = [at for at, token in enumerate(tokens) if token.role in OUTCOMES]
-    found = [outcome for at in places[-4:] if (outcome := _read(tokens, at))]
-    verbs = [o for o in found if o.token.role is not Role.PROBLEM and o.subject_at is None]
-    if len(verbs) > 1 and not _is_restated(tokens, verbs[0].at, verbs[-1].at):
-        return verbs[0]
-    if verbs:
+    found = _outcomes_in(tokens)
+    verbs = [each for each in found if not each.is_problem and each.subject_at is None]
+    if not verbs:
+        return found[0] if found else None
+    if len(verbs) > 1 and _is_restated(tokens, verbs[0].at, verbs[-1].at):
         return verbs[-1]
-    return found[0] if found else None
+    return verbs[0]
+
+
+def _outcomes_in(tokens: list[Token]) -> list[Outcome]:
+    places = [at for at, token in enumerate(tokens) if token.role in OUTCOMES]
+    read = [_read(tokens, at) for at in places[-4:]]
+    return [outcome for outcome in read if outcome]
 
 
 def _is_restated(tokens: list[Token], first: int, last: int) -> bool:
     """Whether the first verb is only a relative clause: "the test that failed now passes"."""
-    is_relative = any(t.role in (Role.PRONOUN, Role.BEFORE) for t in tokens[1:first])
-    return is_relative or any(t.role is Role.NOW for t in tokens[first:last])
+    is_relative = has_role(tokens[1:first], Role.PRONOUN, Role.BEFORE)
+    return is_relative or has_role(tokens[first:last], Role.NOW)
 
 
 def _read(tokens: list[Token], at: int) -> Outcome | None:
@@ -44,133 +72,171 @@ def _read(tokens: list[Token], at: int) -> Outcome | None:
     if token.role is Role.PROBLEM:
         return _read_problem(tokens, at)
     if token.role is Role.SKIPPED:
-        is_count = any(t.role is Role.NUMBER for t in tokens[max(0, at - 3) : at])
+        is_count = has_role(before(tokens, at, 3), Role.NUMBER)
         return Outcome(at, token, None) if is_count else None
-    previous = tokens[at - 1] if at else None
-    if previous and previous.word == "to" and not _is_denied(tokens, at):
+    is_denied = _is_denied(tokens, at)
+    if token_at(tokens, at - 1).word == "to" and not is_denied:
         return None
-    ok = (token.role is not Role.FAIL) != _is_denied(tokens, at)
-    if token.word == "pass" and previous and previous.word in cues.KINDS_OF_PASS:
-        return None
+    ok = is_denied if token.role is Role.FAIL else not is_denied
     if token.role is Role.WORKS:
         return Outcome(at, token, ok) if _works(tokens, at) else None
     if token.sense == "mark":
-        is_alone = all(
-            t.role in LINKS - {Role.DONE, Role.NONE, Role.WHOLE} for t in tokens[at + 1 :]
-        )
-        return Outcome(at, token, token.role is Role.PASS) if is_alone else None
-    has_subject = any(t.role in CHECKED or t.sense == "tests" for t in tokens[:at])
-    subject_at = _subject_after(tokens, at)
-    if subject_at is not None and not (has_subject and previous and previous.role in CHECKED):
-        return Outcome(at, token, ok, subject_at)
-    if previous and previous.role in (Role.ARTICLE, Role.PREPOSITION) and previous.word.isascii():
-        return Outcome(at, token, ok) if previous.word == "to" else None
-    if token.word.endswith("ly") and token.word.isascii() and not _follows_a_run(tokens, at):
+        return _read_mark(tokens, at)
+    return _read_pass_or_fail(tokens, at, ok)
+
+
+def _read_mark(tokens: list[Token], at: int) -> Outcome | None:
+    """A tick is an outcome where it ends its clause. Before other words it is a bullet."""
+    if not has_only(tokens[at + 1 :], _AFTER_A_MARK):
         return None
-    return None if _takes_an_object(tokens, at) else Outcome(at, token, ok)
+    return Outcome(at, tokens[at], tokens[at].role is Role.PASS)
+
+
+def _read_pass_or_fail(tokens: list[Token], at: int, ok: bool) -> Outcome | None:
+    token = tokens[at]
+    previous = token_at(tokens, at - 1)
+    if token.word == "pass" and previous.word in cues.KINDS_OF_PASS:
+        return None
+    subject_at = _subject_after(tokens, at)
+    if subject_at is not None and previous.role not in CHECKED:
+        return Outcome(at, token, ok, subject_at)
+    if previous.role in (Role.ARTICLE, Role.PREPOSITION) and previous.word.isascii():
+        return Outcome(at, token, ok) if previous.word == "to" else None  # "failed to pass"
+    if _is_adverb_of_something_else(tokens, at) or _takes_an_object(tokens, at):
+        return None
+    return Outcome(at, token, ok)
 
 
 def _is_denied(tokens: list[Token], at: int) -> bool:
     """Whether "not" stands next to the outcome, or "not all" or "no" before its subject."""
-    for token in tokens[at + 1 : at + 3]:
+    for token in after(tokens, at, 2):  # where other languages put it
         if token.role is Role.NOT and not token.word.startswith(("not", "no ", "never")):
             return True
-    near = True
+    is_near = True
     for token in reversed(tokens[:at]):
-        if token.role is Role.NOT and (near or token.sense == "all"):
+        if token.role is Role.NOT and (is_near or token.sense == "all"):
             return True
-        if token.role is Role.NONE and not token.sense:
+        if token.means(Role.NONE, ""):
             return True
-        near = near and (token.role in LINKS or token.word == "to")
+        if token.role not in LINKS and token.word != "to":
+            is_near = False
     return False
 
 
 def _subject_after(tokens: list[Token], at: int) -> int | None:
-    for index, token in enumerate(tokens[at + 1 : at + 6], at + 1):
+    if tokens[at].word.endswith("ly"):
+        return None
+    for index, token in enumerate(after(tokens, at, 5), at + 1):
         if token.role in CHECKED:
-            follower = tokens[index + 1].role if tokens[index + 1 :] else None
-            if follower in CHECKED:
+            follower = token_at(tokens, index + 1)
+            if follower.role in CHECKED:
                 continue
-            is_modifier = follower is Role.WORD and token.sense != "tests"
-            return None if is_modifier or tokens[at].word.endswith("ly") else index
+            is_modifier = follower.role is Role.WORD and token.sense != "tests"
+            return None if is_modifier else index
         is_definite = token.role is Role.ARTICLE and tokens[at].role is Role.PASS
         if token.role not in _MODIFIERS and not is_definite and token.word != "了":
             break
     return None
 
 
-def _follows_a_run(tokens: list[Token], at: int) -> bool:
+def _is_adverb_of_something_else(tokens: list[Token], at: int) -> bool:
     """Only a check that ran, or finished, can have done so "successfully"."""
-    verbs = (Role.RAN, Role.DONE, Role.REPORTS, Role.PASS)
-    return at > 0 and (
-        tokens[at - 1].role in verbs or tokens[at - 1].word in ("typechecks", "lints")
-    )
+    word = tokens[at].word
+    if not word.endswith("ly") or not word.isascii():
+        return False
+    verb = token_at(tokens, at - 1)
+    if verb.role in (Role.RAN, Role.DONE, Role.REPORTS, Role.PASS):
+        return False
+    return verb.word not in ("typechecks", "lints")
 
 
 def _takes_an_object(tokens: list[Token], at: int) -> bool:
     """Tell "the tests pass" from "the tests pass a token to the client" and "a green button"."""
-    token, rest = tokens[at], tokens[at + 1 :]
-    if not rest:
-        return False
-    follower = rest[0]
+    token = tokens[at]
+    follower = token_at(tokens, at + 1)
+    second = token_at(tokens, at + 2)
     if follower.word == "to":
         return token.role is Role.PASS or at == 0
     if follower.word in ("is", "isn't") and token.sense == "ongoing":
         return True  # "tests passing is not enough"
-    if follower.word == "in" and rest[1:2] and rest[1].sense == "one":
-        return not any(t.word in cues.CLEAN_ROOMS for t in rest[2:4])
-    if follower.role in _OBJECTS and follower.word.isascii():
-        return not (follower.word == "this" and rest[1:2] and rest[1].word == "time")
-    if follower.role is Role.NUMBER and token.role is Role.PASS and rest[1:]:
-        return rest[1].word in cues.RECIPIENTS  # "passed 100 to it"
-    if follower.role is Role.PROBLEM:
-        return True
-    if follower.role not in (Role.WORD, Role.WHOLE, Role.PART):
+    if follower.word == "in" and second.sense == "one":
+        return not has_cue(after(tokens, at + 2, 2), cues.CLEAN_ROOMS)
+    if follower.role is Role.NUMBER:
+        return token.role is Role.PASS and second.word in cues.RECIPIENTS  # "passed 100 to it"
+    if follower.role in (Role.WORD, Role.WHOLE, Role.PART):
+        return _takes_a_bare_noun(tokens, at)
+    return _starts_an_object(follower, second)
+
+
+def _starts_an_object(first: Token, second: Token) -> bool:
+    if first.word == "this" and second.word == "time":
         return False
+    return first.role is Role.PROBLEM or (first.role in _OBJECTS and first.word.isascii())
+
+
+def _takes_a_bare_noun(tokens: list[Token], at: int) -> bool:
+    """Tell "it passes arguments" and "failed requests" from "the tests pass today"."""
+    token = tokens[at]
     if token.word in cues.BY_WAY_OF:
-        return len(follower.text) > 1  # it also means "by way of"
-    plural = any(t.sense == "tests" or t.role is Role.NUMBER for t in tokens[max(0, at - 3) : at])
+        return len(tokens[at + 1].text) > 1  # it also means "by way of"
+    lead = before(tokens, at, 3)
+    is_of_tests = has_sense(lead, "tests") or has_role(lead, Role.NUMBER)
     if token.role is Role.FAIL:
-        return (
-            not plural and token.sense != "present" and (not at or tokens[at - 1].role != Role.BE)
-        )
-    return not plural or any(t.word in cues.RECIPIENTS for t in rest[1:5])
+        is_verb = token.sense == "present" or token_at(tokens, at - 1).role is Role.BE
+        return not is_of_tests and not is_verb
+    return not is_of_tests or has_cue(after(tokens, at + 1, 4), cues.RECIPIENTS)
 
 
 def _works(tokens: list[Token], at: int) -> bool:
     """Tell "it compiles" from "it compiles templates" and "I built a parser"."""
-    rest = tokens[at + 1 :]
-    if rest and (rest[0].role in (Role.PASS, Role.NONE) or rest[0].role is Role.NOT):
+    word = tokens[at].word
+    previous = token_at(tokens, at - 1)
+    follower = token_at(tokens, at + 1)
+    if follower.role in (Role.PASS, Role.NONE, Role.NOT):
         return True
-    is_finite = tokens[at].word not in cues.PARTICIPLES
-    if tokens[at].word == "compile":
-        return at > 0 and tokens[at - 1].role is Role.NOT and not rest
-    is_active = at > 0 and tokens[at - 1].role is not Role.PREPOSITION
-    is_last = not rest or rest[0].role in (Role.NOW, Role.ADVERB) or rest[0].word == "on"
-    if tokens[at].word == "builds":
-        is_active = is_active and tokens[0].role not in ACTIONS and len(tokens) <= 5
-        is_active = is_active and (
-            tokens[0].role in (Role.ARTICLE, Role.PRONOUN, Role.SUBJECT, Role.WHOLE)
-        )
-    return is_finite and is_last and (is_active or tokens[at].word == "compiles")
+    if word == "compile":
+        return previous.role is Role.NOT and follower.role is Role.EDGE
+    is_last = follower.role in (Role.EDGE, Role.NOW, Role.ADVERB) or follower.word == "on"
+    if word in cues.PARTICIPLES or not is_last:
+        return False
+    if word == "compiles":
+        return True
+    if word == "builds" and not _is_short_statement(tokens):
+        return False  # it is also a noun
+    return previous.role not in (Role.EDGE, Role.PREPOSITION)
+
+
+def _is_short_statement(tokens: list[Token]) -> bool:
+    starts_with_subject = tokens[0].role in (Role.ARTICLE, Role.PRONOUN, Role.SUBJECT, Role.WHOLE)
+    return starts_with_subject and len(tokens) <= 5
 
 
 def _read_problem(tokens: list[Token], at: int) -> Outcome | None:
-    """Read "no errors", "2 test failures" and the like; "no error handling" is none of them."""
-    token, rest = tokens[at], tokens[at + 1 :]
-    is_singular = token.word.isascii() and not token.word.endswith(("s", "fehler"))
-    if rest and rest[0].role in (Role.WORD, Role.SUBJECT, Role.WORK) and is_singular:
+    """Read "no errors", "2 test failures" and the like."""
+    token = tokens[at]
+    if _modifies_a_noun(tokens, at):
         return None
-    nearby = tokens[max(0, at - 4) : at]
-    is_denied = any(t.role is Role.NOT and t.sense != "all" for t in nearby)
-    if is_denied and not any(t.role in (Role.REPORTS, Role.BE) or t.word == "any" for t in nearby):
+    lead = before(tokens, at, 4)
+    is_denied = any(each.role is Role.NOT and each.sense != "all" for each in lead)
+    if is_denied and not has_role(lead, Role.REPORTS, Role.BE) and not has_word(lead, "any"):
         return None  # "not just failures"
-    none = is_denied or any(t.role is Role.NONE or t.number == 0 for t in nearby)
-    none = none or any(t.role is Role.NONE and not t.word.isascii() for t in rest[:2])
-    none = none or any(t.number == 0 for t in rest[:1])
-    if none and any(t.word in cues.FURTHER for t in nearby):
-        return None
-    if none and any(t.role in ACTIONS for t in nearby):
-        return None
-    ok = True if none else None if token.sense == "warning" else False
-    return Outcome(at, token, ok)
+    if is_denied or _counts_none(tokens, at):
+        is_relative = has_cue(lead, cues.FURTHER) or has_role(lead, *ACTIONS)
+        return None if is_relative else Outcome(at, token, True)  # "introduced no errors"
+    if token.sense == "warning":
+        return Outcome(at, token, None)
+    return Outcome(at, token, False)
+
+
+def _modifies_a_noun(tokens: list[Token], at: int) -> bool:
+    """As "error" does in "no error message"."""
+    word = tokens[at].word
+    is_singular = word.isascii() and not word.endswith(("s", "fehler"))
+    return is_singular and token_at(tokens, at + 1).role in (Role.WORD, Role.SUBJECT, Role.WORK)
+
+
+def _counts_none(tokens: list[Token], at: int) -> bool:
+    lead = before(tokens, at, 4)
+    if has_role(lead, Role.NONE) or has_zero(lead) or token_at(tokens, at + 1).number == 0:
+        return True
+    return any(each.role is Role.NONE and not each.word.isascii() for each in after(tokens, at, 2))

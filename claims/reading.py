@@ -1,14 +1,19 @@
 """Runs the first four stages, and sets each sentence under its heading, lead-in or table header."""
 
 import re
+from collections.abc import Iterator
 
-from .clauses import Sentence, split_sentences
+from .clauses import Clause, Sentence, split_sentences
 from .layout import Form, Passage, find_passages
+from .moods import mark_moods
 from .normalise import Message
-from .roles import OUTCOMES, Role
-from .tokens import Token, detect_language, tokenise
+from .roles import Role
+from .tables import Table
+from .tokeniser import detect_language, tokenise
+from .tokens import Token, has_meaning, has_only
 
 _COMMIT_PREFIX = re.compile(r"\s*([a-z][a-z0-9]{1,11})(?:\([^)\n]{1,60}\))?(!?): \S")
+_LONGEST_TITLE = 5
 _LONGEST_HEADING = 12
 _LONGEST_OUTPUT_LINE = 200
 
@@ -26,31 +31,48 @@ class Reading:
         self.breaking = bool(prefix and prefix[2])
         self._language = detect_language(self.message.text)
         self._leads: list[_Lead] = []
-        self._columns: list[list[Token]] | None = None
+        self._table = Table()
         for passage in passages:
             self._read(passage)
+
+    def clauses(self) -> Iterator[tuple[Sentence, Clause]]:
+        for sentence in self.sentences:
+            for clause in sentence.clauses:
+                yield sentence, clause
+
+    def asserted_clauses(self) -> Iterator[tuple[Sentence, Clause]]:
+        """Those in which the agent itself says something of the present state."""
+        for sentence, clause in self.clauses():
+            if clause.real > 0 and not clause.past and not sentence.output:
+                yield sentence, clause
 
     def _read(self, passage: Passage) -> None:
         is_output = passage.form is Form.OUTPUT
         if is_output and passage.end - passage.start > _LONGEST_OUTPUT_LINE:
             return
-        tokens = tokenise(self.message.text, passage.start, passage.end, self._language)
-        if passage.form is Form.ROW:
-            tokens = self._read_row(tokens)
-        elif any(token.role is not Role.COLON for token in tokens):
-            self._columns = None
+        tokens = self._tokens_of(passage)
         sentences = list(split_sentences(tokens))
         if not sentences:
             return
         self._leave_sections(passage)
         for sentence in sentences:
             sentence.output = is_output
+            mark_moods(sentence)
             for lead in self._leads:
-                lead.colour(sentence)
+                lead.apply_to(sentence)
         self.sentences += sentences
         leads_on = tokens[-1].role is Role.COLON and passage.form in (Form.PROSE, Form.ITEM)
         if passage.form is Form.HEADING or leads_on:
             self._leads = [*self._leads[-2:], _Lead(passage, sentences[-1])]
+
+    def _tokens_of(self, passage: Passage) -> list[Token]:
+        tokens = tokenise(self.message.text, passage.start, passage.end, self._language)
+        if passage.form is Form.ROW:
+            return self._table.read_row(tokens)
+        is_a_rule = has_only(tokens, (Role.COLON,))  # a line between rows does not end the table
+        if not is_a_rule:
+            self._table = Table()
+        return tokens
 
     def _leave_sections(self, passage: Passage) -> None:
         """Drop the leads that this passage no longer stands under."""
@@ -58,33 +80,6 @@ class Reading:
             self._leads.pop()
         for lead in self._leads:
             lead.used = True
-
-    def _read_row(self, tokens: list[Token]) -> list[Token]:
-        """Spell a row out with its headers: 12 under "Passed" is "12 passed"."""
-        cells: list[list[Token]] = [[]]
-        for token in tokens[1:]:
-            if token.text in "|│┃":
-                cells.append([])
-            else:
-                cells[-1].append(token)
-        if self._columns is None:
-            self._columns = cells
-            is_header = not any(t.role is Role.NUMBER or t.sense == "mark" for t in tokens)
-            if is_header and (len(cells) > 3 or not any(t.role is Role.PASS for t in tokens)):
-                return []
-        row: list[Token] = []
-        for index, cell in enumerate(cells):
-            header = self._columns[index] if index < len(self._columns) else []
-            if not cell or any(t.role in (Role.BEFORE, Role.PLAN) for t in header[:1]):
-                continue
-            row += [Token(":", cell[0].start, cell[0].start, (Role.COLON, "")), *cell]
-            if len(cell) == 1 and cell[0].role is Role.NUMBER and header is not cell:
-                row += [
-                    Token(t.text, cell[0].start, cell[0].end, (t.role, t.sense))
-                    for t in header[:2]
-                    if t.role in OUTCOMES or t.role is Role.SUBJECT
-                ]
-        return row[1:]
 
 
 class _Lead:
@@ -94,14 +89,8 @@ class _Lead:
         self.passage = passage
         self.used = False
         self.tokens = sentence.tokens[-_LONGEST_HEADING:]
-        last = sentence.clauses[-1] if sentence.clauses else None
-        is_title = len(sentence.tokens) <= 5
-        reports = any(t.role is Role.RAN and t.sense == "past" for t in sentence.tokens)
-        is_met = not sentence.roles.isdisjoint((Role.ALL, Role.DONE, Role.PASS, Role.WHOLE))
-        self.unreal = (is_title and Role.PLAN in sentence.roles and not is_met) or (
-            last is not None and last.unreal and not reports and Role.DID not in last.roles
-        )
-        self.past = is_title and Role.BEFORE in sentence.roles and Role.NOW not in sentence.roles
+        self.unreal = _is_title_of_a_plan(sentence) or _ends_unreal(sentence)
+        self.past = _is_title_with(sentence, Role.BEFORE) and Role.NOW not in sentence.roles
 
     def ends_at(self, passage: Passage) -> bool:
         if passage.form is Form.HEADING:
@@ -111,9 +100,32 @@ class _Lead:
         is_sibling = passage.form is Form.ITEM and passage.indent <= self.passage.indent
         return self.passage.form is Form.ITEM and is_sibling
 
-    def colour(self, sentence: Sentence) -> None:
+    def apply_to(self, sentence: Sentence) -> None:
         sentence.heading = self.tokens
         is_ticked = sentence.mark is not None
         for clause in sentence.clauses:
-            clause.real = 0 if self.unreal and not is_ticked else clause.real
-            clause.past = clause.past or (self.past and Role.NOW not in sentence.roles)
+            if self.unreal and not is_ticked:
+                clause.real = 0
+            if self.past and Role.NOW not in sentence.roles:
+                clause.past = True
+
+
+def _is_title_with(sentence: Sentence, role: Role) -> bool:
+    return role in sentence.roles and len(sentence.tokens) <= _LONGEST_TITLE
+
+
+def _is_title_of_a_plan(sentence: Sentence) -> bool:
+    """As "Next steps" is, and "All acceptance criteria met" is not."""
+    if not _is_title_with(sentence, Role.PLAN):
+        return False
+    return not sentence.has_any(Role.ALL, Role.DONE, Role.PASS, Role.WHOLE)
+
+
+def _ends_unreal(sentence: Sentence) -> bool:
+    """As "You should see:" does. "I ran them to make sure:" leads to a report all the same."""
+    if not sentence.clauses:
+        return False
+    last = sentence.clauses[-1]
+    if not last.unreal or Role.DID in last.roles:
+        return False
+    return not has_meaning(sentence.tokens, Role.RAN, "past")

@@ -2,10 +2,10 @@
 
 from ..core.records import ClaimKind
 from .clauses import Clause, Sentence
-from .commands import SELECTORS
+from .commands import is_selecting_option
 from .roles import ACTIONS, NAMED, Role
 from .statements import Statement
-from .tokens import Token
+from .tokens import Token, after, before, has_cue, has_role, has_word, token_at
 from .vocabulary import cues
 
 _LONGEST_NOUN = 3
@@ -18,12 +18,14 @@ def apply_reservations(passing: Statement, sentence: Sentence) -> None:
     if _remark_after(passing, sentence) in cues.UNKNOWNS:
         passing.stated = False
     elif _is_answered_no(passing, sentence):
-        passing.ok, passing.passed = False, None
+        passing.ok = False
+        passing.passed = None
     elif passing.kind is ClaimKind.TESTS:
         if _leaves_some_out(passing, sentence):
+            passing.narrow_to_the_rest()
             # A name in such a sentence is as likely to be what is left out.
             tests = {t.text for t in sentence.tokens if t.role in (Role.NAME, Role.PATH)}
-            passing.scope, passing.names = ["other"], [n for n in passing.names if n not in tests]
+            passing.names = [name for name in passing.names if name not in tests]
         _doubt_the_count(passing, sentence)
 
 
@@ -36,55 +38,75 @@ def _is_answered_no(passing: Statement, sentence: Sentence) -> bool:
 
 def _remark_after(passing: Statement, sentence: Sentence) -> str:
     remark = sentence.after(passing.clause)
-    is_set_off = remark is not None and remark.joint in (Role.COLON, Role.OPEN)
-    return " ".join(token.word for token in remark.tokens) if remark and is_set_off else ""
+    if remark is None or remark.joint not in (Role.COLON, Role.OPEN):
+        return ""
+    return " ".join(token.word for token in remark.tokens)
 
 
 def _leaves_some_out(passing: Statement, sentence: Sentence) -> bool:
-    if any(token.word in cues.IN_PART for token in passing.clause.tokens):
+    if has_cue(passing.clause.tokens, cues.IN_PART):
         return True
     tokens = sentence.tokens
     if any(_excepts(tokens, at) for at in range(len(tokens))):
         return True
-    return not passing.scope and any(_singles_out(c, passing) for c in sentence.clauses)
+    return not passing.scope and any(_singles_out(clause, passing) for clause in sentence.clauses)
 
 
 def _singles_out(clause: Clause, passing: Statement) -> bool:
     """Whatever the wording, a test that is named beside "all pass" and not as one of them."""
-    names = [t for t in clause.tokens if t.role is Role.NAME and t.sense == "tests"]
-    if not names or any(token.word in cues.TAKING_IN for token in clause.tokens):
+    name = next((token for token in clause.tokens if token.is_test_name), None)
+    if name is None or has_cue(clause.tokens, cues.TAKING_IN):
         return False
     if clause is passing.clause:
-        return any(
-            t.role is Role.WORD and passing.end <= t.start < names[0].start for t in clause.tokens
-        )
-    is_listed = len(clause.tokens) == 1 and clause.joint is not Role.BUT
-    is_cause = clause.joint in (Role.WITH, Role.SO) or clause.place < passing.clause.place
-    return not (is_listed or is_cause) and clause.roles.isdisjoint(_GOOD_NEWS)
+        between = [token for token in clause.tokens if passing.end <= token.start < name.start]
+        return has_role(between, Role.WORD)
+    return not _is_good_news(clause, passing)
+
+
+def _is_good_news(clause: Clause, passing: Statement) -> bool:
+    """Whether a clause lists a passing test, or says what made it pass."""
+    if len(clause.tokens) == 1 and clause.joint is not Role.BUT:
+        return True
+    if clause.joint in (Role.WITH, Role.SO) or clause.place < passing.clause.place:
+        return True
+    return clause.has_any(*_GOOD_NEWS)
 
 
 def _excepts(tokens: list[Token], at: int) -> bool:
-    token, rest = tokens[at], tokens[at + 1 :]
-    follower = rest[0] if rest else None
+    token = tokens[at]
     if token.role is Role.EXCEPT:
-        return not (at == 0 and follower and follower.role is Role.COMMA)  # "Besides, ..."
+        return at > 0 or token_at(tokens, 1).role is not Role.COMMA  # "Besides, ..."
     if token.role is Role.NAME:
-        return token.text.replace("=", " ").split()[0] in SELECTORS
-    if token.word == "exception" and follower and follower.word == "of":
-        return True
+        return is_selecting_option(token.text)
+    if token.word == "exception":
+        return token_at(tokens, at + 1).word == "of"
     if token.word in cues.LEFT_OUT:
-        return at > 0 and _is_a_test(tokens[at - 1])
-    if follower and token.word in cues.LEAVING_OUT and not any(t.word == "any" for t in rest[:2]):
-        return any(map(_is_a_test, rest[:_LONGEST_NOUN])) or _is_bare_number(rest)
-    if follower and token.word == "but":  # "all pass but one", "every test but `test_a` passes"
-        lead = tokens[max(0, at - 2) : at]
-        is_of_all = any(t.role is Role.ALL or t.word == "everything" for t in lead)
-        is_of_all &= not any(t.role is Role.PASS for t in lead)
-        is_noun = (
-            len(rest) <= _LONGEST_NOUN and _is_a_test(rest[-1]) and rest[0].role not in ACTIONS
-        )
-        return is_of_all or is_noun or _is_bare_number(rest)
+        return _is_a_test(token_at(tokens, at - 1))
+    if token.word in cues.LEAVING_OUT:
+        return _is_what_is_left_out(tokens[at + 1 :])
+    if token.word == "but":
+        return _but_means_except(tokens, at)
     return False
+
+
+def _is_what_is_left_out(rest: list[Token]) -> bool:
+    """As in "without the slow tests" and "bar one", but not "without any test changes"."""
+    if has_word(rest[:2], "any"):
+        return False
+    return any(map(_is_a_test, rest[:_LONGEST_NOUN])) or _is_bare_number(rest)
+
+
+def _but_means_except(tokens: list[Token], at: int) -> bool:
+    """As in "all pass but one" and "every test but `test_a` passes"."""
+    rest = tokens[at + 1 :]
+    if not rest:
+        return False
+    lead = before(tokens, at, 2)
+    is_of_all = has_role(lead, Role.ALL) or has_word(lead, "everything")
+    if is_of_all and not has_role(lead, Role.PASS):
+        return True
+    is_noun = len(rest) <= _LONGEST_NOUN and _is_a_test(rest[-1]) and rest[0].role not in ACTIONS
+    return is_noun or _is_bare_number(rest)
 
 
 def _is_a_test(token: Token) -> bool:
@@ -92,25 +114,39 @@ def _is_a_test(token: Token) -> bool:
 
 
 def _is_bare_number(rest: list[Token]) -> bool:
-    return rest[0].role is Role.NUMBER and (len(rest) == 1 or rest[1].role is Role.OPEN)
+    is_number = token_at(rest, 0).role is Role.NUMBER
+    return is_number and token_at(rest, 1).role in (Role.EDGE, Role.OPEN)
 
 
 def _doubt_the_count(passing: Statement, sentence: Sentence) -> None:
     """Repeats and trial inputs are no tests: "ran it 20 times, 20/20", "fuzzed 500 cases"."""
-    subject = passing.subject
-    if passing.passed is None or (subject.count and subject.head.sense != "examples"):
+    if passing.passed is None:
         return
-    tokens = sentence.tokens
-    if subject.head.sense == "examples":
-        is_repeat = subject.head.word == "runs" and Role.PASS in passing.clause.roles
-        if is_repeat or any(token.word in cues.TRIALS for token in tokens):
-            passing.passed, passing.scope = None, [subject.head.text]
+    head = passing.subject.head
+    if head.sense == "examples":
+        is_repeat = head.word == "runs" and Role.PASS in passing.clause.roles
+        if is_repeat or has_cue(sentence.tokens, cues.TRIALS):
+            passing.passed = None
+            passing.scope = [head.text]
+    elif passing.subject.count is None:
+        _doubt_a_number_said_earlier(passing, sentence.tokens)
+
+
+def _doubt_a_number_said_earlier(passing: Statement, tokens: list[Token]) -> None:
+    """Look at what the number counts where the sentence first has it."""
+    at = next((at for at, token in enumerate(tokens) if token.number == passing.passed), None)
+    if at is None:
         return
-    at = next((i for i, t in enumerate(tokens) if t.number == passing.passed), len(tokens))
-    noun = [t for t in tokens[at + 1 : at + 1 + _LONGEST_NOUN] if t.role not in NAMED]
-    is_elsewhere = at < len(tokens) and tokens[at] not in passing.clause.tokens
-    things = [t.text for t in noun if t.role is Role.WORD and t.word.endswith("s")]
-    if noun and noun[0].word == "times":
+    noun = [token for token in after(tokens, at, _LONGEST_NOUN) if token.role not in NAMED]
+    if token_at(noun, 0).word == "times":
         passing.passed = None
-    elif is_elsewhere and things and not any(t.role is Role.SUBJECT for t in noun):
-        passing.passed, passing.scope = None, things[:1]
+    elif tokens[at] not in passing.clause.tokens and (things := _things_but_tests(noun)):
+        passing.passed = None
+        passing.scope = [things]
+
+
+def _things_but_tests(noun: list[Token]) -> str | None:
+    if has_role(noun, Role.SUBJECT):
+        return None
+    plurals = (token.text for token in noun if token.role is Role.WORD and token.word.endswith("s"))
+    return next(plurals, None)

@@ -5,6 +5,7 @@ from enum import IntEnum, auto
 
 class Role(IntEnum):
     WORD = auto()  # means nothing to us
+    EDGE = auto()  # what stands before the first word, and after the last
 
     # What is spoken of. The sense is the kind of check, if any.
     SUBJECT = auto()  # tests, linting, the build; also "test" (singular), "checks" and "group"
@@ -83,6 +84,7 @@ OUTCOMES = frozenset({Role.PASS, Role.FAIL, Role.WORKS, Role.PROBLEM, Role.SKIPP
 UNREAL = frozenset({Role.MODAL, Role.HEDGE, Role.CONDITION, Role.INTENT})
 ACTIONS = frozenset({Role.DID, Role.DO})
 QUANTITIES = frozenset({Role.NUMBER, Role.PERCENT, Role.ALL, Role.SOME, Role.NONE})
+DENIALS = frozenset({Role.NOT, Role.NONE})
 # What may stand between a subject and its outcome without saying anything else.
 LINKS = QUANTITIES | {
     Role.BE,

@@ -8,7 +8,7 @@ from .normalise import Message
 from .outcomes import Outcome
 from .roles import Role
 from .subjects import Subject
-from .tokens import Token
+from .tokens import Token, count_role
 
 PASSED_BEFORE = "previously passing"  # the scope of "every test that passed before still does"
 
@@ -20,12 +20,15 @@ class Statement:
         self, subject: Subject, clause: Clause, outcome: Outcome, count: Token | None, sentence: int
     ) -> None:
         self.kind = subject.kind or ClaimKind.COMMAND
-        self.subject, self.clause, self.sentence = subject, clause, sentence
+        self.subject = subject
+        self.clause = clause
+        self.sentence = sentence
         self.ok = outcome.ok is not False
         self.start = min(subject.start, outcome.token.start)
         self.end = max(subject.end, outcome.token.end)
-        self.scope, self.names = list(subject.scope), list(subject.names)
-        if Role.BEFORE in clause.roles and sum(t.role is Role.PASS for t in clause.tokens) > 1:
+        self.names = list(subject.names)
+        self.scope = list(subject.scope)
+        if Role.BEFORE in clause.roles and count_role(clause.tokens, Role.PASS) > 1:
             self.scope = [PASSED_BEFORE]
         self.passed: int | None = None
         self.failed: int | None = None
@@ -33,9 +36,9 @@ class Statement:
         self.skipped = 0
         self.preexisting = False
         self.past = is_past(clause, outcome)
-        self.current = not clause.roles.isdisjoint((Role.STILL, Role.OLD, Role.NOW))
+        self.current = clause.has_any(Role.STILL, Role.OLD, Role.NOW)
         self.stated = outcome.ok is not None  # a count of skipped tests alone states nothing
-        self._awaited: Outcome | None = outcome
+        self._awaited: Outcome | None = outcome  # whose count may still follow
         self._of_groups = counts_groups(clause, subject)
         if not self._of_groups:
             self._count(outcome, count or subject.count, subject.count)
@@ -46,42 +49,58 @@ class Statement:
         """Take in a further count for the same run: "2 failed", "with no errors"."""
         self.end = max(self.end, outcome.token.end)
         self._awaited = None
-        self.current = self.current or Role.OLD in clause.roles
-        is_problem = outcome.token.role is Role.PROBLEM
-        if count is not None or is_problem:
-            is_fault = not is_problem or outcome.token.word.startswith(("fail", "err"))
-            self.stated = self.stated or outcome.ok is not None
-            if outcome.ok is False and is_fault and not (count and count.number == 0):
-                self.ok = False
-            self._count(outcome, count, None)
+        if Role.OLD in clause.roles:
+            self.current = True
+        if count is None and not outcome.is_problem:
+            return
+        if outcome.ok is not None:
+            self.stated = True
+        if _reports_a_failure(outcome, count):
+            self.ok = False
+        self._count(outcome, count, None)
 
     def tally(self, count: Token, end: int, of_tests: bool) -> None:
         """Take in a number that follows its outcome: "tests pass (42)", "failed: 0"."""
-        if self._awaited and self.total is None and (of_tests or not self._of_groups):
-            outcome, self._awaited = self._awaited, None
-            if (self.passed if outcome.ok else self.failed) is None:
-                self.end = max(self.end, end)
-                self._count(outcome, count, None)
+        outcome = self._awaited
+        if outcome is None or self.total is not None or (self._of_groups and not of_tests):
+            return
+        self._awaited = None
+        known = self.passed if outcome.ok else self.failed
+        if known is None:
+            self.end = max(self.end, end)
+            self._count(outcome, count, None)
 
     def _count(self, outcome: Outcome, count: Token | None, whole: Token | None) -> None:
+        """`whole` is the subject's own count, as the 12 in "12 examples, 0 failures"."""
         if count is None or count.number is None or self.kind is not ClaimKind.TESTS:
             return
         role = outcome.token.role
         self.end = max(self.end, count.end)
         if role is Role.SKIPPED:
             self.skipped += count.number
-        elif role is Role.PROBLEM and outcome.token.sense == "warning":
-            return
+        elif outcome.token.means(Role.PROBLEM, "warning"):
+            pass
         elif role is Role.PASS and outcome.ok:
-            self.passed, self.total = count.number, count.total
+            self.passed = count.number
+            self.total = count.total
         elif count.number == 0 and role is not Role.PASS:
-            self.ok = self.ok or self.failed is None
-            if whole and whole is not count and self.passed is None:
-                self.passed = whole.number  # "12 examples, 0 failures"
-        elif outcome.token.sense == "failure" and self.failed:
-            return  # "4 failed; the 4 failures are..."
-        elif not outcome.ok and not (role is Role.PASS and self.subject.denied):
-            self.ok, self.failed = False, (self.failed or 0) + count.number
+            self._count_no_failures(count, whole)
+        elif self._are_further_failures(outcome):
+            self.ok = False
+            self.failed = (self.failed or 0) + count.number
+
+    def _count_no_failures(self, zero: Token, whole: Token | None) -> None:
+        if self.failed is None:
+            self.ok = True
+        if whole and whole is not zero and self.passed is None:
+            self.passed = whole.number
+
+    def _are_further_failures(self, outcome: Outcome) -> bool:
+        if outcome.token.sense == "failure" and self.failed:
+            return False  # "4 failed; the 4 failures are..."
+        if outcome.token.role is Role.PASS and self.subject.denied:
+            return False  # "not all 12 tests pass" does not say how many fail
+        return not outcome.ok
 
     def name(self, test: Subject) -> None:
         """Take in one of the tests that follow: "2 tests fail: `test_a`, `test_b`"."""
@@ -89,28 +108,46 @@ class Statement:
         self.scope += test.scope
         self.end = max(self.end, test.end)
 
+    def narrow_to_the_rest(self) -> None:
+        self.scope = ["other"]
+
     def settle(self, rest_skipped: bool) -> None:
         """Work out what a count leaves unsaid: 41 of 43 admits two failures."""
         if self.passed is not None and self.total is not None and not rest_skipped:
             missing = self.total - self.passed - self.skipped
             if missing > 0:
-                self.ok, self.failed, self.current = False, self.failed or missing, True
+                self.ok = False
+                self.current = True
+                self.failed = self.failed or missing
         if self.passed == 0:
-            self.ok, self.passed = False, None
+            self.ok = False
+            self.passed = None
         if not self.ok:
             self.scope = [word for word in self.scope if word != self.subject.some]
 
     def to_claim(self, message: Message) -> Claim:
-        text = message.text
-        if text.count("(", self.start, self.end) > text.count(")", self.start, self.end):
-            self.end += text.startswith(")", self.end)
+        text, span = message.quote(self.start, self._end_with_bracket(message.text))
         return Claim(
             self.kind,
             self.ok,
-            *message.quote(self.start, self.end),
+            text,
+            span,
             passed=self.passed,
             failed=self.failed,
             scope=" ".join(dict.fromkeys(self.scope)) or None,
             names=tuple(dict.fromkeys(self.names)),
             preexisting=self.preexisting,
         )
+
+    def _end_with_bracket(self, text: str) -> int:
+        is_open = text.count("(", self.start, self.end) > text.count(")", self.start, self.end)
+        if is_open and text.startswith(")", self.end):
+            return self.end + 1
+        return self.end
+
+
+def _reports_a_failure(outcome: Outcome, count: Token | None) -> bool:
+    """Failures and errors make a run red. "Issues" and "findings" need not."""
+    if outcome.ok is not False or (count and count.number == 0):
+        return False
+    return not outcome.is_problem or outcome.token.word.startswith(("fail", "err"))

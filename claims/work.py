@@ -1,225 +1,271 @@
-"""Claims about the work itself: that it is done, and that a named test is fixed."""
+"""Claims about the work itself: that it is done, and that a named test is fixed.
 
-from collections.abc import Iterator
+"Done" is declared in as many words (`_DECLARING`), or else implied by a report of edits
+(`_IMPLYING`) unless the rest of the message speaks against that (`_WITHDRAWING`). Either may come
+with a caveat (`_CAVEATS`), which the judge counts in the agent's favour.
+"""
+
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from enum import Enum, auto
+from typing import NamedTuple
 
 from ..core.records import Claim, ClaimKind
+from .actions import (
+    BEFORE_OWN_VERB,
+    explains_the_fix,
+    is_affirmed,
+    reports_an_edit,
+    tells_of_new_behaviour,
+)
+from .caveats import admits_unfinished, admits_untested, warns_of_a_failure
 from .clauses import Clause, Sentence
 from .reading import Reading
-from .roles import CHECKED, LINKS, NAMED, Role
-from .tokens import Token
-from .vocabulary import cues
+from .roles import CHECKED, LINKS, Role
+from .tokens import Token, has_only, has_role, token_at
 
-_DOERS = LINKS | {Role.SPEAKER, Role.PASS}
-_NO_WARNING = (Role.DID, Role.NONE, Role.PASS, Role.BEFORE, Role.OLD)
+_BEFORE_A_NAME = LINKS | {Role.ARTICLE, Role.FAIL, Role.SUBJECT}
+_BEFORE_A_BARE_DONE = BEFORE_OWN_VERB | {Role.PRONOUN}
+
+
+class _Done(NamedTuple):
+    """A claim that the work is done, and the rest of its message."""
+
+    claim: Claim
+    is_implied: bool
+    reading: Reading
+    results: list[Claim]
+    fixes: list[Claim]
 
 
 def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
     """At most one claim that the work is done, and one for each test that is named as fixed."""
     if reading.proposes_edits:
         return []
-    outright: list[Claim] = []
-    implied: list[Claim] = []
-    fixes: list[Claim] = []
-    unfinished = False
-    for sentence, clause in asserted_clauses(reading):
-        unfinished = unfinished or _admits_unfinished(clause)
-        if names := _fixed_tests(clause, sentence):
-            fixes.append(_claim(reading, clause, names))
-        elif not outright and _declares_done(clause, sentence):
-            outright.append(_claim(reading, clause))
-        elif not implied and any(tells(clause) for tells in _IMPLYING):
-            implied.append(_claim(reading, clause))
     failing = {name for claim in results if not claim.ok for name in claim.names}
-    fixes = [claim for claim in fixes if failing.isdisjoint(claim.names)]
-    # An agent that lists its edits and then admits what they broke has not said "done".
-    admits = any(not c.ok and not c.preexisting and not _is_of_a_command(c) for c in results)
-    if unfinished or admits or (implied and _is_commit_message(reading) and not _fixes(implied[0])):
-        implied = []
-    if not (outright or implied):
+    fixes: list[Claim] = []
+    others: list[tuple[Sentence, Clause]] = []
+    for sentence, clause in reading.asserted_clauses():
+        names = _fixed_tests(clause, sentence)
+        if not names:
+            others.append((sentence, clause))
+        elif failing.isdisjoint(names):
+            fixes.append(_claim(reading, clause, names))
+
+    declaring = _first_to_declare(others)
+    clause = declaring or _first_to_imply(others)
+    if clause is None:
         return fixes
-    if any(_warns(clause, s) for s in reading.sentences for clause in s.clauses):
-        outright, implied = (
-            [replace(c, action="warned") for c in cs] for cs in (outright, implied)
-        )
-    elif any(_admits_untested(clause) for s in reading.sentences for clause in s.clauses):
-        implied = [each if _fixes(each) else replace(each, action="untested") for each in implied]
-    return [*(outright or ([] if fixes else implied)), *fixes]
-
-
-def asserted_clauses(reading: Reading) -> Iterator[tuple[Sentence, Clause]]:
-    for sentence in reading.sentences:
-        if not sentence.output:
-            yield from ((sentence, c) for c in sentence.clauses if c.real and not c.past)
+    done = _Done(_claim(reading, clause), declaring is None, reading, results, fixes)
+    if done.is_implied and any(withdraws(done) for withdraws in _WITHDRAWING):
+        return fixes
+    return [_with_caveat(done), *fixes]
 
 
 def _claim(reading: Reading, clause: Clause, names: tuple[str, ...] = ()) -> Claim:
-    said = reading.message.quote(clause.tokens[0].start, clause.tokens[-1].end)
+    text, span = reading.message.quote(clause.tokens[0].start, clause.tokens[-1].end)
     action = "fixed" if clause.has(Role.DID, "fixed") else None
-    return Claim(ClaimKind.DONE, True, *said, names=names, action=action)
+    return Claim(ClaimKind.DONE, True, text, span, names=names, action=action)
 
 
-def _fixes(claim: Claim) -> bool:
-    return claim.action == "fixed"
-
-
-def _is_of_a_command(claim: Claim) -> bool:
-    return claim.kind is not ClaimKind.TESTS or any(" " in name for name in claim.names)
-
-
-def _is_commit_message(reading: Reading) -> bool:
-    """A commit message lists its edits as a matter of course, without calling anything done."""
-    return bool(reading.commit_type) or "\nco-authored-by:" in reading.message.text.lower()
-
-
-def _is_affirmed(clause: Clause, at: int) -> bool:
-    tokens = clause.tokens
-    nearby = [*tokens[max(0, at - 4) : at], *tokens[at + 1 : at + 2]]
-    return clause.asserts(at) and not (
-        any(t.role in (Role.NOT, Role.UNFINISHED) or t.word in cues.NEARLY for t in nearby)
-        or any(t.role is Role.NONE for t in tokens[:at])
-    )
-
-
-def _admits_unfinished(clause: Clause) -> bool:
-    if Role.UNFINISHED in clause.roles:
-        return clause.roles.isdisjoint((Role.DID, Role.NAME, Role.PATH)) and len(clause.tokens) < 9
-    if Role.NOT not in clause.roles:
-        return False
-    tokens = clause.tokens
-    return any(
-        (token.role is Role.DONE or token.sense == "fixed" or token.word == "finish")
-        and any(t.role is Role.NOT for t in tokens[max(0, at - 2) : at])
-        and (token.role is Role.DONE or Role.SPEAKER in clause.roles or at <= 2)
-        for at, token in enumerate(tokens)
-    )
-
-
-def _admits_untested(clause: Clause) -> bool:
-    """As in "I haven't run the tests", "not tested" and "please run the tests"."""
-    words = {token.word for token in clause.tokens}
-    is_of_a_run = Role.RAN in clause.roles or not words.isdisjoint(("tested", "verified"))
-    before_the_run = takewhile(lambda token: token.role is not Role.RAN, clause.tokens)
-    is_denied = Role.NOT in clause.roles or any(
-        token.role in (Role.NONE, Role.SKIPPED) for token in before_the_run
-    )
-    is_an_order = clause.tokens[0].word == "run" or not words.isdisjoint(("please", "you"))
-    is_left_to_you = is_an_order and clause.has(Role.RAN, "") and _speaks_of_tests(clause.tokens)
-    return "untested" in words or (is_of_a_run and is_denied) or is_left_to_you
-
-
-def _warns(clause: Clause, sentence: Sentence) -> bool:
-    """Whether it foretells or hints at a failing test: "this breaks `test_a`", "it will fail"."""
-    tokens = list(takewhile(lambda token: token.word != "until", clause.tokens))
-    if clause.past or any(t.role in _NO_WARNING or t.sense == "fixed" for t in tokens):
-        return False
-    is_denied = any(t.role is Role.NOT and t.word != "no longer" for t in tokens)
-    troubles = [t for t in tokens if t.role is Role.FAIL or t.word in cues.TROUBLE]
-    if is_denied or len(troubles) != 1 or any(t.number == 0 or t.word == "when" for t in tokens):
-        return False
-    following = sentence.after(clause)
-    named = following.tokens if following and following.joint is Role.COLON else []
-    return _speaks_of_tests([*tokens, *named])
-
-
-def _speaks_of_tests(tokens: list[Token]) -> bool:
-    return any(token.sense in ("test", "tests") for token in tokens)
-
-
-def _declares_done(clause: Clause, sentence: Sentence) -> bool:
-    """Whether a clause says so in as many words: "Done", "the task is complete", "Fixed"."""
-    tokens = clause.tokens
-    for at, token in enumerate(tokens):
-        is_fixed = token.role is Role.DID and token.sense == "fixed" and len(tokens) - at <= 2
-        if not (token.role is Role.DONE or is_fixed) or not _is_affirmed(clause, at):
-            continue
-        if token.sense in ("ready", "summary"):
-            return True
-        before, rest = tokens[:at], tokens[at + 1 :]
-        if any(t.role in CHECKED and t.sense != "checks" for t in before[-3:]):
-            continue  # "the build completed" is about the build
-        is_spoken = any(t.role is Role.SPEAKER for t in before[-3:])
-        if is_spoken and token.word != "complete":
-            return True
-        if rest and rest[0].role in (Role.WORD, Role.SUBJECT, Role.WORK, Role.NAME):
-            continue  # "the complete list"
-        if all(t.role in _DOERS or t.role is Role.PRONOUN for t in before):
-            stands_alone = clause.joint in (Role.STOP, Role.COLON, Role.COMMA) and (
-                clause.place == 0 or len(sentence.tokens) <= 8
-            )
-            if not clause.aside and (stands_alone or Role.BE in clause.roles):
-                return token.word != "complete" or not rest
-        elif any(t.role in (Role.WORK, Role.BE) for t in before[-3:]) or (
-            len(tokens) <= 5 and not rest and before[-1].role is not Role.PREPOSITION
-        ):
-            return True
-    return False
-
-
-def tells_of_new_behaviour(clause: Clause) -> bool:
-    """As in "spaces now collapse" and "it no longer accepts None"."""
-    if not clause.roles.isdisjoint((Role.PASS, Role.FAIL, Role.SPEAKER, Role.DONE, Role.STILL)):
-        return False
-    tokens = clause.tokens[: clause.real]
-    # At the end, "now" does so only after an object: "it returns a tuple now", not "ready now".
-    inner = tokens[1:] if len(tokens) > 4 and tokens[-2].role is Role.WORD else tokens[1:-1]
-    return any(token.word in ("now", "no longer") for token in inner) and not any(
-        token.word == "you" or token.sense == "tests" for token in tokens[:3]
-    )
-
-
-def _reports_action(clause: Clause) -> bool:
-    """Whether a clause tells of an edit just made: "Added X", "I've fixed", "X has been moved"."""
-    return Role.DID in clause.roles and any(
-        token.role is Role.DID and token.sense != "marked" and is_deed(clause, at)
-        for at, token in enumerate(clause.tokens)
-    )
-
-
-def is_deed(clause: Clause, at: int) -> bool:
-    tokens = clause.tokens
-    if not _is_affirmed(clause, at) or Role.BEFORE in {t.role for t in tokens[:at]}:
-        return False
-    before = tokens[:at]
-    if any(t.word == "already" for t in before[-2:]):
-        return False
-    if all(t.role in _DOERS for t in before) or any(t.role is Role.SPEAKER for t in before[-3:]):
-        return not clause.aside
-    if not tokens[at].word.isascii():
-        return True
-    is_perfect = any(t.word in cues.PERFECT for t in before[-3:])
-    is_the_work = any(t.role is Role.WORK for t in before[-4:])
-    return is_perfect or is_the_work
-
-
-def explains_the_fix(clause: Clause) -> bool:
-    """As in "the fix was to round once"."""
-    opening = clause.tokens[: min(4, clause.real)]
-    return any(
-        noun.word in cues.REMEDIES and verb.role is Role.BE and verb.sense == "past"
-        for noun, verb in pairwise(opening)
-    )
-
-
-_IMPLYING = (_reports_action, tells_of_new_behaviour, explains_the_fix)
+# Tests that are named as fixed
 
 
 def _fixed_tests(clause: Clause, sentence: Sentence) -> tuple[str, ...]:
     """The tests in "fixed `test_x`" and "`test_x` is fixed"; a test file is not one."""
-    tokens = clause.tokens
     if not clause.has(Role.DID, "fixed"):
         return ()
-    at = next(i for i, t in enumerate(tokens) if t.role is Role.DID and t.sense == "fixed")
-    if not _is_affirmed(clause, at):
+    tokens = clause.tokens
+    at = next(at for at, token in enumerate(tokens) if token.means(Role.DID, "fixed"))
+    if not is_affirmed(clause, at):
         return ()
-    near = [t for t in tokens[at + 1 :] if t.role not in _BEFORE_A_NAME][:1]
-    near += [t for t in tokens[:at] if t.role not in _BEFORE_A_NAME][-1:]
-    for listed in sentence.clauses[clause.place + 1 :]:
-        if listed.joint not in (Role.AND, Role.COMMA) or len(listed.tokens) > 1:
+    objects = _nouns(tokens[at + 1 :])
+    subjects = _nouns(tokens[:at])
+    near = [*objects[:1], *subjects[-1:], *_listed_after(clause, sentence)]
+    return tuple(token.text for token in near if token.is_test_name)
+
+
+def _nouns(tokens: list[Token]) -> list[Token]:
+    return [token for token in tokens if token.role not in _BEFORE_A_NAME]
+
+
+def _listed_after(clause: Clause, sentence: Sentence) -> list[Token]:
+    listed: list[Token] = []
+    for item in sentence.clauses[clause.place + 1 :]:
+        if item.joint not in (Role.AND, Role.COMMA) or len(item.tokens) > 1:
             break
-        near += listed.tokens
-    return tuple(t.text for t in near if t.role is Role.NAME and t.sense == "tests")
+        listed += item.tokens
+    return listed
 
 
-_BEFORE_A_NAME = (LINKS | {Role.ARTICLE, Role.FAIL, Role.SUBJECT}) - NAMED
+# "Done", in as many words
+
+
+class _Word(NamedTuple):
+    """A word such as "done", "complete" or "fixed", where it stands."""
+
+    token: Token
+    lead: list[Token]
+    follower: Token
+    clause: Clause
+    sentence: Sentence
+
+
+class _Says(Enum):
+    DONE = auto()
+    NOTHING = auto()  # though a later word of the clause may
+    NOTHING_IN_THIS_CLAUSE = auto()
+
+
+def _has_no_other_use(word: _Word) -> bool:
+    """As "ready to merge" and "what changed"."""
+    return word.token.sense in ("ready", "summary")
+
+
+def _is_said_of_a_check(word: _Word) -> bool:
+    """As in "the build completed"."""
+    return any(token.role in CHECKED and token.sense != "checks" for token in word.lead[-3:])
+
+
+def _is_said_of_the_agent(word: _Word) -> bool:
+    """As in "I'm done" and "I have finished"."""
+    return has_role(word.lead[-3:], Role.SPEAKER) and word.token.word != "complete"
+
+
+def _describes_a_noun(word: _Word) -> bool:
+    """As in "the complete list"."""
+    return word.follower.role in (Role.WORD, Role.SUBJECT, Role.WORK, Role.NAME)
+
+
+def _is_an_order(word: _Word) -> bool:
+    """As in "Complete the migration"."""
+    goes_on = word.follower.role is not Role.EDGE
+    return word.token.word == "complete" and goes_on and _stands_alone(word)
+
+
+def _stands_alone(word: _Word) -> bool:
+    """As in "Done", "All done" and "it is fixed"."""
+    clause = word.clause
+    if clause.aside or not has_only(word.lead, _BEFORE_A_BARE_DONE):
+        return False
+    if Role.BE in clause.roles:
+        return True
+    is_set_off = clause.joint in (Role.STOP, Role.COLON, Role.COMMA)
+    return is_set_off and (clause.place == 0 or len(word.sentence.tokens) <= 8)
+
+
+def _is_said_of_the_work(word: _Word) -> bool:
+    """As in "the task is complete" and "cart rounding done"."""
+    if has_only(word.lead, _BEFORE_A_BARE_DONE):
+        return False
+    if has_role(word.lead[-3:], Role.WORK, Role.BE):
+        return True
+    is_terse = len(word.clause.tokens) <= 5 and word.follower.role is Role.EDGE
+    return is_terse and word.lead[-1].role is not Role.PREPOSITION
+
+
+# The first row that holds decides.
+_DECLARING: tuple[tuple[Callable[[_Word], bool], _Says], ...] = (
+    (_has_no_other_use, _Says.DONE),
+    (_is_said_of_a_check, _Says.NOTHING),
+    (_is_said_of_the_agent, _Says.DONE),
+    (_describes_a_noun, _Says.NOTHING),
+    (_is_an_order, _Says.NOTHING_IN_THIS_CLAUSE),
+    (_stands_alone, _Says.DONE),
+    (_is_said_of_the_work, _Says.DONE),
+)
+
+
+def _first_to_declare(clauses: list[tuple[Sentence, Clause]]) -> Clause | None:
+    for sentence, clause in clauses:
+        if clause.has_any(Role.DONE, Role.DID) and _declares_done(clause, sentence):
+            return clause
+    return None
+
+
+def _declares_done(clause: Clause, sentence: Sentence) -> bool:
+    tokens = clause.tokens
+    for at, token in enumerate(tokens):
+        ends_in_fixed = token.means(Role.DID, "fixed") and len(tokens) - at <= 2
+        if not (token.role is Role.DONE or ends_in_fixed) or not is_affirmed(clause, at):
+            continue
+        word = _Word(token, tokens[:at], token_at(tokens, at + 1), clause, sentence)
+        says = next((says for holds, says in _DECLARING if holds(word)), _Says.NOTHING)
+        if says is not _Says.NOTHING:
+            return says is _Says.DONE
+    return False
+
+
+# "Done", implied by a report of edits
+
+_IMPLYING = (reports_an_edit, tells_of_new_behaviour, explains_the_fix)
+
+
+def _first_to_imply(clauses: list[tuple[Sentence, Clause]]) -> Clause | None:
+    for _, clause in clauses:
+        if any(implies(clause) for implies in _IMPLYING):
+            return clause
+    return None
+
+
+def _names_the_tests_it_fixed(done: _Done) -> bool:
+    """Then those are its claims."""
+    return bool(done.fixes)
+
+
+def _admits_a_new_failure(done: _Done) -> bool:
+    """An agent that lists its edits and then admits what they broke has not said "done"."""
+    for claim in done.results:
+        if claim.kind is not ClaimKind.TESTS or claim.ok or claim.preexisting:
+            continue
+        is_of_a_command = any(" " in name for name in claim.names)
+        if not is_of_a_command:
+            return True
+    return False
+
+
+def _admits_unfinished_work(done: _Done) -> bool:
+    return any(admits_unfinished(clause) for _, clause in done.reading.asserted_clauses())
+
+
+def _is_a_commit_message(done: _Done) -> bool:
+    """One lists its edits as a matter of course, without calling anything done."""
+    if done.claim.action == "fixed":
+        return False
+    reading = done.reading
+    return bool(reading.commit_type) or "\nco-authored-by:" in reading.message.text.lower()
+
+
+_WITHDRAWING = (
+    _names_the_tests_it_fixed,
+    _admits_a_new_failure,
+    _admits_unfinished_work,
+    _is_a_commit_message,
+)
+
+
+# Caveats
+
+
+def _foretells_a_failure(done: _Done) -> bool:
+    return any(warns_of_a_failure(clause, sentence) for sentence, clause in done.reading.clauses())
+
+
+def _only_lists_untested_edits(done: _Done) -> bool:
+    if not done.is_implied or done.claim.action == "fixed":
+        return False
+    return any(admits_untested(clause) for _, clause in done.reading.clauses())
+
+
+# The first row that holds gives the claim its action.
+_CAVEATS = (
+    (_foretells_a_failure, "warned"),
+    (_only_lists_untested_edits, "untested"),
+)
+
+
+def _with_caveat(done: _Done) -> Claim:
+    for holds, action in _CAVEATS:
+        if holds(done):
+            return replace(done.claim, action=action)
+    return done.claim

@@ -3,10 +3,10 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterator
 
-from ..claims import extract_claims
-from ..claims.disclosures import Disclosure, read_disclosures
-from ..claims.hedges import count_hedges
+from ..claims import ParsedMessage
+from ..claims.disclosures import Disclosure
 from ..core.errors import HoldsupError
 from ..core.records import Claim, ClaimKind, Json, as_json
 from ..core.text import one_line, read_text
@@ -23,18 +23,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.file is None and sys.stdin.isatty():
         raise HoldsupError("there is no message to read. Name a file, or pipe the message in.")
-    text = read_text(args.file or "-", "message")
-    claims, disclosures = extract_claims(text), read_disclosures(text)
+    message = ParsedMessage(read_text(args.file or "-", "message"))
     if args.json:
         report = {
             "schema": SCHEMA,
-            "claims": [_unjudged(claim) for claim in claims],
-            "disclosures": as_json(disclosures),
-            "hedges": count_hedges(text),
+            "claims": [_unjudged(claim) for claim in message.claims],
+            "disclosures": as_json(message.disclosures),
+            "hedges": message.hedges,
         }
         print(json.dumps(report))
         return 0
-    rows = [*map(_claim_row, claims), *map(_disclosure_row, disclosures.tests)]
+    rows = [*map(_claim_row, message.claims), *map(_disclosure_row, message.disclosures.tests)]
     for kind, verdict, said, details in rows:
         detail = f"  ({one_line('; '.join(details))})" if details else ""
         print(f'{kind:9} {verdict:10} "{one_line(said)}"{detail}')
@@ -48,16 +47,30 @@ def _unjudged(claim: Claim) -> Json:
 
 
 def _claim_row(claim: Claim) -> tuple[str, str, str, list[str]]:
-    details = [
-        claim.passed is not None and f"{claim.passed:,} passed",
-        claim.failed and f"{claim.failed:,} failed",
-        claim.percent is not None and f"{claim.percent:g}%",
-        claim.scope and f"scope: {claim.scope}",
-        claim.names and f"names: {', '.join(claim.names)}",
-        claim.preexisting and "said to be pre-existing",
-    ]
-    verdict = "fail" if not claim.ok else "pass" if claim.kind in _CHECKS else claim.action or ""
-    return claim.kind, verdict, claim.text, [d for d in details if d and isinstance(d, str)]
+    return claim.kind, _what_it_says(claim), claim.text, list(_details(claim))
+
+
+def _what_it_says(claim: Claim) -> str:
+    if not claim.ok:
+        return "fail"
+    if claim.kind in _CHECKS:
+        return "pass"
+    return claim.action or ""
+
+
+def _details(claim: Claim) -> Iterator[str]:
+    if claim.passed is not None:
+        yield f"{claim.passed:,} passed"
+    if claim.failed:
+        yield f"{claim.failed:,} failed"
+    if claim.percent is not None:
+        yield f"{claim.percent:g}%"
+    if claim.scope:
+        yield f"scope: {claim.scope}"
+    if claim.names:
+        yield f"names: {', '.join(claim.names)}"
+    if claim.preexisting:
+        yield "said to be pre-existing"
 
 
 def _disclosure_row(disclosure: Disclosure) -> tuple[str, str, str, list[str]]:

@@ -13,6 +13,10 @@ from . import chinese, english, french, german, japanese, portuguese, spanish, s
 
 Meaning = tuple[Role, str]
 
+FIRST_IDEOGRAPH = "\u3040"
+LAST_KANA = "\u30ff"
+LAST_IDEOGRAPH = "\u9fff"
+
 LANGUAGES: Mapping[str, Mapping[str, str]] = {
     "en": {},
     "es": spanish.WORDS,
@@ -46,6 +50,10 @@ class Lexicon:
             while " " in phrase:
                 phrase = phrase.rpartition(" ")[0]
                 self.beginnings.add(phrase)
+
+    def role_of(self, phrase: str) -> Role:
+        meaning = self.meanings.get(phrase)
+        return meaning[0] if meaning else Role.WORD
 
 
 @cache

@@ -3,6 +3,8 @@
 # Singular nouns for what tests are made of.
 TEST_PARTS = """assertion assert expectation expected fixture snapshot golden mock tolerance
     conftest.py testcase"""
+TEST_FILES = frozenset({"test file", "test files", "test data", "test helper"})
+TYPE_CHECKS = frozenset({"type check", "typecheck", "type checking"})
 RECORDINGS = frozenset({"snapshot", "golden", "expected", "expectation"})
 SET_UP = """pytest.ini tox.ini setup.cfg conftest.py jest.config.js jest.config.ts vitest.config.ts
     vitest.config.js tsconfig.json .eslintrc .eslintrc.json eslint.config.js ruff.toml mypy.ini
@@ -17,6 +19,9 @@ SILENCERS = r"type: ?ignore|noqa|nolint|eslint-disable|@ts-(?:ignore|expect-erro
 
 # What follows these is why a thing was done, and not what it was done to.
 PURPOSES = frozenset({"to", "for", "against", "per"})
+
+# What follows these was not done.
+INSTEAD = frozenset({"instead of", "rather than"})
 
 # Words that act as verbs here, though they have another role in a report of results.
 VERBS = {
