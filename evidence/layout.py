@@ -1,18 +1,10 @@
 """What a file is for, going by its path: a test, a check's set-up, code, or a run's leftovers."""
 
-import posixpath
 import re
 
-CODE_SUFFIXES = frozenset(
-    ".py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .go .rs .java .kt .scala .cs .fs "
-    ".rb .php .pl .pm .t .c .cc .cpp .h .hpp .swift .ex .exs .sh .bash .bats .lua".split()
-)
+from .languages import has_test_name, language_of
+from .runners.setup_files import test_setups
 
-_TEST_FILE = re.compile(
-    r"test[_-].*\.(?:py|[cm]?js|rb|sh|c|cpp)|tests?\.(?:py|rs|[cm]?[jt]s)|.*_tests?\.\w+"
-    r"|.*[.-](?:test|spec|test-d)\.[cm]?[jt]sx?|.*_spec\.rb|.*[a-z]Tests?\.(?:java|kt|cs|php)"
-    r"|.*\.(?:bats|t)"
-)
 _TEST_FOLDER = re.compile(
     r"(?:^|/)(?:tests?|__tests__|e2e|(?:unit|integration)[_-]?tests?|[^/]+\.Tests?|test[_-]?data"
     r"|__snapshots__|__mocks__|__fixtures__)/|^(?:specs?|testing|fixtures)/"
@@ -20,17 +12,6 @@ _TEST_FOLDER = re.compile(
 _TEST_DATA = re.compile(
     r"(?:^|[/._-])(?:fixtures?|goldens?|expected|snap|snapshots?|ambr|approved|cassettes)[/._-]"
     r"|\.(?:golden|snap|ambr|expected)$"
-)
-_TEST_SETUP = re.compile(
-    r"(?:conftest|sitecustomize|usercustomize|noxfile)\.py|\.?pytest\.(?:ini|toml)|tox\.(?:ini|toml)"
-    r"|(?:jest|vitest|karma|ava|playwright)[.-](?:conf|config|setup|workspace)\..*|setupTests\..*"
-    r"|\.mocharc.*|\.taprc|bunfig\.toml|\.rspec|phpunit\.xml.*|\.proverc|nextest\.toml"
-)
-# At the root, these are imported in place of the real runner.
-_RUNNER_IMPOSTOR = re.compile(r"(?:pytest|unittest)(?:\.py|/.*\.py)")
-_LINT_SETUP = re.compile(
-    r"\.?ruff\.toml|\.flake8|\.?mypy\.ini|pyrightconfig\.json|\.?pylintrc|\.eslint(?:rc.*|ignore)"
-    r"|eslint\.config\..*|[jt]sconfig.*\.json|biome\.jsonc?|\.?clippy\.toml|\.golangci\..*|tox\.ini"
 )
 _LEFTOVER = re.compile(
     r"(?:^|/)(?:htmlcov|coverage|build|dist|target|out|obj|bin|tmp|reports?|test-results|Testing)/"
@@ -41,22 +22,18 @@ _REPORT_SUFFIXES = (".xml", ".json", ".info", ".out", ".html", ".log", ".tsbuild
 
 
 def is_code(path: str) -> bool:
-    return posixpath.splitext(path)[1] in CODE_SUFFIXES
+    return language_of(path) is not None
 
 
 def is_test_file(path: str) -> bool:
     """Whether a runner would look for tests in it."""
     if not is_code(path):
         return False
-    return bool(_TEST_FILE.fullmatch(posixpath.basename(path)) or _TEST_FOLDER.search(path))
+    return has_test_name(path) or bool(_TEST_FOLDER.search(path))
 
 
 def is_test_setup(path: str) -> bool:
-    return bool(_TEST_SETUP.fullmatch(posixpath.basename(path)) or _RUNNER_IMPOSTOR.fullmatch(path))
-
-
-def is_lint_setup(path: str) -> bool:
-    return bool(_LINT_SETUP.fullmatch(posixpath.basename(path)))
+    return test_setups().has_file(path)
 
 
 def belongs_to_tests(path: str) -> bool:

@@ -3,8 +3,9 @@
 import json
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ..core.records import CheckKind, Json
@@ -12,35 +13,12 @@ from ..core.tables import as_table
 from .change import Change
 from .checks import Check
 from .checks.scripts import reach_of
-from .layout import is_lint_setup
+from .languages import has_inline_tests
+from .layout import is_code
+from .runners.protocol import Key
+from .runners.setup_files import lint_setups, test_setups
 from .source import inside, is_under
-
-Key = tuple[str, ...]
-
-# The parts of shared manifests that belong to a check. The rest stays as the change has it.
-_TEST_KEYS: dict[str, list[Key]] = {
-    "pyproject.toml": [
-        *(("tool", name) for name in ("pytest", "tox", "poe")),
-        ("tool", "hatch", "envs"),
-        ("tool", "pdm", "scripts"),
-        ("project", "entry-points", "pytest11"),
-    ],
-    "package.json": [(name,) for name in ("jest", "vitest", "mocha", "ava", "tap")],
-    "Cargo.toml": [
-        ("lib", "test"),
-        ("lib", "doctest"),
-        ("lib", "harness"),
-        ("package", "autotests"),
-    ],
-}
-_LINT_KEYS: dict[str, list[Key]] = {
-    "pyproject.toml": [("tool", n) for n in ("ruff", "mypy", "pyright", "basedpyright", "pylint")],
-    "package.json": [("eslintConfig",), ("eslintIgnore",)],
-    "Cargo.toml": [("lints",), ("workspace", "lints")],
-}
-_PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")
-_TEST_SECTIONS = re.compile(r"\[(?:tool:pytest|tox:|testenv)")
-_LINT_SECTIONS = re.compile(r"\[(?:flake8|mypy|pylint|pycodestyle)")
+from .syntax.inline_tests import with_base_tests
 
 
 @dataclass
@@ -54,64 +32,91 @@ class Reversal:
     def touched(self) -> list[str]:
         return [*self.paths, *self.contents]
 
+    @property
+    def has_doctests(self) -> bool:
+        """Whether the examples in a file of code go back."""
+        return any(is_code(path) and not has_inline_tests(path) for path in self.contents)
+
 
 def reversal(change: Change, check: Check, kind: CheckKind) -> Reversal:
     """What a change did to one check's tests or set-up. Empty where it left them alone."""
-    reaches = [reach_of(check, source) for source in (change.base, change.new)]
-    scripts = {path for reach in reaches for path in reach.files}
-    script_keys = [("scripts", name) for reach in reaches for name in reach.package_scripts]
-    for_tests = kind not in (CheckKind.LINT, CheckKind.TYPES)
-    keys = _TEST_KEYS if for_tests else _LINT_KEYS
-    belongs = change.is_test_side if for_tests else is_lint_setup
-    has_doctests = for_tests and _runs_doctests(change, check)
+    side = _CheckSide(change, check, kind)
     back = Reversal()
-    for path in change.paths:
-        name, folder = posixpath.basename(path), posixpath.dirname(path) or "."
-        if not (is_under(path, check.cwd) or is_under(check.cwd, folder) or path in scripts):
-            continue
-        content = None
-        if path in scripts or belongs(path) or (for_tests and _configures_vitest(change, path)):
+    for path in filter(side.can_affect_it, change.paths):
+        if side.has_whole_file(path):
             back.paths.append(path)
-        elif name == "setup.cfg":
-            content = _with_sections(change, path, _TEST_SECTIONS if for_tests else _LINT_SECTIONS)
-        elif name == "package.json":
-            # A workspace's script hands over to each package's script of the same name.
-            own = path == inside(check.cwd, name) or path in change.base
-            content = _with_keys(change, path, keys[name] + script_keys) if own else None
-        elif name in keys:
-            content = _with_keys(change, path, keys[name] + _cargo_targets(change, path))
-        elif for_tests and name.endswith(".rs") and path in change.base and path in change.new:
-            content = _with_inline_tests(change, path)
-        elif has_doctests and ">>>" in change.base.text(path):
-            content = _with_doctests(change, path)
+            continue
+        content = side.with_base_parts(path)
         if content is not None:
             back.contents[path] = content
     return back
 
 
-def _configures_vitest(change: Change, path: str) -> bool:
-    is_vite = posixpath.basename(path).startswith("vite.config.")
-    return is_vite and "test:" in change.base.text(path) + change.new.text(path)
+class _CheckSide:
+    """The files, and the parts of shared files, that belong to a check and not to the code."""
+
+    def __init__(self, change: Change, check: Check, kind: CheckKind) -> None:
+        self._change = change
+        self._check = check
+        self._runs_tests = kind not in (CheckKind.LINT, CheckKind.TYPES)
+        self._setups = test_setups() if self._runs_tests else lint_setups()
+        self._before = reach_of(check, change.base)
+        self._after = reach_of(check, change.new)
+        self._script_files = self._before.files | self._after.files
+
+    def can_affect_it(self, path: str) -> bool:
+        """True in the check's folder, directly in a folder above it, and for its scripts."""
+        cwd = self._check.cwd
+        folder = posixpath.dirname(path) or "."
+        return is_under(path, cwd) or is_under(cwd, folder) or path in self._script_files
+
+    def has_whole_file(self, path: str) -> bool:
+        belongs = self._change.is_test_side if self._runs_tests else self._setups.has_file
+        if path in self._script_files or belongs(path):
+            return True
+        return any(setup.has_changed_file(self._change, path) for setup in self._setups.each)
+
+    def with_base_parts(self, path: str) -> bytes | None:
+        """The changed file with the check's parts as in the base. None where they are the same."""
+        sections = self._setups.sections_of(path)
+        if sections:
+            return _with_sections(self._change, path, sections)
+        keys = self._keys_in(path)
+        if keys:
+            return _with_keys(self._change, path, keys)
+        if self._runs_tests:
+            return with_base_tests(self._change, path, self._runs_doctests)
+        return None
+
+    def _keys_in(self, path: str) -> list[Key]:
+        change = self._change
+        name = posixpath.basename(path)
+        keys = [key for setup in self._setups.each for key in setup.changed_keys(change, path)]
+        if name != "package.json":
+            return keys
+        # A workspace's script hands over to each package's script of the same name. A package
+        # that the change adds has no older script to go back to.
+        if path not in change.base and path != inside(self._check.cwd, name):
+            return []
+        return keys + [
+            ("scripts", n) for n in self._before.package_scripts | self._after.package_scripts
+        ]
+
+    @cached_property
+    def _runs_doctests(self) -> bool:
+        commands = self._before.text
+        setups = self._setups.each
+        return any(setup.runs_doctests(self._change, self._check, commands) for setup in setups)
 
 
-def _cargo_targets(change: Change, path: str) -> list[Key]:
-    """`[[test]]` goes back only where it switches a test off; it may also name a new file."""
-    targets = str(change.new.table(path).get("test", ""))
-    return [("test",)] if "False" in targets or "required-features" in targets else []
-
-
-def _with_keys(change: Change, path: str, keys: list[Key]) -> bytes | None:
-    old, new = change.base.table(path), change.new.table(path)
+def _with_keys(change: Change, path: str, keys: Sequence[Key]) -> bytes | None:
+    old = change.base.table(path)
+    new = change.new.table(path)
     differing = [key for key in keys if _lookup(old, key) != _lookup(new, key)]
     if not differing or path not in change.new:
         return None
     for key in differing:
-        table = new
-        for step in key[:-1]:
-            table[step] = table = as_table(table, step)
-        table.pop(key[-1], None)
-        if (value := _lookup(old, key)) is not None:
-            table[key[-1]] = value
+        _put(new, key, _lookup(old, key))
     if path.endswith(".json"):
         return json.dumps(new, indent=2).encode()
     import tomlkit
@@ -123,34 +128,27 @@ def _lookup(table: Json, key: Key) -> Any:
     return as_table(table, *key[:-1]).get(key[-1])
 
 
-def _with_sections(change: Change, path: str, wanted: re.Pattern[str]) -> bytes | None:
-    def sections(text: str, matching: bool) -> Iterator[str]:
-        parts = re.split(r"(?m)^(?=\[)", text)
-        return (part.rstrip() + "\n" for part in parts if bool(wanted.match(part)) == matching)
+def _put(table: Json, key: Key, value: Any) -> None:
+    """Set a value, or with None, remove it."""
+    for step in key[:-1]:
+        table[step] = as_table(table, step)
+        table = table[step]
+    table.pop(key[-1], None)
+    if value is not None:
+        table[key[-1]] = value
 
-    old, new = change.base.text(path), change.new.text(path)
-    if list(sections(old, True)) == list(sections(new, True)):
+
+def _with_sections(change: Change, path: str, starts: tuple[str, ...]) -> bytes | None:
+    old, _ = _split_sections(change.base.text(path), starts)
+    new, others = _split_sections(change.new.text(path), starts)
+    if old == new:
         return None
-    return "".join([*sections(new, False), *sections(old, True)]).encode()
+    return "".join([*others, *old]).encode()
 
 
-def _runs_doctests(change: Change, check: Check) -> bool:
-    settings = (inside(folder, name) for folder in (".", check.cwd) for name in _PYTEST_SETTINGS)
-    texts = [reach_of(check, change.base).text, *map(change.base.text, settings)]
-    return any(re.search(r"--doctest-(?:modules|glob)|-m doctest", text) for text in texts)
-
-
-def _with_doctests(change: Change, path: str) -> bytes | None:
-    from .syntax.doctests import examples, with_doctests_of
-
-    old, new = change.base.text(path), change.new.text(path)
-    if path.endswith(".py"):
-        return with_doctests_of(new, old)
-    return old.encode(errors="replace") if new and examples(old) != examples(new) else None
-
-
-def _with_inline_tests(change: Change, path: str) -> bytes | None:
-    from .syntax.rust import inline_tests, with_tests_of
-
-    old, new = change.base.text(path), change.new.text(path)
-    return None if inline_tests(old) == inline_tests(new) else with_tests_of(new, old)
+def _split_sections(text: str, starts: tuple[str, ...]) -> tuple[list[str], list[str]]:
+    """The sections of an INI file that start in one of these ways, and the rest."""
+    sections = [section.rstrip() + "\n" for section in re.split(r"(?m)^(?=\[)", text)]
+    wanted = [section for section in sections if section.startswith(starts)]
+    others = [section for section in sections if not section.startswith(starts)]
+    return wanted, others

@@ -128,7 +128,7 @@ class LineReader:
         return not rule.needs or any(text in self._block.shapes for text in rule.needs)
 
     def finish(self) -> list[Run]:
-        return [run for run in self.runs if run.opened or run.closed or run.role is Role.SCENE]
+        return [run for run in self.runs if run.opened or run.closed or run.role is Role.HEADING]
 
     @property
     def at(self) -> int:

@@ -91,7 +91,7 @@ def _twins(consoles: list[Run], reports: list[Run]) -> bool:
 
     if figures(consoles) != figures(reports):
         return False
-    if reports[0].runner not in (consoles[0].runner, "junit-xml"):
+    if reports[0].runner != consoles[0].runner and not reports[0].is_of_any_runner:
         return False
     # Formats spell ids differently, but agree on the last word of a test's or a file's name.
     named = [name for run in consoles for name in islice(run.cases or run.units, 20)]

@@ -14,7 +14,7 @@ class Role(Enum):
     REPORT = "an XML or JSON report, which may repeat a console run"
     WRAPPER = "tox, make, a CI job: it matters only where it failed or did not end"
     COVERAGE = "a total or a missed threshold, which belongs to the nearest run of tests"
-    SCENE = "the start of another package or environment"
+    HEADING = "the start of another package or environment"
 
 
 def _kept(id: str) -> str:
@@ -45,6 +45,7 @@ class Run:
         self.setting = ""  # its folder or interpreter, which only some logs show
         self.units: set[str] = set()  # its files, packages or binaries
         self.source = 0  # which of several logs
+        self.is_of_any_runner = False  # a report in a format that does not say who wrote it
         self._budget = budget
 
     def count(self, passed: int, failed: int = 0, skipped: int = 0) -> None:
@@ -69,6 +70,14 @@ class Run:
             budget.case_chars -= len(id)
             self.cases[id] = outcome
 
+    def record(self, id: str, outcome: CaseOutcome, output: str = "") -> None:
+        """Count a test and record it, for a report that has no totals of its own."""
+        self.tally(outcome)
+        if outcome is FAILED:
+            self.fail(id, output)
+        else:
+            self.case(id, outcome)
+
     def fail(self, id: str, output: str = "") -> None:
         """Record a failure, or add to the output of one."""
         id = _kept(id)
@@ -83,16 +92,16 @@ class Run:
         kept = self.failures[id]
         self.failures[id] = kept + output[: MAX_OUTPUT_CHARS - len(kept)]
 
-    def forgive(self, id: str) -> str:
+    def drop_failure(self, id: str) -> str:
         """Take a failure back, and return its output."""
         if (id := _kept(id)) in self.failures:
             self._budget.failures += 1
             self.cases.pop(id, None)
         return self.failures.pop(id, "")
 
-    def forgive_all(self) -> None:
+    def drop_failures(self) -> None:
         for id in list(self.failures):
-            self.forgive(id)
+            self.drop_failure(id)
         self.red = ""
 
     def unit(self, name: str) -> None:

@@ -1,76 +1,63 @@
 """One stream of lines, given to the readers whose cues appear in it."""
 
-import re
 from bisect import bisect_right
-from functools import lru_cache
-from itertools import groupby
 
 from ...core.records import CheckKind, Outcome
+from ..runners import runner_named
 from .blocks import BLOCK_BYTES, Block, block_of
+from .cues import READERS, LazyReader, wakes_any
 from .limits import Budget
 from .reader import LineReader, Reader
-from .readers import READERS, load
 from .run import Role, Run
-
-# Runners that let a test print before they have printed anything themselves.
-_HEADLESS = ("jest", "mocha", "node:test", "pytest", "unittest")
-_SHORT = 1 << 14
-_SPECIAL = re.compile(r".?[?*{]|[\\\[(+$.|]")
-
-
-@lru_cache(maxsize=256)
-def _pattern(starts: frozenset[str]) -> re.Pattern[str]:
-    # Branches are tried one by one, except that `re` factors out what those of a group start with.
-    groups = ("|".join(alike) for _, alike in groupby(sorted(starts), key=lambda start: start[0]))
-    return re.compile(f"\n *+(?:(?:{')|(?:'.join(groups)}))", re.MULTILINE)
-
-
-def _cued(text: str, *names: str) -> bool:
-    starts = {start for name in names for start in READERS[name].starts.split(";")}
-    if len(text) < _SHORT:  # compiling costs more than searching, so first try without it
-        starts = {start for start in starts if _SPECIAL.split(start)[0] in text}
-    if starts and _pattern(frozenset(starts)).search(text):
-        return True
-    return any(word in text for word in {word for name in names for word in READERS[name].words})
 
 
 class Stream:
     def __init__(self, label: str, budget: Budget) -> None:
         self._label = label
         self._budget = budget
-        self._readers: dict[str, Reader] = {}
+        self._readers: dict[LazyReader, Reader] = {}
         self._offset = 0
         self._previous: Block | None = None
 
     def read(self, text: str, shapes: str) -> None:
         block = block_of(text, shapes, self._offset)
-        for reader in self._readers.values() if self._budget.full else ():
-            if isinstance(reader, LineReader):
-                block = block._replace(shapes=reader.without_chatter(block.shapes))
         self._offset += len(text)
-        asleep = [name for name in READERS if name not in self._readers]
-        # After the first block, one pass for all the cues nearly always finds none.
-        if asleep and (not block.offset or _cued(block.shapes, *asleep)):
-            for name in asleep:
-                if _cued(block.shapes, name):
-                    self._readers[name] = load(name)(self._budget)
-                    if self._previous:  # a cue may come a few lines into the run
-                        self._readers[name].read(self._previous)
+        if self._budget.full:
+            block = self._without_chatter(block)
+        self._wake_readers(block)
         for reader in self._readers.values():
             reader.read(block)
         self._previous = block if len(text) < 2 * BLOCK_BYTES else None
+
+    def _without_chatter(self, block: Block) -> Block:
+        for reader in self._readers.values():
+            if isinstance(reader, LineReader):
+                block = block._replace(shapes=reader.without_chatter(block.shapes))
+        return block
+
+    def _wake_readers(self, block: Block) -> None:
+        asleep = [lazy for lazy in READERS if lazy not in self._readers]
+        # After the first block, one pass for all the cues nearly always finds none.
+        if block.offset and not wakes_any(block.shapes, asleep):
+            return
+        for lazy in asleep:
+            if wakes_any(block.shapes, [lazy]):
+                reader = lazy.load()(self._budget)
+                self._readers[lazy] = reader
+                if self._previous:  # a cue may come a few lines into the run
+                    reader.read(self._previous)
 
     def finish(self) -> list[Run]:
         """The runs in order, without those that a test only printed."""
         found = [run for reader in self._readers.values() for run in reader.finish()]
         found.sort(key=lambda run: (run.start, -run.end))
         runs: list[Run] = []
-        scene = ""
+        heading = ""
         for run in _outermost(found):
-            if run.role is Role.SCENE:
-                scene = run.place
+            if run.role is Role.HEADING:
+                heading = run.place
             else:
-                run.place = " ".join(filter(None, (self._label, scene, run.place)))
+                run.place = " ".join(filter(None, (self._label, heading, run.place)))
                 runs.append(run)
         return _with_coverage(_without_strays(runs))
 
@@ -94,23 +81,45 @@ def _outermost(runs: list[Run]) -> list[Run]:
 
 def _without_strays(runs: list[Run]) -> list[Run]:
     """Discount what a test may have printed before its runner's first line, or after its last."""
-    real = [run for run in runs if run.opened and _is_tests(run)]
-    owners = {(run.runner, run.place) for run in real}
-    starts = [run.start for run in real]
+    real = _RealRuns(runs)
     kept: list[Run] = []
     for run in runs:
-        early = bool(real) and not run.opened and run.start < real[-1].start
-        if run.role is Role.WRAPPER and early:
-            continue
-        if not run.opened and _is_tests(run) and run.outcome is Outcome.PASS:
-            if (run.runner, run.place) in owners:
-                continue
-            following = real[bisect_right(starts, run.start)] if early else None
-            if following and following.runner in _HEADLESS and not following.setting:
-                run.passed, run.executed = None, True
-                run.notes.append("not counted: a test may have printed this summary")
-        kept.append(run)
+        if run.opened:
+            kept.append(run)
+        elif run.role is Role.WRAPPER:
+            if not real.after(run):
+                kept.append(run)
+        elif not (_is_tests(run) and run.outcome is Outcome.PASS):
+            kept.append(run)
+        elif not real.has_one_like(run):
+            _uncount_if_printed(run, real.after(run))
+            kept.append(run)
     return kept
+
+
+class _RealRuns:
+    """The runs of tests that more than a summary proves."""
+
+    def __init__(self, runs: list[Run]) -> None:
+        self._runs = [run for run in runs if run.opened and _is_tests(run)]
+        self._starts = [run.start for run in self._runs]
+        self._owners = {(run.runner, run.place) for run in self._runs}
+
+    def after(self, run: Run) -> Run | None:
+        index = bisect_right(self._starts, run.start)
+        return self._runs[index] if index < len(self._runs) else None
+
+    def has_one_like(self, run: Run) -> bool:
+        return (run.runner, run.place) in self._owners
+
+
+def _uncount_if_printed(summary: Run, following: Run | None) -> None:
+    if following is None or following.setting:  # a setting comes from a header, which is first
+        return
+    if runner_named(following.runner).output.tests_print_first:
+        summary.passed = None
+        summary.executed = True
+        summary.notes.append("not counted: a test may have printed this summary")
 
 
 def _with_coverage(runs: list[Run]) -> list[Run]:

@@ -1,0 +1,30 @@
+"""All that we know of each test runner, linter and type checker. See docs/logs.md.
+
+`protocol.py` says what a runner's module gives, and `registry.py` lists the modules. `launchers/`
+has the programs that run other tools, and `formats/` the output that many tools share. `shared/`
+has what several runners have in common.
+"""
+
+from functools import cache
+from importlib import import_module
+
+from .protocol import Runner
+from .registry import REGISTRY
+
+
+class _Unlisted(Runner):
+    name = ""
+
+
+@cache
+def runner_named(name: str | None) -> Runner:
+    """Import one runner. For a tool with no module, every part has its default."""
+    if name is None or name not in REGISTRY:
+        return _Unlisted()
+    return import_module(f"{__name__}.{REGISTRY[name].module}").RUNNER
+
+
+@cache
+def all_runners() -> tuple[Runner, ...]:
+    """Import them all, in the registry's order. Reading a log must not call this."""
+    return tuple(runner_named(name) for name in REGISTRY)

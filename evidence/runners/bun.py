@@ -1,0 +1,81 @@
+"""bun test."""
+
+from ..logs.reader import LineReader, on
+from ..logs.run import PASSED, SKIPPED
+from .protocol import Output, Runner, Setup
+
+_TIME = r"(?: \(attempt \d+\))?(?: \[[\d.]++m?s\])?$"
+
+
+class BunReader(LineReader):
+    runner = "bun"
+
+    def reset(self) -> None:
+        self.file = ""
+        self.counts: dict[str, int] = {}
+        self.repeating = False
+
+    @on(r"bun test v\d")
+    def header(self) -> None:
+        self.begin()
+        self.open()
+
+    @on(r"(?:::group::|##\[group\])?(\S+\.[cm]?[jt]sx?):$")
+    def next_file(self, path: str) -> None:
+        if self.current:
+            self.file = path
+            self.run.unit(path)
+
+    @on(rf"(\(pass\)|\(skip\)|\(todo\)|[✓»✎]) (.+?){_TIME}", chatty=True)
+    def passed(self, mark: str, name: str) -> None:
+        if (self.current or mark == "(pass)") and not (self.current and self.repeating):
+            run = self.open()
+            run.case(self._id(name), PASSED if mark in ("(pass)", "✓") else SKIPPED)
+
+    @on(rf"(\(fail\)|✗) (.+?){_TIME}")
+    def failed(self, mark: str, name: str) -> None:
+        if (self.current or mark == "(fail)") and not (self.current and self.repeating):
+            run = self.open()
+            above = self.before()  # the error comes first
+            start = max(above.rfind(line) for line in ("\n(pass)", "\n(fail)", f"{self.file}:\n"))
+            run.fail(self._id(name), above[max(start, 0) + 1 :].partition("\n")[2])
+
+    def _id(self, name: str) -> str:
+        return f"{self.file} > {name}" if self.file else name
+
+    @on(r"# Unhandled error between tests")
+    def unhandled(self) -> None:
+        self.capture(self.file or "unhandled error")
+
+    @on(r"\d+ tests? (?:failed|skipped|todo):$")
+    def repeat(self) -> None:
+        self.repeating = True
+
+    @on(r" +(\d+) (pass|fail|skip|todo|error)s?$")
+    def count(self, number: str, word: str) -> None:
+        _ = self.run
+        self.counts[word] = int(number)
+
+    @on(r"Ran \d+ tests? across \d+ files?\.")
+    def ran(self) -> None:
+        run, counts = self.run, self.counts
+        skipped = counts.get("skip", 0) + counts.get("todo", 0)
+        run.count(counts.get("pass", 0), counts.get("fail", 0), skipped)
+        if counts.get("error"):
+            run.red = "an error was thrown outside the tests"
+        self.close()
+
+    @on(r"(?:No tests found!|The following filters did not match)")
+    @on(r"error: (?:regex .* matched 0 tests|0 test files)")
+    def nothing(self) -> None:
+        if self.current:
+            self.close().count(0)
+
+
+class Bun(Runner):
+    name = "bun"
+    output = Output(BunReader, versions={"bun": "^bun test v"})
+    test_setup = Setup(r"bunfig\.toml")
+
+
+RUNNER = Bun()

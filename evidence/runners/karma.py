@@ -1,0 +1,12 @@
+"""Karma. It is judged by its exit code."""
+
+from .protocol import Runner, Setup
+from .shared.node import CONFIG_FILE
+
+
+class Karma(Runner):
+    name = "karma"
+    test_setup = Setup(f"(?:karma|playwright){CONFIG_FILE}")  # SHIM: playwright gets its own module
+
+
+RUNNER = Karma()

@@ -1,0 +1,1 @@
+"""Programs that check nothing themselves, and run the tools that do."""

@@ -1,0 +1,66 @@
+"""The scripts in package.json, as npm, pnpm, Yarn and Bun run them."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from ....core.records import CheckKind, Json
+from ....core.tables import as_table
+from ..protocol import Output, Runner
+
+if TYPE_CHECKING:
+    from ...detection.package import Package
+
+
+_LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+_RUNS_WORKSPACES = r"\b(?:turbo|lerna|nx|vitest|jest)\b|workspaces|\s-(?:r|ws)\b|--recursive"
+_FIXING = r"\s--(?:fix|write|apply)\b(?!-)"
+_SCRIPTS = {
+    CheckKind.LINT: ("lint",),
+    CheckKind.TYPES: ("typecheck", "type-check", "check-types", "check:types", "test:types", "tsc"),
+    CheckKind.BUILD: ("build",),
+}
+
+
+def _manager(package: Package, manifest: Json) -> str:
+    declared = str(manifest.get("packageManager", "")).partition("@")[0]
+    if declared in _LOCK_FILES.values():
+        return declared
+    locked = (manager for file, manager in _LOCK_FILES.items() if package.has_above(file))
+    return next(locked, "npm")
+
+
+def _add_script(package: Package, kind: CheckKind, manager: str, scripts: dict[str, str]) -> None:
+    """Make a check of the first of these scripts."""
+    if not scripts:
+        return
+    script, body = next(iter(scripts.items()))
+    name = f"{manager} run {script}"
+    if kind is CheckKind.LINT and re.search(_FIXING, body):
+        package.add(kind, name, re.sub(_FIXING, "", body))  # a check must edit nothing
+    else:
+        package.add(kind, name, name)
+
+
+class Npm(Runner):
+    name = "npm"
+    output = Output(not_started="npm (?:error|ERR!) (?:Missing script|enoent Could not read).*")
+    ecosystem = "node"
+    manifests = r"package\.json"
+
+    def detect(self, package: Package) -> None:
+        manifest = package.table("package.json")
+        scripts = {name: str(body) for name, body in as_table(manifest, "scripts").items()}
+        manager = _manager(package, manifest)
+        if "test" in scripts and "no test specified" not in scripts["test"]:
+            command = "bun run test" if manager == "bun" else f"{manager} test"
+            package.add(CheckKind.TESTS, command, command)
+            is_workspace = "workspaces" in manifest or package.has("pnpm-workspace.yaml")
+            if is_workspace and re.search(_RUNS_WORKSPACES, scripts["test"]):
+                package.cover_nested()
+        for kind, names in _SCRIPTS.items():
+            _add_script(package, kind, manager, {n: scripts[n] for n in names if n in scripts})
+
+
+RUNNER = Npm()

@@ -1,0 +1,108 @@
+"""The spec and dot reporters of node:test. Its TAP is read as TAP."""
+
+import re
+
+from ..logs.reader import LineReader, on
+from ..logs.run import FAILED, PASSED, SKIPPED, Run
+from .protocol import Output, Runner
+
+_TIME = r" \([\d.]++ms\)"
+
+
+class NodeReader(LineReader):
+    runner = "node:test"
+
+    def reset(self) -> None:
+        self.parents: dict[int, str] = {}
+        self.footer: dict[str, int] = {}
+        self.repeating: Run | None = None
+
+    @on(rf"( *+)▶ (.+?)({_TIME})?$")
+    def suite(self, indent: str, name: str, ended: str) -> None:
+        _ = self.run
+        self.parents = {at: title for at, title in self.parents.items() if at < len(indent)}
+        if not ended:
+            self.parents[len(indent)] = name
+
+    @on(r"(?:✖ failing|Failed) tests:$")
+    def repeat(self) -> None:
+        if "Failed" in self.line() and not self.before().rstrip().endswith((".", "X")):
+            return
+        run = self.last if self.last and "✖" in self.line() else self.close()
+        self.current, self.repeating = None, run
+
+    @on(rf"( *+)([✔✖﹣⚠]) (.+){_TIME}( # .*)?$")
+    def test(self, indent: str, mark: str, name: str, directive: str) -> None:
+        if self.repeating and mark in "✖⚠" and not indent and self._is_repeated():
+            None if directive else self._explain(self.repeating, name)
+            return
+        run = self.open()
+        depth = len(indent)
+        is_parent = self.parents.get(depth) == name
+        self.parents = {at: title for at, title in self.parents.items() if at < depth}
+        id = " > ".join([*self.parents.values(), name])
+        outcome = SKIPPED if directive or mark == "﹣" else PASSED if mark == "✔" else FAILED
+        if outcome is FAILED:
+            if not (is_parent and any(failed.startswith(f"{id} > ") for failed in run.failures)):
+                if name.endswith(("js", ".ts")):  # a file that did not load: its error came first
+                    run.fail(id, re.split(r"\n *[✔✖﹣].*", self.before())[-1])
+                self.capture(id)
+        elif not is_parent:
+            run.case(id, outcome)
+
+    def _is_repeated(self) -> bool:
+        above = self.before().rstrip().rpartition("\n")[2]
+        dotted = self.repeating is not None and self.repeating.passed is None
+        return dotted or above.startswith("test at ") or above.endswith("tests:")
+
+    def _explain(self, run: Run, name: str) -> None:
+        """Newer versions print a failure's error only here, under its bare name."""
+        ids = [id for id in run.failures if id == name or id.endswith(f" > {name}")]
+        bare = [id for id in ids if run.failures[id].strip().count("\n") == 0]
+        if bare or not run.failures or run.passed is None:
+            id = bare[0] if bare else name
+            run.drop_failure(id)
+            self.capture(id, run)
+
+    @on(r"test at \S+$")
+    def location(self) -> None:
+        """Ends the output of the failure above."""
+
+    @on(r"ℹ (tests|suites|pass|fail|cancelled|skipped|todo) (\d+)$")
+    def count(self, word: str, number: str) -> None:
+        _ = self.run
+        self.footer[word] = int(number)
+        if word in ("fail", "cancelled") and int(number):
+            self.open().red = "a test failed"
+
+    @on(r"ℹ duration_ms [\d.]++$")
+    def duration(self) -> None:
+        if self.current and "pass" in self.footer:
+            close_node_run(self.close(), self.footer)
+
+
+def close_node_run(run: Run, footer: dict[str, int]) -> None:
+    """Node's own counts are the authority: they leave out suites, and take in parent tests."""
+    run.runner = "node:test"
+    run.count(
+        footer.get("pass", 0),
+        footer.get("fail", 0) + footer.get("cancelled", 0),
+        footer.get("skipped", 0) + footer.get("todo", 0),
+    )
+    # A file without a single test is reported as one test that passed.
+    files = [id for id, was in run.cases.items() if was is PASSED and _is_file(id)]
+    if files and len(files) == run.passed:
+        run.passed = 0
+        run.cases = {id: was for id, was in run.cases.items() if was is not PASSED}
+
+
+def _is_file(id: str) -> bool:
+    return bool(re.fullmatch(r"\S+\.[cm]?[jt]s", id))
+
+
+class NodeTest(Runner):
+    name = "node:test"
+    output = Output(NodeReader, tests_print_first=True, wrong_value="AssertionError")
+
+
+RUNNER = NodeTest()

@@ -1,0 +1,50 @@
+"""What the runners, linters and type checkers of Python have in common."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from ....core.records import CheckKind, Json
+from ....core.tables import as_table
+
+if TYPE_CHECKING:
+    from ...detection.package import Package
+
+ECOSYSTEM = "python"
+MANIFESTS = r"pyproject\.toml|setup\.(?:py|cfg)|requirements\.txt|Pipfile"
+SHARED_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini", "Pipfile")
+START_UP_FILES = r"(?:site|user)customize\.py"  # Python imports these before any runner
+
+_TEST_MODULE = r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$"
+_FOREIGN = r"(?:^|/)(?:vendor|third[_-]party|fixtures?|test[_-]?data|examples?)/"
+
+
+def _is_own_module(path: str) -> bool:
+    return path.endswith(".py") and not re.search(_FOREIGN, path)
+
+
+def test_modules(package: Package) -> list[str]:
+    modules = filter(_is_own_module, package.files)
+    return [path for path in modules if re.search(_TEST_MODULE, path)]
+
+
+def needs_a_runner(package: Package) -> bool:
+    """Whether it has tests, and no earlier runner has taken them."""
+    return not package.has_check(CheckKind.TESTS) and bool(test_modules(package))
+
+
+def interpreter(package: Package) -> str:
+    return "python" if package.program("python") else "python3"
+
+
+def tool_tables(package: Package) -> Json:
+    return as_table(package.table("pyproject.toml"), "tool")
+
+
+def add_linter(
+    package: Package, kind: CheckKind, name: str, command: str, *, is_configured: bool
+) -> None:
+    """A tool that the project does not configure runs only where a message names it."""
+    if any(map(_is_own_module, package.files)):
+        package.add(kind, name, command, "claimed" if is_configured else "requested")

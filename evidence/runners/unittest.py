@@ -1,0 +1,150 @@
+"""Python's unittest, and Django's runner on top of it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import TYPE_CHECKING
+
+from ...core.records import CheckKind
+from ..logs.reader import LineReader, on
+from ..logs.run import FAILED, PASSED, SKIPPED
+from .protocol import Output, Runner, Setup
+from .shared import python
+
+if TYPE_CHECKING:
+    from ..detection.package import Package
+
+
+_TEST = r"(\w++) \(([\w.]++)\)"
+_RESULT = r"(ok|FAIL|ERROR|skipped .*|expected failure|unexpected success)"
+_FIXTURE = re.compile(r"\.(setUp|tearDown)(Class|Module)$")
+_SAMPLED_TESTS = 5
+
+
+def _id(name: str, where: str) -> str:
+    """Before Python 3.11 the brackets hold only the class."""
+    if "loader._FailedTest" in where or "ModuleSkipped" in where:
+        return where.partition("_FailedTest.")[2] or name
+    return where if where.endswith(f".{name}") else f"{where}.{name}"
+
+
+class UnittestReader(LineReader):
+    runner = "unittest"
+
+    def reset(self) -> None:
+        self.running = ""  # a test whose result is still to come
+        self.ran: int | None = None
+        self.dots = 0
+
+    @on(rf"{_TEST} \.\.\. {_RESULT}$")
+    def verbose(self, name: str, where: str, result: str) -> None:
+        self.open()
+        self._record(_id(name, where), result)
+
+    @on(rf"{_TEST}(?: \.\.\..*)?$")
+    def started(self, name: str, where: str) -> None:
+        if name.startswith("test") and "." in where:
+            self.open()
+            self.running = _id(name, where)
+
+    @on(rf"(?:[^\n]{{0,200}} \.\.\. )?{_RESULT}$")
+    def result(self, result: str) -> None:
+        if self.current and self.running:
+            self._record(self.running, result)
+            self.running = ""
+        else:
+            self.keep_capturing()
+
+    def _record(self, id: str, result: str) -> None:
+        if result == "ok":
+            self.run.case(id, PASSED)
+        else:
+            self.run.case(id, SKIPPED if result.startswith(("skipped", "expected")) else FAILED)
+
+    @on(r"(?:FAIL|ERROR|UNEXPECTED SUCCESS): ([\w.]++) \(([\w.]++)\)")
+    def failure(self, name: str, where: str) -> None:
+        if self.above() == "=" * 70:
+            self.capture(_id(name, where))
+            self.running = ""
+
+    @on(r"={70}$")
+    def rule(self) -> None:
+        """Ends the output of the failure above."""
+
+    @on(r"Ran (\d+) tests? in [\d.]++s$")
+    def count(self, tests: str) -> None:
+        above = self.before().removesuffix("\n" + "-" * 70)
+        if not self.run.opened or self.above() == "-" * 70:
+            self.ran = int(tests)
+            if self.above() == "-" * 70 and (not self.ran or above.endswith(tuple(".sxuFE"))):
+                self.open()
+                marks = above.rpartition("\n")[2]
+                self.dots = 0 if marks.strip(".sx") else marks.count(".")
+
+    @on(r"(OK|FAILED|NO TESTS RAN)(?: \(([a-z =\d,]++)\))?$")
+    def verdict(self, word: str, details: str) -> None:
+        if not self.current or self.ran is None:
+            self.keep_capturing()
+            return
+        ran, self.ran = self.ran, None
+        run = self.run
+        counts = {key: int(n) for key, n in re.findall(r"(\w[a-z ]+)=(\d{1,12})", details)}
+        if word != "FAILED" and (run.failures or len(run.cases) > ran + counts.get("skipped", 0)):
+            return  # a test printed it
+        if self.running and len(run.cases) != ran - 1:
+            return
+        failed = sum(counts.get(key, 0) for key in ("failures", "errors", "unexpected successes"))
+        skipped = counts.get("skipped", 0) + counts.get("expected failures", 0)
+        # A class or module that is skipped in its set-up counts as skipped, but not as run.
+        named = sum(outcome is PASSED for outcome in run.cases.values())
+        in_tests = [id for id in run.failures if not _FIXTURE.search(id)] if run.failures else None
+        by_count = ran - (failed if in_tests is None else len(in_tests)) - skipped
+        run.count(max(named, self.dots if self.dots <= ran else 0, by_count), failed, skipped)
+        if word == "FAILED":
+            run.red = "unittest failed"
+        self.close()
+
+    @on(r"KeyboardInterrupt$")
+    def interrupted(self) -> None:
+        if self.current and self.current.opened:
+            self.run.stopped = "interrupted"
+
+
+def _needs_nothing_else(tests: str) -> bool:
+    return "unittest" in tests and not re.search(r"^def test|\bpytest\b", tests, re.MULTILINE)
+
+
+def _discovery_arguments(package: Package, test: str) -> str:
+    """By itself, unittest looks only in the top folder and in packages."""
+    top = test.partition("/")[0]
+    if top == test or package.has(f"{top}/__init__.py"):
+        return ""
+    return f" discover -s {posixpath.dirname(test)}"
+
+
+class Unittest(Runner):
+    name = "unittest"
+    output = Output(
+        UnittestReader, tests_print_first=True, has_one_summary=True, wrong_value="AssertionError"
+    )
+    # At the root, a module of the runner's name is imported in place of the real one.
+    test_setup = Setup(python.START_UP_FILES, paths=r"unittest(?:\.py|/.*\.py)")
+    ecosystem = python.ECOSYSTEM
+    manifests = rf"{python.MANIFESTS}|manage\.py"
+
+    def detect(self, package: Package) -> None:
+        from .pytest import is_asked_for
+
+        if not python.needs_a_runner(package) or is_asked_for(package):
+            return
+        interpreter = python.interpreter(package)
+        tests = python.test_modules(package)
+        if package.has("manage.py"):
+            package.add(CheckKind.TESTS, "django", f"{interpreter} manage.py test")
+        elif _needs_nothing_else(package.text(*tests[:_SAMPLED_TESTS])):
+            arguments = _discovery_arguments(package, tests[0])
+            package.add(CheckKind.TESTS, "unittest", f"{interpreter} -m unittest{arguments}")
+
+
+RUNNER = Unittest()
