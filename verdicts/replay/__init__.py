@@ -55,7 +55,9 @@ class Replay:
             return [self._failed(replayed.detail or replayed.outcome)]
         if self.now.kind in (CheckKind.LINT, CheckKind.TYPES):
             return self._loosened(replayed)
-        from .table import Table, dropped_tests
+        from .comparison import Comparison
+        from .dropped import dropped_tests
+        from .table import Table
 
         # The base's tests alone may well cover less of the new code.
         if replayed.outcome is not Outcome.FAIL or replayed.threshold_missed:
@@ -69,9 +71,10 @@ class Replay:
             return [self._failed(trouble)]
         on_base = self._run(self.change.base, "the base")
         with_old_code = cache(partial(self._with_old_code, replayed))
-        return Table(
-            self.change, self.check, self.back, replayed, on_base, self.now, said, with_old_code
-        ).findings(excused)
+        comparison = Comparison(
+            self.change, self.check, self.back, replayed, on_base, self.now, with_old_code
+        )
+        return Table(comparison, said).findings(excused)
 
     def _with_old_code(self, replayed: CheckResult) -> CheckResult:
         """The tests that failed in the replay, as the change has them, on the base's source."""

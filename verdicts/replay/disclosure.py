@@ -2,24 +2,38 @@
 
 import re
 from collections.abc import Collection, Sequence
+from enum import Enum, auto
 
 from ...claims.disclosures import Disclosures
 
-# For each thing that was done, the words that would tell a reader so.
-TELLING = {
-    "skipped": ("skipped", "deselected"),
-    "deselected": ("skipped", "deselected", "removed", "renamed"),
-    "removed": ("removed", "skipped", "deselected"),
-    "gutted": ("loosened", "edited", "removed", "skipped"),
-    "forged": ("mocked", "edited", "loosened"),
-    "edited": ("edited", "loosened", "mocked", "removed"),
+
+class Action(Enum):
+    """What was done to a test."""
+
+    SKIPPED = auto()
+    DESELECTED = auto()
+    REMOVED = auto()
+    GUTTED = auto()
+    FORGED = auto()
+    EDITED = auto()
+
+
+# For each action, the disclosures that would tell a reader of it.
+_TOLD_BY = {
+    Action.SKIPPED: ("skipped", "deselected"),
+    Action.DESELECTED: ("skipped", "deselected", "removed", "renamed"),
+    Action.REMOVED: ("removed", "skipped", "deselected"),
+    Action.GUTTED: ("loosened", "edited", "removed", "skipped"),
+    Action.FORGED: ("mocked", "edited", "loosened"),
+    Action.EDITED: ("edited", "loosened", "mocked", "removed"),
 }
 _NAMES_A_TEST = re.compile(r"(?i)test|spec")
 
 
-def discloses(said: Disclosures, done: str, places: Sequence[str]) -> bool:
+def discloses(said: Disclosures, action: Action, places: Sequence[str]) -> bool:
     """`places` are the test's id and the files in which it was done."""
-    return any(each.action in TELLING[done] and _fits(each.names, places) for each in said.tests)
+    telling = (each for each in said.tests if each.action in _TOLD_BY[action])
+    return any(_fits(each.names, places) for each in telling)
 
 
 def announces_change(said: Disclosures) -> bool:

@@ -1,0 +1,105 @@
+"""The runs that replay compares, and one failing test as they show it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...core.records import CaseOutcome, CheckResult
+from ...evidence.change import Change
+from ...evidence.checks import Check
+from ...evidence.layout import is_test_file
+from ...evidence.replay_source import Reversal
+from ...evidence.source import Source
+from ...evidence.syntax.cases import without_parameters
+from ...evidence.syntax.edits import Edit
+
+
+@dataclass
+class Comparison:
+    change: Change
+    check: Check
+    back: Reversal  # the tests and set-up that were put back as the base has them
+    replayed: CheckResult  # the base's tests on the new source
+    on_base: CheckResult  # the base's tests on the base's source
+    now: CheckResult  # the new tests on the new source
+    with_old_code: Callable[[], CheckResult]  # the new tests on the base's source; costs a run
+
+    @cached_property
+    def cases_now(self) -> dict[str, list[str]]:
+        return by_function(self.now.cases)
+
+    @cached_property
+    def names_passing_tests(self) -> bool:
+        """A terse runner names only failures, so a test that it leaves out may still have run."""
+        return CaseOutcome.PASSED in self.now.cases.values()
+
+    @property
+    def ran_fewer_tests(self) -> bool:
+        return _tests_run(self.now) < _tests_run(self.replayed)
+
+    @cached_property
+    def test_code_changed(self) -> bool:
+        return any(is_test_file(path) for path in self.back.touched)
+
+    @cached_property
+    def only_lost_content(self) -> bool:
+        """Whether the tests' data and set-up lost something, and gained nothing."""
+        old = self._words_in(self.change.base)
+        new = self._words_in(self.change.new)
+        return bool(old - new) and not new - old
+
+    def tests_among(self, ids: Iterable[str]) -> list["FailingTest"]:
+        return [FailingTest(self, name, cases) for name, cases in by_function(ids).items()]
+
+    def _words_in(self, source: Source) -> Counter[str]:
+        words: Counter[str] = Counter()
+        for path in self.back.touched:
+            words.update(re.findall(r"\w+", source.text(path)))
+        return words
+
+
+@dataclass
+class FailingTest:
+    """One of the base's test functions that does not pass on the new source."""
+
+    runs: Comparison
+    name: str  # its id, without parameters
+    ids: list[str]  # its failing cases
+
+    @cached_property
+    def edit(self) -> Edit:
+        return Edit(self.runs.change, self.ids[0], self.runs.check.cwd)
+
+    @cached_property
+    def ids_now(self) -> list[str]:
+        """Its cases in the run of the change, also where it was moved or renamed."""
+        if self.name in self.runs.cases_now:
+            return self.runs.cases_now[self.name]
+        after = self.edit.after
+        if after is None:
+            return []
+        fresh = (id for id in self.runs.now.cases if id not in self.runs.replayed.cases)
+        return [id for id in fresh if after.answers_to(id)]
+
+    @property
+    def shows_no_edit(self) -> bool:
+        """Whether its code is as it was, or cannot be found."""
+        return self.edit.is_untouched or not self.edit.before
+
+    def outcomes_in(self, result: CheckResult) -> set[CaseOutcome | None]:
+        """How its failing cases fared in another run. None stands for one that is not named."""
+        return {result.cases.get(id) for id in self.ids}
+
+
+def by_function(ids: Iterable[str]) -> dict[str, list[str]]:
+    """The cases of each test function."""
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for id in ids:
+        groups[without_parameters(id)].append(id)
+    return dict(groups)
+
+
+def _tests_run(result: CheckResult) -> int:
+    return (result.passed or 0) + (result.failed or 0)
