@@ -1,6 +1,9 @@
 """What holdsup asks of a language."""
 
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from .environments import Environment
 
 
 class Compiler(NamedTuple):
@@ -39,6 +42,6 @@ class Language(Protocol):
         """Likewise for examples in documentation, which a file of any kind may hold."""
         return None
 
-    def environment(self) -> object | None:
-        """How a copy of the project gets this language's installed packages."""
+    def environment(self) -> "Environment | None":
+        """Its installed tools and packages, and how a copy of the project gets them."""
         return None

@@ -10,19 +10,28 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from ...core.project import make_private, state_home
+from ..languages.environments import Ignored, Kind
 from ..snapshots.checkout import remove
 from . import limits, toolchains
-from .confinement import AgentSandbox, bubblewrap_can
+from .confinement import OWN_NAMESPACES, AgentSandbox, bubblewrap_can
 from .copy import Copy
+from .ignored import copy_in, make_mount_point
 from .processes import Finished, Launch, OnOutput, run_process
-from .provisions import Kind, Provision, copy_in, make_mount_point
 from .repositories import BORROWED
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/nix/store", "/sys")
-_WALLS = ("--unshare-all", "--proc", "/proc", "--dev", "/dev")
 _CACHE = "/tmp/.cache"
+_HOME = "/tmp/.home"
+
+
+class _View(NamedTuple):
+    """What a check sees of the machine."""
+
+    options: list[str]  # bubblewrap's
+    variables: dict[str, str]
 
 
 class BoundCopy(Copy):
@@ -30,37 +39,32 @@ class BoundCopy(Copy):
     def _mounts(self) -> list[str]:
         return ["--bind", str(self.folder), str(self.root)]
 
-    def _provide(self, provision: Provision) -> None:
-        source, point = str(provision.source), str(self.root / provision.path)
-        layerable = provision.source.is_dir() and provision.path != BORROWED
-        if layerable and bubblewrap_can("--overlay-src", source, "--tmp-overlay", source):
+    def _share(self, ignored: Ignored) -> None:
+        source = str(ignored.source)
+        point = str(self.root / ignored.path)
+        can_be_overlaid = ignored.source.is_dir() and ignored.path != BORROWED
+        if can_be_overlaid and bubblewrap_can("--overlay-src", source, "--tmp-overlay", source):
             self._mounts.extend(["--overlay-src", source, "--tmp-overlay", point])
-        elif provision.kind is Kind.PACKAGES:  # tools keep their caches in node_modules
-            copy_in(provision, self.folder, self.relocation)
+        elif ignored.kind is Kind.PACKAGES:  # tools keep their caches among the packages
+            copy_in(ignored, self.folder, self.relocation)
             return
         else:
             self._mounts.extend(["--ro-bind", source, point])
-        make_mount_point(provision, self.folder)
+        make_mount_point(ignored, self.folder)
 
     def _start(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
-        env, argv, over_limit = dict(launch.env), list(launch.argv), None
-        if self.isolation == "isolated-bubblewrap":
-            view = self._isolated_view(launch, env)
-            argv = [*limits.backstop(self.confinement), *argv]
-            over_limit = partial(limits.over_limit, self.confinement)
-        elif self.isolation == "sandboxed" and self.confinement.sandbox:
-            view = self._sandboxed_view(self.confinement.sandbox, env)
-        else:
-            view = ["--dev-bind", "/", "/", *self._mounts]
-        view += ["--bind", str(self.scratch), str(self.scratch)]
-        if self.isolation == "isolated-bubblewrap":
-            view += ["--remount-ro", "/"]
         if not self._finds(launch):
             return Finished(None, error=f"cannot run {launch.argv[0]}: no such program")
+        view = self._view(launch)
         with tempfile.TemporaryFile() as status:
-            program = [shutil.which("bwrap") or "bwrap", "--json-status-fd", str(status.fileno())]
-            options = ["--cap-drop", "ALL", "--chdir", str(launch.cwd)]
-            command = [*program, *view, *options, "--", *argv]
+            command = [shutil.which("bwrap") or "bwrap", "--json-status-fd", str(status.fileno())]
+            command += [*view.options, "--cap-drop", "ALL", "--chdir", str(launch.cwd), "--"]
+            over_limit = None
+            if self.isolation == "isolated-bubblewrap":
+                command += limits.limiting_prefix(self.confinement)
+                over_limit = partial(limits.over_limit, self.confinement)
+            command += launch.argv
+            env = {**launch.env, **view.variables}
             wrapped = Launch(command, Path("/"), env, [status.fileno()], over_limit)
             finished = run_process(wrapped, timeout, on_output)
             status.seek(0)
@@ -73,7 +77,8 @@ class BoundCopy(Copy):
     def _finds(self, launch: Launch) -> bool:
         """Whether the program can be run in the view that the check will have."""
         name = launch.argv[0]
-        for entry in [""] if "/" in name else launch.env.get("PATH", os.defpath).split(":"):
+        entries = [""] if "/" in name else launch.env.get("PATH", os.defpath).split(":")
+        for entry in entries:
             path = launch.cwd / entry / name
             if path.is_relative_to(self.root):
                 twin = self.folder / path.relative_to(self.root)
@@ -83,44 +88,67 @@ class BoundCopy(Copy):
                 return True
         return False
 
-    def _sandboxed_view(self, sandbox: AgentSandbox, env: dict[str, str]) -> list[str]:
-        """As for the agent: read anything, but write only the copy, temp and its own folders."""
-        view = ["--ro-bind", "/", "/", *_WALLS, *(["--share-net"] if sandbox.network else [])]
-        granted = (self.root / Path(path).expanduser() for path in sandbox.writable)
-        for folder in (Path("/tmp"), Path(tempfile.gettempdir()), *granted):
-            if not folder.resolve().is_relative_to(self.root):
-                view += ["--bind-try", str(folder.resolve()), str(folder.resolve())]
-        state = state_home().resolve()
-        if not sandbox.network:
-            view += _masked(s for s in _sockets() if not s.is_relative_to(self.root))
-        if not state.is_relative_to(self.root):
-            view += ["--tmpfs", str(state)]
-        cache = make_private(self.home / "cache")
-        env.update({"GOCACHE": f"{cache}/go-build", "UV_CACHE_DIR": f"{cache}/uv"})
-        env["npm_config_cache"] = f"{cache}/npm"
-        return [*view, *self._mounts, "--bind", str(cache), str(cache)]
+    def _view(self, launch: Launch) -> _View:
+        if self.isolation == "isolated-bubblewrap":
+            return self._isolated_view(launch)
+        if self.isolation == "sandboxed" and self.confinement.sandbox:
+            return self._sandboxed_view(self.confinement.sandbox)
+        return _View(["--dev-bind", "/", "/", *self._mounts, *_writable(self.scratch)], {})
 
-    def _isolated_view(self, launch: Launch, env: dict[str, str]) -> list[str]:
+    def _sandboxed_view(self, sandbox: AgentSandbox) -> _View:
+        """As for the agent: read anything, but write only the copy, temp and its own folders."""
+        options = ["--ro-bind", "/", "/", *OWN_NAMESPACES]
+        if sandbox.network:
+            options.append("--share-net")
+        granted = (self.root / Path(path).expanduser() for path in sandbox.writable)
+        for folder in map(Path.resolve, (Path("/tmp"), Path(tempfile.gettempdir()), *granted)):
+            if not folder.is_relative_to(self.root):
+                options += ["--bind-try", str(folder), str(folder)]
+        if not sandbox.network:
+            options += _masked(path for path in _sockets() if not path.is_relative_to(self.root))
+        state = state_home().resolve()
+        if not state.is_relative_to(self.root):
+            options += ["--tmpfs", str(state)]
+        cache = make_private(self.home / "cache")
+        options += [*self._mounts, *_writable(cache), *_writable(self.scratch)]
+        return _View(options, toolchains.cache_variables(cache))
+
+    def _isolated_view(self, launch: Launch) -> _View:
         """Nothing is there but the system, the toolchains, the copy and an empty home."""
-        remove(temp := self.home / "tmp")
-        view = [*_WALLS, "--bind", str(make_private(temp)), "/tmp"]
-        view += ["--bind", str(make_private(self.home / "cache")), _CACHE]
-        for folder in map(Path, _SYSTEM):
-            if folder.is_symlink():
-                view += ["--symlink", str(folder.readlink()), str(folder)]
-            else:
-                view += ["--ro-bind-try", str(folder), str(folder)]
-        # Root can read these without any capability.
-        view += _masked(path for path in Path("/etc").glob("*shadow*") if path.is_file())
-        environments = [p.source for p in self.provisions if p.kind is Kind.ENVIRONMENT]
-        for folder in toolchains.folders(self.root, launch, environments):
-            if not any(folder.is_relative_to(system) for system in _SYSTEM):
-                view += ["--ro-bind-try", str(folder), str(folder)]
+        temp = self.home / "tmp"
+        remove(temp)
+        options = [*OWN_NAMESPACES, "--bind", str(make_private(temp)), "/tmp"]
+        options += ["--bind", str(make_private(self.home / "cache")), _CACHE]
+        options += _system_mounts()
+        own = [each.source for each in self.ignored if each.kind is Kind.ENVIRONMENT]
+        for folder in toolchains.folders(self.root, launch, own):
+            if not _is_in_system(folder):
+                options += ["--ro-bind-try", str(folder), str(folder)]
         for private in {Path.home().resolve(), state_home().resolve()}:
-            if private.is_dir() and any(private.is_relative_to(system) for system in _SYSTEM):
-                view += ["--tmpfs", str(private)]
-        env.update(toolchains.variables(), HOME="/tmp/.home", XDG_CACHE_HOME=_CACHE)
-        return [*view, "--dir", "/tmp/.home", *self._mounts]
+            if private.is_dir() and _is_in_system(private):
+                options += ["--tmpfs", str(private)]
+        options += ["--dir", _HOME, *self._mounts, *_writable(self.scratch), "--remount-ro", "/"]
+        variables = {**toolchains.download_variables(), "HOME": _HOME, "XDG_CACHE_HOME": _CACHE}
+        return _View(options, variables)
+
+
+def _writable(folder: Path) -> list[str]:
+    return ["--bind", str(folder), str(folder)]
+
+
+def _system_mounts() -> list[str]:
+    options: list[str] = []
+    for folder in map(Path, _SYSTEM):
+        if folder.is_symlink():
+            options += ["--symlink", str(folder.readlink()), str(folder)]
+        else:
+            options += ["--ro-bind-try", str(folder), str(folder)]
+    # Root can read these without any capability.
+    return options + _masked(path for path in Path("/etc").glob("*shadow*") if path.is_file())
+
+
+def _is_in_system(folder: Path) -> bool:
+    return any(folder.is_relative_to(system) for system in _SYSTEM)
 
 
 def _masked(files: Iterable[Path]) -> list[str]:

@@ -8,6 +8,8 @@ from functools import cache
 
 from ...core.errors import HoldsupError
 
+OWN_NAMESPACES = ("--unshare-all", "--proc", "/proc", "--dev", "/dev")  # options of bubblewrap
+
 
 @dataclass(frozen=True)
 class AgentSandbox:
@@ -50,15 +52,14 @@ def isolation_for(confinement: Confinement) -> str:
         _require_image(confinement.image)
         return "isolated-container"
     wanted = confinement.bubblewrap
-    walled = ("--unshare-all", "--proc", "/proc", "--dev", "/dev")
     if confinement.isolated:
-        if wanted and bubblewrap_can(*walled):
+        if wanted and bubblewrap_can(*OWN_NAMESPACES):
             return "isolated-bubblewrap"
         raise HoldsupError(
             "isolation needs bubblewrap, which is missing, switched off or not allowed here. "
             "Install bubblewrap, or name a container image for podman or docker in the config."
         )
-    if wanted and confinement.sandbox and bubblewrap_can(*walled):
+    if wanted and confinement.sandbox and bubblewrap_can(*OWN_NAMESPACES):
         return "sandboxed"
     return "bubblewrap" if wanted and bubblewrap_can() else "copy"
 
@@ -73,7 +74,8 @@ def bubblewrap_can(*options: str) -> bool:
 def container_engine() -> str | None:
     """The first engine that answers: a client alone is not enough."""
     for name in ("podman", "docker"):
-        if (program := shutil.which(name)) and _succeeds(program, "version"):
+        program = shutil.which(name)
+        if program and _succeeds(program, "version"):
             return name
     return None
 

@@ -10,15 +10,23 @@ from functools import cached_property
 from pathlib import Path
 
 from ...core.errors import HoldsupError
+from ..languages.environments import Ignored, Kind, environments
 from .confinement import container_engine
 from .copy import Copy
+from .ignored import copy_in, kind_by_content, make_mount_point
 from .limits import kernel_limits, over_limit
 from .processes import Finished, Launch, OnOutput, run_process
-from .provisions import Kind, Provision, copy_in, make_mount_point
 
 _NOT_STARTED = (125, 126, 127)  # the engine's own exit codes
 _KILLED = 137
-_OF_THE_HOST = ("VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_ROOT", "JAVA_HOME", "GOROOT")
+_RESTRICTIONS = (
+    "--network=none",
+    "--read-only",
+    "--tmpfs=/tmp:rw,exec,mode=1777",
+    "--cap-drop=ALL",
+    "--security-opt=no-new-privileges",
+    "--security-opt=label=disable",
+)
 _SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 
@@ -31,51 +39,67 @@ class ContainerCopy(Copy):
     def _mounts(self) -> list[str]:
         return [_mount(self.folder, self.root), _mount(self.scratch, self.scratch)]
 
-    def _provide(self, provision: Provision) -> None:
-        if provision.kind is Kind.PACKAGES:
-            copy_in(provision, self.folder, self.relocation)
+    def _share(self, ignored: Ignored) -> None:
+        if ignored.kind is Kind.PACKAGES:
+            copy_in(ignored, self.folder, self.relocation)
         else:
-            make_mount_point(provision, self.folder)
-            self._mounts.append(_mount(provision.source, self.root / provision.path, "readonly"))
+            make_mount_point(ignored, self.folder)
+            self._mounts.append(_mount(ignored.source, self.root / ignored.path, "readonly"))
 
     def _start(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
-        name, limits = f"holdsup-{os.urandom(6).hex()}", self.confinement
-        env = {key: value for key, value in launch.env.items() if key not in _OF_THE_HOST}
-        env |= {"PATH": self._path(launch.env.get("PATH", "")), "HOME": "/tmp"}
+        name = f"holdsup-{os.urandom(6).hex()}"
         self._pid_file.unlink(missing_ok=True)
-        command = [
-            *(self._engine, "run", "--rm", "--pull=never", f"--name={name}", *self._identity()),
-            *("--network=none", "--read-only", "--tmpfs=/tmp:rw,exec,mode=1777", "--cap-drop=ALL"),
-            *("--security-opt=no-new-privileges", "--security-opt=label=disable"),
-            *(*self._limits(), f"--workdir={launch.cwd}", *self._mounts),
-            *(f"--env={key}={value}" for key, value in env.items()),
-            *(f"--entrypoint={launch.argv[0]}", "--", str(limits.image), *launch.argv[1:]),
-        ]
-        at_once = ["--time=0"] if self._engine == "podman" else []
-        cleanup = [shutil.which(self._engine) or self._engine, "rm", "--force", *at_once, name]
-        wrapped = Launch(command, Path("/"), dict(os.environ), (), self._over_limit, cleanup)
-        finished = run_process(wrapped, timeout, on_output)
+        client = Launch(
+            self._run_command(name, launch),
+            Path("/"),
+            dict(os.environ),
+            over_limit=self._over_limit,
+            cleanup=self._remove_command(name),
+        )
+        finished = run_process(client, timeout, on_output)
         if finished.exit_code in _NOT_STARTED:
-            error = f"cannot run {launch.argv[0]} in the image {limits.image}"
+            error = f"cannot run {launch.argv[0]} in the image {self.confinement.image}"
         elif finished.exit_code == _KILLED:
-            error = (
-                f"the check was killed, likely at its limit of {limits.memory_mb:,} MB of memory"
-            )
+            memory = self.confinement.memory_mb
+            error = f"the check was killed, likely at its limit of {memory:,} MB of memory"
         else:
             return finished
         return replace(finished, exit_code=None, error=error)
 
+    def _run_command(self, name: str, launch: Launch) -> list[str]:
+        program, *arguments = launch.argv
+        command = [self._engine, "run", "--rm", "--pull=never", f"--name={name}"]
+        command += self._identity()
+        command += _RESTRICTIONS
+        command += self._limits()
+        command += [f"--workdir={launch.cwd}", *self._mounts]
+        command += [f"--env={key}={value}" for key, value in self._variables(launch).items()]
+        return [*command, f"--entrypoint={program}", "--", str(self.confinement.image), *arguments]
+
+    def _remove_command(self, name: str) -> list[str]:
+        at_once = ["--time=0"] if self._engine == "podman" else []
+        return [shutil.which(self._engine) or self._engine, "rm", "--force", *at_once, name]
+
+    def _variables(self, launch: Launch) -> dict[str, str]:
+        of_the_host = {name for each in environments() for name in each.toolchain.locations}
+        variables = {name: value for name, value in launch.env.items() if name not in of_the_host}
+        variables["PATH"] = self._path(launch.env.get("PATH", ""))
+        variables["HOME"] = "/tmp"
+        return variables
+
     def _limits(self) -> list[str]:
         """An engine without control groups ignores its limits, so there we keep them ourselves."""
-        memory, processes = self.confinement.memory_mb, self.confinement.processes
+        memory = self.confinement.memory_mb
+        processes = self.confinement.processes
         if self._has_control_groups:
             return [f"--memory={memory}m", f"--memory-swap={memory}m", f"--pids-limit={processes}"]
         if self._engine != "podman":
             raise HoldsupError(
                 "docker cannot limit memory and processes here. Enable cgroups v2, or use podman."
             )
-        backstop = kernel_limits(self.confinement).items()
-        return [f"--pidfile={self._pid_file}", *(f"--ulimit={k}={n}:{n}" for k, n in backstop)]
+        limits = kernel_limits(self.confinement)
+        ulimits = [f"--ulimit={name}={most}:{most}" for name, most in limits.items()]
+        return [f"--pidfile={self._pid_file}", *ulimits]
 
     @cached_property
     def _has_control_groups(self) -> bool:
@@ -104,7 +128,7 @@ class ContainerCopy(Copy):
         return ["--user=0:0" if rootless else f"--user={os.getuid()}:{os.getgid()}"]
 
     def _path(self, host_path: str) -> str:
-        """The image's PATH, after the project's own programs. The host's Python would not run."""
+        """The project's own programs, then the image's. The host's interpreters cannot run."""
         image = str(self.confinement.image)
         settings = self._ask("image", "inspect", "--format={{json .Config.Env}}", "--", image)
         listed: list[str] = json.loads(settings) or []
@@ -113,7 +137,7 @@ class ContainerCopy(Copy):
             str(entry)
             for entry in map(Path, host_path.split(":"))
             if entry.is_relative_to(self.root) or entry.is_relative_to(self.scratch)
-            if not (entry.parent / "pyvenv.cfg").exists()
+            if kind_by_content(entry.parent) is not Kind.ENVIRONMENT
         ]
         return ":".join([*own, *(inner or [_SYSTEM_PATH])])
 
@@ -137,5 +161,10 @@ def _our_ulimits() -> list[str]:
 
 def _mount(source: Path, target: Path, *options: str) -> str:
     fields = ("type=bind", f"source={source}", f"target={target}", *options)
-    quoted = ('"{}"'.format(f.replace('"', '""')) if {",", '"'} & set(f) else f for f in fields)
-    return "--mount=" + ",".join(quoted)
+    return "--mount=" + ",".join(map(_csv_field, fields))
+
+
+def _csv_field(text: str) -> str:
+    if "," in text or '"' in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text

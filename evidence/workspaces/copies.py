@@ -18,11 +18,12 @@ def copy_of(snapshots: Snapshots, digest: str, confinement: Confinement) -> Gene
     # Most verdicts need no copy, so they do not pay for these imports.
     from .bubblewrap import BoundCopy
     from .container import ContainerCopy
+    from .ignored import sort_ignored
     from .portable import PortableCopy
-    from .provisions import survey
 
     isolation = isolation_for(confinement)
-    way = {"copy": PortableCopy, "isolated-container": ContainerCopy}.get(isolation, BoundCopy)
+    ways = {"copy": PortableCopy, "isolated-container": ContainerCopy}
+    way = ways.get(isolation, BoundCopy)
     project = snapshots.project
     snapshots.require(digest)  # first: it waits for a prune, which needs the turn to run
     with ExitStack() as stack:
@@ -38,7 +39,7 @@ def copy_of(snapshots: Snapshots, digest: str, confinement: Confinement) -> Gene
             with ThreadPoolExecutor(1) as pool:
                 ignored = pool.submit(snapshots.ignored)
                 checkout.move_to(digest)
-                copy.furnish(survey(project.root, ignored.result(), checkout))
+                copy.prepare(sort_ignored(project.root, ignored.result(), checkout))
         except OSError as error:
             raise HoldsupError(
                 f"cannot make a copy of the project: {error}. Check the space in {home}."

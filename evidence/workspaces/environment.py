@@ -1,11 +1,11 @@
 """The environment variables that a check is given."""
 
 import os
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 
 from ..git import clean_environment
+from ..languages.environments import environments
 
 _SECRET_PREFIXES = ("HOLDSUP_", "ACTIONS_")
 _SECRETS = frozenset(
@@ -23,56 +23,43 @@ _SECRETS = frozenset(
         "CI_REPOSITORY_URL",
     }
 )
-# All that an isolated check inherits: the locale, and where toolchains are.
-_HARMLESS = frozenset(
-    {
-        "PATH",
-        "LANG",
-        "LANGUAGE",
-        "LC_ALL",
-        "LC_CTYPE",
-        "TZ",
-        "TERM",
-        "CI",
-        "NO_COLOR",
-        "VIRTUAL_ENV",
-        "CONDA_PREFIX",
-        "PYTHONPATH",
-        "PYTHONUNBUFFERED",
-        "PYTEST_DISABLE_PLUGIN_AUTOLOAD",
-        "PYENV_ROOT",
-        "PYENV_VERSION",
-        "JAVA_HOME",
-        "GOROOT",
-        "RUSTUP_TOOLCHAIN",
-    }
-)
+# An isolated check inherits only these, and the variables of toolchains.
+_BASICS = ("PATH", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "TZ", "TERM", "CI", "NO_COLOR")
 
 
 def for_check(
     root: Path, additions: Mapping[str, str], *, isolated: bool = False
 ) -> dict[str, str]:
-    allowed = {
-        name: value
-        for name, value in clean_environment().items()
-        if name not in _SECRETS and not name.startswith(_SECRET_PREFIXES)
-    }
-    if _is_ours_alone(allowed.get("VIRTUAL_ENV"), root):
-        del allowed["VIRTUAL_ENV"]
+    variables = _inherited(root)
     if isolated:
-        allowed = {name: value for name, value in allowed.items() if name in _HARMLESS}
-    # A caller that hands our own environment back must not undo the scrubbing of secrets.
-    withheld = os.environ.keys() - clean_environment().keys() | _SECRETS
-    return allowed | {
-        name: value
-        for name, value in additions.items()
-        if value != os.environ.get(name)
-        or not (name in withheld or name.startswith(_SECRET_PREFIXES))
-    }
+        allowed = _allowed_in_isolation()
+        variables = {name: value for name, value in variables.items() if name in allowed}
+    # A caller that hands our own environment back must not undo the scrubbing.
+    scrubbed = os.environ.keys() - _without_secrets().keys()
+    for name, value in additions.items():
+        if name not in scrubbed or value != os.environ[name]:
+            variables[name] = value
+    return variables
 
 
-def _is_ours_alone(environment: str | None, root: Path) -> bool:
-    if not environment:
-        return False
-    path = Path(environment).resolve()
-    return path == Path(sys.prefix).resolve() and not path.is_relative_to(root)
+def _inherited(root: Path) -> dict[str, str]:
+    variables = _without_secrets()
+    for environment in environments():
+        for name in environment.toolchain.withheld(root, variables):
+            del variables[name]
+    return variables
+
+
+def _without_secrets() -> dict[str, str]:
+    return {name: value for name, value in clean_environment().items() if not _is_secret(name)}
+
+
+def _is_secret(name: str) -> bool:
+    return name in _SECRETS or name.startswith(_SECRET_PREFIXES)
+
+
+def _allowed_in_isolation() -> set[str]:
+    names: set[str] = set(_BASICS)
+    for environment in environments():
+        names.update(environment.toolchain.locations, environment.toolchain.settings)
+    return names

@@ -23,19 +23,23 @@ def over_limit(confinement: Confinement, pid: int) -> str | None:
 
 def kernel_limits(confinement: Confinement) -> dict[str, int]:
     """For what grows faster than we look. Looser, since they count reserved memory and threads."""
-    wanted = {
-        "data": (resource.RLIMIT_DATA, (confinement.memory_mb << 20) * 4),
-        "nproc": (resource.RLIMIT_NPROC, confinement.processes * 4),
+    memory = confinement.memory_mb << 20
+    return {
+        "data": _within_hard_limit(resource.RLIMIT_DATA, memory * 4),
+        "nproc": _within_hard_limit(resource.RLIMIT_NPROC, confinement.processes * 4),
     }
-    hard = {name: resource.getrlimit(kind)[1] for name, (kind, _) in wanted.items()}
-    return {name: min(n, hard[name]) if hard[name] > 0 else n for name, (_, n) in wanted.items()}
 
 
-def backstop(confinement: Confinement) -> list[str]:
+def limiting_prefix(confinement: Confinement) -> list[str]:
     """A command prefix that sets the kernel's limits."""
     program = shutil.which("prlimit", path="/usr/bin:/bin")
     options = (f"--{name}={most}" for name, most in kernel_limits(confinement).items())
     return [program, *options, "--"] if program else []
+
+
+def _within_hard_limit(kind: int, wanted: int) -> int:
+    hard = resource.getrlimit(kind)[1]
+    return min(wanted, hard) if hard > 0 else wanted
 
 
 def _memory_kb(pid: int) -> int:

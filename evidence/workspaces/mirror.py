@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..languages.environments import environments
 from ..snapshots.checkout import remove
 
 _AGE_NS = 20 * 365 * 86_400 * 10**9
@@ -36,9 +37,8 @@ class Relocation:
         if not self.moves:
             return target
         lexical = os.path.normpath(Path(link).parent / target)
-        if not target.startswith("/") and (
-            lexical.startswith(top + "/") or self.text(lexical) != lexical
-        ):
+        moves_along = lexical.startswith(top + "/") or self.text(lexical) != lexical
+        if moves_along and not target.startswith("/"):
             return target
         real = os.path.realpath(link)
         return self.text(lexical if self.text(real) == real else real)
@@ -56,12 +56,11 @@ def mirror(source: Path, twin: Path, relocation: Relocation, place: Placer) -> N
         remove(twin)
     while pending:
         origin, target = pending.pop()
-        present = _opened(Path(target))
-        for entry in _entries(origin):
-            if entry.name == "__pycache__" and not origin.count("site-packages/"):
-                continue  # bytecode may be older than its source, and holds the old paths
-            path, old = f"{target}/{entry.name}", present.pop(entry.name, None)
+        present = _writable_entries(Path(target))
+        for entry in _entries_to_mirror(origin):
             is_folder = entry.is_dir(follow_symlinks=False)
+            path = f"{target}/{entry.name}"
+            old = present.pop(entry.name, None)
             if old and old.is_dir(follow_symlinks=False) != is_folder:
                 remove(Path(path))
                 old = None
@@ -111,7 +110,10 @@ def rewrite_file(source: str, twin: str, rewrite: Callable[[str], str]) -> bool:
     if status.st_size > _TEXT_BYTES:
         return False
     content = Path(source).read_bytes()
-    if b"\0" in content or (moved := os.fsencode(rewrite(os.fsdecode(content)))) == content:
+    if b"\0" in content:
+        return False
+    moved = os.fsencode(rewrite(os.fsdecode(content)))
+    if moved == content:
         return False
     Path(twin).unlink(missing_ok=True)
     Path(twin).write_bytes(moved)
@@ -125,6 +127,11 @@ def _aged(mtime: int) -> int:
     return min(mtime, max(mtime - _AGE_NS, _OLDEST_NS + mtime % 10**15))
 
 
+def _entries_to_mirror(folder: str) -> list[os.DirEntry[str]]:
+    stale = {name for each in environments() for name in each.copying.stale_names(folder)}
+    return [entry for entry in _entries(folder) if entry.name not in stale]
+
+
 def _entries(folder: str) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
@@ -133,7 +140,7 @@ def _entries(folder: str) -> list[os.DirEntry[str]]:
         return []
 
 
-def _opened(folder: Path) -> dict[str, os.DirEntry[str]]:
+def _writable_entries(folder: Path) -> dict[str, os.DirEntry[str]]:
     """What a twin folder holds, after making sure that it exists and that we can write it."""
     if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
         folder.mkdir(parents=True, exist_ok=True)

@@ -10,104 +10,103 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from ...core.project import write_private
+from ..languages.environments import CopyPaths, Ignored, Kind, environments
 from ..snapshots.checkout import remove
 from .copy import Copy
+from .ignored import copy_in, link_in
 from .mirror import Relocation, set_link
 from .processes import Finished, Launch, OnOutput, run_process
-from .provisions import Kind, Provision, copy_in
 from .repositories import BORROWED
-from .shadows import leads_to, shadow
 
-_LIVE_LOADS = "live-loads"
-_NEIGHBOURS = 200
-_RECIPES = (b"Makefile", b"package.json", b"go.mod", b"go.work", b"Cargo.toml", b"Gemfile", b".sh")
-_SCRIPTS = (b".js", b".mjs", b".cjs", b".ts", b".tsx")
+_MOST_NEIGHBOURS = 200
+_LINKED = (Kind.ENVIRONMENT, Kind.BULK)
 
 
 class PortableCopy(Copy):
-    def furnish(self, provisions: list[Provision]) -> None:
+    def prepare(self, ignored: list[Ignored]) -> None:
         self.relocation.moves[str(self.root)] = str(self.folder)
-        for provision in provisions:
-            if provision.kind is Kind.ENVIRONMENT:  # it may be a link to one elsewhere
-                self.relocation.moves[str(provision.source)] = str(self.folder / provision.path)
+        for each in ignored:
+            if each.kind is Kind.ENVIRONMENT:  # it may be a link to one elsewhere
+                self.relocation.moves[str(each.source)] = str(self.folder / each.path)
         self._turn_links()
         self._link_neighbours()
-        super().furnish(provisions)
+        super().prepare(ignored)
 
-    def _provide(self, provision: Provision) -> None:
-        twin = self.folder / provision.path
+    def _share(self, ignored: Ignored) -> None:
+        twin = self.folder / ignored.path
         twin.parent.mkdir(parents=True, exist_ok=True)
-        if provision.kind is Kind.PACKAGES:
-            copy_in(provision, self.folder, self.relocation)
-        elif provision.source.is_dir() and provision.path != BORROWED:
-            shadow(provision.source, twin, self.relocation)
+        if ignored.kind is Kind.PACKAGES:
+            copy_in(ignored, self.folder, self.relocation)
+        elif ignored.source.is_dir() and ignored.path != BORROWED:
+            link_in(ignored.source, twin, self.relocation)
         else:
-            set_link(twin, str(provision.source))
+            set_link(twin, str(ignored.source))
 
     def relocated(self, launch: Launch) -> Launch:
         """A launch that speaks of the live project, turned towards the copy."""
-        self._shadow_outside_environments(launch)
-        moved = self.relocation.text
-        env = {name: moved(value) for name, value in launch.env.items()}
-        guard = str(self._write_guard(self.home / _LIVE_LOADS))
-        env["PYTHONPATH"] = os.pathsep.join(filter(None, (guard, env.get("PYTHONPATH"))))
-        argv, cwd = list(map(moved, launch.argv)), self.folder / launch.cwd.relative_to(self.root)
-        return Launch(argv, cwd, env)
+        self._link_outside_environments(launch)
+        env = {name: self.relocation.text(value) for name, value in launch.env.items()}
+        for environment in environments():
+            env.update(environment.redirection.watch(self._paths, env))
+        argv = [self.relocation.text(word) for word in launch.argv]
+        return Launch(argv, self.folder / launch.cwd.relative_to(self.root), env)
 
     def _start(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
-        (report := self.home / _LIVE_LOADS).unlink(missing_ok=True)
-        finished = run_process(launch := self.relocated(launch), timeout, on_output)
-        program = os.path.realpath(shutil.which(launch.argv[0], path=launch.env.get("PATH")) or "/")
-        loaded = report.read_bytes().split(b"\0")[:1] if report.exists() else []
-        for path in (*map(os.fsdecode, loaded), program):
-            if path.startswith(f"{self.root}/") and not f"{path}/".startswith(self._shared):
-                source = re.sub(r"__pycache__/([^.]+)\..*", r"\1.py", path)
-                name = Path(source).relative_to(self.root)
-                return replace(finished, doubt=f"the check used {name} from the live tree")
-        return replace(finished, doubt=self._path_in_source)
+        self._paths.report.unlink(missing_ok=True)
+        launch = self.relocated(launch)
+        finished = run_process(launch, timeout, on_output)
+        return replace(finished, doubt=self._use_of_live_tree(launch) or self._path_in_source)
 
     @cached_property
-    def _shared(self) -> tuple[str, ...]:
-        """What the copy rightly reads from the live tree."""
-        linked = (p.source for p in self.provisions if p.kind in (Kind.ENVIRONMENT, Kind.BULK))
-        return tuple(f"{path}/" for path in (*linked, self.root / ".git", self.scratch))
+    def _paths(self) -> CopyPaths:
+        linked = [each.source for each in self.ignored if each.kind in _LINKED]
+        shared = tuple(f"{path}/" for path in (*linked, self.root / ".git", self.scratch))
+        return CopyPaths(self.root, self.folder, shared, self.home, self.home / "live-loads")
+
+    def _use_of_live_tree(self, launch: Launch) -> str | None:
+        used: list[str] = []
+        if self._paths.report.exists():
+            first_load = self._paths.report.read_bytes().partition(b"\0")[0]
+            used.append(os.fsdecode(first_load))
+        if program := shutil.which(launch.argv[0], path=launch.env.get("PATH")):
+            used.append(os.path.realpath(program))
+        for path in used:
+            if path.startswith(f"{self.root}/") and not f"{path}/".startswith(self._paths.shared):
+                name = Path(_source_of(path)).relative_to(self.root)
+                return f"the check used {name} from the live tree"
+        return None
 
     @cached_property
     def _path_in_source(self) -> str | None:
-        """Only Python's loads are watched, so a path written out elsewhere is not ruled out."""
+        """Not every language's loads are watched, so a path that is written out leaves a doubt."""
         root = os.fsencode(self.root)
-        named = rb"(?<![\w.}/)-])" + re.escape(root) + rb"(?![\w.-])"
-        imported = rb"\b(?:require|import|from)\W{1,3}(?:file://)?" + re.escape(root) + b"/"
+        patterns = _uses_of(root)
+        endings = tuple(patterns)
         for path in sorted(self.checkout.files):
-            if path.endswith(_RECIPES + _SCRIPTS):
-                with suppress(OSError):
-                    text = (self.folder / os.fsdecode(path)).read_bytes()
-                    pattern = imported if path.endswith(_SCRIPTS) else rb"(?m)^[^#\n]*" + named
-                    if root in text and re.search(pattern, text):
-                        return f"{os.fsdecode(path)} names the live tree by its absolute path"
+            if not path.endswith(endings):
+                continue
+            name = os.fsdecode(path)
+            pattern = next(patterns[ending] for ending in endings if path.endswith(ending))
+            with suppress(OSError):
+                text = (self.folder / name).read_bytes()
+                if root in text and re.search(pattern, text):
+                    return f"{name} names the live tree by its absolute path"
         return None
 
-    def _write_guard(self, report: Path) -> Path:
-        arguments = (str(self.root), str(self.folder), self._shared, str(report))
-        code = Path(__file__).with_name("guard.py").read_text() + f"\n\ninstall{arguments!a}\n"
-        remove(folder := self.home / "guard")
-        write_private(folder / "sitecustomize.py", code.encode())
-        return folder
-
-    def _shadow_outside_environments(self, launch: Launch) -> None:
+    def _link_outside_environments(self, launch: Launch) -> None:
         programs = launch.env.get("PATH", "").split(os.pathsep)
-        programs += (str(program.parent) for program in launch.programs())
-        named = (launch.env.get(name, "") for name in ("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"))
-        for environment in {*(Path(entry).parent for entry in programs), *map(Path, named)}:
-            name = str(environment)
-            if not environment.is_absolute() or self.relocation.text(name) != name:
-                continue
-            if os.access(environment / "pyvenv.cfg", os.R_OK) and leads_to(environment, self.root):
-                key = hashlib.sha256(os.fsencode(name)).hexdigest()[:12]
-                twin = self.home / "environments" / key
-                self.relocation.moves[name] = str(twin)
-                shadow(environment, twin, self.relocation)
+        programs += [str(program.parent) for program in launch.programs()]
+        for redirection in (environment.redirection for environment in environments()):
+            for folder in redirection.environments_in_use(programs, launch.env):
+                if self._is_outside(folder) and redirection.leads_to(folder, self.root):
+                    key = hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]
+                    twin = self.home / "environments" / key
+                    self.relocation.moves[str(folder)] = str(twin)
+                    link_in(folder, twin, self.relocation)
+
+    def _is_outside(self, folder: Path) -> bool:
+        """Whether the copy has no twin of it yet."""
+        return folder.is_absolute() and self.relocation.text(str(folder)) == str(folder)
 
     def _turn_links(self) -> None:
         """The snapshot's own links may lead into the live tree by an absolute path."""
@@ -115,21 +114,40 @@ class PortableCopy(Copy):
         turned: list[str] = []
         for name in self.checkout.links:
             target = str((self.folder / name).readlink())
-            if (moved := relocation.text(target)) != target:
+            moved = relocation.text(target)
+            if moved != target:
                 set_link(self.folder / name, moved)
                 turned.append(name)
         self.checkout.adopt(turned)
 
     def _link_neighbours(self) -> None:
-        """Manifests reach sibling projects as `../name`, and Node looks upward for packages."""
+        """Manifests reach sibling projects as `../name`, and tools look upward for packages."""
         for entry in self.folder.parent.iterdir():
             if entry != self.folder:
                 remove(entry)
         with suppress(OSError), os.scandir(self.root.parent) as entries:
-            for neighbour in islice(entries, _NEIGHBOURS):
-                if (
-                    neighbour.is_dir()
-                    and neighbour.name != self.root.name
-                    and neighbour.name[0] != "."
-                ):
+            for neighbour in islice(entries, _MOST_NEIGHBOURS):
+                if neighbour.name == self.root.name or neighbour.name.startswith("."):
+                    continue
+                if neighbour.is_dir():
                     (self.folder.parent / neighbour.name).symlink_to(neighbour.path)
+
+
+def _source_of(loaded: str) -> str:
+    for environment in environments():
+        loaded = environment.redirection.source_of(loaded)
+    return loaded
+
+
+def _uses_of(root: bytes) -> dict[bytes, bytes]:
+    """For each ending of a file's name, a pattern for a use of the live tree in such a file."""
+    path = re.escape(root)
+    outside_a_comment = rb"(?m)^[^#\n]*(?<![\w.}/)-])" + path + rb"(?![\w.-])"
+    patterns: dict[bytes, bytes] = {}
+    for redirection in (environment.redirection for environment in environments()):
+        for ending in redirection.recipes:
+            patterns[ending.encode()] = outside_a_comment
+        if imports := redirection.imports:
+            for suffix in imports.suffixes:
+                patterns[suffix.encode()] = imports.before_path.encode() + path + b"/"
+    return patterns

@@ -47,7 +47,7 @@ class Launch:
 
 def run_process(launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
     started = time.monotonic()
-    with _guardian(launch.cleanup) as guard:
+    with _watchdog(launch.cleanup) as watch:
         try:
             process = subprocess.Popen(
                 launch.argv,
@@ -66,9 +66,10 @@ def run_process(launch: Launch, timeout: float, on_output: OnOutput) -> Finished
             assert process.stdout
             pipe = process.stdout.fileno()
             try:
-                guard(process.pid)
+                watch(process.pid)
                 error = _stream(process, pipe, launch, started + timeout, on_output)
-                code, seconds = process.poll(), time.monotonic() - started
+                code = process.poll()
+                seconds = time.monotonic() - started
             finally:
                 _end(process, launch.cleanup)
             _drain(pipe, on_output)
@@ -84,7 +85,10 @@ def _stream(
     next_tick = next_look = time.monotonic() + _TICK
     with selectors.DefaultSelector() as selector:
         selector.register(pipe, selectors.EVENT_READ)
-        while process.poll() is None and (now := time.monotonic()) < deadline:
+        while process.poll() is None:
+            now = time.monotonic()
+            if now >= deadline:
+                break
             if launch.over_limit and now >= next_look:
                 next_look = now + _TICK
                 if broken := launch.over_limit(process.pid):
@@ -134,7 +138,7 @@ def _drain(pipe: int, show: OnOutput) -> None:
 
 
 @contextmanager
-def _guardian(cleanup: Sequence[str]) -> Generator[Callable[[int], object]]:
+def _watchdog(cleanup: Sequence[str]) -> Generator[Callable[[int], object]]:
     """A process that ends the check if we die. It is told the check's pid."""
     with subprocess.Popen(
         [sys.executable, "-I", "-S", reaper.__file__, *cleanup],
@@ -143,10 +147,10 @@ def _guardian(cleanup: Sequence[str]) -> Generator[Callable[[int], object]]:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-    ) as guardian:
-        assert guardian.stdin
-        pipe = guardian.stdin.fileno()
+    ) as watchdog:
+        assert watchdog.stdin
+        pipe = watchdog.stdin.fileno()
         try:
             yield lambda pid: os.write(pipe, b"%d" % pid)
         finally:
-            guardian.kill()
+            watchdog.kill()

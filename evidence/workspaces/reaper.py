@@ -29,7 +29,8 @@ def send(pids: set[int], signal: int) -> None:
 
 def kill_family(leader: int) -> None:
     for _ in range(20):  # a process may fork between the look and the kill
-        if not (members := family(leader)):
+        members = family(leader)
+        if not members:
             return
         send(members | {-leader}, _SIGKILL)
 
@@ -62,5 +63,5 @@ def _process_table() -> dict[int, tuple[int, int]]:
 if __name__ == "__main__":
     if told := sys.stdin.read():
         kill_family(int(told))
-        if sys.argv[1:]:
+        if len(sys.argv) > 1:
             os.execvp(sys.argv[1], sys.argv[1:])

@@ -14,17 +14,14 @@ def make_repository(root: Path, folder: Path) -> Path | None:
     """Copy HEAD, refs and index, but no hook, remote or credential. Returns the objects' folder."""
     if not is_repository(root):
         return None
-    places = ("--absolute-git-dir", "--git-common-dir", "--show-object-format")
-    own, common, hashing = (
-        ask(root, "rev-parse", *places).decode(errors="surrogateescape").split("\n")[:3]
-    )
+    questions = ("--absolute-git-dir", "--git-common-dir", "--show-object-format")
+    answers = ask(root, "rev-parse", *questions).decode(errors="surrogateescape")
+    own, common, hashing = answers.split("\n")[:3]
     twin = folder / ".git"
     for name in ("objects/info", "refs", "info"):
         (twin / name).mkdir(parents=True)
     (twin / "objects/info/alternates").write_text("../borrowed\n")
-    extension = "" if hashing == "sha1" else f"[extensions]\nobjectFormat = {hashing}\n"
-    version = f"[core]\nrepositoryFormatVersion = {int(bool(extension))}\n"
-    (twin / "config").write_text(version + extension)
+    (twin / "config").write_text(_config(hashing))
     (twin / "packed-refs").write_bytes(
         ask(root, "for-each-ref", "--format=%(objectname) %(refname)")
     )
@@ -36,6 +33,12 @@ def make_repository(root: Path, folder: Path) -> Path | None:
     with suppress(FileNotFoundError):
         shutil.copy(shared / "info/exclude", twin / "info")
     return shared / "objects"
+
+
+def _config(hashing: str) -> str:
+    if hashing == "sha1":
+        return "[core]\nrepositoryFormatVersion = 0\n"
+    return f"[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = {hashing}\n"
 
 
 def _head(root: Path) -> bytes:

@@ -2,22 +2,20 @@
 
 import filecmp
 import os
-import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
+from ..languages.environments import environments
 from ..snapshots.checkout import Checkout
 
-_SCRIPTS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs")
-_NATIVE = (".c", ".cc", ".cpp", ".pyx", ".rs", ".go")
-_BUILT_FROM: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys((".js", ".mjs", ".cjs"), _SCRIPTS),
-    **dict.fromkeys((".so", ".dylib", ".node", ".wasm", ".o", ""), _NATIVE),
-    ".class": (".java", ".kt", ".scala"),
-}
-_READS_ALL_SCRIPTS = re.compile(r"lint|prettier|biome|\btsc\b")
+
+class _Watched(NamedTuple):
+    output: Path  # from the root
+    source: str
+    mtime: int
 
 
 class StaleOutput:
@@ -27,42 +25,64 @@ class StaleOutput:
         self, root: Path, checkout: Checkout, outputs: list[Path], argv: Sequence[str]
     ) -> None:
         self._folder = checkout.folder
-        self._watched: list[tuple[Path, str, int]] = []
-        built = [output for output in outputs if output.suffix in _BUILT_FROM]
-        # Jest and linters read every script that they find, whether or not anything uses it.
-        if (root / "node_modules/jest").exists() or _READS_ALL_SCRIPTS.search(" ".join(argv)):
-            built = [output for output in built if _BUILT_FROM[output.suffix] is not _SCRIPTS]
-        sources: dict[str, list[str]] = defaultdict(list)
-        for path in map(os.fsdecode, sorted(checkout.files) if built else ()):
-            sources[path.rpartition("/")[2].rpartition(".")[0]].append(path)
-        for output in built:
-            name = output.relative_to(self._folder)
-            namesakes = sources[name.name.partition(".")[0]]
-            candidates = [path for path in namesakes if path.endswith(_BUILT_FROM[name.suffix])]
-            if source := max(candidates, key=lambda path: _kinship(path, name), default=None):
-                with suppress(OSError):
-                    self._watch(root, name, source)
+        self._watched: list[_Watched] = []
+        built_from = _source_suffixes(root, " ".join(argv))
+        for output, source in _with_sources(outputs, checkout, built_from):
+            with suppress(OSError):
+                self._watch(root, output, source)
 
     def doubt(self) -> str | None:
-        for name, source, mtime in self._watched:
+        for output, source, mtime in self._watched:
             with suppress(OSError):
-                status = (self._folder / name).stat()
+                status = (self._folder / output).stat()
                 if status.st_mtime_ns == mtime and status.st_atime_ns > mtime:
-                    return f"the check used {name}, which was not rebuilt from this {source}"
+                    return f"the check used {output}, which was not rebuilt from this {source}"
         return None
 
-    def _watch(self, root: Path, name: Path, source: str) -> None:
-        twin, live = self._folder / name, root / source
-        built_at, mtime = (root / name).stat().st_mtime_ns, twin.stat().st_mtime_ns
-        current = live.exists() and live.stat().st_mtime_ns <= built_at
-        if current and filecmp.cmp(live, self._folder / source, shallow=False):
+    def _watch(self, root: Path, output: Path, source: str) -> None:
+        twin = self._folder / output
+        mtime = twin.stat().st_mtime_ns
+        built_at = (root / output).stat().st_mtime_ns
+        live_source = root / source
+        is_current = live_source.exists() and live_source.stat().st_mtime_ns <= built_at
+        if is_current and filecmp.cmp(live_source, self._folder / source, shallow=False):
             return
         if mtime < built_at:  # else an earlier run in this copy rebuilt it
             os.utime(twin, ns=(mtime, mtime))
-            self._watched.append((name, source, mtime))
+            self._watched.append(_Watched(output, source, mtime))
 
 
-def _kinship(source: str, output: Path) -> tuple[int, int]:
-    """Ranks `a/src/x/index.ts` first for `a/dist/x/index.js`."""
+def _source_suffixes(root: Path, command: str) -> dict[str, tuple[str, ...]]:
+    """For each suffix of output whose use can be told, those that it may be built from."""
+    built_from: dict[str, tuple[str, ...]] = {}
+    for environment in environments():
+        if environment.copying.reads_all_output(root, command):
+            continue
+        for build in environment.copying.builds:
+            for suffix in build.outputs:
+                built_from[suffix] = built_from.get(suffix, ()) + build.sources
+    return built_from
+
+
+def _with_sources(
+    outputs: list[Path], checkout: Checkout, built_from: dict[str, tuple[str, ...]]
+) -> Iterator[tuple[Path, str]]:
+    """Each built file that has a source file of the same name, with the likeliest of those."""
+    built = [each.relative_to(checkout.folder) for each in outputs if each.suffix in built_from]
+    if not built:
+        return
+    by_stem: defaultdict[str, list[str]] = defaultdict(list)
+    for path in map(os.fsdecode, sorted(checkout.files)):
+        name = path.rpartition("/")[2]
+        by_stem[name.rpartition(".")[0]].append(path)
+    for output in built:
+        namesakes = by_stem[output.name.partition(".")[0]]
+        sources = [path for path in namesakes if path.endswith(built_from[output.suffix])]
+        if sources:
+            yield output, max(sources, key=lambda source: _closeness(source, output))
+
+
+def _closeness(source: str, output: Path) -> tuple[int, int]:
+    """Ranks `a/src/x/index` first for `a/dist/x/index`."""
     parts = set(Path(source).parent.parts)
     return len(parts & set(output.parent.parts)), -len(parts)

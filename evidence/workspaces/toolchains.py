@@ -1,71 +1,94 @@
-"""The folders outside the system that an isolated check must read to run at all."""
+"""The folders outside the project that a confined check needs in order to run at all."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from ...core.project import state_home
+from ..languages.environments import Download, environments
 from .processes import Launch
 
-_INSTALLATION = ("lib", "libexec", "pkg/tool", "pyvenv.cfg")
+_MARKERS = ("lib", "libexec")
 
 
-def variables() -> dict[str, str]:
+def cache_variables(folder: Path) -> dict[str, str]:
+    """Move the toolchains' caches into a folder that a sandboxed check may write."""
+    caches = (cache for environment in environments() for cache in environment.toolchain.caches)
+    return {variable: f"{folder}/{name}" for variable, name in caches}
+
+
+def download_variables() -> dict[str, str]:
     """Where toolchains keep their downloads, which they cannot work out from an empty home."""
-    home = Path.home()
-    go_path = Path(os.environ.get("GOPATH", "").split(":")[0] or home / "go")
-    usual = {
-        "CARGO_HOME": home / ".cargo",
-        "RUSTUP_HOME": home / ".rustup",
-        "GOMODCACHE": go_path / "pkg/mod",
-    }
-    places = {name: Path(os.environ.get(name) or path) for name, path in usual.items()}
-    return {name: str(path) for name, path in places.items() if path.is_dir()}
+    return {download.variable: str(folder) for download, folder in _downloads()}
 
 
-def folders(root: Path, launch: Launch, environments: list[Path]) -> list[Path]:
+def folders(root: Path, launch: Launch, project_environments: list[Path]) -> list[Path]:
     """Programs, interpreters and downloaded packages: never all of a home, nor our state."""
     found: set[Path] = set()
+    for programs in _program_folders(launch, project_environments):
+        found.update(_installation(programs))
+    for download, folder in _downloads():
+        found.update(folder / part for part in download.readable)
+    normal = (Path(os.path.normpath(folder)) for folder in found)
+    allowed = {folder for folder in normal if _may_be_shown(folder, root)}
+    return sorted(folder for folder in allowed if allowed.isdisjoint(folder.parents))
+
+
+def _downloads() -> Iterator[tuple[Download, Path]]:
+    for environment in environments():
+        for download in environment.toolchain.downloads():
+            folder = Path(os.environ.get(download.variable) or download.usual_place)
+            if folder.is_dir():
+                yield download, folder
+
+
+def _program_folders(launch: Launch, project_environments: list[Path]) -> Iterator[Path]:
+    """Those that a check takes programs from, and those that its programs are links into."""
     entries = [Path(entry) for entry in launch.env.get("PATH", "").split(":")]
-    entries += [environment / "bin" for environment in environments]
+    entries += [environment / "bin" for environment in project_environments]
     entries += [program.parent for program in launch.programs()]
-    names = {"python", Path(launch.argv[0]).name, *(program.name for program in launch.programs())}
+    names = _program_names(launch)
     for entry in entries:
         if entry.is_absolute() and os.access(entry, os.R_OK):
-            found.update(_installation(entry))
-            for program in (entry / name for name in names):
-                if os.path.islink(program):  # noqa: PTH114
-                    targets = (entry / program.readlink(), Path(os.path.realpath(program)))
-                    for folder in (t.parent for t in targets if t.parent.name == "bin"):
-                        found.update(_installation(folder))
-    for name, path in variables().items():
-        parts = ("bin", "registry", "git") if name == "CARGO_HOME" else (".",)  # not its token
-        found.update(Path(path, part) for part in parts)
-    home, state = Path.home().resolve(), state_home().resolve()
-    allowed = {
-        folder
-        for folder in (Path(os.path.normpath(folder)) for folder in found)
-        if not any(kept.is_relative_to(folder.resolve()) for kept in (home, state, root))
-        and not any(folder.is_relative_to(top) for top in (root, state, "/proc", "/dev"))
-        and folder != Path("/tmp")
-    }
-    return sorted(folder for folder in allowed if allowed.isdisjoint(folder.parents))
+            yield entry
+            for name in names:
+                yield from _linked_folders(entry / name)
+
+
+def _program_names(launch: Launch) -> set[str]:
+    names = {Path(launch.argv[0]).name}
+    names.update(program.name for program in launch.programs())
+    for environment in environments():
+        names.update(environment.toolchain.interpreters)
+    return names
+
+
+def _linked_folders(program: Path) -> list[Path]:
+    if not os.path.islink(program):  # noqa: PTH114
+        return []
+    targets = (program.parent / program.readlink(), Path(os.path.realpath(program)))
+    return [target.parent for target in targets if target.parent.name == "bin"]
 
 
 def _installation(programs: Path) -> Iterator[Path]:
     """A folder of programs, with the installation that it is part of."""
     yield programs
     prefix = programs.parent
+    toolchains = [environment.toolchain for environment in environments()]
+    markers = [*_MARKERS, *(marker for each in toolchains for marker in each.markers)]
     if prefix == Path.home() / ".local":  # shared with much private data
         yield prefix / "lib"
-    elif any(os.access(prefix / name, os.R_OK) for name in _INSTALLATION):
+    elif any(os.access(prefix / marker, os.R_OK) for marker in markers):
         yield prefix
-        for listing in prefix.glob("lib/python*/site-packages/*.pth"):
-            lines = listing.read_text(errors="replace").splitlines()
-            paths = (Path(line) for line in lines if line.startswith("/"))
-            yield from (path for path in paths if _may_import_from(path.resolve()))
+        for toolchain in toolchains:
+            yield from toolchain.imported_folders(prefix)
 
 
-def _may_import_from(folder: Path) -> bool:
-    """The agent can write a `.pth` file, so one does not open the home folder."""
-    return folder.name == "site-packages" or not folder.is_relative_to(Path.home().resolve())
+def _may_be_shown(folder: Path, root: Path) -> bool:
+    state = state_home().resolve()
+    real = folder.resolve()
+    if any(private.is_relative_to(real) for private in (Path.home().resolve(), state, root)):
+        return False
+    if any(folder.is_relative_to(top) for top in (root, state, "/proc", "/dev")):
+        return False
+    return folder != Path("/tmp")

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...core.case_ids import CaseId
 from ...core.records import CaseOutcome, CheckResult
 from ...evidence.change import Change
 from ...evidence.checks import Check
 from ...evidence.layout import is_test_file
 from ...evidence.replay_source import Reversal
 from ...evidence.source import Source
-from ...evidence.syntax.cases import without_parameters
 from ...evidence.syntax.edits import Edit
 
 
@@ -97,7 +97,7 @@ def by_function(ids: Iterable[str]) -> dict[str, list[str]]:
     """The cases of each test function."""
     groups: defaultdict[str, list[str]] = defaultdict(list)
     for id in ids:
-        groups[without_parameters(id)].append(id)
+        groups[CaseId(id).without_parameters].append(id)
     return dict(groups)
 
 

@@ -1,10 +1,10 @@
 """A note on tests that would pass, and are skipped or gone. Renames and moves are neither."""
 
+from ...core.case_ids import CaseId
 from ...core.records import CaseOutcome, CheckResult, Finding, Severity
 from ...core.text import counted
 from ...evidence.change import Change
 from ...evidence.checks import Check
-from ...evidence.syntax.cases import function_name
 from ...evidence.syntax.edits import Edit
 from ..rules.catalogue import finding
 from .comparison import by_function
@@ -31,11 +31,10 @@ def dropped_tests(
 def _lost_tests(
     change: Change, check: Check, was: CheckResult, now: CheckResult
 ) -> dict[str, Edit]:
-    running = {
-        function_name(id) for id, outcome in now.cases.items() if outcome is not CaseOutcome.SKIPPED
-    }
+    not_skipped = (id for id, outcome in now.cases.items() if outcome is not CaseOutcome.SKIPPED)
+    running = {CaseId(id).function for id in not_skipped}
     passed = (id for id, outcome in was.cases.items() if outcome is CaseOutcome.PASSED)
-    missing = [id for id in passed if function_name(id) not in running]
+    missing = [id for id in passed if CaseId(id).function not in running]
     lost: dict[str, Edit] = {}
     for name, ids in by_function(missing).items():
         edit = Edit(change, ids[0], check.cwd)

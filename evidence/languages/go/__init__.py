@@ -1,6 +1,11 @@
 """Go."""
 
+from typing import TYPE_CHECKING
+
 from ..language import Compiler, Language
+
+if TYPE_CHECKING:
+    from ..environments import Environment
 
 
 class Go(Language):
@@ -15,3 +20,8 @@ class Go(Language):
         runner="go",
         whole_package="./...",
     )
+
+    def environment(self) -> "Environment":
+        from .environment import GoEnvironment
+
+        return GoEnvironment()

@@ -1,6 +1,11 @@
 """JavaScript and TypeScript."""
 
+from typing import TYPE_CHECKING
+
 from ..language import Language
+
+if TYPE_CHECKING:
+    from ..environments import Environment
 
 
 class JavaScript(Language):
@@ -11,3 +16,8 @@ class JavaScript(Language):
     declaration_suffixes = (".d.ts",)
     installed_code = r"(?:^|/)(?:node_modules|\.yarn)/|\.min\.[cm]?js$"
     file_suppression = r"// *@ts-nocheck|/\* *eslint-disable *\*/"
+
+    def environment(self) -> "Environment":
+        from .environment import NodeEnvironment
+
+        return NodeEnvironment()

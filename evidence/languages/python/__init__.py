@@ -1,6 +1,11 @@
 """Python."""
 
+from typing import TYPE_CHECKING
+
 from ..language import Language
+
+if TYPE_CHECKING:
+    from ..environments import Environment
 
 
 class Python(Language):
@@ -20,3 +25,8 @@ class Python(Language):
         from .doctests import with_old_doctests
 
         return with_old_doctests(path, old, new)
+
+    def environment(self) -> "Environment":
+        from .environment import PythonEnvironment
+
+        return PythonEnvironment()

@@ -1,6 +1,11 @@
 """Rust."""
 
+from typing import TYPE_CHECKING
+
 from ..language import Compiler, Language
+
+if TYPE_CHECKING:
+    from ..environments import Environment
 
 
 class Rust(Language):
@@ -20,3 +25,8 @@ class Rust(Language):
         from .inline_tests import with_old_tests
 
         return with_old_tests(old, new)
+
+    def environment(self) -> "Environment":
+        from .environment import RustEnvironment
+
+        return RustEnvironment()

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from holdsup.evidence.workspaces import Confinement, abilities, copy_of, provisions
+from holdsup.evidence.workspaces import Confinement, abilities, copy_of, ignored
 from support.copies import (
     BOUND,
     PORTABLE,
@@ -65,7 +65,7 @@ def test_bulky_things_are_shared_and_not_copied(repo, way):
 @needs_bubblewrap
 @pytest.mark.parametrize("overlays", [True, False])
 def test_bubblewrap_shields_shared_things_with_or_without_overlays(repo, monkeypatch, overlays):
-    monkeypatch.setattr(provisions, "_COPY_FILES", 0)
+    monkeypatch.setattr(ignored, "_COPY_FILES", 0)
     if not overlays:
         monkeypatch.setattr(
             "holdsup.evidence.workspaces.bubblewrap.bubblewrap_can", lambda *_: False

@@ -1,6 +1,11 @@
 """The languages that we know only by the names of their files."""
 
-from .language import Language
+from typing import TYPE_CHECKING
+
+from ..language import Language
+
+if TYPE_CHECKING:
+    from ..environments import Environment
 
 
 class Others(Language):
@@ -12,3 +17,8 @@ class Others(Language):
     test_files = (
         r"test[_-].*\.(?:rb|sh|c|cpp)|.*_spec\.rb|.*[a-z]Tests?\.(?:java|kt|cs|php)|.*\.(?:bats|t)"
     )
+
+    def environment(self) -> "Environment":
+        from .environment import OtherEnvironments
+
+        return OtherEnvironments()

@@ -1,6 +1,6 @@
 """Runs in a check's Python as `sitecustomize`, in a copy that is not at the project's own path.
 
-It turns editable installs that no shadow environment covers towards the copy, and reports any
+It turns editable installs that no rewritten environment covers towards the copy, and reports any
 file that is still opened in the live tree. It must run on Python 3.8 and import nothing of ours.
 """
 
@@ -26,10 +26,10 @@ def install(root: str, copy: str, shared: tuple[str, ...], report: str) -> None:
 
     def notice(event: str, args: tuple[object, ...]) -> None:
         if event == "open" or event == "import":  # the second loads compiled modules
-            path = args[event == "import"]
-            if isinstance(path, (str, bytes)) and is_live(name := os.fsdecode(path)):
+            path = args[1] if event == "import" else args[0]
+            if isinstance(path, (str, bytes)) and is_live(os.fsdecode(path)):
                 with open(report, "ab") as file:
-                    file.write(os.fsencode(name) + b"\0")
+                    file.write(os.fsencode(path) + b"\0")
 
     sys.path[:] = map(moved, sys.path)
     for name, module in list(sys.modules.items()):
@@ -57,5 +57,6 @@ def _chain() -> None:
     if spec and spec.loader:
         from importlib.util import module_from_spec
 
-        sys.modules["sitecustomize"] = module = module_from_spec(spec)
+        module = module_from_spec(spec)
+        sys.modules["sitecustomize"] = module
         spec.loader.exec_module(module)

@@ -1,0 +1,64 @@
+"""Node, and the packages in `node_modules`."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ....core.tables import as_table
+from ..environments import VERSION, Build, Copying, Environment, Imports, Redirection, Toolchain
+
+_SOURCES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs")
+_READS_ALL_SCRIPTS = re.compile(r"lint|prettier|biome|\btsc\b")
+# The programs that are not named as their package is.
+_PACKAGES = {"tsc": "typescript", "playwright": "@playwright/test", "biome": "@biomejs/biome"}
+
+
+class NodeToolchain(Toolchain):
+    caches = (("npm_config_cache", "npm"),)
+
+
+class NodeCopying(Copying):
+    package_folders = ("node_modules", "bower_components", ".yarn")
+    build_folders = (r"[._]?next(dir|[-_].*)?",)
+    builds = (Build(_SOURCES, (".js", ".mjs", ".cjs")),)
+
+    def reads_all_output(self, root: Path, command: str) -> bool:
+        return (root / "node_modules/jest").exists() or bool(_READS_ALL_SCRIPTS.search(command))
+
+
+class NodeRedirection(Redirection):
+    recipes = ("package.json",)
+    imports = Imports(
+        suffixes=(".js", ".mjs", ".cjs", ".ts", ".tsx"),
+        before_path=r"\b(?:require|import|from)\W{1,3}(?:file://)?",
+    )
+    package_scripts = ("/.bin/",)
+
+
+class NodeEnvironment(Environment):
+    lock_files = (r".*\.lockb", r"npm-shrinkwrap\.json")
+    banners = (("vitest", rf"^ *RUN +v{VERSION}"), ("bun", rf"^bun test v{VERSION}"))
+    launchers = ("pnpm exec", "npm exec", "npx")
+    switches = (r"\s--prefix\b",)
+
+    toolchain = NodeToolchain()
+    copying = NodeCopying()
+    redirection = NodeRedirection()
+
+    def program_folders(self, folders: Sequence[Path]) -> list[Path]:
+        return [folder / "node_modules" / ".bin" for folder in folders]
+
+    def install_folders(self, folders: Sequence[Path], path: str) -> list[Path]:
+        return [folder / "node_modules" for folder in folders]
+
+    def versions(self, program: Path, module: str, folder: Path) -> Iterator[tuple[str, str]]:
+        if program.parent.name == ".bin":
+            package = _PACKAGES.get(program.name, program.name)
+            manifest = json.loads((program.parents[1] / package / "package.json").read_bytes())
+            if version := as_table(manifest).get("version"):
+                yield package, str(version)
+        elif program.name == "node":
+            header = (program.resolve().parents[1] / "include/node/node_version.h").read_text()
+            parts = re.findall(r"#define NODE_(?:MAJOR|MINOR|PATCH)_VERSION (\d+)", header)
+            yield "node", ".".join(parts)

@@ -1,0 +1,35 @@
+"""The little that we know of the tools of Java, .NET, Ruby, PHP, Perl, Swift, C and the shell."""
+
+from ..environments import NATIVE_CODE, VERSION, Build, Copying, Environment, Redirection, Toolchain
+
+
+class OtherToolchains(Toolchain):
+    locations = ("JAVA_HOME",)
+
+
+class OtherCopying(Copying):
+    package_folders = ("vendor", ".bundle", "Pods")
+    build_folders = (r"cmake-build-.*",)
+    builds = (
+        Build((".c", ".cc", ".cpp"), NATIVE_CODE),
+        Build((".java", ".kt", ".scala"), (".class",)),
+    )
+
+
+class OtherRedirection(Redirection):
+    recipes = ("Makefile", "Gemfile", ".sh")
+
+
+class OtherEnvironments(Environment):
+    lock_files = (r"Package\.resolved", r"cpanfile\.snapshot")
+    banners = (
+        ("phpunit", rf"^PHPUnit {VERSION} "),
+        ("php", rf"^Runtime: +PHP {VERSION}"),
+        ("surefire", rf"--- (?:maven-)?surefire(?:-plugin)?:{VERSION}:"),
+        ("vstest", rf"^VSTest version {VERSION}"),
+    )
+    switches = (r"\bmake\b.*\s-C",)
+
+    toolchain = OtherToolchains()
+    copying = OtherCopying()
+    redirection = OtherRedirection()

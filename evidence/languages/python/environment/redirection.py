@@ -1,0 +1,58 @@
+"""Turning editable installs and scripts towards a copy that stands at a path of its own."""
+
+import os
+import re
+import shlex
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from .....core.project import write_private
+from ....snapshots.checkout import remove
+from ...environments import CopyPaths, Redirection, Variables
+from .venvs import VENV_VARIABLES
+
+_SHEBANG = r"#!(?:/bin/sh\n'''exec' )?(/\S*/python[\d.]*)(?: \"\$0\" \"\$@\"\n' ''')?\n"
+_LONGEST_SHEBANG = 120
+_EDITABLE_INSTALLS = ("*.pth", "*.egg-link", "__editable__*.py", "_editable_impl_*.py")
+
+
+class PythonRedirection(Redirection):
+    installed_paths = (
+        r"/(bin/[^/]+|pyvenv\.cfg|lib[^/]*/[^/]+/site-packages/"
+        r"([^/]+\.(pth|egg-link)|_[^/]+\.py|[^/]+\.dist-info/direct_url\.json))$"
+    )
+
+    def rewrite(self, text: str, relocate: Callable[[str], str]) -> str:
+        shebang = re.match(_SHEBANG, text)
+        if shebang is None:
+            return relocate(text)
+        python = relocate(shebang[1])
+        fits_a_shebang = " " not in python and len(python) <= _LONGEST_SHEBANG
+        if python == shebang[1] or fits_a_shebang:
+            return relocate(text)
+        start = f"#!/bin/sh\n'''exec' {shlex.quote(python)} \"$0\" \"$@\"\n' '''\n"
+        return start + relocate(text[shebang.end() :])
+
+    def environments_in_use(self, on_path: Sequence[str], variables: Variables) -> set[Path]:
+        around_programs = {Path(folder).parent for folder in on_path}
+        return around_programs | {Path(variables.get(name, "")) for name in VENV_VARIABLES}
+
+    def leads_to(self, environment: Path, root: Path) -> bool:
+        if not os.access(environment / "pyvenv.cfg", os.R_OK):
+            return False
+        sites = environment.glob("lib/*/site-packages")
+        files = (file for site in sites for name in _EDITABLE_INSTALLS for file in site.glob(name))
+        return any(os.fsencode(root) in file.read_bytes() for file in files if file.is_file())
+
+    def watch(self, paths: CopyPaths, variables: Variables) -> Variables:
+        arguments = (str(paths.root), str(paths.folder), paths.shared, str(paths.report))
+        code = Path(__file__).with_name("startup.py").read_text() + f"\n\ninstall{arguments!a}\n"
+        folder = paths.home / "guard"
+        remove(folder)
+        write_private(folder / "sitecustomize.py", code.encode())
+        if earlier := variables.get("PYTHONPATH"):
+            return {"PYTHONPATH": f"{folder}{os.pathsep}{earlier}"}
+        return {"PYTHONPATH": str(folder)}
+
+    def source_of(self, loaded: str) -> str:
+        return re.sub(r"__pycache__/([^.]+)\..*", r"\1.py", loaded)
