@@ -4,6 +4,7 @@ A verb is a module with `configure(parser)` and `run(args) -> int`. One that tak
 `--` gives `command` a default.
 """
 
+import io
 import os
 import signal
 import sys
@@ -19,6 +20,8 @@ OWN_FAULT = 3
 
 
 def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
+        sys.stdout.reconfigure(errors="replace")  # agents' text need not fit the locale
     try:
         code = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

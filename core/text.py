@@ -1,6 +1,6 @@
 """Bytes as people hand them over, turned into text that is safe to show."""
 
-import codecs
+import json
 import re
 import sys
 import zlib
@@ -21,20 +21,12 @@ _LISTING_WIDTH = 100
 
 
 def sniff_encoding(head: bytes) -> str:
-    """Name the codec for a file that starts with these bytes."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    sample = head[:200]
-    for codec, high_bytes in (("utf-16-le", sample[1::2]), ("utf-16-be", sample[::2])):
-        if len(sample) >= 4 and high_bytes.count(0) > 0.6 * len(high_bytes):
-            return codec
-    return "utf-8-sig"
+    """Name the codec for a file that starts with these bytes: UTF-8, UTF-16 or UTF-32."""
+    return json.detect_encoding(head)
 
 
 def decode(data: bytes) -> str:
-    """Decode UTF-8 or UTF-16, with or without a BOM, and make every line end in `\\n`."""
+    """Decode a file's bytes, replacing invalid ones, and make every line end in `\\n`."""
     text = data.decode(sniff_encoding(data), errors="replace")
     # Text that passed through Windows twice ends its lines with CR CR LF.
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
@@ -55,14 +47,17 @@ def one_line(text: str, width: int = 200) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    ending = "" if number == 1 else "s"
+    return f"{number:,} {noun}{ending}"
 
 
 def listing(names: Sequence[str], most: int = 3) -> str:
     while most > 1 and sum(map(len, names[:most])) > _LISTING_WIDTH:
         most -= 1
     shown = ", ".join(one_line(name, 100) for name in names[:most])
-    return f"{shown} and {len(names) - most:,} more" if names[most:] else shown
+    if len(names) <= most:
+        return shown
+    return f"{shown} and {len(names) - most:,} more"
 
 
 def read_text(path: str | Path, what: str, limit: int = MAX_MESSAGE_BYTES) -> str:

@@ -1,9 +1,11 @@
 import gzip
+import os
 
 import pytest
 
 from holdsup.core.errors import HoldsupError
 from holdsup.core.text import counted, one_line, printable, read_text
+from support.repos import holdsup
 
 TEXT = "Café: all 12 tests pass ✔\nDone.\n"
 
@@ -13,12 +15,12 @@ TEXT = "Café: all 12 tests pass ✔\nDone.\n"
     [
         *(
             TEXT.encode(codec)
-            for codec in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+            for codec in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le")
         ),
         *(TEXT.replace("\n", end).encode() for end in ("\r\n", "\r", "\r\r\n")),
         gzip.compress(TEXT.encode("utf-16"), mtime=0),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, data):
     (tmp_path / "message").write_bytes(data)
@@ -57,3 +59,9 @@ def test_one_line_is_cut_to_its_width():
 
 def test_counted_nouns_agree_with_their_number():
     assert (counted(1, "test"), counted(1200, "test")) == ("1 test", "1,200 tests")
+
+
+def test_text_that_the_locale_cannot_show_is_no_fault():
+    ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    done = holdsup("claims", input="Café: done. The café tests pass.", env=ascii_only)
+    assert (done.returncode, done.stderr) == (0, "") and "caf?" in done.stdout
