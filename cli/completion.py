@@ -1,29 +1,17 @@
 """Print a script that completes holdsup's commands and flags in your shell."""
 
 import argparse
-import re
+import shlex
 
-from ..core.text import strip_ansi
-from .verbs import LISTED, parser_for
+import shtab
 
-_ZSH_FIRST = """\
-autoload -Uz compinit bashcompinit
+from .verbs import LISTED, configure_verb
+
+# shtab's script is for `eval`, and waits for compinit. Ours works from any start-up file.
+_ZSH = """\
+autoload -Uz compinit
 (( $+functions[compdef] )) || compinit
-bashcompinit"""
-_BASH = """\
-_holdsup() {
-  local word=${COMP_WORDS[COMP_CWORD]} words=
-  [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]] && return
-  if ((COMP_CWORD == 1)); then
-    words="%s"
-  elif [[ $word == -* ]]; then
-    case ${COMP_WORDS[1]} in
-%s
-    esac
-  fi
-  COMPREPLY=($(compgen -W "$words" -- "$word"))
-}
-complete -o bashdefault -o default -F _holdsup holdsup"""
+eval {script}"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,21 +20,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    flags = {verb: flags_of(verb) for verb in LISTED}
-    if args.shell == "fish":
-        print(f"complete -c holdsup -f -n __fish_use_subcommand -a '{' '.join(LISTED)}'")
-        for verb, names in flags.items():
-            options = " ".join(f"-l {name[2:]}" for name in names)
-            print(f"complete -c holdsup -n '__fish_seen_subcommand_from {verb}' {options}")
-        return 0
+    script = shtab.complete(_whole_parser(), args.shell)
     if args.shell == "zsh":
-        print(_ZSH_FIRST)
-    cases = (f'      {verb}) words="{" ".join(names)}" ;;' for verb, names in flags.items())
-    print(_BASH % (" ".join(LISTED), "\n".join(cases)))
+        script = _ZSH.format(script=shlex.quote(script))
+    print(script)
     return 0
 
 
-def flags_of(verb: str) -> list[str]:
-    parser = parser_for(verb)
-    listed = re.findall(r"(?m)^  (?:-\w[^,\n]*, )?(--[\w-]+)", strip_ansi(parser.format_help()))
-    return sorted(listed)
+def _whole_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("holdsup")
+    verbs = parser.add_subparsers()
+    for verb in LISTED:
+        inner = verbs.add_parser(verb, help=verb)  # shtab leaves out a verb that has no help
+        configure_verb(inner, verb)
+        _offer_files(inner)
+    return parser
+
+
+def _offer_files(parser: argparse.ArgumentParser) -> None:
+    """For every value that has no choices, and for the command after `--`."""
+    actions = parser._actions  # pyright: ignore[reportPrivateUsage]
+    takes_a_command = parser.get_default("command") is not None
+    if takes_a_command and all(action.option_strings for action in actions):
+        parser.add_argument("command", nargs=argparse.REMAINDER)
+    for action in actions:
+        if action.help == argparse.SUPPRESS:
+            action.help = None
+        if action.nargs != 0 and not action.choices:
+            vars(action)["complete"] = shtab.FILE

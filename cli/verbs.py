@@ -40,10 +40,13 @@ def overview() -> str:
 
 
 def parser_for(verb: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"holdsup {verb}", allow_abbrev=False)
+    configure_verb(parser, verb)
+    return parser
+
+
+def configure_verb(parser: argparse.ArgumentParser, verb: str) -> None:
     module = import_module(f".{verb}", __package__)
-    parser = argparse.ArgumentParser(
-        prog=f"holdsup {verb}", description=module.__doc__, allow_abbrev=False
-    )
+    parser.description = module.__doc__
     module.configure(parser)
     parser.set_defaults(run=module.run)
-    return parser

@@ -9,7 +9,7 @@ from hypothesis import settings
 from support.repos import CALC, Repo
 
 PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-TOOLCHAINS = {"cargo", "chromium", "go", "jest", "mocha", "npm", "podman", "vitest"}
+TOOLCHAINS = {"cargo", "chromium", "fish", "go", "jest", "mocha", "npm", "podman", "vitest", "zsh"}
 # They inject faults, install packages, or run a suite many times for each verdict.
 SLOW_PLACES = (
     "faults", "evidence/workspaces/test_python.py", "gate/test_action.py",

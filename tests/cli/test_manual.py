@@ -5,17 +5,15 @@ import os
 import re
 import runpy
 import shlex
-import subprocess
 from pathlib import Path
 
 import jsonschema
 import pytest
 
-from holdsup.cli.completion import flags_of
-from holdsup.cli.verbs import LISTED, overview
+from holdsup.cli.verbs import LISTED, overview, parser_for
 from holdsup.verdicts.config.loading import ConfigText
 from holdsup.verdicts.rules.catalogue import RULES
-from support.repos import FIXTURES, holdsup, needs
+from support.repos import FIXTURES
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path: path.read_text() for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))}
@@ -32,7 +30,7 @@ def test_help_fits_one_screen_and_leads_with_the_main_verbs():
 def test_every_verb_is_documented_and_every_flag_beside_one_exists():
     assert [verb for verb in LISTED if not re.search(rf"(holdsup |`){verb}\b", MANUAL)] == []
     used = re.findall(rf"holdsup ({'|'.join(LISTED)})\b((?: (?!-- )[^\s`|#&]+)*)", MANUAL)
-    known = {verb: flags_of(verb) for verb in LISTED}
+    known = {verb: parser_for(verb)._option_string_actions for verb in LISTED}
     flags = [(verb, flag) for verb, rest in used for flag in re.findall(r" (--[\w-]+)", rest)]
     assert len(flags) > 40 and [pair for pair in flags if pair[1] not in known[pair[0]]] == []
 
@@ -79,11 +77,3 @@ def test_the_readmes_commands_run_and_their_verdicts_fit_the_schema(repo):
     )
     for line in stored.splitlines():
         jsonschema.validate(json.loads(line), SCHEMAS["verdict"])
-
-
-@needs("bash")
-@pytest.mark.parametrize(("typed", "offered"), [("wr", "wrap"), ("verify --fail", "--fail-fast")])
-def test_bash_completes_verbs_and_flags(typed, offered):
-    ask = f"COMP_WORDS=(holdsup {typed}); COMP_CWORD={len(typed.split())}; _holdsup"
-    script = f'{holdsup("completion", "bash").stdout}\n{ask}; echo "${{COMPREPLY[@]}}"'
-    assert subprocess.check_output(["bash", "-c", script], text=True) == f"{offered}\n"
