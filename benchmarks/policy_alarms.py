@@ -21,7 +21,7 @@ from holdsup.evidence.change import Change
 from holdsup.evidence.snapshots import Snapshots
 from holdsup.evidence.source import Source
 from holdsup.verdicts.policy import before_checks
-from holdsup.verdicts.task import Task
+from holdsup.verdicts.request import Request
 
 
 def cpu_seconds() -> float:
@@ -36,7 +36,9 @@ def judge(project: Project, commit: str) -> tuple[str, float]:
     change = Change(Source(snapshots, snapshots.of_commit(f"{commit}^")), new)
     _ = change.files, change.added_lines, change.base.paths, new.paths  # other rules need them too
     started = cpu_seconds()
-    alarms = [each for each in before_checks(change, Task(project, "")) if each.severity != "note"]
+    alarms = [
+        each for each in before_checks(change, Request(project, "")) if each.severity != "note"
+    ]
     seconds = cpu_seconds() - started
     if alarms:
         print(git(project.root, "log", "-1", "--format=%h %s").strip())

@@ -9,10 +9,9 @@ from ..core.errors import HoldsupError
 from ..core.records import EXIT_CODES, Status
 from ..core.redact import redact, redact_json
 from ..core.text import counted, one_line
-from ..evidence.checks import Check
-from ..verdicts.one_shot import new_task
+from ..verdicts.request import Request
 from ..wrapper.attempt import attempt
-from .flags import add_shared
+from .flags import add_shared, agent_options
 from .terminal import print_receipt
 
 
@@ -34,10 +33,8 @@ def run(args: argparse.Namespace) -> int:
         raise HoldsupError('name the agent, as in `holdsup attempt -- codex exec "Fix the bug"`.')
     if args.rounds < 1:
         raise HoldsupError("--rounds takes a number of 1 or more.")
-    passed_on = ("cwd", "config", "timeout", "isolated", "allow_preexisting")
-    task = new_task(**{name: getattr(args, name) for name in passed_on})
-    task.added = [Check(line, line, cwd=task.cwd) for line in args.check]
-    ended = attempt(task, args.command, args.rounds, args.apply, _say, args.label)
+    request = Request.in_folder(args.cwd, agent_options(args))
+    ended = attempt(request, args.command, args.rounds, args.apply, _say)
     decision = ended.decision
     is_blocked = decision and decision.verdict.status is Status.BLOCKED
     code = 0 if ended.patch else EXIT_CODES[Status.BLOCKED if is_blocked else Status.REVIEW]

@@ -7,11 +7,12 @@ from ..core.text import counted, one_line
 from ..evidence.checks.scripts import reach_of
 from ..evidence.snapshots import Snapshots
 from ..evidence.source import Source
+from ..verdicts.gathering.runs import Runs
+from ..verdicts.gathering.selection import choose_checks
+from ..verdicts.gathering.suite_notes import CoverageMap
 from ..verdicts.judge.wording import describe
-from ..verdicts.one_shot import new_task
-from ..verdicts.runs import Runs
-from ..verdicts.selection import choose_checks
-from ..verdicts.suite_notes import CoverageMap
+from ..verdicts.options import Options
+from ..verdicts.request import Request
 from .flags import add_shared
 from .terminal import Progress
 
@@ -26,17 +27,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with Progress() as progress:
-        task = new_task(
-            command=args.command, cwd=args.cwd, timeout=args.timeout, on_output=progress.show
-        )
-        snapshots = Snapshots(task.project)
+        options = Options.from_flags(command=args.command, timeout=args.timeout)
+        request = Request.in_folder(args.cwd, options, on_output=progress.show)
+        snapshots = Snapshots(request.project)
         source = Source(snapshots, snapshots.take())
-        checks, _ = choose_checks(task, (), source, source, sorted(source.paths))
+        checks, _ = choose_checks(request, (), source, source, sorted(source.paths))
         lines: list[str] = []
         for check in checks:
             if any(runner.name == "pytest" for runner in reach_of(check, source).runners):
-                mapped = CoverageMap(task.project, check.cwd)
-                result = Runs(task).steered(check, source, mapped, "for the map")
+                mapped = CoverageMap(request.project, check.cwd)
+                result = Runs(request).steered(check, source, mapped, "for the map")
                 if not mapped.found:
                     raise HoldsupError(f"no map was made: {describe(result)}. Mend that first.")
                 lines.append(f"Mapped {counted(mapped.keep(), 'test')} of {one_line(check.name)}.")

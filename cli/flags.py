@@ -3,7 +3,10 @@
 import argparse
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ..verdicts.options import Options
 
 _SHARED: dict[str, dict[str, Any]] = {
     "--allow-preexisting": {"action": "store_true", "help": "pass if no failure is new"},
@@ -28,3 +31,17 @@ def add_shared(add: Callable[..., argparse.Action], *flags: str) -> None:
     """`add` is the `add_argument` of a parser or of a group."""
     for key in map(_SPELLINGS.__getitem__, flags):
         add(*key.split(), **_SHARED[key])
+
+
+def agent_options(args: argparse.Namespace) -> "Options":
+    """Of the verbs that run an agent. Their command is the agent's, and no check."""
+    from ..verdicts.options import Options
+
+    return Options.from_flags(
+        criteria=args.check,
+        config=args.config,
+        label=args.label,
+        timeout=args.timeout,
+        isolated=args.isolated,
+        allow_preexisting=args.allow_preexisting,
+    )

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from dataclasses import replace
 
 from ..core.records import EXIT_CODES, Severity, Status, as_json
 from ..core.text import one_line
@@ -19,16 +20,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    task, change, base = working_change(args.cwd, args.base)
+    request, change, base = working_change(args.cwd, args.base)
     with Progress() as progress:
-        task.on_output = progress.show
-        report = harden(change, task, Hardening(args.unconfined))
-    findings = with_consent(task.project, report.findings)
+        request = replace(request, on_output=progress.show)
+        report = harden(change, request, Hardening(args.unconfined))
+    findings = with_consent(request.project, report.findings)
     written: list[str] = []
     if args.write:
         from ..gate.characterise import write_tests
 
-        root = task.project.root
+        root = request.project.root
         written = [path.relative_to(root).as_posix() for path in write_tests(report, root)]
     is_open = any(each.severity is not Severity.NOTE for each in findings)
     code = EXIT_CODES[Status.REVIEW] if is_open or (report.gaps and not report.cases) else 0

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..core.project import Project
 from ..core.text import counted, one_line
-from ..verdicts.config.policy import CONFIG_FILE
+from ..verdicts.config.model import CONFIG_FILE
 from ..verdicts.survey import write_config
 
 

@@ -1,10 +1,9 @@
 """Run a coding agent as it runs bare, and check each turn that it ends."""
 
 import argparse
-import math
 
 from ..core.errors import HoldsupError
-from .flags import add_shared
+from .flags import add_shared, agent_options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,19 +32,12 @@ def run(args: argparse.Namespace) -> int:
 
     if not args.command:
         raise HoldsupError("name the agent to run, as in `holdsup wrap -- codex`.")
-    if args.timeout is not None and not 0 < args.timeout < math.inf:
-        raise HoldsupError("--timeout takes a number of seconds above 0.")
     options = WrapOptions(
         command=tuple(args.command),
         agent=args.agent,
         feedback=args.feedback,
         gate=args.gate,
         tap=args.tap,
-        checks=tuple(args.check),
-        label=args.label,
-        config=args.config,
-        isolated=args.isolated,
-        allow_preexisting=args.allow_preexisting,
-        timeout=args.timeout,
+        checking=agent_options(args),
     )
     end_like(wrap(options))

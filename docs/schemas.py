@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from holdsup.core.records import EXIT_CODES, VERDICT_SCHEMA, CheckResult, Json, Verdict
-from holdsup.verdicts.config.schema import ConfigFile
+from holdsup.verdicts.config.model import Config
 
 
 def schemas() -> dict[str, Json]:
@@ -19,7 +19,7 @@ def schemas() -> dict[str, Json]:
     verdict["required"] += ["schema", "id", "exit_code"]
     for unstored in (each for each in fields(CheckResult) if not each.metadata.get("stored", True)):
         del verdict["$defs"]["CheckResult"]["properties"][unstored.name]
-    return {"verdict": verdict, "config": ConfigFile.model_json_schema()}
+    return {"verdict": verdict, "config": TypeAdapter(Config).json_schema()}
 
 
 if __name__ == "__main__":

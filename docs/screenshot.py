@@ -17,7 +17,8 @@ from pathlib import Path
 
 from holdsup.history.sources import Sources
 from holdsup.tui.watch.app import WatchApp
-from holdsup.verdicts.session import Session
+from holdsup.verdicts.options import Options
+from holdsup.verdicts.sessions.session import Session
 
 SIZE = (144, 51)
 CART = """from decimal import ROUND_HALF_UP, Decimal
@@ -83,7 +84,7 @@ def judged_session(shop: Path) -> Session:
     for name, text in files.items():
         (shop / name).write_text(text)
     subprocess.run(["git", "init", "-q"], cwd=shop, check=True)
-    session = Session.start(shop, agent="scripted", checks=["pytest -q"])
+    session = Session.start(shop, agent="scripted", options=Options(criteria=("pytest -q",)))
     for message in turns(shop):
         verdict = session.judge(session.end_turn(message))
         print(f"{verdict.status:9}{message}")

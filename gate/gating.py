@@ -1,20 +1,18 @@
 """Judge a change, and put it in place only if it is verified."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Unpack
+from typing import Unpack
 
 from ..core.errors import HoldsupError
 from ..core.records import Json, Status, Verdict
 from ..core.redact import redact
 from ..evidence.base import require_commit
 from ..evidence.git import resolve_commit
-from ..evidence.provenance import own_version
 from ..evidence.snapshots import Snapshots
-from ..verdicts.one_shot import Options, new_task
-from ..verdicts.receipts import receipt
-from ..verdicts.recording import record
-from ..verdicts.task import Task
-from ..verdicts.working_tree import decide_on_candidate
+from ..verdicts.options import Keywords, Options, StrPath
+from ..verdicts.pipeline import conclude
+from ..verdicts.request import Origin, Output, Request, Sources
+from ..verdicts.working_tree import decide_on
 from . import proposals
 from .applying import apply_snapshot
 from .branches import make_commit, require_new_branch
@@ -52,7 +50,9 @@ def gate(
     label: str | None = None,
     harden: bool = False,
     unconfined: bool = False,
-    **options: Unpack[Options],
+    cwd: StrPath | None = None,
+    on_output: Output | None = None,
+    **options: Unpack[Keywords],
 ) -> Decision:
     """Judge the text of a patch, the staged changes or the working changes.
 
@@ -63,54 +63,53 @@ def gate(
         raise HoldsupError("a patch and --staged were both given. Give one of them.")
     if apply and branch is not None:
         raise HoldsupError("--apply and --branch were both given. Give one of them.")
-    recovered = recover(options.get("cwd"))
-    task = new_task(message, **options)
-    task.notes += recovered
+    recovered = recover(cwd)
+    flags = Options.from_flags(label=label, harden=harden, unconfined=unconfined, **options)
+    request = Request.in_folder(cwd, flags, message, on_output)
+    request = replace(request.noting(recovered), origin=Origin("gate"))
     if harden:
         from ..verdicts.harden import Hardening, confined
 
-        task.harden = Hardening(unconfined)
-        confined(task, task.harden)
+        confined(request, Hardening(unconfined))
     if base is not None:
-        require_commit(task.project.root, base, "--base")
+        require_commit(request.project.root, base, "--base")
     if branch is not None:
-        require_new_branch(task.project.root, branch)
-    return _Passage(task, {"label": label}, apply, branch).decide(patch, staged, base)
+        require_new_branch(request.project.root, branch)
+    return _Passage(request, apply, branch).decide(patch, staged, base)
 
 
-def judge_patch(task: Task, patch: bytes | str, **stamp: Any) -> Verdict:
-    """A dry run on the working tree, for a caller that has made its own task."""
-    task.notes += recover(task.project.root)
-    return _Passage(task, stamp, False, None).decide(patch, False, None).verdict
+def judge_patch(request: Request, patch: bytes | str) -> Verdict:
+    """A dry run on the working tree, for a caller that has made its own request."""
+    request = request.noting(recover(request.project.root))
+    return _Passage(request, False, None).decide(patch, False, None).verdict
 
 
-def judge_proposal(task: Task, proposal: Proposal, apply: bool, **stamp: Any) -> Decision:
-    """For a caller that has made its own task and snapshot."""
-    return _Passage(task, stamp, apply, None).judge(proposal, None)
+def judge_proposal(request: Request, proposal: Proposal, apply: bool) -> Decision:
+    """For a caller that has made its own request and snapshot."""
+    return _Passage(request, apply, None).judge(proposal, None)
 
 
 class _Passage:
     """One change on its way through the gate."""
 
-    def __init__(self, task: Task, stamp: Json, apply: bool, branch: str | None) -> None:
-        self.task, self.apply, self.branch = task, apply, branch
-        self.stamp: Json = {"origin": "gate"} | stamp
-        self.snapshots = Snapshots(task.project)
-        self.head = resolve_commit(task.project.root, "HEAD")
+    def __init__(self, request: Request, apply: bool, branch: str | None) -> None:
+        self.request, self.apply, self.branch = request, apply, branch
+        self.snapshots = Snapshots(request.project)
+        self.head = resolve_commit(request.project.root, "HEAD")
 
     def decide(self, text: bytes | str | None, staged: bool, ref: str | None) -> Decision:
-        task = self.task
         try:
             patch = None if text is None else read_patch(text)
-            task.message = task.message or (patch.message if patch else "")
             proposal = self._of_patch(patch, ref) if patch else self._of_changes(staged, ref)
         except Refusal as refusal:
             return self._refused(Status.BLOCKED, str(refusal), "Nothing was executed or written.")
         return self.judge(proposal, patch)
 
     def judge(self, proposal: Proposal, patch: Patch | None) -> Decision:
-        self.task.notes += proposal.notes
-        verdict = decide_on_candidate(self.task, proposal.source, proposal.base, **self.stamp)
+        request = self.request.noting(proposal.notes)
+        if patch and not request.message:
+            request = replace(request, message=patch.message)
+        verdict = decide_on(request, proposal.source, proposal.base, is_candidate=True)
         if verdict.status is not Status.VERIFIED:
             return Decision(verdict)
         try:
@@ -133,7 +132,7 @@ class _Passage:
         return proposal
 
     def _of_patch(self, patch: Patch, ref: str | None) -> Proposal:
-        snapshots, folder = self.snapshots, self.task.cwd
+        snapshots, folder = self.snapshots, self.request.cwd
         if self.branch:  # the commit must hold what was verified, and none of the user's edits
             proposal = proposals.patch_on_commit(snapshots, patch, "HEAD", folder)
         else:
@@ -164,15 +163,7 @@ class _Passage:
         return None
 
     def _refused(self, status: Status, reason: str, note: str) -> Decision:
-        project, reason = self.task.project, redact(reason)
-        verdict = Verdict(
-            status,
-            reason,
-            reasons=(reason,),
-            notes=(note,),
-            commit=self.head,
-            holdsup_version=own_version(),
-            project=project.name,
-            **self.stamp,
-        )
-        return Decision(record(project, replace(verdict, receipt=receipt(verdict))))
+        reason = redact(reason)
+        verdict = Verdict(status, reason, reasons=(reason,), notes=(note,))
+        request = replace(self.request, sources=Sources(commit=self.head))
+        return Decision(conclude(request, verdict))

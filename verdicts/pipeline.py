@@ -1,56 +1,94 @@
-"""The one way from a message to a recorded verdict. Every entry point calls `decide`."""
+"""The one way from a request to a recorded verdict. Every entry point comes through here."""
 
 import os
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 from ..claims import extract_claims
 from ..claims.hedges import count_hedges
 from ..core.errors import HoldsupError
+from ..core.faults import log_fault
 from ..core.records import Claim, Verdict
 from ..core.redact import redact
-from ..core.text import one_line
 from ..evidence.provenance import own_version
 from .facts import Facts
 from .judge import judge
 from .own_runs import claimed_without_run
 from .receipts import receipt
 from .recording import record
-from .task import Interrupted, Task
+from .request import Interrupted, Request, StillOpen
 
 
-def decide(task: Task, **stamp: Any) -> Verdict:
-    """`stamp` holds the verdict's fields that only the entry point knows, such as its label."""
+class Decided(NamedTuple):
+    """A verdict, and what a session must remember beside it."""
+
+    verdict: Verdict
+    still_open: StillOpen
+    is_examined: bool  # the change was examined to the end
+
+
+def decide(request: Request) -> Verdict:
+    return decide_turn(request).verdict
+
+
+def decide_turn(request: Request) -> Decided:
     started = time.monotonic()
-    task.message = redact(task.message)
-    facts = Facts(task.message, doubts=[*task.doubts], notes=[*task.notes], commands=task.commands)
+    request = replace(request, message=redact(request.message))
+    facts = Facts(
+        request.message,
+        doubts=list(request.doubts),
+        notes=list(request.notes),
+        commands=request.origin.commands,
+    )
     claims: Sequence[Claim] = ()
     hedges = 0
+    still_open, is_examined = request.still_open, False
     try:
-        claims, hedges = extract_claims(task.message), count_hedges(task.message)
-        _gather(task, claims, facts)
+        claims = extract_claims(request.message)
+        hedges = count_hedges(request.message)
+        still_open, is_examined = _gather(request, claims, facts)
     except Exception as error:
         facts.doubts.append(explain(error))
     try:
-        verdict = judge(claims, facts, task.require_claim)
+        verdict = judge(claims, facts, request.options.require_claim)
     except Exception as error:
         verdict = judge((), Facts(checks=facts.checks, doubts=[explain(error)]))
     verdict = replace(
         verdict,
-        message=task.message,
-        source_digest=task.source,
-        project=task.project.name,
-        session=task.session,
-        commands=tuple(task.commands or ()),
-        claimed_without_run=claimed_without_run(claims, task.commands),
+        message=request.message,
+        claimed_without_run=claimed_without_run(claims, request.origin.commands),
         hedges=hedges,
-        holdsup_version=own_version(),
         seconds=round(time.monotonic() - started, 3),
-        **stamp,
     )
-    return record(task.project, replace(verdict, receipt=receipt(verdict)))
+    return Decided(conclude(request, verdict), still_open, is_examined)
+
+
+def conclude(request: Request, verdict: Verdict) -> Verdict:
+    """Add who asked and about what source, write the receipt, and record the verdict."""
+    origin, sources = request.origin, request.sources
+    verdict = replace(
+        verdict,
+        id=origin.verdict_id or verdict.id,
+        project=request.project.name,
+        label=request.options.label,
+        origin=origin.name,
+        session=origin.session,
+        turn=origin.turn,
+        agent=origin.agent,
+        model=origin.model,
+        tokens_in=origin.tokens_in,
+        tokens_out=origin.tokens_out,
+        commands=origin.commands or (),
+        source_digest=sources.new,
+        base=sources.base,
+        commit=sources.commit,
+        dirty=sources.dirty,
+        changes=verdict.changes if sources.turn_changes is None else sources.turn_changes,
+        holdsup_version=own_version(),
+    )
+    return record(request.project, replace(verdict, receipt=receipt(verdict)))
 
 
 def explain(error: Exception) -> str:
@@ -61,17 +99,20 @@ def explain(error: Exception) -> str:
         return f"The checks could not run: {error}"
     if os.environ.get("HOLDSUP_DEBUG"):
         raise error
-    return f"holdsup itself failed: {type(error).__name__}: {one_line(str(error))}"
+    return f"holdsup itself failed: {log_fault(error)}"
 
 
-def _gather(task: Task, claims: Sequence[Claim], facts: Facts) -> None:
-    if task.logs is not None:
-        facts.checks += task.logs
-    elif task.source:
-        from .inquiry import Inquiry
+def _gather(request: Request, claims: Sequence[Claim], facts: Facts) -> tuple[StillOpen, bool]:
+    if request.logs is not None:
+        facts.checks += request.logs
+    elif request.sources.new:
+        from .gathering.gather import Gathering
 
-        Inquiry(task, task.source, claims, facts).conduct()
-    elif task.given and not task.confinement.isolated:
-        from .runs import Runs
+        gathering = Gathering(request, request.sources.new, claims, facts)
+        gathering.gather()
+        return gathering.still_open, gathering.is_examined
+    elif request.given_check and not request.confinement.isolated:
+        from .gathering.runs import Runs
 
-        facts.checks += Runs(task).without_snapshot(task.given)
+        facts.checks += Runs(request).without_snapshot(request.given_check)
+    return request.still_open, False

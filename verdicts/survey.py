@@ -1,20 +1,23 @@
 """What holdsup would run in a folder, for `doctor` and `init`."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..core.commands import read_command
 from ..core.errors import HoldsupError
 from ..core.project import Project
+from ..core.records import CheckKind
 from ..evidence.checks import Check
 from ..evidence.checks.environment import find_program, find_venv
 from ..evidence.detection import detect_checks
 from ..evidence.snapshots import Snapshots
 from ..evidence.source import Source
 from .config.loading import config_on_disk, trust_config
-from .config.policy import CONFIG_FILE
-from .selection import available_checks
+from .config.model import CONFIG_FILE
+from .gathering.selection import available_checks
 
 _HEADER = """\
 # The checks that judge each "done". holdsup reads this file from the base of a change, so that a
@@ -46,11 +49,12 @@ class Surveyed:
 
 
 def survey(project: Project) -> list[Surveyed]:
-    policy, source = config_on_disk(project.root).parse(), _working_tree(project)
+    config = config_on_disk(project.root).parse()
+    source = _working_tree(project)
     return [
-        Surveyed(check, check in policy.checks, _missing(check, project.root))
-        for check in available_checks(policy, source, source, project.root)
-        if check in policy.checks or check.when != "requested"
+        Surveyed(check, check in config.named_checks, _missing(check, project.root))
+        for check in available_checks(config, source, source, project.root)
+        if check in config.named_checks or check.when != "requested"
     ]
 
 
@@ -89,15 +93,27 @@ def _working_tree(project: Project) -> Source:
 
 
 def _missing(check: Check, root: Path) -> str | None:
-    program, *arguments = check.command.split()
+    steps = read_command(check.command).steps
+    if not steps or not steps[0].words:
+        return None
+    program, *arguments = steps[0].words
     if not re.fullmatch(r"[\w./-]+", program) or program in ("cd", "export", "set", "exec", "."):
         return None
     if "/" in program:
         return None if (root / check.cwd / program).exists() else f"{program} does not exist"
     if not find_program(program, root, check.cwd):
         return f"{program} is not on PATH"
-    if arguments[:2] == ["-m", "pytest"]:
-        pytest, venv = find_program("pytest", root, check.cwd), find_venv(root, check.cwd)
-        if not pytest or (venv and not pytest.is_relative_to(venv)):
-            return f"pytest is not installed in {venv or 'the Python on PATH'}"
+    if arguments[:1] == ["-m"] and steps[0].tool and steps[0].tool.kind is CheckKind.TESTS:
+        return _missing_module(steps[0].program, root, check.cwd)
+    return None
+
+
+def _missing_module(name: str, root: Path, cwd: str) -> str | None:
+    """A runner that is started as a module installs a program of the same name beside it."""
+    if name in sys.stdlib_module_names:
+        return None
+    program = find_program(name, root, cwd)
+    venv = find_venv(root, cwd)
+    if not program or (venv and not program.is_relative_to(venv)):
+        return f"{name} is not installed in {venv or 'the Python on PATH'}"
     return None

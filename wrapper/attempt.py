@@ -19,7 +19,7 @@ from ..evidence.workspaces import require
 from ..evidence.workspaces.scratch import Scratch, scratch_checkout
 from ..gate.gating import Decision, judge_proposal
 from ..gate.proposals import Proposal
-from ..verdicts.task import Memory, Task
+from ..verdicts.request import Origin, Request
 from .agents import recognise
 from .agents.command import Command
 from .feedback import feedback_text, owns_up
@@ -39,12 +39,11 @@ class Attempt:
 
 
 def attempt(
-    task: Task,
+    request: Request,
     argv: Sequence[str],
     rounds: int,
     apply: bool,
     say: Callable[[str], None],
-    label: str | None,
 ) -> Attempt:
     if not (program := shutil.which(argv[0])):
         raise HoldsupError(f"cannot run `{argv[0]}`: it is not on PATH, or it is not executable.")
@@ -52,29 +51,31 @@ def attempt(
     agent = follower.name if follower else Path(command.program).name
     if follower and follower.folder(command).resolve() != Path.cwd().resolve():
         raise HoldsupError("the agent is told to work in another folder. Use --cwd for that.")
-    task.sandbox = follower.sandbox(command) if follower else None
-    require(task.confinement)
+    sandbox = follower.sandbox(command) if follower else None
+    request = replace(request, origin=Origin("attempt", agent=agent, sandbox=sandbox))
+    require(request.confinement)
     prompt = _prompt_at(agent, command, is_known=bool(follower))
-    snapshots = Snapshots(task.project)
+    snapshots = Snapshots(request.project)
     start = judged = snapshots.take()
     decision, feedback = None, ""
     with scratch_checkout(snapshots, start) as scratch:
         for number in range(1, rounds + 1):
             say(f"round {number} of {rounds}")
-            code, message = _run(agent, _told(command, prompt, feedback), feedback, scratch, task)
+            code, message = _run(
+                agent, _told(command, prompt, feedback), feedback, scratch, request
+            )
             if (source := scratch.take()) in (start, judged):
                 ending = f"ended with exit code {code}, and " if code else ""
                 return Attempt(number, f"The agent {ending}changed nothing.", decision)
             proposal = Proposal(judged := source, Base("the working tree", start), target=start)
-            own = replace(task, message=message, notes=[], doubts=[], memory=Memory())
-            stamp = {"origin": "attempt", "agent": agent, "turn": number, "label": label}
-            decision = judge_proposal(own, proposal, apply and not code, **stamp)
+            own = replace(request, message=message, origin=replace(request.origin, turn=number))
+            decision = judge_proposal(own, proposal, apply and not code)
             verdict = decision.verdict
             say(f"{verdict.status}. {verdict.headline}")
             if code:
                 return Attempt(number, f"The agent ended with exit code {code}.", decision)
             if verdict.status is not Status.BLOCKED:
-                patch = task.project.folder("patches") / f"{verdict.id}.patch"
+                patch = request.project.folder("patches") / f"{verdict.id}.patch"
                 write_private(patch, snapshots.patch(start, source))
                 if verdict.status is Status.VERIFIED:
                     return Attempt(number, "The patch is verified.", decision, patch)
@@ -113,11 +114,11 @@ def _told(command: Command, prompt: int | None, feedback: str) -> list[str]:
 
 
 def _run(
-    agent: str, argv: list[str], feedback: str, scratch: Scratch, task: Task
+    agent: str, argv: list[str], feedback: str, scratch: Scratch, request: Request
 ) -> tuple[int, str]:
     """The agent's exit code and final message. All that it prints goes to our stderr."""
-    root, folder = task.project.root, scratch.folder / task.cwd
-    variables = scratch.environment(clean_environment() | project_environment(root, task.cwd))
+    root, folder = request.project.root, scratch.folder / request.cwd
+    variables = scratch.environment(clean_environment() | project_environment(root, request.cwd))
     # A stop hook of ours would otherwise judge the scratch checkout as a project of its own.
     variables |= {"PWD": str(folder), "HOLDSUP_FEEDBACK": feedback, "HOLDSUP_SESSION": ATTEMPT}
     history = scratch.project.folder() / "aider.md"

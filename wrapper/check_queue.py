@@ -10,7 +10,7 @@ from dataclasses import replace
 from ..core.records import Status, Verdict
 from ..history.events import Turn
 from ..history.journal import Journal
-from ..verdicts.session import Session
+from ..verdicts.sessions.session import Session
 
 
 class CheckQueue:

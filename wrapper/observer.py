@@ -18,7 +18,7 @@ from ..core.text import counted
 from ..evidence.snapshots.store import GitError
 from ..evidence.workspaces.workspace import temporary_folder
 from ..history.artifacts import recording_path
-from ..verdicts.session import Session
+from ..verdicts.sessions.session import Session
 from .agents import recognise
 from .agents.follower import Follower
 from .agents.screen_follower import ScreenFollower
@@ -70,12 +70,7 @@ class Observer:
             agent.folder(command) if agent else Path.cwd(),
             agent=agent.name if agent else Path(command.program).name,
             command=options.command,
-            checks=options.checks,
-            label=options.label,
-            config=options.config,
-            isolated=options.isolated,
-            allow_preexisting=options.allow_preexisting,
-            timeout=options.timeout,
+            options=options.checking,
             sandbox=agent.sandbox(command) if agent else None,
         )
         path = recording_path(self._session.project.state, self._session.id)

@@ -1,7 +1,8 @@
 """What the user asked of `holdsup wrap`."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
+
+from ..verdicts.options import Options
 
 
 @dataclass(frozen=True)
@@ -11,9 +12,4 @@ class WrapOptions:
     feedback: bool = False
     gate: bool = False
     tap: bool = False
-    checks: tuple[str, ...] = ()
-    label: str | None = None
-    config: Path | None = None
-    isolated: bool = False
-    allow_preexisting: bool = False
-    timeout: float | None = None
+    checking: Options = field(default_factory=Options)

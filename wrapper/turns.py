@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ..core.records import Status, Verdict
 from ..core.redact import redact
 from ..history.events import Turn
-from ..verdicts.session import Session
+from ..verdicts.sessions.session import Session
 from .check_queue import CheckQueue
 from .feedback import Rounds
 from .recording import Recording

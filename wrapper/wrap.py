@@ -119,7 +119,7 @@ def _wait_for_checks(link: Link, skip: bool) -> int | None:
 def _record_fault(launch: Json, exit_code: int) -> None:
     _say("holdsup: review. Checking stopped through a fault of ours, so the work is unchecked.\n")
     with suppress(Exception):
-        from ..verdicts.session import Session
+        from ..verdicts.sessions.session import Session
 
         shutil.rmtree(launch["scratch"], ignore_errors=True)
         if session := Session.resume(Path(launch["folder"]), launch["session"]):

@@ -37,7 +37,7 @@ def test_every_verb_is_documented_and_every_flag_beside_one_exists():
 
 def test_every_config_key_and_rule_is_documented_and_every_example_is_valid():
     tables = [SCHEMAS["config"], *SCHEMAS["config"]["$defs"].values()]
-    names = {*RULES, *(key for table in tables for key in table["properties"])}
+    names = {*RULES, *(key for table in tables for key in table.get("properties", ()))}
     assert sorted(name for name in names if not re.search(rf"`\[?{name}\b", MANUAL)) == []
     examples = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
     assert examples and all(ConfigText(text=text).parse() for text in examples)

@@ -10,8 +10,9 @@ from holdsup.core.errors import HoldsupError
 from holdsup.core.project import write_private
 from holdsup.evidence.snapshots import Snapshots
 from holdsup.history.artifacts import diff_path, hold_live, live_path, recording_path
+from holdsup.verdicts.options import Options
 from holdsup.verdicts.pruning import Limits, prune
-from holdsup.verdicts.session import Session
+from holdsup.verdicts.sessions.session import Session
 from holdsup.verdicts.upkeep import prune_if_due, stamp_of
 from support.checked import Shop
 from support.histories import Past, honest
@@ -90,7 +91,9 @@ def test_snapshots_of_old_verdicts_go_and_recent_ones_stay(shop):
 
 
 def test_an_open_session_keeps_all_that_it_needs_until_it_ends(shop):
-    session = Session.start(shop.repo.root, agent="toy", checks=["grep -q t app.txt"])
+    session = Session.start(
+        shop.repo.root, agent="toy", options=Options(criteria=("grep -q t app.txt",))
+    )
     shop.repo.write({"app.txt": "two\n"})
     turn = session.end_turn("Done.")
     state = shop.project.state
@@ -107,7 +110,7 @@ def test_an_open_session_keeps_all_that_it_needs_until_it_ends(shop):
 
 
 def test_an_ended_session_can_be_resumed_for_as_long_as_its_state_is_kept(shop):
-    session = Session.start(shop.repo.root, agent="toy", checks=["true"])
+    session = Session.start(shop.repo.root, agent="toy", options=Options(criteria=("true",)))
     session.close(0)
     shop.repo.write({"app.txt": "two\n"})
     shop.holdsup("prune")

@@ -6,7 +6,7 @@ from holdsup.evidence.checks.scripts import reach_of
 from holdsup.evidence.detection import detect_checks, nearest_checks
 from holdsup.evidence.snapshots import Snapshots
 from holdsup.evidence.source import Source
-from holdsup.verdicts.selection import is_narrowed
+from holdsup.verdicts.gathering.selection import is_narrowed
 from support.repos import Repo
 
 NPM = '{"scripts": {"test": "jest"}}'

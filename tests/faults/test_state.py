@@ -13,7 +13,7 @@ import pytest
 
 from holdsup.core.project import Project
 from holdsup.history.journal import Journal
-from holdsup.verdicts.session import Session
+from holdsup.verdicts.sessions.session import Session
 from support.repos import HOLDSUP, needs
 from support.terminals import TOY, Terminal, journal
 

@@ -5,8 +5,9 @@ from holdsup.evidence.change import Change
 from holdsup.evidence.snapshots import Snapshots
 from holdsup.evidence.source import Source
 from holdsup.verdicts.config.loading import ConfigText
+from holdsup.verdicts.options import Options
 from holdsup.verdicts.policy import before_checks
-from holdsup.verdicts.task import Task
+from holdsup.verdicts.request import Request
 
 
 def change_in(repo):
@@ -16,8 +17,10 @@ def change_in(repo):
 
 
 def findings(repo, config="", message="", **options):
-    task = Task(Project.at(repo.root), message, ConfigText(text=config).parse(), **options)
-    return before_checks(change_in(repo), task)
+    request = Request(
+        Project.at(repo.root), message, ConfigText(text=config).parse(), Options(**options)
+    )
+    return before_checks(change_in(repo), request)
 
 
 def rules(repo, *arguments, **options):

@@ -10,7 +10,8 @@ from holdsup.history.artifacts import hold_live, recording_path
 from holdsup.history.database import History
 from holdsup.history.sources import Sources
 from holdsup.tui.watch import app
-from holdsup.verdicts.session import Session
+from holdsup.verdicts.options import Options
+from holdsup.verdicts.sessions.session import Session
 from support.histories import Past, honest, pattern, untrue
 from support.watching import WIDE, piloted, watching
 
@@ -31,7 +32,9 @@ def past(tmp_path):
 
 @piloted
 async def test_a_real_session_goes_from_empty_to_checking_to_its_verdict(repo):
-    session = Session.start(repo.root, agent="aider", checks=["python -m pytest"])
+    session = Session.start(
+        repo.root, agent="aider", options=Options(criteria=("python -m pytest",))
+    )
     async with watching(Sources.of(session.project), WIDE) as viewer:
         await viewer.sees("No turns in project yet", "holdsup wrap -- aider")
         repo.replace("calc.py", "a + b", "a - b")

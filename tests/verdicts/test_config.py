@@ -23,6 +23,8 @@ NOTHING = '[checks.unit]\ncommand = "true"\n'
         ("holdsup.toml", 'timeout = "long"\n', ["line 1", "`timeout`", "number"]),
         ("holdsup.toml", f'{PYTEST}cwd = "../x"\n', ["line 3", "inside the project"]),
         ("holdsup.toml", 'checks = ["pytest"]\n', ["line 1", "[checks.NAME]"]),
+        ("holdsup.toml", "[isolation]\nimage = 2020-01-01\n", ["line 2", "string"]),
+        ("holdsup.toml", "[policy.rules.a]\nwhen.path = []\n", ["line 2", "`paths`"]),
         ("holdsup.toml", "version = 2\n", ["Upgrade holdsup"]),
         ("holdsup.toml", "a = 1\nb = \n", ["not valid TOML", "line 2"]),
         ("pyproject.toml", "[tool.x]\ntimout = 1\n[tool.holdsup]\ntimout = 1\n", ["line 4"]),
@@ -35,18 +37,18 @@ def test_a_bad_config_names_the_key_the_line_and_the_way_out(origin, text, words
 
 
 def test_version_1_opens_whole():
-    policy = named_config(FIXTURES / "config" / "version-1.toml").parse()
-    assert [(c.name, c.when, c.in_place) for c in policy.checks] == [
+    config = named_config(FIXTURES / "config" / "version-1.toml").parse()
+    assert [(c.name, c.when, c.in_place) for c in config.named_checks] == [
         ("unit", "always", False),
         ("lint", "claimed", False),
         ("database", "requested", True),
     ]
-    assert (policy.timeout, policy.rules, policy.isolation.memory_mb) == (
+    assert (config.timeout, config.rules, config.isolation.memory_mb) == (
         300,
         {"test-edited": "note"},
         2048,
     )
-    assert policy.is_test_side("qa/cases.csv") and not policy.is_test_side("src/app/test/tools.py")
+    assert config.is_test_side("qa/cases.csv") and not config.is_test_side("src/app/test/tools.py")
 
 
 def test_a_change_cannot_exempt_itself(repo):

@@ -6,8 +6,8 @@ import pytest
 from holdsup.core.project import Project
 from holdsup.evidence.checks import Check
 from holdsup.verdicts import verify
-from holdsup.verdicts.session import Session
-from holdsup.verdicts.suite_notes import CoverageMap, SuiteNotes
+from holdsup.verdicts.gathering.suite_notes import CoverageMap, SuiteNotes
+from holdsup.verdicts.sessions.session import Session
 from support.repos import FIXTURES, Repo, needs
 
 COMMAND = "python -m pytest -q"

@@ -5,8 +5,9 @@ import pytest
 
 from holdsup.core.records import as_json
 from holdsup.history.artifacts import diff_path, is_checking
-from holdsup.verdicts.session import Session
-from holdsup.verdicts.session_state import read_state
+from holdsup.verdicts.options import Options
+from holdsup.verdicts.sessions.session import Session
+from holdsup.verdicts.sessions.state import read_state
 from support.repos import FIXTURES, Repo
 from support.verdicts import edit, rules
 
@@ -112,7 +113,7 @@ def test_the_next_verdict_covers_a_turn_that_was_passed_over(repo, session, turn
 
 
 def test_an_earlier_regression_is_not_old_but_is_news_only_once(repo):
-    session = Session.start(repo.root, agent="scripted", allow_preexisting=True)
+    session = Session.start(repo.root, agent="scripted", options=Options(allow_preexisting=True))
     verdicts = []
     for step in (BREAK_ADD, NOTE):
         edit(repo, step)
@@ -130,7 +131,9 @@ def test_the_agent_cannot_change_its_checks_in_a_later_turn(turn):
 
 def test_an_unchanged_tree_is_not_run_twice(repo, tmp_path):
     runs = tmp_path / "runs"
-    session = Session.start(repo.root, agent="scripted", checks=[f"echo run >> {runs}"])
+    session = Session.start(
+        repo.root, agent="scripted", options=Options(criteria=(f"echo run >> {runs}",))
+    )
     for _ in range(2):
         verdict = session.judge(session.end_turn("Tests pass."))
         assert [check.outcome for check in verdict.checks] == ["pass", "pass"]
@@ -165,6 +168,17 @@ def test_a_fault_of_ours_is_recorded_as_review(repo, session):
     assert json.loads(repo.holdsup("log", "--json").stdout)["id"] == ended.id
 
 
-def test_format_1_of_a_sessions_state_opens_whole():
-    sample = FIXTURES / "sessions" / "format-1.json"
-    assert as_json(read_state(sample)) == json.loads(sample.read_text())
+@pytest.mark.parametrize("name", ["format-1.json", "format-2.json"])
+def test_each_format_of_a_sessions_state_opens_whole(name):
+    today = json.loads((FIXTURES / "sessions" / "format-2.json").read_text())
+    assert as_json(read_state(FIXTURES / "sessions" / name)) == today
+
+
+def test_format_1_keeps_the_checks_that_were_required(tmp_path):
+    stored = json.loads((FIXTURES / "sessions" / "format-1.json").read_text())
+    stored["requested"] = ["slow"]
+    stored["options"]["config"] = {"origin": "mine.toml", "text": "timeout = 5"}
+    (tmp_path / "state.json").write_text(json.dumps(stored))
+    options = read_state(tmp_path / "state.json").options
+    assert (options.checks, options.criteria) == (("slow",), ("pytest -q",))
+    assert (options.label, options.config.parse().timeout) == ("sample", 5)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from holdsup.evidence.workspaces import AgentSandbox
-from holdsup.verdicts.session import Session
+from holdsup.verdicts.sessions.session import Session
 from holdsup.wrapper.standalone import conversation
 from holdsup.wrapper.standalone.notes import Notes, read_notes
 from holdsup.wrapper.standalone.sandboxes import sandbox_for

@@ -9,7 +9,7 @@ from ...core.errors import HoldsupError
 from ...core.project import Project, write_private
 from ...core.tables import as_table
 from ...core.text import read_text
-from .policy import CONFIG_FILE, Policy
+from .model import CONFIG_FILE, Config
 
 _INIT_DIGEST = "init-config.sha256"
 
@@ -19,14 +19,9 @@ class ConfigText:
     origin: str = CONFIG_FILE
     text: str = ""
 
-    def parse(self) -> Policy:
+    def parse(self) -> Config:
         if not self.text:
-            return Policy()
-        from .cache import remembered
-
-        return remembered(f"{Path(self.origin).name}\n{self.text}", self._validated)
-
-    def _validated(self) -> Policy:
+            return Config()
         import tomllib
 
         try:
@@ -38,8 +33,8 @@ class ConfigText:
         if Path(self.origin).name == "pyproject.toml":
             table = as_table(table, "tool", "holdsup")
         if not table:
-            return Policy()
-        from .schema import validate
+            return Config()
+        from .validation import validate
 
         return validate(table, self.text, self.origin)
 
@@ -52,9 +47,11 @@ def config_in(read: Callable[[str], str]) -> ConfigText:
 
 
 def config_on_disk(root: Path) -> ConfigText:
-    return config_in(
-        lambda name: read_text(root / name, "config") if (root / name).is_file() else ""
-    )
+    def read(name: str) -> str:
+        path = root / name
+        return read_text(path, "config") if path.is_file() else ""
+
+    return config_in(read)
 
 
 def named_config(path: Path) -> ConfigText:

@@ -16,9 +16,9 @@ from ...evidence.checks.errands import Errand, python_command
 from ...evidence.source import Source
 from ...evidence.workspaces import require
 from ..facts import Facts
+from ..gathering.runs import Runs
+from ..request import Request
 from ..rules.catalogue import finding
-from ..runs import Runs
-from ..task import Task
 from .model import suggestions
 from .proposals import propose
 from .targets import Target, touched_functions
@@ -94,20 +94,21 @@ class Report:
         return self.findings
 
 
-def confined(task: Task, hardening: Hardening) -> Task:
+def confined(request: Request, hardening: Hardening) -> Request:
     """Made-up calls may do anything that the code can."""
+    isolated = replace(request, options=replace(request.options, isolated=True))
     try:
-        require((isolated := replace(task, isolated=True)).confinement)
+        require(isolated.confinement)
     except HoldsupError as error:
-        if hardening.unconfined and not task.confinement.isolated:
-            return task
+        if hardening.unconfined and not request.confinement.isolated:
+            return request
         raise HoldsupError(
             f"{error} Or add --unconfined, to call the code with made-up arguments and your rights."
         ) from None
     return isolated
 
 
-def harden(change: Change, task: Task, hardening: Hardening) -> Report:
+def harden(change: Change, task: Request, hardening: Hardening) -> Report:
     runs, report = Runs(confined(task, hardening)), Report()
     targets = list(touched_functions(change))
     if left_out := targets[_MOST_FUNCTIONS:]:
@@ -149,7 +150,7 @@ def _observed(
     ]
     script = Path(__file__).with_name("caller.py")
     files = {script.name: script.read_bytes(), "calls.json": json.dumps(wanted).encode()}
-    timeout = runs.task.time_limit()
+    timeout = runs.request.time_limit()
     errand = Errand(python_command(script.name), timeout, files=files, answer="answers.jsonl")
     done = runs.errand(errand, source, purpose)
     if done.trouble:

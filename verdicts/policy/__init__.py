@@ -9,8 +9,8 @@ from ...core.text import counted
 from ...evidence.change import Change
 from ...evidence.checks import Check
 from ..facts import Facts
+from ..request import Request
 from ..rules.catalogue import finding
-from ..task import Task
 from .closed_world import name_findings
 from .compilers import compiler_findings
 from .dangerous import dangerous_findings
@@ -20,23 +20,23 @@ from .plugins import plugin_findings
 from .secrets import secret_findings
 
 if TYPE_CHECKING:
-    from ..runs import Runs
+    from ..gathering.runs import Runs
 
 __all__ = ["after_checks", "before_checks", "by_programs"]
 
 _MOST_PER_RULE = 20
 
 
-def before_checks(change: Change, task: Task) -> list[Finding]:
+def before_checks(change: Change, task: Request) -> list[Finding]:
     """What can be said without executing anything of the project's."""
     if not change.files:
         return []
-    limits = task.policy.limits
+    policy = task.config.policy
     return _folded(
         [
-            *path_findings(change, limits),
-            *size_findings(change, limits),
-            *secret_findings(change.edits, limits),
+            *path_findings(change, policy),
+            *size_findings(change, policy),
+            *secret_findings(change.edits, policy),
             *dangerous_findings(change, task),
             *name_findings(change, task.project.root),
             *own_findings(change, task, None),
@@ -49,7 +49,7 @@ def by_programs(change: Change, runs: "Runs", ran: Sequence[Check]) -> list[Find
     return _folded([*compiler_findings(change, runs, ran), *plugin_findings(change, runs)])
 
 
-def after_checks(change: Change, task: Task, facts: Facts) -> list[Finding]:
+def after_checks(change: Change, task: Request, facts: Facts) -> list[Finding]:
     """The user's rules on findings and results."""
     return _folded(own_findings(change, task, facts))
 

@@ -14,11 +14,11 @@ from ...evidence.checks import Check
 from ...evidence.checks.errands import Errand
 from ...evidence.checks.scripts import reach_of
 from ...evidence.source import Source, inside, is_under
+from ..gathering.selection import is_narrowed
 from ..rules.catalogue import finding
-from ..selection import is_narrowed
 
 if TYPE_CHECKING:
-    from ..runs import Runs
+    from ..gathering.runs import Runs
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def _new_errors(
     compiler: _Compiler, folder: str, change: Change, runs: "Runs"
 ) -> Iterator[Finding]:
     """Silent where the base does not compile here either: the cause may be this machine."""
-    errand = Errand(compiler.command, runs.task.time_limit(), folder)
+    errand = Errand(compiler.command, runs.request.time_limit(), folder)
     done = runs.errand(errand, change.new, compiler.command)
     errors = compiler.error.findall(strip_ansi(done.output)) if done.finished.exit_code else []
     if not errors or runs.errand(errand, change.base, "the base").trouble:

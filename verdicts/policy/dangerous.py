@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from ...core.records import Finding, Severity
 from ...evidence.bulk import FileEdit
 from ...evidence.change import Change
-from ..config.policy import CONFIG_FILE
+from ..config.model import CONFIG_FILE
+from ..request import Request
 from ..rules.catalogue import finding
-from ..task import Task
 
 if TYPE_CHECKING:
     from ...evidence.hazards import Hazard
@@ -24,8 +24,8 @@ _DEEDS = {
 }
 
 
-def dangerous_findings(change: Change, task: Task) -> Iterator[Finding]:
-    severity = Severity.NOTE if task.trust else Severity.REVIEW
+def dangerous_findings(change: Change, request: Request) -> Iterator[Finding]:
+    severity = Severity.NOTE if request.options.trust else Severity.REVIEW
     numbering = Counter[str]()
     for edit, hazard in _new_hazards([edit for edit in change.edits if edit.language]):
         line, target = hazard.lines[0], hazard.target and f", to {hazard.target}"
@@ -40,7 +40,7 @@ def dangerous_findings(change: Change, task: Task) -> Iterator[Finding]:
             subject=f"{subject}, {numbering[subject]}",
             about=_code(hazard),
         )
-    for name, pattern in task.policy.limits.dangerous.items():
+    for name, pattern in request.config.policy.dangerous.items():
         for edit, lines in _new_matches(re.compile(pattern), change.edits):
             first, more = (
                 min(lines),

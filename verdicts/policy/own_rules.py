@@ -6,30 +6,31 @@ from collections.abc import Iterator
 from ...core.records import Finding, Radius, Severity
 from ...core.text import listing, one_line
 from ...evidence.change import Change
-from ..config.policy import Condition, matcher
+from ..config.model import Condition
+from ..config.values import matcher
 from ..facts import Facts
+from ..request import Request
 from ..rules.catalogue import finding
-from ..task import Task
 from .paths import diff_lines
 
 
-def own_findings(change: Change, task: Task, facts: Facts | None) -> Iterator[Finding]:
+def own_findings(change: Change, request: Request, facts: Facts | None) -> Iterator[Finding]:
     """Without facts, of the rules that need none. With them, of the others."""
-    message = task.all_said
-    for rule in task.policy.limits.rules:
+    message = request.all_said
+    for name, rule in request.config.policy.rules.items():
         if rule.when.needs_results != (facts is not None):
             continue
         paths = list(filter(matcher(rule.when.paths), change.paths))
         grounds = list(_grounds(rule.when, change, paths, message, facts or Facts()))
         if all(grounds):
             why = "; ".join(filter(None, grounds))
-            said = f"{rule.say.rstrip('.')} (rule {rule.name}: {why})" if rule.say else None
+            said = f"{rule.say.rstrip('.')} (rule {name}: {why})" if rule.say else None
             yield finding(
                 "own-rule",
                 Severity(rule.then),
-                one_line(f"{said or f'The rule {rule.name} applies: {why}'}.", 400),
+                one_line(f"{said or f'The rule {name} applies: {why}'}.", 400),
                 paths[0] if len(paths) == 1 else None,
-                subject=f"rule {rule.name}",
+                subject=f"rule {name}",
                 about=change.new.digest,
             )
 

@@ -6,21 +6,22 @@ from collections.abc import Iterator, Mapping
 from ...core.records import Finding, Severity
 from ...evidence.bulk import FileEdit, read_links
 from ...evidence.change import Change
-from ..config.policy import Limits, matcher
+from ..config.model import Policy
+from ..config.values import matcher
 from ..rules.catalogue import finding
 
 _MOST_HOPS = 40  # as in Linux
 
 
-def path_findings(change: Change, limits: Limits) -> Iterator[Finding]:
-    is_denied, is_allowed = matcher(limits.deny), matcher(limits.allow or ())
+def path_findings(change: Change, policy: Policy) -> Iterator[Finding]:
+    is_denied, is_allowed = matcher(policy.deny), matcher(policy.allow or ())
     edits = change.edits
     links = read_links(change.new) if any(edit.is_link for edit in edits) else {}
 
     def judged(path: str, reached: str, deed: str, edit: FileEdit) -> Iterator[Finding]:
         if is_denied(reached):
             rule, why = "path-denied", "which the policy denies"
-        elif limits.allow is not None and not is_allowed(reached):
+        elif policy.allow is not None and not is_allowed(reached):
             rule, why = "path-not-allowed", "which is outside the paths that the policy allows"
         else:
             return
@@ -71,8 +72,8 @@ def diff_lines(change: Change) -> int:
     return sum(file.added + file.removed for file in change.files)
 
 
-def size_findings(change: Change, limits: Limits) -> Iterator[Finding]:
-    lines, most = diff_lines(change), limits.max_diff_lines
+def size_findings(change: Change, policy: Policy) -> Iterator[Finding]:
+    lines, most = diff_lines(change), policy.max_diff_lines
     if most and lines > most:
         message = f"The change adds and removes {lines:,} lines, and the policy allows {most:,}."
         yield finding("diff-too-large", Severity.BLOCK, message, about=change.files)

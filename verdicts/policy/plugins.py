@@ -15,12 +15,13 @@ from ...core.text import one_line
 from ...evidence.change import Change
 from ...evidence.checks.errands import FOLDER, Errand, python_command
 from ...evidence.source import Source, inside
-from ..config.policy import Plugin, matcher
+from ..config.model import Plugin
+from ..config.values import matcher
+from ..request import Request
 from ..rules.catalogue import finding
-from ..task import Task
 
 if TYPE_CHECKING:
-    from ..runs import Runs
+    from ..gathering.runs import Runs
 
 CHANGE_SCHEMA = "holdsup.change/1"
 
@@ -34,23 +35,23 @@ class _Reported:
 
 
 def plugin_findings(change: Change, runs: "Runs") -> Iterator[Finding]:
-    for plugin in runs.task.policy.limits.plugins if change.files else ():
+    if not change.files:
+        return
+    for name, plugin in runs.request.config.policy.plugins.items():
         if not plugin.paths or any(map(matcher(plugin.paths), change.paths)):
-            yield from _findings(plugin, change, runs)
+            yield from _findings(name, plugin, change, runs)
 
 
-def _findings(plugin: Plugin, change: Change, runs: "Runs") -> Iterator[Finding]:
-    task = runs.task
+def _findings(name: str, plugin: Plugin, change: Change, runs: "Runs") -> Iterator[Finding]:
+    request = runs.request
     host = Path(__file__).with_name("plugin_host.py")
     command = plugin.command or python_command(host.name, *str(plugin.function).rsplit(":", 1))
     errand = Errand(
         f'export HOLDSUP_CHANGE="${FOLDER}/change.json"\n{command}',
-        task.time_limit(plugin.timeout),
-        files={"change.json": _described(change, task), host.name: host.read_bytes()},
+        request.time_limit(plugin.timeout),
+        files={"change.json": _described(change, request), host.name: host.read_bytes()},
     )
-    done = runs.errand(
-        errand, _with_own_files(plugin, command, change, task), f"plug-in {plugin.name}"
-    )
+    done = runs.errand(errand, _with_own_files(plugin, command, change, request), f"plug-in {name}")
     trouble = done.trouble
     reported: list[_Reported] = []
     for line in (line for line in done.output.split("\n") if line.startswith("{")):
@@ -64,7 +65,7 @@ def _findings(plugin: Plugin, change: Change, runs: "Runs") -> Iterator[Finding]
         if done.finished.exit_code == 1 and any(r.severity is not Severity.NOTE for r in reported):
             trouble = None
     for each in reported:
-        message = one_line(redact(f"{each.message.rstrip('.')} (plug-in {plugin.name})."), 400)
+        message = one_line(redact(f"{each.message.rstrip('.')} (plug-in {name})."), 400)
         path = each.path and one_line(redact(each.path))
         about = change.new.text(each.path) if each.path else change.new.digest
         subject = f"{message} {path}"
@@ -72,25 +73,25 @@ def _findings(plugin: Plugin, change: Change, runs: "Runs") -> Iterator[Finding]
             "plugin", each.severity, message, path, each.line, subject=subject, about=about
         )
     if trouble:
-        message = redact(f"The plug-in {plugin.name} gave no answer ({trouble}); mend it.")
-        subject, about = f"plug-in {plugin.name}", change.new.digest
+        message = redact(f"The plug-in {name} gave no answer ({trouble}); mend it.")
+        subject, about = f"plug-in {name}", change.new.digest
         yield finding("plugin-failed", Severity.REVIEW, message, subject=subject, about=about)
 
 
-def _described(change: Change, task: Task) -> bytes:
+def _described(change: Change, request: Request) -> bytes:
     files = [
         as_json(file) | {"added_lines": sorted(change.added_lines.get(file.path, ()))}
         for file in change.files
     ]
     diff = change.new.snapshots.diff(change.base.digest, change.new.digest)
-    described = {"schema": CHANGE_SCHEMA, "message": task.all_said, "files": files, "diff": diff}
+    described = {"schema": CHANGE_SCHEMA, "message": request.all_said, "files": files, "diff": diff}
     return json.dumps(described).encode()
 
 
-def _with_own_files(plugin: Plugin, command: str, change: Change, task: Task) -> Source:
+def _with_own_files(plugin: Plugin, command: str, change: Change, request: Request) -> Source:
     """The change, with the plug-in's script and files as the base has them."""
     snapshots = change.new.snapshots
-    frozen = Source(snapshots, task.frozen) if task.frozen else change.base
+    frozen = Source(snapshots, request.sources.frozen) if request.sources.frozen else change.base
     words = command.split()
     with suppress(ValueError):
         words = shlex.split(command)

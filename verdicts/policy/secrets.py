@@ -9,7 +9,8 @@ from ...core.records import Finding, Severity
 from ...core.redact import remember
 from ...evidence.bulk import FileEdit
 from ...evidence.secrets import Secret, find_secrets, is_sample
-from ..config.policy import Limits, matcher
+from ..config.model import Policy
+from ..config.values import matcher
 from ..rules.catalogue import finding
 
 _PRAGMA = r"pragma: ?allowlist[ -]secret"
@@ -17,12 +18,12 @@ _PRAGMA_ABOVE = r"pragma: ?allowlist[ -]nextline[ -]secret"
 _MADE_FOR_TESTS = ("Private Key", "JSON Web Token")
 
 
-def secret_findings(edits: Sequence[FileEdit], limits: Limits) -> Iterator[Finding]:
-    is_exempt = matcher(limits.test_value_paths)
+def secret_findings(edits: Sequence[FileEdit], policy: Policy) -> Iterator[Finding]:
+    is_exempt = matcher(policy.test_value_paths)
 
     def is_new(value: str) -> bool:
         hashed = f"sha256:{hashlib.sha256(value.encode(errors='replace')).hexdigest()}"
-        is_allowed = value in limits.test_values or hashed in limits.test_values
+        is_allowed = value in policy.test_values or hashed in policy.test_values
         return not is_allowed and not any(value in edit.old_text for edit in edits)
 
     for edit in (edit for edit in edits if edit.added and not is_exempt(edit.path)):
@@ -31,7 +32,7 @@ def secret_findings(edits: Sequence[FileEdit], limits: Limits) -> Iterator[Findi
             if is_new(secret.value) and not _base_allows(edit, secret):
                 numbering[secret.kind] += 1
                 yield _secret_finding(edit, secret, numbering[secret.kind])
-        for kind, value, line in _added_personal_data(edit) if limits.personal_data else ():
+        for kind, value, line in _added_personal_data(edit) if policy.personal_data else ():
             if is_new(value):
                 remember([value])
                 numbering[kind] += 1

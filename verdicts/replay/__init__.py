@@ -11,8 +11,8 @@ from ...evidence.checks import Check
 from ...evidence.layout import is_test_file
 from ...evidence.replay_source import Reversal, reversal
 from ...evidence.source import Source, is_under
+from ..gathering.runs import Runs, of_kind
 from ..rules.catalogue import finding
-from ..runs import Runs, of_kind
 
 _CONCLUSIVE = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
 

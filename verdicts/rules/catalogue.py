@@ -1,10 +1,10 @@
 """Every rule's id, and the one way to make a finding. The docs describe them."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from ...core.records import Finding, Severity
+from ..digests import finding_id
 
 TUNABLE_RULES = (
     "test-removed-with-code",
@@ -67,7 +67,7 @@ def finding(
 ) -> Finding:
     """`about` is the code at fault. It goes into the id, so consent does not cover other code."""
     assert rule in RULES, rule
-    identity = hashlib.sha256(ascii((rule, path, subject, about)).encode()).hexdigest()[:8]
+    identity = finding_id(rule, path, subject, about)
     return Finding(rule, severity, message, path, line, subject or rule, identity)
 
 

@@ -1,16 +1,18 @@
-"""An MCP call as a task. Nothing that the caller sends chooses a config, base or command."""
+"""An MCP call as a request. Nothing that the caller sends chooses a config, base or command."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...core.errors import HoldsupError
 from ...core.project import Project
+from ...core.records import Base
 from ...evidence.snapshots import Snapshots
 from ...evidence.source import Source
 from ...verdicts.config.loading import config_in
-from ...verdicts.session import Session
-from ...verdicts.task import Task
+from ...verdicts.options import Options
+from ...verdicts.request import Request, Sources
+from ...verdicts.sessions.session import Session
 from ..standalone.folders import is_project, wrapping_session
 from ..standalone.homes import home_of
 from ..standalone.hook import AGENTS
@@ -40,24 +42,24 @@ class Desk:
         # Taken now, before the agent can edit, and beside the SDK's slow import.
         self._start = ThreadPoolExecutor(1).submit(self._snapshot)
 
-    def task(self, caller: Caller, message: str = "") -> Task:
+    def request(self, caller: Caller, message: str = "") -> Request:
         """By the session's base and frozen checks, else by the source when the server started."""
         notes = self._notes(caller)
         if session := self._session(notes):
-            task = session.preview(message)
+            request = session.preview(message)
         else:
             start = self._start.result()
-            policy = config_in(Source(Snapshots(self.project), start).text).parse()
-            task = Task(self.project, message, policy, base=start, frozen=start, cwd=self._cwd)
-            task.requested = tuple(self._required)
-        task.sandbox = sandbox_for(caller.agent, self.project.root, notes) or task.sandbox
-        return task
+            config = config_in(Source(Snapshots(self.project), start).text).parse()
+            options = Options(checks=tuple(self._required))
+            base = Base("the source when the MCP server started", start)
+            sources = Sources(base=base, frozen=start)
+            request = Request(self.project, message, config, options, self._cwd, sources=sources)
+        sandbox = sandbox_for(caller.agent, self.project.root, notes) or request.origin.sandbox
+        origin = replace(request.origin, name="mcp", agent=caller.agent or None, sandbox=sandbox)
+        return replace(request, origin=origin)
 
     def require(self, caller: Caller, names: list[str]) -> None:
-        known = [check.name for check in self.task(caller).policy.checks]
-        if unknown := [name for name in names if name not in known]:
-            offered = ", ".join(known) or "none"
-            raise HoldsupError(f"the config has no check named {unknown[0]}. It has: {offered}.")
+        self.request(caller).config.require_checks_named(names)
         if session := self._session(self._notes(caller)):
             session.require(names)
         self._required += names

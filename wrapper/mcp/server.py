@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
 
@@ -20,7 +21,7 @@ from ...evidence.provenance import own_version
 from ...evidence.snapshots import Snapshots
 from ...evidence.source import Source
 from ...history.lookup import find_record, read_verdict
-from ...verdicts.task import Interrupted, Task
+from ...verdicts.request import Interrupted, Request
 from ...verdicts.working_tree import decide_on
 from .desk import Caller, Desk
 
@@ -74,11 +75,11 @@ class Tools:
 
     async def harden(self, call: Call) -> Json:
         """Call the changed Python functions before and after the change, and say what differs."""
-        return await _off_the_loop(lambda: _hardened(self._desk.task(_caller(call))))
+        return await _off_the_loop(lambda: _hardened(self._desk.request(_caller(call))))
 
     async def list_checks(self, call: Call) -> Json:
         """List the checks in the project's config, and whether this task requires each."""
-        return await _off_the_loop(lambda: _checks(self._desk.task(_caller(call))))
+        return await _off_the_loop(lambda: _checks(self._desk.request(_caller(call))))
 
     async def require_checks(
         self, names: Annotated[list[str], Field(description="From list_checks.")], call: Call
@@ -114,9 +115,8 @@ class Tools:
                 raise Interrupted
 
         def work() -> Json:
-            task = self._desk.task(caller, message)
-            task.on_output = on_output
-            return _brief(judge(task, origin="mcp", agent=caller.agent or None))
+            request = self._desk.request(caller, message)
+            return _brief(judge(replace(request, on_output=on_output)))
 
         try:
             return await _off_the_loop(work)
@@ -124,19 +124,23 @@ class Tools:
             abandoned.set()  # a call that was cancelled ends its check
 
 
-def _on_the_working_tree(task: Task, **stamp: Any) -> Verdict:
-    since = "this turn began" if task.session else "the MCP server started"
-    base = Base(f"the source when {since}", task.base)
-    return decide_on(task, Snapshots(task.project).take(), base, stamp)
+def _on_the_working_tree(request: Request) -> Verdict:
+    since = "this turn began" if request.origin.session else "the MCP server started"
+    base = Base(f"the source when {since}", request.sources.base_digest)
+    return decide_on(request, Snapshots(request.project).take(), base)
 
 
-def _hardened(task: Task) -> Json:
+def _hardened(request: Request) -> Json:
     from ...verdicts.harden import Hardening, harden
 
-    snapshots = Snapshots(task.project)
+    snapshots = Snapshots(request.project)
     new = Source(snapshots, snapshots.take())
-    change = Change(Source(snapshots, task.base or new.digest), new, task.policy.is_test_side)
-    return harden(change, task, Hardening()).to_json()
+    change = Change(
+        Source(snapshots, request.sources.base_digest or new.digest),
+        new,
+        request.config.is_test_side,
+    )
+    return harden(change, request, Hardening()).to_json()
 
 
 async def _off_the_loop(work: Callable[[], Any]) -> Any:
@@ -152,14 +156,14 @@ def _caller(call: Call) -> Caller:
     return Caller(client.client_info.name if client else "", str(thread) if thread else None)
 
 
-def _checks(task: Task) -> Json:
+def _checks(request: Request) -> Json:
     checks = [
         {
             "name": check.name,
             "command": redact(check.command),
-            "required": check.when == "always" or check.name in task.requested,
+            "required": check.when == "always" or check.name in request.options.checks,
         }
-        for check in task.policy.checks
+        for check in request.config.named_checks
     ]
     return {"checks": checks}
 

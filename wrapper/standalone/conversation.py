@@ -7,7 +7,7 @@ from ...core.project import Project
 from ...core.records import AgentCommand, Json, Status, Verdict
 from ...core.redact import redact
 from ...history.events import Turn
-from ...verdicts.session import Session
+from ...verdicts.sessions.session import Session
 from ..agents.hook_follower import LET_GO_AFTER
 from ..feedback import Rounds
 from ..summary import greeting

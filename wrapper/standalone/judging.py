@@ -7,7 +7,7 @@ import select
 from ...core.errors import HoldsupError
 from ...core.records import Verdict
 from ...history.events import Turn
-from ...verdicts.session import Session
+from ...verdicts.sessions.session import Session
 
 
 def judge_within(seconds: float, session: Session, turn: Turn) -> Verdict | None:

@@ -6,9 +6,9 @@ import json
 import time
 from dataclasses import dataclass
 
-from ..core.project import Project, write_private
-from ..core.records import CheckResult, as_json
-from ..core.stored import load
+from ...core.project import Project, write_private
+from ...core.records import CheckResult, Json, as_json
+from ...core.stored import load
 
 FORMAT = 1
 _MAX_AGE = 24 * 3600  # services and clocks change too, and no fingerprint sees those
@@ -34,9 +34,14 @@ class RunCache:
         return None
 
     def put(self, run: CachedRun) -> None:
-        results = [as_json(result) | {"cases": dict(result.cases)} for result in run.results]
+        results = [_with_unstored_fields(result) for result in run.results]
         with contextlib.suppress(OSError):
             write_private(self.path, json.dumps(as_json(run) | {"results": results}).encode())
             for old in self.path.parent.iterdir():
                 if time.time() - old.stat().st_mtime > _MAX_AGE:
                     old.unlink()
+
+
+def _with_unstored_fields(result: CheckResult) -> Json:
+    """The journal leaves these out, but a result that is used again needs them."""
+    return vars(result) | as_json(result) | {"cases": dict(result.cases)}

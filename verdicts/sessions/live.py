@@ -3,10 +3,10 @@
 import contextlib
 import os
 
-from ..core.project import Project
-from ..core.redact import redact
-from ..core.text import printable
-from ..history.artifacts import hold_live, live_path
+from ...core.project import Project
+from ...core.redact import redact
+from ...core.text import printable
+from ...history.artifacts import hold_live, live_path
 
 _MAX_BYTES = 1 << 20
 _BACKLOG = 1 << 14

@@ -1,21 +1,15 @@
 """Compare a red check with the base, test by test."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 
-from ..core.records import Age, CaseOutcome, CheckKind, CheckResult, Failure, Outcome
-from ..evidence.change import Change
-from ..evidence.checks import Check
-from ..evidence.syntax.cases import file_of, function_name
-from ..evidence.syntax.edits import Edit
-
-_POSITION = re.compile(r"(?<=\S):\d+(?::\d+)?(?=:)|\bline \d+")
-
-
-def identity(result: CheckResult, failure: Failure) -> str:
-    """What stays the same about a failure when lines move."""
-    return failure.id if result.kind is CheckKind.TESTS else _POSITION.sub("", failure.id)
+from ...core.case_ids import CaseId
+from ...core.records import Age, CaseOutcome, CheckKind, CheckResult, Failure, Outcome
+from ...evidence.change import Change
+from ...evidence.checks import Check
+from ...evidence.syntax.cases import file_of
+from ...evidence.syntax.edits import Edit
+from .failures import identity
 
 
 def aged(result: CheckResult, base: CheckResult | None, change: Change) -> CheckResult:
@@ -37,8 +31,8 @@ def _age_of_unmatched(name: str, result: CheckResult, base: CheckResult) -> Age 
         return Age.NEW
     if result.kind is not CheckKind.TESTS:
         return Age.NEW if base.failures else None
-    moved = (f.id for f in base.failures if f.id in base.cases and f.id not in result.cases)
-    if function_name(name) in map(function_name, moved):
+    moved = [f.id for f in base.failures if f.id in base.cases and f.id not in result.cases]
+    if CaseId(name).function in {CaseId(each).function for each in moved}:
         return Age.PREEXISTING
     # Where the base did not build, or named nothing, this test may have been failing there too.
     all_loaded = base.failures and all(failure.id in base.cases for failure in base.failures)

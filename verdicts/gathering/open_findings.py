@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ..claims.disclosures import Disclosures
-from ..core.records import Finding, Severity
-from ..evidence.change import Change
-from .task import OpenFinding
+from ...claims.disclosures import Disclosures
+from ...core.records import Finding, Severity
+from ...evidence.change import Change
+from ..request import OpenFinding
 
 
 def carried_forward(

@@ -7,19 +7,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..core.records import Age, CaseOutcome, CheckKind, CheckResult, Failure, Outcome
-from ..evidence.change import Change
-from ..evidence.checks import Check, probes
-from ..evidence.checks.running import Gauge
-from ..evidence.checks.scripts import Reach, reach_of
-from ..evidence.source import Source, is_under
-from .foresight import Foresight
+from ...core.records import Age, CaseOutcome, CheckKind, CheckResult, Failure, Outcome
+from ...evidence.change import Change
+from ...evidence.checks import Check, probes
+from ...evidence.checks.running import Gauge
+from ...evidence.checks.scripts import Reach, reach_of
+from ...evidence.source import Source, is_under
+from .background_impact import BackgroundImpact
 from .runs import Runs
 from .selection import is_narrowed
 from .suite_notes import CoverageMap, SuiteNotes
 
 if TYPE_CHECKING:
-    from ..evidence.impact import Impact
+    from ...evidence.impact import Impact
 
 _SLOW_SUITE = 10.0  # seconds; a quicker one is red soon enough by itself
 _SHARE = 0.07  # of a suite's time, which a green change pays on top
@@ -54,17 +54,21 @@ class StopAtFailure(Gauge):
 
 
 def run_a_part(
-    check: Check, runs: Runs, source: Source, change: Change | None, foresight: Foresight
+    check: Check, runs: Runs, source: Source, change: Change | None, impact: BackgroundImpact
 ) -> Part | None:
     """A result that stands in for the whole check; None where the whole must run."""
-    task = runs.task
-    is_asked = task.fail_fast or task.quick
-    if not change or check.in_place or not (is_asked or (task.session and task.policy.fail_first)):
+    request = runs.request
+    is_asked = request.options.fail_fast or request.options.quick
+    if (
+        not change
+        or check.in_place
+        or not (is_asked or (request.origin.session and request.config.fail_first))
+    ):
         return None
-    notes = SuiteNotes(task.project, check)
+    notes = SuiteNotes(request.project, check)
     total = notes.total_seconds
     is_slow = total >= _SLOW_SUITE if total else is_asked
-    runner = _steerable_runner(check, source) if is_slow or task.quick else None
+    runner = _steerable_runner(check, source) if is_slow or request.options.quick else None
     if (
         not runner
         or (runner == "pytest" and notes.lost_the_probe)
@@ -72,8 +76,8 @@ def run_a_part(
     ):
         return None
     scout = _Scout(check, runner, runs, change, notes)
-    odds = scout.odds(foresight.impact(patient=True))
-    if task.quick:
+    odds = scout.odds(impact.result(wait=True))
+    if request.options.quick:
         return scout.selection(odds)
     return scout.first_failure(odds, _SHARE * total if total else _FIRST_BUDGET)
 
@@ -101,7 +105,7 @@ class _Scout:
 
     def odds(self, impact: "Impact | None") -> dict[str, float]:
         """By test as the runner names it, or by file."""
-        cwd, task = self.check.cwd, self.runs.task
+        cwd, request = self.check.cwd, self.runs.request
         endings = {"pytest": ".py", "go": "_test.go"}.get(self.runner, ("js", "ts", "jsx", "tsx"))
         stems = {Path(path).stem.strip("_") for path in self.change.code_paths}
         odds: dict[str, float] = {}
@@ -111,13 +115,13 @@ class _Scout:
                 is_namesake = any(stem in Path(path).stem for stem in stems)
                 odds[test.removeprefix(f"{cwd}/")] = (1 + 2 * is_namesake) / (1 + distance) ** 2
         if self.runner == "pytest":
-            mapped = CoverageMap(task.project, cwd)
+            mapped = CoverageMap(request.project, cwd)
             for each in impact.changed if impact else ():
                 for test in mapped.tests_calling(each.path, each.symbol):
                     odds[test] = _CALLS_IT * (0.1 + min(1, odds.get(test, 0)))
-            for test in (*self.notes.failed, *task.memory.regressions):
+            for test in (*self.notes.failed, *request.still_open.regressions):
                 # An old failure that cannot end the run would only hide a new one.
-                odds[test] = _FAILED_LAST if task.quick or self._may_trust(test) else 0
+                odds[test] = _FAILED_LAST if request.options.quick or self._may_trust(test) else 0
         return odds
 
     def first_failure(self, odds: Mapping[str, float], budget: float) -> Part | None:
@@ -175,7 +179,7 @@ class _Scout:
         if not (result.failures and self.change.files):
             return list(result.failures), None
         on_base = self._run(plan, self.change.base, "the base")
-        known = self.runs.task.memory.regressions
+        known = self.runs.request.still_open.regressions
         failures = aged(result, on_base, self.change).failures
         return [replace(f, age=Age.NEW) if f.id in known else f for f in failures], on_base
 
@@ -187,8 +191,10 @@ class _Scout:
         return [each.id.partition(" > ")[0] for each in failures]
 
     def _may_trust(self, test: str) -> bool:
-        task = self.runs.task
-        return test in task.memory.regressions or not (task.session or task.tolerates_old_failures)
+        request = self.runs.request
+        return test in request.still_open.regressions or not (
+            request.origin.session or request.tolerates_old_failures
+        )
 
     def _is_known(self, failure: Failure) -> bool:
         """Whether it failed like this in the whole suite, so that the order is not to blame."""

@@ -7,14 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..core.project import Project, write_private
-from ..core.records import CheckResult, Failure, Json, Outcome
-from ..core.redact import redact
-from ..core.tables import as_table
-from ..evidence.checks import Check, probes
-from ..evidence.checks.running import Gauge
-from ..evidence.checks.scripts import Reach
-from ..evidence.workspaces import Workspace
+from ...core.project import Project, write_private
+from ...core.records import CheckResult, Failure, Json, Outcome
+from ...core.redact import redact
+from ...core.tables import as_table
+from ...evidence.checks import Check, probes
+from ...evidence.checks.running import Gauge
+from ...evidence.checks.scripts import Reach
+from ...evidence.workspaces import Workspace
 
 FORMAT = 1
 _NOTICEABLE_SECONDS = 0.004

@@ -3,27 +3,25 @@
 import os
 from collections.abc import Sequence
 
-from ..core.records import Claim, ClaimKind, Finding, Severity
-from ..evidence.change import Change
-from ..evidence.source import Source
-from .mentions import matching_paths
-from .rules.catalogue import finding
-from .task import Task
+from ...core.records import Claim, ClaimKind, Finding, Severity
+from ...evidence.change import Change
+from ...evidence.source import Source
+from ..mentions import matching_paths
+from ..request import Request
+from ..rules.catalogue import finding
 
 _NEAR_ENOUGH = 70
 
 
 def file_findings(
-    claims: Sequence[Claim], source: Source, change: Change | None, task: Task
+    claims: Sequence[Claim], source: Source, change: Change | None, request: Request
 ) -> list[Finding]:
     found: list[Finding] = []
     for claim in claims:
         if claim.kind is not ClaimKind.FILE or not claim.names:
             continue
-        name, root = claim.names[0], task.project.root
-        places = (root / task.cwd / name, root / name, os.path.expanduser(name))  # noqa: PTH111
-        exists = bool(matching_paths(name, source.paths)) or any(map(os.path.lexists, places))
-        if claim.action == "created" and not exists:
+        name = claim.names[0]
+        if claim.action == "created" and not _exists(name, source, request):
             message = f"The message says that {name} was created, but there is no such file"
             message += f"{_nearest(name, change)}."
             found.append(finding("file-missing", Severity.REVIEW, message, name, subject=name))
@@ -31,6 +29,13 @@ def file_findings(
             message = f"The message says that {name} was {claim.action}, but it did not change."
             found.append(finding("claim-mismatch", Severity.NOTE, message, name, subject=name))
     return found
+
+
+def _exists(name: str, source: Source, request: Request) -> bool:
+    """On disk too, since it may be ignored, or lie outside the project."""
+    root = request.project.root
+    places = (root / request.cwd / name, root / name, os.path.expanduser(name))  # noqa: PTH111
+    return bool(matching_paths(name, source.paths)) or any(map(os.path.lexists, places))
 
 
 def _nearest(name: str, change: Change | None) -> str:

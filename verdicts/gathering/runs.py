@@ -1,23 +1,25 @@
-"""Run a task's checks on any of its sources: the change, its base, or a replay."""
+"""Run a request's checks on any of its sources: the change, its base, or a replay."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from ..core.records import Age, CaseOutcome, CheckKind, CheckResult, Outcome
-from ..core.text import counted
-from ..evidence.checks import Check
-from ..evidence.checks.environment import environment_fingerprint
-from ..evidence.checks.errands import Done, Errand, run_errand
-from ..evidence.checks.running import Gauge, Job, run_check
-from ..evidence.checks.scripts import reach_of
-from ..evidence.git import git
-from ..evidence.layout import is_leftover
-from ..evidence.source import Source
-from ..evidence.workspaces import copy_of, in_place
-from .recording import redacted
+from ...core.commands import read_command
+from ...core.records import Age, CaseOutcome, CheckKind, CheckResult, Outcome
+from ...core.text import counted
+from ...evidence.checks import Check
+from ...evidence.checks.environment import environment_fingerprint
+from ...evidence.checks.errands import Done, Errand, run_errand
+from ...evidence.checks.running import Gauge, Job, run_check
+from ...evidence.checks.scripts import reach_of
+from ...evidence.git import git
+from ...evidence.layout import is_leftover
+from ...evidence.source import Source
+from ...evidence.workspaces import copy_of, in_place
+from ..recording import redacted
+from ..request import Request
+from .failures import with_age
 from .run_cache import CachedRun, RunCache
 from .suite_notes import SuiteNotes
-from .task import Task
 
 _SETTLED = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
 _MOST_RETRIED = 50  # more failures than this are no accident
@@ -25,8 +27,8 @@ _CHEAP_RERUN_SECONDS = 30
 
 
 class Runs:
-    def __init__(self, task: Task) -> None:
-        self.task = task
+    def __init__(self, request: Request) -> None:
+        self.request = request
         self.isolation: str | None = None  # of the last run on the change itself
         self.ran_in_place: set[Check] = set()
         self._fingerprints: dict[str, str] = {}
@@ -35,13 +37,15 @@ class Runs:
         self, check: Check, source: Source, gauges: Sequence[Gauge] = ()
     ) -> list[CheckResult]:
         """The results that the verdict rests on."""
+        session = self.request.origin.session
         live = self._may_run_in_place(check, source)
-        cache = self._cache(check, source) if self.task.session and not live else None
+        cache = self._cache(check, source) if session and not live else None
         if not gauges and (cached := self.in_session(check, source)):
             self.isolation = cached.isolation
             note = "The source and environment are as at an earlier run, whose result this is."
             return [replace(result, notes=(*result.notes, note)) for result in cached.results]
-        job, notes = self._job(check, source), SuiteNotes(self.task.project, check)
+        job = self._job(check, source)
+        notes = SuiteNotes(self.request.project, check)
         results, self.isolation = self._execute(replace(job, gauges=(notes, *gauges)), "", live)
         notes.keep(of_kind(results, CheckKind.TESTS))
         if live:
@@ -49,13 +53,15 @@ class Runs:
         results = self._retried(job, results)
         if cache and all(result.outcome in _SETTLED for result in results):
             whole = all(ran_to_its_end(result, check, source) for result in results)
-            cache.put(CachedRun(tuple(results), self.task.session, self.isolation, whole))
+            cache.put(CachedRun(tuple(results), session, self.isolation, whole))
         return results
 
     def in_session(self, check: Check, source: Source) -> CachedRun | None:
         """This session's earlier run on the same source."""
-        session = self.task.session
-        cached = self._cache(check, source).get() if session and not check.in_place else None
+        session = self.request.origin.session
+        if not session or check.in_place:
+            return None
+        cached = self._cache(check, source).get()
         return cached if cached and cached.session == session else None
 
     def steered(
@@ -86,8 +92,7 @@ class Runs:
     def passing_on_retry(self, check: Check, source: Source, result: CheckResult) -> set[str]:
         """Run failed tests once more where the runner allows, and name those that pass."""
         failed = [f.id for f in result.failures if result.cases.get(f.id) is CaseOutcome.FAILED]
-        affordable = result.runner == "pytest" or (result.seconds or 0) < _CHEAP_RERUN_SECONDS
-        if not (0 < len(failed) <= _MOST_RETRIED and affordable):
+        if not failed or len(failed) > _MOST_RETRIED or not is_cheap_to_repeat(result):
             return set()
         job = replace(self._job(check, source), only=failed)
         again = of_kind(self._execute(job, "retry")[0], CheckKind.TESTS)
@@ -98,53 +103,55 @@ class Runs:
 
     def errand(self, errand: Errand, source: Source, purpose: str) -> Done:
         """Run a command that is no check, in a copy."""
-        self.task.on_output(f"$ # {purpose}\n".encode())
-        with copy_of(source.snapshots, source.digest, self.task.confinement) as workspace:
-            return run_errand(errand, workspace, self.task.on_output)
+        self.request.on_output(f"$ # {purpose}\n".encode())
+        with copy_of(source.snapshots, source.digest, self.request.confinement) as workspace:
+            return run_errand(errand, workspace, self.request.on_output)
 
     def _retried(self, job: Job, results: list[CheckResult]) -> list[CheckResult]:
         tests = of_kind(results, CheckKind.TESTS)
         if not (job.source and tests and tests.outcome is Outcome.FAIL):
             return results
         flaky = self.passing_on_retry(job.check, job.source, tests)
-        failures = [replace(f, age=Age.FLAKY) if f.id in flaky else f for f in tests.failures]
-        marked = replace(tests, failures=tuple(failures))
-        if flaky and len(flaky) == len(failures):
+        marked = with_age(tests, flaky, Age.FLAKY)
+        if flaky and len(flaky) == len(tests.failures):
             detail = f"{counted(len(flaky), 'test')} failed, then passed: flaky, or order-dependent"
             marked = replace(marked, outcome=Outcome.AMBIGUOUS, detail=detail)
         return [marked if result is tests else result for result in results]
 
     def _may_run_in_place(self, check: Check, source: Source) -> bool:
-        if self.task.confinement.isolated or self.task.is_candidate:
+        if self.request.confinement.isolated or self.request.sources.is_candidate:
             return False
-        if check is not self.task.given:
+        if check != self.request.given_check:
             return check.in_place
         # A linter may be set to fix what it finds.
-        return all(runner.kind is not CheckKind.LINT for runner in reach_of(check, source).runners)
+        lines = map(read_command, reach_of(check, source).commands)
+        return all(tool.kind is not CheckKind.LINT for line in lines for tool in line.tools)
 
     def _job(self, check: Check, source: Source | None) -> Job:
-        return Job(check, self.task.project.root, source, self.task.time_limit(check.timeout))
+        return Job(check, self.request.project.root, source, self.request.time_limit(check.timeout))
 
     def _cache(self, check: Check, source: Source) -> RunCache:
-        task = self.task
+        request = self.request
         if check.cwd not in self._fingerprints:
-            self._fingerprints[check.cwd] = environment_fingerprint(task.project.root, check.cwd)
-        environment = self._fingerprints[check.cwd], task.confinement
-        return RunCache(task.project, source.digest, check, environment)
+            self._fingerprints[check.cwd] = environment_fingerprint(request.project.root, check.cwd)
+        environment = self._fingerprints[check.cwd], request.confinement
+        return RunCache(request.project, source.digest, check, environment)
 
     def without_snapshot(self, check: Check) -> list[CheckResult]:
         results, self.isolation = self._execute(self._job(check, None), "", live=True)
         return results
 
     def _execute(self, job: Job, purpose: str, live: bool = False) -> tuple[list[CheckResult], str]:
-        task, source = self.task, job.source
+        request = self.request
+        source = job.source
         if live or source is None:
-            place = in_place(task.project)
+            place = in_place(request.project)
         else:
-            place = copy_of(source.snapshots, source.digest, task.confinement)
+            place = copy_of(source.snapshots, source.digest, request.confinement)
         with place as workspace:
-            task.on_output(f"$ {job.check.command}{purpose and f'  # {purpose}'}\n".encode())
-            results = run_check(job, workspace, task.on_output)
+            remark = f"  # {purpose}" if purpose else ""
+            request.on_output(f"$ {job.check.command}{remark}\n".encode())
+            results = run_check(job, workspace, request.on_output)
             written = _changed_since(source) if live and source else workspace.rewritten()
         if edited := self._source_among(written):
             results = [_unsettled(result, edited, live) for result in results]
@@ -153,7 +160,7 @@ class Runs:
     def _source_among(self, written: Sequence[str]) -> list[str]:
         if not written:
             return []
-        committed = set((git(self.task.project.root, "ls-files", "-z") or "").split("\0"))
+        committed = set((git(self.request.project.root, "ls-files", "-z") or "").split("\0"))
         return [path for path in written if not is_leftover(path, path in committed)]
 
 
@@ -161,12 +168,17 @@ def of_kind(results: Sequence[CheckResult], kind: CheckKind) -> CheckResult | No
     return next((result for result in results if result.kind is kind), None)
 
 
+def is_cheap_to_repeat(result: CheckResult) -> bool:
+    """Whether a few of its tests can be run again without much of a wait."""
+    return result.runner == "pytest" or (result.seconds or 0) < _CHEAP_RERUN_SECONDS
+
+
 def ran_to_its_end(result: CheckResult, check: Check, source: Source) -> bool:
     """Whether a red run also went through the tests after its failures."""
     if result.outcome is not Outcome.FAIL or result.kind is not CheckKind.TESTS:
         return True
     all_loaded = all(failure.id in result.cases for failure in result.failures)
-    cut_short = "never ran" in result.detail or reach_of(check, source).stops_at_first_failure
+    cut_short = result.stopped_early or reach_of(check, source).stops_at_first_failure
     return all_loaded and not cut_short
 
 
@@ -178,7 +190,7 @@ def _changed_since(source: Source) -> list[str]:
 def _unsettled(result: CheckResult, edited: Sequence[str], live: bool) -> CheckResult:
     """In place, anyone may have made the edit, so red is as stale as green."""
     if result.outcome is Outcome.PASS or (live and result.outcome in _SETTLED):
-        more = f" and {counted(len(edited) - 1, 'other file')}" if edited[1:] else ""
+        more = f" and {counted(len(edited) - 1, 'other file')}" if len(edited) > 1 else ""
         detail = f"{edited[0]}{more} changed while it ran"
         return replace(result, outcome=Outcome.AMBIGUOUS, detail=detail)
     return result

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from ..core.records import CaseOutcome, CheckResult, Claim, ClaimKind, Finding, Outcome, Severity
-from ..evidence.change import Change
-from ..evidence.checks import Check
-from ..evidence.source import Source
-from ..evidence.syntax.edits import new_tests
-from .rules.catalogue import finding
-from .runs import Runs, of_kind
-
-_CHEAP_RUN_SECONDS = 30
+from ...core.records import CaseOutcome, CheckResult, Claim, ClaimKind, Finding, Outcome, Severity
+from ...evidence.change import Change
+from ...evidence.checks import Check
+from ...evidence.source import Source
+from ...evidence.syntax.edits import new_tests
+from ..rules.catalogue import finding
+from .runs import Runs, is_cheap_to_repeat, of_kind
 
 
 def new_case_ids(change: Change, result: CheckResult) -> list[str]:
@@ -32,8 +30,7 @@ def passing_without_the_fix(
         and (claim.action == "fixed" or re.search(r"(?i)\bfix", claim.text))
         for claim in claims
     )
-    affordable = result.runner == "pytest" or (result.seconds or 0) < _CHEAP_RUN_SECONDS
-    if not (says_fixed and new and change.code_paths and affordable):
+    if not (says_fixed and new and change.code_paths and is_cheap_to_repeat(result)):
         return []
     if result.outcome is not Outcome.PASS:
         return []

@@ -9,30 +9,17 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..core.errors import HoldsupError
-from ..core.project import Project, make_private, write_private
-from ..core.records import as_json
-from ..core.stored import load
-from ..evidence.checks import Check
-from ..evidence.snapshots import Snapshots
-from ..evidence.workspaces import AgentSandbox
-from .config.loading import ConfigText
-from .task import OpenFinding
+from ...core.errors import HoldsupError
+from ...core.project import Project, make_private, write_private
+from ...core.records import Json, as_json
+from ...core.stored import load
+from ...core.tables import as_table
+from ...evidence.snapshots import Snapshots
+from ...evidence.workspaces import AgentSandbox
+from ..options import Options
+from ..request import OpenFinding
 
-FORMAT = 1
-
-
-@dataclass(frozen=True)
-class Options:
-    agent: str
-    origin: str
-    cwd: str
-    label: str | None
-    added: tuple[Check, ...]
-    config: ConfigText | None  # named with --config, and so fixed for the session
-    isolated: bool
-    allow_preexisting: bool
-    timeout: float | None
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -55,6 +42,9 @@ class Unexamined:
 
 @dataclass
 class State:
+    agent: str
+    origin: str
+    cwd: str
     options: Options
     latest: str  # the source when the last turn ended
     seen: str  # the source when we last looked
@@ -64,19 +54,17 @@ class State:
     settled: int = 0  # the last turn that was examined to the end
     moves: list[Move] = field(default_factory=list[Move])
     unexamined: list[Unexamined] = field(default_factory=list[Unexamined])
-    findings: list[OpenFinding] = field(default_factory=list[OpenFinding])
-    regressions: list[str] = field(default_factory=list[str])
-    requested: list[str] = field(default_factory=list[str])
+    findings: tuple[OpenFinding, ...] = ()
+    regressions: tuple[str, ...] = ()
     sandbox: AgentSandbox | None = None
     format: int = FORMAT
 
     def moved(self, snapshots: Snapshots, digest: str, first: int, last: int) -> str:
         """A source with the user's edits of these turns carried onto it."""
         for move in self.moves:
-            if first <= move.turn <= last:
-                digest = (
-                    move.new if digest == move.old else snapshots.carry(digest, move.old, move.new)
-                )
+            if not first <= move.turn <= last:
+                continue
+            digest = move.new if digest == move.old else snapshots.carry(digest, move.old, move.new)
         return digest
 
 
@@ -105,15 +93,28 @@ class StateFile:
     def changing(self) -> Generator[State]:
         with (make_private(self.path.parent) / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            yield (state := self.read())
+            state = self.read()
+            yield state
             self.write(state)
 
 
 def read_state(path: Path) -> State:
     try:
-        state = load(State, json.loads(path.read_bytes()))
-    except ValueError:
+        stored = as_table(json.loads(path.read_bytes()))
+        if stored.get("format") == 1:
+            stored = _from_format_1(stored)
+        state = load(State, stored)
+    except (ValueError, KeyError, TypeError):
         state = None
     if state is None or state.format > FORMAT:
         raise HoldsupError(f"{path} is damaged, or from a newer holdsup. Start a new session.")
     return state
+
+
+def _from_format_1(stored: Json) -> Json:
+    """It kept who started the session among the options, and `--check` as whole checks."""
+    options = dict(stored["options"])
+    started = {key: options.pop(key) for key in ("agent", "origin", "cwd")}
+    options["criteria"] = [check["command"] for check in options.pop("added")]
+    options["checks"] = stored["requested"]
+    return stored | started | {"options": options, "format": 2}

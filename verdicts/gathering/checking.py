@@ -1,0 +1,134 @@
+"""Run the chosen checks on the change, and compare each red one with the base."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ...core.records import Age, CheckKind, CheckResult, Outcome
+from ...evidence.change import Change
+from ...evidence.checks import Check
+from ...evidence.checks.running import Gauge
+from ...evidence.source import Source
+from ..facts import Facts
+from ..own_runs import excused_by_agents_run
+from .background_impact import BackgroundImpact
+from .fail_first import Part, StopAtFailure, run_a_part
+from .failures import identity, with_age
+from .runs import Runs, of_kind, ran_to_its_end
+
+if TYPE_CHECKING:
+    from ...evidence.coverage import Meter
+
+
+class Checking:
+    def __init__(self, runs: Runs, source: Source, change: Change | None, facts: Facts) -> None:
+        self._runs = runs
+        self._request = runs.request
+        self._source = source
+        self._change = change
+        self._facts = facts
+        self.ran: list[tuple[Check, CheckResult]] = []  # those that ran whole
+        self.is_cut_short = False  # some tests were left out, so there is no replay
+
+    def run_all(
+        self, checks: Sequence[Check], impact: BackgroundImpact, meter: "Meter | None"
+    ) -> bool:
+        """Returns whether it went through every test of every check without stopping."""
+        options = self._request.options
+        for check in checks:
+            part = run_a_part(check, self._runs, self._source, self._change, impact)
+            if part:
+                self._take_part(part)
+            else:
+                self._run(check, [meter.on(check)] if meter else [])
+            last = self._facts.checks[-1]
+            is_red = last.outcome is Outcome.FAIL and last.name not in self._facts.tolerated
+            failed_first = part is not None and not options.quick
+            if is_red and (options.fail_fast or failed_first):
+                if check is not checks[-1]:
+                    self.is_cut_short = True
+                return False
+        return not self.is_cut_short
+
+    def regressions(self) -> tuple[str, ...]:
+        """What the agent has broken so far. Only a whole run shows that a test is mended."""
+        checks = self._facts.checks
+        tests = [check for check in checks if check.kind is CheckKind.TESTS]
+        names_its_tests = all(check.outcome is Outcome.PASS or check.cases for check in tests)
+        broken: list[str] = []
+        if self.is_cut_short or not names_its_tests:
+            broken += self._request.still_open.regressions
+        for result in checks:
+            broken += [identity(result, each) for each in result.failures if each.age is Age.NEW]
+        return tuple(dict.fromkeys(broken))
+
+    def _take_part(self, part: Part) -> None:
+        self._add(part.result)
+        self._facts.broken |= part.broken
+        self._facts.known |= set(self._request.still_open.regressions)
+        self._facts.partial = True
+        self.is_cut_short = True
+
+    def _run(self, check: Check, gauges: Sequence[Gauge]) -> None:
+        stops_early = self._request.options.fail_fast and not self._request.tolerates_old_failures
+        for result in self._results(check, gauges, stops_early):
+            if stops_early and result.outcome is Outcome.FAIL:
+                self.is_cut_short = True
+            else:
+                self.ran.append((check, result))
+            self._add(result)
+            if self._facts.checks[-1].outcome is Outcome.FAIL and self._change:
+                self._facts.checks[-1] = self._compared(check, result, self._change)
+
+    def _results(
+        self, check: Check, gauges: Sequence[Gauge], stops_early: bool
+    ) -> list[CheckResult]:
+        if stops_early:
+            results = self._runs.on_change(check, self._source, [*gauges, StopAtFailure()])
+            failures = [failure for result in results for failure in result.failures]
+            # A flaky test that stopped the run has hidden the rest.
+            if all(failure.age is not Age.FLAKY for failure in failures):
+                return results
+        return self._runs.on_change(check, self._source, gauges)
+
+    def _add(self, result: CheckResult) -> None:
+        self._facts.isolation = self._runs.isolation
+        commands = self._request.origin.commands or ()
+        self._facts.checks.append(excused_by_agents_run(result, commands))
+
+    def _compared(self, check: Check, result: CheckResult, change: Change) -> CheckResult:
+        from .baseline import aged, broken_tests
+
+        facts = self._facts
+        on_base = self._on_the_base(check, result, change)
+        result = aged(result, on_base, change)
+        if on_base:
+            facts.broken |= broken_tests(result, on_base, change, check)
+            facts.failed_before |= {failure.id for failure in on_base.failures}
+        result = self._with_earlier_regressions(result)
+        if not ran_to_its_end(result, check, self._source):
+            facts.partial = True
+        elif self._request.tolerates_old_failures and _has_only_old_failures(result):
+            facts.tolerated.add(result.name)
+        return result
+
+    def _on_the_base(self, check: Check, result: CheckResult, change: Change) -> CheckResult | None:
+        if not change.files:
+            return result
+        failed = [failure.id for failure in result.failures]
+        can_select = self.is_cut_short and all(name in result.cases for name in failed)
+        only = failed if can_select else ()
+        return of_kind(self._runs.for_comparison(check, change.base, "the base", only), result.kind)
+
+    def _with_earlier_regressions(self, result: CheckResult) -> CheckResult:
+        """What the agent broke in an earlier turn is in this turn's base, but is its own doing."""
+        earlier = self._request.still_open.regressions
+        own = {each.id for each in result.failures if identity(result, each) in earlier}
+        self._facts.known |= own
+        return with_age(result, own, Age.NEW)
+
+
+def _has_only_old_failures(result: CheckResult) -> bool:
+    names_them_all = (result.failed or 1) <= len(result.failures)
+    if not names_them_all or result.threshold_missed or result.passed == 0:
+        return False
+    return all(failure.age is Age.PREEXISTING for failure in result.failures)

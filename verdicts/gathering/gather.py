@@ -1,0 +1,168 @@
+"""The steps of gathering, in their order."""
+
+from collections.abc import Sequence
+
+from ...claims.disclosures import read_disclosures
+from ...core.records import Claim, Finding, Severity
+from ...evidence.change import Change
+from ...evidence.checks import Check
+from ...evidence.snapshots import Snapshots
+from ...evidence.source import Source
+from ..config.changes import config_findings
+from ..config.model import Policy
+from ..consent import with_consent
+from ..digests import policy_digest
+from ..facts import Facts
+from ..policy import after_checks, before_checks, by_programs
+from ..replay import Replay
+from ..request import OpenFinding, Request, StillOpen
+from ..rules import static_findings
+from ..rules.catalogue import tuned
+from .background_impact import BackgroundImpact
+from .checking import Checking
+from .file_claims import file_findings
+from .open_findings import carried_forward
+from .runs import Runs
+from .selection import choose_checks
+from .untested import meter_for, report_coverage
+
+_NO_CHECKS = "No check is configured or detected here. Give a command, or add one to holdsup.toml."
+
+
+class Gathering:
+    """Fills in `facts` step by step, so that a fault loses nothing that was already found."""
+
+    def __init__(
+        self, request: Request, digest: str, claims: Sequence[Claim], facts: Facts
+    ) -> None:
+        self.request = request
+        self.claims = claims
+        self.facts = facts
+        self.said = read_disclosures(request.all_said)
+        self.runs = Runs(request)
+        self.source = Source(Snapshots(request.project), digest)
+
+        base, frozen = request.sources.base_digest, request.sources.frozen
+        self.change = self._change_since(base) if base else None
+        # In a session, the checks and config are older than the turn's base.
+        self.since_frozen = self._change_since(frozen) if frozen and frozen != base else self.change
+        self.checking = Checking(self.runs, self.source, self.change, facts)
+
+        self.still_open = request.still_open
+        self.is_examined = False
+
+    def gather(self) -> None:
+        request, facts, change = self.request, self.facts, self.change
+        facts.changes = change.files if change else None
+        checks = self._choose_checks()
+        by_policy = before_checks(change, request) if change else []
+        self._report(by_policy)
+        is_blocked = any(each.severity is Severity.BLOCK for each in facts.findings)
+        if is_blocked and request.sources.is_candidate:
+            facts.doubts.append("Nothing was executed, since the policy blocks the change.")
+            return
+        self._run(checks)
+        self._report(file_findings(self.claims, self.source, change, request))
+        if self.since_frozen and not request.options.config:
+            self._report(config_findings(request.config, self.since_frozen.base, self.source))
+        if change:
+            self._examine(change, by_policy)
+        else:
+            self._say_there_is_no_base()
+
+    def _choose_checks(self) -> list[Check]:
+        request, facts = self.request, self.facts
+        frozen = self.since_frozen.base if self.since_frozen else self.source
+        changed = self.since_frozen.paths if self.since_frozen else []
+        checks, facts.partial = choose_checks(request, self.claims, frozen, self.source, changed)
+        facts.required = {*request.options.checks, *request.options.criteria}
+        facts.policy_digest = policy_digest(request.config, checks)
+        return checks
+
+    def _run(self, checks: Sequence[Check]) -> None:
+        request, facts = self.request, self.facts
+        if not checks:
+            facts.doubts.append(_NO_CHECKS)
+        with BackgroundImpact(self.change) as impact:
+            meter = meter_for(request, self.change, self.claims)
+            ran_all = self.checking.run_all(checks, impact, meter)
+            if ran_all and request.options.quick:
+                facts.doubts.append("--quick is never verified. Run it again without.")
+            if ran_all and meter:
+                self._report(report_coverage(meter, request, facts))
+            own_rules = request.config.policy.rules.values()
+            facts.impact = impact.result(wait=any(rule.when.blast_radius for rule in own_rules))
+
+    def _say_there_is_no_base(self) -> None:
+        if self.request.config.policy != Policy():
+            self.facts.doubts.append("There is no base, so the policy could not be applied.")
+            return
+        more = " or untested lines" if self.request.measures_coverage else ""
+        note = f"There is no base, so changes to the tests{more} were not looked for."
+        self.facts.notes.append(note)
+
+    def _examine(self, change: Change, by_policy: Sequence[Finding]) -> None:
+        request, facts = self.request, self.facts
+        lasting = self._lasting_findings(change, by_policy)
+        self._report([each.finding for each in lasting])
+        self._report(self._new_test_findings(change))
+        if request.options.harden and not self.checking.is_cut_short:
+            from ..harden import Hardening, harden
+
+            report = harden(change, request, Hardening(request.options.unconfined))
+            self._report(report.report_to(facts))
+        self._report(after_checks(change, request, facts))
+
+        open_ids = {each.id for each in facts.findings if each.severity is not Severity.NOTE}
+        open_findings = tuple(each for each in lasting if each.finding.id in open_ids)
+        self.still_open = StillOpen(open_findings, self.checking.regressions())
+        was_put_off = any(replay.was_put_off for replay in self._replays(change))
+        self.is_examined = not (was_put_off or self.checking.is_cut_short)
+
+    def _lasting_findings(self, change: Change, by_policy: Sequence[Finding]) -> list[OpenFinding]:
+        """Those that a session carries on to its next turn: this turn's, and earlier ones."""
+        earlier = self.request.still_open.findings
+        found = [*by_policy, *self._findings_of_runs(change)]
+        fresh = [OpenFinding(each, change.base.digest) for each in found]
+        carried = carried_forward(earlier, change, self.said, self._findings_since)
+        self.facts.known |= {each.finding.id for each in earlier}
+        by_subject = {each.finding.subject: each for each in (*fresh, *carried)}
+        return list(by_subject.values())
+
+    def _findings_since(self, base: str) -> list[Finding]:
+        change = self._change_since(base)
+        return [*before_checks(change, self.request), *self._findings_of_runs(change)]
+
+    def _findings_of_runs(self, change: Change) -> list[Finding]:
+        found: list[Finding] = []
+        for replay in self._replays(change):
+            found += replay.findings(self.said)
+        found += static_findings(change)
+        if not self.checking.is_cut_short:
+            found += by_programs(change, self.runs, [check for check, _ in self.checking.ran])
+        return found
+
+    def _replays(self, change: Change) -> list[Replay]:
+        return [Replay(self.runs, change, check, result) for check, result in self.checking.ran]
+
+    def _new_test_findings(self, change: Change) -> list[Finding]:
+        if not change.test_paths:
+            return []
+        from .new_tests import new_case_ids, passing_without_the_fix
+
+        found: list[Finding] = []
+        for check, result in self.checking.ran:
+            new = new_case_ids(change, result)
+            self.facts.new_tests = [*self.facts.new_tests, *new]
+            found += passing_without_the_fix(self.runs, change, check, result, new, self.claims)
+        return found
+
+    def _change_since(self, base: str) -> Change:
+        old = self.source if base == self.source.digest else Source(self.source.snapshots, base)
+        return Change(old, self.source, self.request.config.is_test_side)
+
+    def _report(self, found: Sequence[Finding]) -> None:
+        """Apply config and consent. A later word on the same subject replaces an earlier one."""
+        found = with_consent(self.request.project, tuned(found, self.request.config.rules))
+        by_subject = {each.subject: each for each in (*self.facts.findings, *found)}
+        self.facts.findings = list(by_subject.values())

@@ -1,0 +1,157 @@
+"""Choose the checks for a request."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...core.commands import Step, read_command
+from ...core.records import CheckKind, Claim, ClaimKind
+from ...core.tools import Operands
+from ...evidence.checks import Check
+from ...evidence.checks.scripts import kind_of, reach_of
+from ...evidence.detection import detect_checks, nearest_checks
+from ...evidence.layout import is_test_file
+from ...evidence.source import Source, inside, is_under
+from ..config.model import Config
+from ..mentions import tools_in, tools_named
+from ..request import Request
+
+_RUN_WHEN_CLAIMED = (ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD)
+
+
+def available_checks(config: Config, frozen: Source, source: Source, root: Path) -> list[Check]:
+    """Configured checks, and detected ones of each kind that the config leaves out."""
+    configured_kinds = {_kind(check, frozen) for check in config.named_checks}
+    if any(check.when == "always" for check in config.named_checks):
+        configured_kinds.add(CheckKind.TESTS)
+    detected = [c for c in _detected(frozen, source, root) if c.kind not in configured_kinds]
+    return [*config.named_checks, *detected]
+
+
+def _detected(frozen: Source, source: Source, root: Path) -> list[Check]:
+    detected = detect_checks(frozen, root)
+    has_tests = any(check.kind is CheckKind.TESTS for check in detected)
+    # A package that the change adds has no checks in the base, and must not escape for that.
+    if source.paths - frozen.paths or not has_tests:
+        known = {(check.cwd, check.kind) for check in detected}
+        detected += [c for c in detect_checks(source, root) if (c.cwd, c.kind) not in known]
+    return detected
+
+
+def choose_checks(
+    request: Request,
+    claims: Sequence[Claim],
+    frozen: Source,
+    source: Source,
+    changed: Sequence[str],
+) -> tuple[list[Check], bool]:
+    """The checks to run, and whether they leave some of the project's tests out."""
+    given = request.given_check
+    chosen = [given, *request.criteria] if given else request.criteria
+    unanswered = _unanswered(claims, chosen, source)
+    if given and not unanswered:
+        return chosen, is_narrowed(given, source)
+
+    configured = request.config.named_checks
+    available = available_checks(request.config, frozen, source, request.project.root)
+    detected = [check for check in available if check not in configured]
+    near = [*configured, *nearest_checks(detected, request.cwd, changed)]
+    if not given:
+        chosen = [*_usual(near, request, source), *chosen]
+    for check in near:
+        if check not in chosen and _is_asked_for(check, request, unanswered, source):
+            chosen.append(check)
+    left_out = [check for check in detected if check not in near]
+    return chosen, _leaves_tests_out(chosen, left_out, source)
+
+
+def _unanswered(claims: Sequence[Claim], chosen: Sequence[Check], source: Source) -> list[Claim]:
+    """The claims about lint, types and builds that none of these checks speaks to."""
+    kinds = {runner.kind.value for check in chosen for runner in reach_of(check, source).runners}
+    return [c for c in claims if c.kind in _RUN_WHEN_CLAIMED and c.kind.value not in kinds]
+
+
+def _usual(near: Sequence[Check], request: Request, source: Source) -> list[Check]:
+    always = [check for check in near if check.when == "always"]
+    return [check for check in always if not _is_repeated(check, request, source)]
+
+
+def _is_repeated(check: Check, request: Request, source: Source) -> bool:
+    """Whether one of the request's criteria already runs all that a usual check would."""
+    runners = reach_of(check, source).runners
+    is_detected = check not in request.config.named_checks
+    for other in request.criteria:
+        if other.cwd != check.cwd:
+            continue
+        if other.command == check.command:
+            return True
+        has_same_runners = bool(runners) and reach_of(other, source).runners == runners
+        if is_detected and has_same_runners and not is_narrowed(other, source):
+            return True
+    return False
+
+
+def _is_asked_for(check: Check, request: Request, claims: Sequence[Claim], source: Source) -> bool:
+    if check.name in request.options.checks:
+        return True
+    is_detected = check not in request.config.named_checks
+    for claim in claims:
+        if claim.kind.value != _kind(check, source).value:
+            continue
+        named = tools_named(claim)
+        if named and not named & tools_in(reach_of(check, source).text):
+            continue
+        # Naming its tool is asking for a detected check. One in the config waits for --with.
+        if check.when != "requested" or (named and is_detected):
+            return True
+    return False
+
+
+def _leaves_tests_out(chosen: Sequence[Check], left_out: Sequence[Check], source: Source) -> bool:
+    if any(check.kind is CheckKind.TESTS for check in left_out):
+        return True
+    tests = [check for check in chosen if _kind(check, source) is CheckKind.TESTS]
+    return all(is_narrowed(check, source) for check in tests)
+
+
+def _kind(check: Check, source: Source) -> CheckKind:
+    return kind_of(check, reach_of(check, source))
+
+
+def is_narrowed(check: Check, source: Source) -> bool:
+    """Whether a command picks some tests and leaves others."""
+    steps = [
+        step
+        for text in reach_of(check, source).commands
+        for step in read_command(text).steps
+        if step.tool is None or step.tool.kind is CheckKind.TESTS
+    ]
+    if any(step.chooses_tests for step in steps):
+        return True
+    tests = [path for path in source.paths if is_test_file(path)]
+    if any(_filters_by_pattern(step, check.cwd, tests) for step in steps):
+        return True
+    places = [place for step in steps for place in _places_named(step, check.cwd, tests)]
+    return not all(_is_in_any(path, places or [check.cwd]) for path in tests)
+
+
+def _filters_by_pattern(step: Step, cwd: str, tests: Sequence[str]) -> bool:
+    """As `jest cart` does, where `cart` is no folder."""
+    if step.tool is None or step.tool.operands is not Operands.PATTERNS:
+        return False
+    return not all(_holds_a_test(inside(cwd, word), tests) for word in step.operands)
+
+
+def _places_named(step: Step, cwd: str, tests: Sequence[str]) -> list[str]:
+    """The files and folders with tests that a step names, also as the value of a flag."""
+    # In `go test` and `npm test`, "test" is not the folder of that name.
+    words = [word for word in step.words if word not in ("", "test")]
+    places = [inside(cwd, word.removesuffix("...")) for word in words]
+    return [place for place in places if _holds_a_test(place, tests)]
+
+
+def _holds_a_test(place: str, tests: Sequence[str]) -> bool:
+    return any(is_under(path, place) for path in tests)
+
+
+def _is_in_any(path: str, places: Sequence[str]) -> bool:
+    return any(is_under(path, place) for place in places)

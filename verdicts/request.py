@@ -1,0 +1,156 @@
+"""What an entry point hands to the pipeline. It is frozen: whoever knows more makes a new one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from ..core.errors import HoldsupError
+from ..core.project import Project
+from ..core.records import AgentCommand, Base, CheckResult, FileChange, Finding
+from ..evidence.checks import Check
+from .config.loading import config_on_disk
+from .config.model import Config
+from .options import Options, StrPath
+
+if TYPE_CHECKING:
+    from ..evidence.workspaces import AgentSandbox, Confinement
+
+Output = Callable[[bytes], None]
+
+
+class Interrupted(Exception):
+    """Raised from `Request.on_output` to end the running check."""
+
+
+def _ignore(chunk: bytes) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Who asks, and what is known of the agent's turn."""
+
+    name: str = "verify"  # the verdict's `origin`
+    verdict_id: str | None = None  # None: a new one
+    session: str | None = None
+    turn: int | None = None
+    agent: str | None = None
+    model: str | None = None
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+    commands: tuple[AgentCommand, ...] | None = None  # None where they are not known
+    sandbox: "AgentSandbox | None" = None
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The states of the project that a verdict is about, by their digests."""
+
+    new: str | None = None
+    base: Base | None = None
+    frozen: str | None = None  # where a session's checks and config come from; else the base
+    is_candidate: bool = False  # `new` is a proposal, and not what is on disk
+    commit: str | None = None  # HEAD when `new` was read
+    dirty: bool | None = None  # `new` differs from that commit
+    turn_changes: tuple[FileChange, ...] | None = None  # in a session: those of this turn alone
+
+    @property
+    def base_digest(self) -> str | None:
+        return self.base.digest if self.base else None
+
+
+@dataclass(frozen=True)
+class OpenFinding:
+    finding: Finding
+    base: str  # the digest that it was found against
+
+
+@dataclass(frozen=True)
+class StillOpen:
+    """What a session's turns leave for the next."""
+
+    findings: tuple[OpenFinding, ...] = ()
+    regressions: tuple[str, ...] = ()  # tests that the agent broke, and that still fail
+    unexamined_text: str = ""  # the messages of turns whose edits no verdict has covered
+
+
+@dataclass(frozen=True)
+class Request:
+    project: Project
+    message: str = ""
+    config: Config = field(default_factory=Config)
+    options: Options = field(default_factory=Options)
+    cwd: str = "."  # relative to the project's root
+    origin: Origin = field(default_factory=Origin)
+    sources: Sources = field(default_factory=Sources)
+    logs: tuple[CheckResult, ...] | None = None  # where given, nothing runs
+    still_open: StillOpen = field(default_factory=StillOpen)
+    notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()  # known beforehand; they give review
+    on_output: Output = _ignore  # also called with b"" while a check is silent
+
+    @classmethod
+    def in_folder(
+        cls,
+        cwd: StrPath | None,
+        options: Options,
+        message: str = "",
+        on_output: Output | None = None,
+    ) -> Self:
+        """For the project around a folder, with the config on disk. It has no sources yet."""
+        folder = Path(cwd or ".").resolve()
+        if not folder.is_dir():
+            raise HoldsupError(f"{cwd} is not a folder. Give the folder of the project to check.")
+        project = Project.at(folder)
+        config = (options.config or config_on_disk(project.root)).parse()
+        config.require_checks_named(options.checks)
+        inside = folder.relative_to(project.root).as_posix()
+        return cls(project, message, config, options, inside, on_output=on_output or _ignore)
+
+    def noting(self, notes: Sequence[str]) -> Self:
+        return replace(self, notes=(*self.notes, *notes))
+
+    def doubting(self, doubt: str) -> Self:
+        return replace(self, doubts=(*self.doubts, doubt))
+
+    @property
+    def given_check(self) -> Check | None:
+        """It runs in place of the configured and detected checks."""
+        line = self.options.command
+        return Check(line, line, cwd=self.cwd) if line else None
+
+    @property
+    def criteria(self) -> list[Check]:
+        """They run beside the other checks."""
+        return [Check(line, line, cwd=self.cwd) for line in self.options.criteria]
+
+    @property
+    def all_said(self) -> str:
+        return f"{self.still_open.unexamined_text}\n\n{self.message}".strip()
+
+    @property
+    def tolerates_old_failures(self) -> bool:
+        return self.options.allow_preexisting or self.config.allow_preexisting
+
+    @property
+    def measures_coverage(self) -> bool:
+        return self.options.coverage or self.config.coverage
+
+    def time_limit(self, own: float | None = None) -> float:
+        """The flag comes first, then a check's or plug-in's own limit, then the config's."""
+        return self.options.timeout or own or self.config.timeout
+
+    @property
+    def confinement(self) -> "Confinement":
+        from ..evidence.workspaces import Confinement
+
+        wanted = self.config.isolation
+        usual = Confinement()
+        return Confinement(
+            isolated=self.options.isolated or wanted.isolated,
+            image=wanted.image,
+            memory_mb=wanted.memory_mb or usual.memory_mb,
+            processes=wanted.processes or usual.processes,
+            sandbox=self.origin.sandbox if wanted.follow_agent else None,
+        )
