@@ -1,6 +1,7 @@
 """The one reader of command lines: what a line really runs, and what it asks of each tool."""
 
 import re
+import shlex
 from collections.abc import Container, Sequence
 from functools import cached_property, lru_cache
 
@@ -177,6 +178,15 @@ class CommandLine:
 @lru_cache(maxsize=512)
 def read_command(text: str) -> CommandLine:
     return CommandLine(_steps(text, _DEEPEST_SHELL))
+
+
+def line_of(argv: Sequence[str]) -> str:
+    """A program's arguments as a line. Of `bash -lc SCRIPT`, that is the script."""
+    step = Step(SimpleCommand(tuple(argv), (), ""))
+    script = _inline_script(step)
+    if script is not None and not step.launcher and len(argv) == 3:
+        return script
+    return shlex.join(argv)
 
 
 def find_program(words: Sequence[str], known: Container[str] = ()) -> int:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from holdsup.core.commands import find_program, read_command
+from holdsup.core.commands import find_program, line_of, read_command
 from holdsup.core.records import CheckKind
 from holdsup.core.tools import TOOLS, tool_called, tool_named
 
@@ -146,6 +146,20 @@ def test_redirections_are_no_arguments():
 def test_the_program_behind_launchers(line, program):
     words = line.split()
     assert words[find_program(words, {"codex"})] == program
+
+
+@pytest.mark.parametrize(
+    ("argv", "line"),
+    [
+        (["/bin/bash", "-lc", "pytest -q | tail"], "pytest -q | tail"),
+        (["pytest", "-k", "a or b"], "pytest -k 'a or b'"),
+        (["sh", "-c", "pytest $0", "tests"], "sh -c 'pytest $0' tests"),
+        (["python", "-c", "print(1)"], "python -c 'print(1)'"),
+        ([], ""),
+    ],
+)
+def test_arguments_as_a_line(argv, line):
+    assert line_of(argv) == line
 
 
 PIECES = [*"'\"\\\n;&|()<>#` =", "<<E", "E", "sh -c ", "npx ", "yarn ", "uv run ", "-x", "mvn test"]
