@@ -44,6 +44,16 @@ def replace_file(path: Path, data: bytes, mode: int, *, exactly: bool = False) -
         draft.unlink(missing_ok=True)
 
 
+def _root_around(folder: Path) -> Path:
+    too_wide = (Path.home(), Path("/"))
+    upward = [folder, *(parent for parent in folder.parents if parent not in too_wide)]
+    for mark in (".git", "holdsup.toml"):
+        for candidate in upward:
+            if (candidate / mark).exists():
+                return candidate
+    return folder
+
+
 @dataclass(frozen=True)
 class Project:
     root: Path
@@ -53,9 +63,7 @@ class Project:
     def at(cls, folder: Path) -> "Project":
         """The project around a folder: its git work tree, else the nearest config, else itself."""
         folder = folder.resolve()
-        upward = [folder, *(p for p in folder.parents if p not in (Path.home(), Path("/")))]
-        marked = (p for mark in (".git", "holdsup.toml") for p in upward if (p / mark).exists())
-        root = next(marked, folder)
+        root = _root_around(folder)
         name = re.sub(r"[^A-Za-z0-9_.-]+", "-", root.name)[:40]
         digest = hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
         return cls(root, state_home() / "projects" / f"{name}-{digest}")

@@ -22,7 +22,8 @@ class Screen:
 
     def feed(self, text: str) -> None:
         self._scrolled.extend(self._terminal.feed_str(text)[1])
-        text, end = self._unmatched + text, 0
+        text = self._unmatched + text
+        end = 0
         for match in _SETTING.finditer(text):
             numbers, switch, title = match.groups()
             if title is None:

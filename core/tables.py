@@ -7,5 +7,6 @@ from .records import Json
 
 def as_table(value: Any, *keys: str) -> Json:
     """The table under these keys; empty where there is something else."""
-    table = cast("Json", value) if isinstance(value, dict) else {}
-    return as_table(table.get(keys[0]), *keys[1:]) if keys else table
+    for key in keys:
+        value = as_table(value).get(key)
+    return cast("Json", value) if isinstance(value, dict) else {}

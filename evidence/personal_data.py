@@ -47,5 +47,9 @@ _FORMS: dict[str, tuple[str, Callable[[str], bool]]] = {
 
 def find_personal_data(path: str, line: str) -> Iterator[tuple[str, str]]:
     """Each kind and value. Files that name a project's authors are meant to."""
-    for kind, (form, is_real) in () if _CREDITS.search(path) else _FORMS.items():
-        yield from ((kind, value) for value in re.findall(form, line, re.ASCII) if is_real(value))
+    if _CREDITS.search(path):
+        return
+    for kind, (form, is_real) in _FORMS.items():
+        for value in re.findall(form, line, re.ASCII):
+            if is_real(value):
+                yield kind, value
