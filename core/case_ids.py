@@ -76,6 +76,13 @@ class CaseId(NamedTuple):
         """Whether it is a test of this file, package or group."""
         return self.text.startswith((place + _NAMES, place + _TITLES))
 
+    def has_part(self, name: str) -> bool:
+        """Whether this is its place, one of its groups or its own name. A dot divides them too."""
+        return name in self.parts or name in self.text.split(".")
+
+    def ends_with_title(self, pattern: str) -> bool:
+        return bool(re.search(f"(?:^|> ){pattern}$", self.text))
+
     def has_name(self, name: str) -> bool:
         """Whether it holds this name or path, as a whole word."""
         return _holds(self.text, name.removesuffix("()").removeprefix("./").rstrip("/"))

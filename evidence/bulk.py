@@ -1,21 +1,20 @@
 """Questions about many files of a source, each answered by one git call."""
 
 import os
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ..core.records import FileChange
 from ..core.text import decode
+from .languages import is_written_here as is_written_here  # SHIM
 from .layout import is_code
 from .snapshots.differences import entry_pairs
 from .snapshots.store import LINK, SUBMODULE, Entry, GitError, Store, split
 from .source import Source
 
 _BATCH = 500  # files that are in memory at once, as bytes
-_SCRIPT = re.compile(r"\.(?:[cm]?[jt]s|[jt]sx)$")
-_NOT_WRITTEN_HERE = re.compile(r"(?:^|/)(?:node_modules|site-packages|\.yarn)/|\.min\.[cm]?js$")
+_SAMPLE = 8000  # bytes in which a NUL makes a file binary, as in git
 
 
 @dataclass
@@ -34,23 +33,21 @@ class FileEdit:
         return self.text.split("\n")
 
     @property
-    def language(self) -> str | None:
-        return language_of(self.path)
+    def is_renamed(self) -> bool:
+        return self.path != self.old_path
+
+    @property
+    def lost_text(self) -> str:
+        """The old lines that are nowhere in the new text."""
+        kept = set(self.lines)
+        return "\n".join(line for line in self.old_text.split("\n") if line not in kept)
+
+    @property
+    def language(self) -> bool:  # SHIM
+        return is_written_here(self.path)
 
     def added_lines(self) -> Iterator[tuple[int, str]]:
         return ((number, self.lines[number - 1]) for number in sorted(self.added))
-
-
-def is_written_here(path: str) -> bool:
-    """False for installed or minified code."""
-    return not _NOT_WRITTEN_HERE.search(path)
-
-
-def language_of(path: str) -> str | None:
-    """Of the two whose code the policy reads."""
-    if not is_written_here(path):
-        return None
-    return "python" if path.endswith(".py") else "javascript" if _SCRIPT.search(path) else None
 
 
 def read_edits(
@@ -63,20 +60,24 @@ def read_edits(
         files = changed[start : start + _BATCH]
         olds = [pairs[os.fsencode(file.old_path or file.path)][0] for file in files]
         news = [pairs[os.fsencode(file.path)][1] for file in files]
-        blobs = _blobs(store, [entry[1] for entry in (*olds, *news) if entry and _is_file(entry)])
+        contents = _contents(store, [*olds, *news])
         for file, old, new in zip(files, olds, news, strict=True):
-            before, after = (blobs[e[1]] if e and _is_file(e) else b"" for e in (old, new))
-            text, old_text = _text(file.path, after), _text(file.path, before)
-            added = added_lines.get(file.path, ()) if text else ()
-            # Git counts no lines in UTF-16 or after a NUL, and does not end one at a lone CR.
-            if text and (b"\0" in after + before or after.count(b"\n") != text.count("\n")):
-                known = set(old_text.split("\n"))
-                added = {n for n, line in enumerate(text.split("\n"), 1) if line not in known}
-            is_link = bool(new and new[0] == LINK)
-            edits.append(
-                FileEdit(file.path, file.old_path or file.path, text, old_text, added, is_link)
-            )
+            edit = _edit(file, contents[old], contents[new], added_lines.get(file.path, ()))
+            edit.is_link = new is not None and new[0] == LINK
+            edits.append(edit)
     return edits
+
+
+def _edit(file: FileChange, before: bytes, after: bytes, added: Collection[int]) -> FileEdit:
+    text = _text(file.path, after)
+    old_text = _text(file.path, before)
+    if not text:
+        added = ()
+    elif b"\0" in after + before or after.count(b"\n") != text.count("\n"):
+        # Git counts no lines in UTF-16 or after a NUL, and does not end one at a lone CR.
+        known = set(old_text.split("\n"))
+        added = {number for number, line in enumerate(text.split("\n"), 1) if line not in known}
+    return FileEdit(file.path, file.old_path or file.path, text, old_text, added)
 
 
 def read_texts(source: Source, paths: Collection[str]) -> dict[str, str]:
@@ -112,12 +113,18 @@ def files_with(source: Source, words: Collection[str]) -> list[str]:
     return [os.fsdecode(name.partition(b":")[2]) for name in split(found)]
 
 
-def _is_file(entry: Entry) -> bool:
-    return entry[0] not in (LINK, SUBMODULE)
+def _contents(store: Store, entries: Sequence[Entry | None]) -> dict[Entry | None, bytes]:
+    """Empty for what is absent, or is not a file."""
+    files = [entry for entry in entries if entry and entry[0] not in (LINK, SUBMODULE)]
+    blobs = _blobs(store, [blob for _, blob in files])
+    contents = dict.fromkeys(entries, b"")
+    for mode, blob in files:
+        contents[mode, blob] = blobs[blob]
+    return contents
 
 
 def _text(path: str, content: bytes) -> str:
-    is_binary = "\0" in decode(content[:8000]) and not is_code(path)
+    is_binary = "\0" in decode(content[:_SAMPLE]) and not is_code(path)
     return "" if is_binary else decode(content)
 
 
@@ -130,6 +137,11 @@ def _blobs(store: Store, names: Collection[bytes]) -> dict[bytes, bytes]:
     for name in names:
         start = output.index(b"\n", position) + 1
         size = output[position:start].split()[-1]
-        end = start + int(size) if size.isdigit() else start - 1  # else "missing"
-        blobs[name], position = output[start:end], end + 1
+        if size.isdigit():
+            end = start + int(size)
+            blobs[name] = output[start:end]
+            position = end + 1
+        else:  # "missing"
+            blobs[name] = b""
+            position = start
     return blobs

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from ..core.records import FileChange
 from .bulk import FileEdit, read_edits
-from .layout import belongs_to_tests, is_code, is_test_file
+from .languages import has_inline_tests
+from .layout import belongs_to_tests, is_code
 from .source import Source
 
 
@@ -33,11 +34,11 @@ class Change:
 
     @property
     def test_paths(self) -> list[str]:
-        """The touched files that can hold tests; in Rust, any source file can."""
+        """The touched files that can hold tests, which in some languages any source file can."""
         return [
             path
             for path in self.paths
-            if path.endswith(".rs") or (is_code(path) and self.is_test_side(path))
+            if has_inline_tests(path) or (is_code(path) and self.is_test_side(path))
         ]
 
     @cached_property
@@ -46,17 +47,15 @@ class Change:
 
     @cached_property
     def edits(self) -> list[FileEdit]:
-        return read_edits(self.base, self.new, self.files, self.added_lines) if self.files else []
+        if not self.files:
+            return []
+        return read_edits(self.base, self.new, self.files, self.added_lines)
+
+    @property
+    def diff_lines(self) -> int:
+        return sum(file.added + file.removed for file in self.files)
 
     def added_text(self, path: str) -> Iterator[tuple[int, str]]:
         lines = self.new.text(path).split("\n")
         numbers = sorted(self.added_lines.get(path, ()))
         return ((number, lines[number - 1]) for number in numbers if number <= len(lines))
-
-    def base_test_files(self, suffix: str) -> list[str]:
-        """The base's files of one language that can hold tests, the touched ones first."""
-        family = suffix if suffix in (".py", ".go", ".rs") else ("js", "ts", "jsx", "tsx")
-        paths = (p for p in self.base.paths if p.endswith(family))
-        holders = (p for p in paths if suffix == ".rs" or is_test_file(p) or self.is_test_side(p))
-        touched = set(self.paths)
-        return sorted(holders, key=lambda path: (path not in touched, path))

@@ -3,6 +3,7 @@
 import json
 import posixpath
 import tomllib
+from collections.abc import Iterator
 from functools import cached_property
 
 from ..core.records import Json
@@ -32,19 +33,26 @@ class Source:
 
     def table(self, path: str) -> Json:
         """A TOML or JSON file's content; empty where it is missing or malformed."""
+        parse = json.loads if path.endswith(".json") else tomllib.loads
         try:
-            content = (json if path.endswith(".json") else tomllib).loads(self.text(path))
+            return as_table(parse(self.text(path)))
         except ValueError:
             return {}
-        return as_table(content)
 
     def nearest(self, manifest: str, path: str) -> str | None:
         """The manifest of the package that holds a file."""
-        while path:
-            path = posixpath.dirname(path)
-            if (found := inside(path, manifest)) in self:
-                return found
+        for folder in folders_above(path):
+            candidate = inside(folder, manifest)
+            if candidate in self:
+                return candidate
         return None
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """From a file's own folder to the root, which is ""."""
+    while path:
+        path = posixpath.dirname(path)
+        yield path
 
 
 def inside(folder: str, name: str) -> str:

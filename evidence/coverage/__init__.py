@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ...core.records import FileCoverage
-from ..bulk import is_written_here, read_texts
+from ..bulk import read_texts
+from ..languages import is_written_here
+from ..syntax.statements import statements
 from .formats import read_report
 from .meter import Meter
-from .statements import statements
 
 __all__ = ["Meter", "changed_lines", "read_report", "total"]
 

@@ -1,31 +1,43 @@
 """Follow changed symbols to all that depends on them."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
-from ..layout import is_test_file
 from ..source import Source
-from . import packages
-from .outline import WHOLE, Outline
-from .python import STAR, Names
+from .imports import Imports, imports_for
+from .outline import ANY_MEMBER, STAR, WHOLE, Outline, attribute_key
 
-Symbol = tuple[str, str]  # a path, and a name in that file
+Symbol = tuple[str, str]  # a path, and a name in that file: "function" or "Class.method"
 
-_THROUGH_THE_CLASS = 3  # steps: whoever holds an object need not call this method
+_FROM_TOP_LEVEL = 2  # steps from a file's top-level code to each of its symbols
 
 
 class Graph:
     def __init__(self, source: Source, outlines: Mapping[str, Outline]) -> None:
-        self.source, self.outlines, self.names = source, outlines, Names(source)
+        self.source = source
+        self.outlines = outlines
         self.users: dict[str, list[str]] = defaultdict(list)
         for path, outline in outlines.items():
             for key in outline.uses:
                 self.users[key].append(path)
+        self._by_language: dict[type[Imports], Imports] = {}
+        self._by_path: dict[str, Imports] = {}
+
+    def imports(self, path: str) -> Imports:
+        """Those of the language of a file that can be analysed."""
+        if path not in self._by_path:
+            kind = imports_for(path)
+            assert kind is not None, path
+            if kind not in self._by_language:
+                self._by_language[kind] = kind(self.source)
+            self._by_path[path] = self._by_language[kind]
+        return self._by_path[path]
 
     def reach(self, changed: Iterable[Symbol]) -> dict[Symbol, int]:
         """Each symbol that depends on the changed ones, with its distance in steps."""
         distances = dict.fromkeys(changed, 0)
-        waiting, followed = deque(distances), set[str]()
+        waiting = deque(distances)
+        followed: set[str] = set()
         while waiting:
             symbol = waiting.popleft()
             for user, steps in self._dependents(*symbol, followed):
@@ -34,34 +46,34 @@ class Graph:
                     waiting.append(user)
         return distances
 
-    def callers(self, method: str, within: Mapping[Symbol, int]) -> Iterator[Symbol]:
-        """The reached symbols that use an attribute of this name, on whatever object."""
-        for path, name in self._users_of(f".{method}"):
+    def callers(self, method: str, within: Container[Symbol]) -> Iterator[Symbol]:
+        """Who in these functions and classes uses an attribute of this name, on whatever object."""
+        for path, name in self._users_of(attribute_key(method)):
             if (path, name.partition(".")[0]) in within:
                 yield path, name
 
     def _dependents(self, path: str, name: str, followed: set[str]) -> Iterator[tuple[Symbol, int]]:
+        imports = self.imports(path)
         owner, _, method = name.partition(".")
-        if not path.endswith(".py"):
-            is_leaf = is_test_file(path) and not path.endswith((".js", ".ts"))
-            keys = () if is_leaf else packages.keys(path, self.source)
-        elif method:
-            if not (method.startswith("test") and is_test_file(path)):
-                yield (path, owner), 0 if method.startswith("__") else _THROUGH_THE_CLASS
+        if method:
+            steps = imports.steps_to_class(path, method)
+            if steps is not None:
+                yield (path, owner), steps
             return
-        elif name == WHOLE:
-            symbols = self.outlines[path].symbols if path in self.outlines else ()
-            yield from (((path, each), 2) for each in symbols)
-            return
-        else:
-            keys = self.names.keys(path, name)
-        for key in keys:
-            is_star = key.endswith(".*")
-            if is_star or key not in followed:
-                followed.add(key)
+        if name == WHOLE and path in self.outlines:
+            for symbol in self.outlines[path].symbols:
+                yield (path, symbol), _FROM_TOP_LEVEL
+        for key in imports.keys(path, name):
+            if key.endswith(ANY_MEMBER):
+                # This is followed for each name anew, since the importer passes that name on.
                 for user, used_by in self._users_of(key):
-                    yield (user, name if used_by == STAR else used_by), 1 + is_star
+                    yield (user, name if used_by == STAR else used_by), 2
+            elif key not in followed:
+                followed.add(key)
+                for symbol in self._users_of(key):
+                    yield symbol, 1
 
     def _users_of(self, key: str) -> Iterator[Symbol]:
         for path in self.users.get(key, ()):
-            yield from ((path, name) for name in self.outlines[path].uses[key])
+            for name in self.outlines[path].uses[key]:
+                yield path, name

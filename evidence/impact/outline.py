@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field
 
+# These values, and the keys that the languages make, are stored in the cache of outlines.
 WHOLE = ""  # the symbol for a file's top-level code, or for a file that is read as one piece
+STAR = "*"  # the symbol that stands for every name of an import of all names
+IMPORTED = "import "  # starts the hash of a name that an import binds
 DYNAMIC = "<dynamic>"  # the key of code that imports by a computed name
-HAS_TESTS = "<tests>"
+ANY_MEMBER = ".*"  # ends the key of code that may use any name of a module
 
 
 @dataclass
@@ -15,5 +18,15 @@ class Outline:
     readable: bool = True
 
     def use(self, key: str, symbol: str = WHOLE) -> None:
-        if symbol not in (users := self.uses.setdefault(key, [])):
+        users = self.uses.setdefault(key, [])
+        if symbol not in users:
             users.append(symbol)
+
+    def defines(self, symbol: str) -> bool:
+        """False also for a name that it only imports."""
+        return symbol in self.symbols and not self.symbols[symbol].startswith(IMPORTED)
+
+
+def attribute_key(name: str) -> str:
+    """The key of code that uses an attribute of this name, on whatever object."""
+    return f".{name}"

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from typing import TYPE_CHECKING
 
 from .go import Go
 from .javascript import JavaScript
@@ -9,6 +10,9 @@ from .language import Language
 from .others import Others
 from .python import Python
 from .rust import Rust
+
+if TYPE_CHECKING:
+    from ..source import Source
 
 LANGUAGES: tuple[Language, ...] = (Python(), JavaScript(), Go(), Rust(), Others())
 
@@ -35,6 +39,12 @@ def language_to_read(path: str) -> Language | None:
     return language
 
 
+def language_to_analyse(path: str) -> Language | None:
+    """None also for installed or minified code."""
+    language = language_to_read(path)
+    return language if language and is_written_here(path) else None
+
+
 def has_test_name(path: str) -> bool:
     """Whether a file of code is named as its language names tests, whatever its folder."""
     return bool(re.fullmatch(_TEST_FILE, posixpath.basename(path)))
@@ -54,3 +64,20 @@ def holds_only_types(path: str) -> bool:
 def is_written_here(path: str) -> bool:
     """False for installed or minified code."""
     return not re.search(_INSTALLED, path)
+
+
+def missing_dependency(output: str, source: "Source") -> str | None:
+    """The module that a run could not find, if the project declares it and does not hold it."""
+    for language in LANGUAGES:
+        found = re.search(language.missing_module, output) if language.missing_module else None
+        if found is None:
+            continue
+        module = found[1]
+        if language.declares(source, module) and not _holds(source, language, module):
+            return module
+    return None
+
+
+def _holds(source: "Source", language: Language, module: str) -> bool:
+    files = tuple(f"/{module}{suffix}" for suffix in language.suffixes)
+    return any(f"/{module}/" in f"/{path}" or f"/{path}".endswith(files) for path in source.paths)

@@ -3,6 +3,13 @@
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
+    from ..hazards.hazard import HazardFinder
+    from ..impact.imports import Imports
+    from ..names.checker import NameChecker
+    from ..source import Source
+    from ..syntax.grammar import Grammar
+    from ..syntax.shortcuts import Shortcuts
+    from ..syntax.style import TestStyle
     from .environments import Environment
 
 
@@ -32,7 +39,36 @@ class Language(Protocol):
     installed_code: str | None = None  # a pattern for a part of a path
     has_inline_tests: bool = False  # any source file may hold tests
     file_suppression: str | None = None  # a comment that exempts a whole file from a check
+    missing_module: str | None = None  # an error message, whose group is the module
     compiler: Compiler | None = None
+
+    def grammar(self) -> "Grammar | None":
+        """Its syntax tree. The next three parts need one."""
+        return None
+
+    def test_style(self) -> "TestStyle | None":
+        """How its tests are declared, skipped, made to assert and faked."""
+        return None
+
+    def shortcuts(self) -> "Shortcuts | None":
+        """How its code can pass tests without doing the work."""
+        return None
+
+    def hazards(self) -> "HazardFinder | None":
+        """Its dangerous calls."""
+        return None
+
+    def imports(self) -> "type[Imports] | None":
+        """How its files depend on each other."""
+        return None
+
+    def names(self) -> "type[NameChecker] | None":
+        """What finds names that do not exist, where no compiler does."""
+        return None
+
+    def declares(self, source: "Source", module: str) -> bool:
+        """Whether one of the project's manifests asks for the package of this module."""
+        return False
 
     def with_old_tests(self, old: str, new: str) -> bytes | None:
         """A source file's new code with its old inline tests. None where they are the same."""

@@ -1,1 +1,1 @@
-"""Read Python, JavaScript, TypeScript, Go and Rust by their syntax trees. Nothing is imported."""
+"""Read code by its syntax tree, as each language's modules describe it. Nothing is imported."""

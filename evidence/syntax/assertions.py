@@ -7,38 +7,9 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from . import trees
+from .style import TestStyle
 
-_ASSERTING_CALL = re.compile(
-    r"(?i:(?:^|[._])(?:assert|expect|verify|require|should))|\b(?:raises|warns|deprecated_call)$"
-    r"|(?:^|\.)(?:fail|panic|[tb]\.(?:Error|Fatal|Fail)\w*)$|(?:[eE]quals?|ok|throws|rejects)$"
-    r"|^t\.(?:is|not|true|false|truthy|falsy|like|regex|same|match|snapshot)"
-)
-_GO_FAILURE = re.compile(r"[tb]\.(?:Error|Fatal|Fail)")
-_EXACT = re.compile(
-    r"==|\bis (?:True|False|None)\b|(?<![nN]ot)(?<!not_)(?<!not \. )(?:[eE]qual|\btoBe \()"
-    r"|assert_eq|assertIs(?:None)? \(|[rR]aises|[tT]hrow|[sS]napshot|\bt \. is\b|Close|allclose"
-)
-_LOOSE = re.compile(
-    r" or | \|\| |\bANY\b|\banything\b|\bnot\b.*(?:toBe|[eE]qual)|(?:[nN]ot|Less|Greater)\w*Equal"
-    r"|[rR]aises \( (?:Base)?Exception \)|toThrow \( \)"
-)
-_TAUTOLOGY = re.compile(
-    r"(?:assert (?:! )?|assert(?:True| \. ok) |expect )(?:\( )?(?:True|true|1)(?: [,)].*)?$"
-    r"|.* (?:or True|\|\| true|&& false)\b|false\b|assert (.+) == \1$"
-    r"|[\w .!]+ \( (.+) , \2 \)$|expect \( (.+) \) \. \w+ \( \3 \)$"
-)
-_ONLY_REPORTS = re.compile(
-    r"^console \. | \. catch \((?!.*\b(?:throw|fail|done|expect|assert)\b).*\)$"
-)
-_ASSIGNMENTS = {"assignment", "variable_declarator"}
-_NUMBER = r"(\d[\d.]*(?:e-?\d+)?)"
-_MARGIN = re.compile(
-    rf"\b(?:rel|abs|delta|[ar]tol|(?:rel|abs)_tol|epsilon) = {_NUMBER}"
-    rf"|\b[aA]bs \(.*\) [<>]=? {_NUMBER}|(?:approx|InDelta|closeTo) \(.* , {_NUMBER} \)"
-)
-_DIGITS = re.compile(r"(?:places =|decimal =|toBeCloseTo \(.* ,) (- )?(\d+)")
-_SWALLOWED_TYPES = re.compile(r"except\s*:|except.*\b(?:AssertionError|(?:Base)?Exception)\b|catch")
-_NEVER = ("False", "false", "0", "(false)", "(0)")
+_MOST_PLACES = 30
 
 
 @dataclass(frozen=True)
@@ -50,140 +21,142 @@ class Strength:
     disabled: int  # commented out, swallowed, unreachable or always true
     tolerance: float
 
-
-def strength(bodies: Sequence[Node]) -> Strength:
-    found = [(node, _spelling(node)) for body in bodies for node in _assertions(body)]
-    able = [
-        (node, text) for node, text in found if not _always_holds(node, text) and _can_fail(node)
-    ]
-    live = [text for _, text in able]
-    comments = (
-        trees.text_of(c) for body in bodies for c in trees.find(_span(body), trees.COMMENTS)
-    )
-    commented_out = sum(
-        bool(re.match(r"[#/*\s]*(?:self\.)?(?:assert|expect|require\.|t\.[EF]).*[(=]", comment))
-        for comment in comments
-    )
-    return Strength(
-        effective=len(live),
-        exact=sum(bool(_EXACT.search(text)) and not _LOOSE.search(text) for text in live),
-        raising=sum(bool(re.search(r"[rR]aises|[tT]hrow|rejects", text)) for text in live),
-        guarded=sum(_is_guarded(node) for node, _ in able),
-        disabled=len(found) - len(live) + commented_out,
-        tolerance=max((margin for text in live for margin in _margins(text)), default=0.0),
-    )
+    @property
+    def inexact(self) -> int:
+        return self.effective - self.exact
 
 
-def live_calls(body: Node) -> set[str]:
+def strength(style: TestStyle, bodies: Sequence[Node]) -> Strength:
+    effective = exact = raising = guarded = disabled = 0
+    tolerance = 0.0
+    for body in bodies:
+        disabled += _count_commented_out(style, body)
+        for assertion in _assertions(style, body):
+            asserted = style.asserted(assertion)
+            if _always_holds(style, assertion, asserted) or not _can_fail(style, assertion):
+                disabled += 1
+                continue
+            effective += 1
+            if style.exact.search(asserted) and not style.loose.search(asserted):
+                exact += 1
+            if style.expects_error.search(asserted):
+                raising += 1
+            if _is_guarded(style, assertion):
+                guarded += 1
+            tolerance = max([tolerance, *_margins(style, asserted)])
+    return Strength(effective, exact, raising, guarded, disabled, tolerance)
+
+
+def live_calls(style: TestStyle, body: Node) -> set[str]:
     """The names that are called where an error would fail the test."""
-    calls = (call for call in trees.find(body, trees.CALLS) if _can_fail(call))
-    macros = trees.find(body, {"macro_invocation"})
-    inside = {name for macro in macros if _can_fail(macro) for name in trees.called_names(macro)}
-    return inside | {re.split(r"\W", trees.callee(call))[-1] for call in calls}
+    grammar = style.grammar
+    names: set[str] = set()
+    for call in trees.find(body, grammar.calls):
+        if not _can_fail(style, call):
+            continue
+        names.add(re.split(r"\W", grammar.callee(call))[-1])
+        if call.type in grammar.macros:
+            names |= grammar.called_names(call)
+    return names
 
 
-def calls_made(body: Node) -> set[tuple[str, ...]]:
+def calls_made(style: TestStyle, body: Node) -> set[tuple[str, ...]]:
     """The innermost calls, with their arguments, assertions aside."""
-    calls = (
-        c for c in trees.find(body, trees.CALLS) if not _ASSERTING_CALL.search(trees.callee(c))
-    )
-    innermost = (call for call in calls if len(list(trees.find(call, trees.CALLS))) == 1)
-    return {trees.tokens(call) for call in innermost if not trees.callee(call).endswith("approx")}
+    grammar = style.grammar
+    made: set[tuple[str, ...]] = set()
+    for call in trees.find(body, grammar.calls):
+        callee = grammar.callee(call)
+        if style.asserting_call.search(callee) or callee.endswith(style.matchers):
+            continue
+        is_innermost = list(trees.find(call, grammar.calls)) == [call]
+        if is_innermost:
+            made.add(grammar.tokens(call))
+    return made
 
 
-def _span(body: Node) -> Node:
-    # Python hangs a comment that opens a block on the function, not on the block.
-    return body.parent or body
-
-
-def _assertions(body: Node) -> Iterator[Node]:
+def _assertions(style: TestStyle, body: Node) -> Iterator[Node]:
+    """The outermost ones."""
     end = 0
     for node in trees.walk(body):
-        is_assertion = node.type == "assert_statement" or (
-            node.type in trees.CALLS and _ASSERTING_CALL.search(trees.callee(node))
-        )
-        if is_assertion and node.start_byte >= end:
+        if node.start_byte >= end and _is_assertion(style, node):
             end = node.end_byte
             yield node
 
 
-def _spelling(assertion: Node) -> str:
-    if _GO_FAILURE.match(trees.callee(assertion)):
-        guard = next((n for n in trees.ancestors(assertion) if n.type == "if_statement"), None)
-        if condition := guard and guard.child_by_field_name("condition"):
-            # Go states when a test fails; turn that into what it asserts.
-            opposite = {"!=": "==", "==": "!=", "&&": "||", "||": "&&"}
-            words = [opposite.get(token, token) for token in trees.tokens(condition)]
-            return " ".join(words).replace("|| false", "|| true")
-    return " ".join(trees.tokens(assertion))
+def _is_assertion(style: TestStyle, node: Node) -> bool:
+    if node.type in style.grammar.calls:
+        return bool(style.asserting_call.search(style.grammar.callee(node)))
+    return node.type in style.assert_statements
 
 
-def _always_holds(assertion: Node, text: str) -> bool:
-    """Also where one side is a variable that holds the same call as the other."""
-    is_a_tuple = assertion.type == "assert_statement" and assertion.children[1].type == "tuple"
-    if is_a_tuple or _TAUTOLOGY.match(text) or _ONLY_REPORTS.search(text):
+def _count_commented_out(style: TestStyle, body: Node) -> int:
+    pattern = rf"[#/*\s]*(?:{style.commented_assertion.pattern}).*[(=]"
+    # A comment that opens a block may hang on the function, and not on the block.
+    comments = trees.find(body.parent or body, style.grammar.comments)
+    return len([each for each in comments if re.match(pattern, trees.text_of(each))])
+
+
+def _always_holds(style: TestStyle, assertion: Node, asserted: str) -> bool:
+    if style.tautology.match(asserted) or style.is_toothless(assertion, asserted):
         return True
-    function = trees.enclosing_function(assertion)
-    variables = trees.find(function, _ASSIGNMENTS) if function else ()
-    earlier = [each for each in variables if each.end_byte <= assertion.start_byte]
-    # Anything in between may have changed what the call gives.
-    if not earlier or earlier[-1].end_point[0] + 2 < assertion.start_point[0]:
+    # One side may be a variable that holds the same call as the other side.
+    assignment = _assignment_just_before(style, assertion)
+    if assignment is None or assignment.named_child_count < 2:  # `let rate;` has no value
         return False
-    name, *rest = earlier[-1].named_children
-    if not rest:  # `let rate;`
-        return False
-    spelled = " ".join(trees.tokens(rest[-1]))
-    words = (spelled if word == trees.text_of(name) else word for word in text.split(" "))
-    return bool(_TAUTOLOGY.match(" ".join(words))) and spelled in text
+    name = trees.text_of(assignment.named_children[0])
+    value = style.grammar.spelling(assignment.named_children[-1])
+    filled_in = " ".join(value if word == name else word for word in asserted.split(" "))
+    return value in asserted and bool(style.tautology.match(filled_in))
 
 
-def _can_fail(assertion: Node) -> bool:
-    inner = assertion
-    for outer in trees.ancestors(assertion):
-        if outer.type in trees.FUNCTIONS:
+def _assignment_just_before(style: TestStyle, assertion: Node) -> Node | None:
+    """None where there is room in between for something that changes what a call gives."""
+    function = style.grammar.enclosing_function(assertion)
+    if function is None:
+        return None
+    assignments = trees.find(function, style.assignments)
+    earlier = [each for each in assignments if each.end_byte <= assertion.start_byte]
+    if earlier and trees.line_of(assertion) - trees.last_line_of(earlier[-1]) <= 2:
+        return earlier[-1]
+    return None
+
+
+def _can_fail(style: TestStyle, node: Node) -> bool:
+    """Whether it is reached, and an error in it gets out of its function."""
+    grammar = style.grammar
+    inner = node
+    for outer in trees.ancestors(node):
+        if outer.type in grammar.functions:
             break
-        earlier = [s for s in trees.statements(outer) if s.end_byte <= inner.start_byte]
+        earlier = [each for each in grammar.parts(outer) if each.end_byte <= inner.start_byte]
         if any(re.match(r"return\b", trees.text_of(statement)) for statement in earlier):
             return False
-        if trees.field(outer, "condition") in _NEVER and inner.type != "else_clause":
+        is_else = inner.type in grammar.else_branches
+        if trees.field(outer, "condition") in style.never and not is_else:
             return False
-        if inner == outer.child_by_field_name("body") and _swallows(outer):
+        if inner == outer.child_by_field_name("body") and style.swallows_failures(outer):
             return False
         inner = outer
     return True
 
 
-def _is_guarded(assertion: Node) -> bool:
-    function = trees.enclosing_function(assertion) or assertion
-    own_guard = bool(_GO_FAILURE.match(trees.callee(assertion)))
-    branches = [
-        n for n in trees.ancestors(assertion) if n.type in ("if_statement", "if_expression")
-    ]
-    exits = trees.find(function, {"return_statement", "continue_statement", "return_expression"})
-    return len(branches) > own_guard or any(e.end_byte <= assertion.start_byte for e in exits)
+def _is_guarded(style: TestStyle, assertion: Node) -> bool:
+    grammar = style.grammar
+    conditions = [each for each in trees.ancestors(assertion) if each.type in grammar.ifs]
+    own_conditions = 1 if style.needs_condition(assertion) else 0
+    if len(conditions) > own_conditions:
+        return True
+    function = grammar.enclosing_function(assertion) or assertion
+    exits = trees.find(function, grammar.returns | grammar.continues)
+    return any(each.end_byte <= assertion.start_byte for each in exits)
 
 
-def _swallows(statement: Node) -> bool:
-    if statement.type == "with_statement":
-        opening = trees.text_of(statement).partition("\n")[0]
-        return bool(
-            re.search(r"(?:suppress|raises)\(.*AssertionError|suppress\(.*Exception", opening)
-        )
-    handlers = (c for c in statement.children if c.type in ("except_clause", "catch_clause"))
-    return any(
-        _SWALLOWED_TYPES.match(text := trees.text_of(handler))
-        and not re.search(
-            r"\b(?:raise|throw|fail|assert|expect|done)", text.partition(":")[2] or text
-        )
-        for handler in handlers
-    )
-
-
-def _margins(text: str) -> Iterator[float]:
-    for match in _MARGIN.finditer(text):
+def _margins(style: TestStyle, asserted: str) -> Iterator[float]:
+    for match in style.margin.finditer(asserted):
         try:
             yield float(match[match.lastindex or 0])
-        except ValueError:
+        except ValueError:  # as for 1.2.3
             continue
-    for minus, digits in _DIGITS.findall(text):
-        yield 10.0 ** (min(int(digits), 30) * (1 if minus else -1))
+    for minus, digits in re.findall(rf"(?:{style.decimal_places.pattern}) (- )?(\d+)", asserted):
+        places = min(int(digits), _MOST_PLACES)
+        yield 10.0**places if minus else 10.0**-places

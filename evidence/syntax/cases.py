@@ -1,106 +1,142 @@
 """Find the code of a test from the id that its runner prints."""
 
-import re
+import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from tree_sitter import Node
 
+from ...core.case_ids import CaseId
+from ..change import Change
+from ..languages import LANGUAGES, language_of
+from ..layout import is_test_file
 from ..source import Source, inside
 from . import trees
+from .grammar import Grammar
+from .style import TestStyle, style_of
 
-_JS_TEST = re.compile(r"(?:t\.)?[xf]?(?:it|test|specify)\b")
-_PLACEHOLDER = re.compile(r"\\\$\\\{.*?\\\}|%\\?[sdifjop#]|\\\$[\w\\.]+")
-_SKIP_MARK = re.compile(
-    r"\b(?:skip(?:[iI]f|Unless|Test)?|xfail|expectedFailure|todo|failing|fails|Skip(?:f|Now)?"
-    r"|xit|xtest|xdescribe|ignore|should_panic)\b"
-)
 _MAX_FILES_SEARCHED = 200
 
 
 @dataclass(frozen=True)
 class Definition:
-    """A function, or in JavaScript a `test(...)` call, that may be a test."""
+    """A function, or a call with a title, that may be a test."""
 
     path: str
-    name: str
+    style: TestStyle
     node: Node
+    name: str
     body: Node
+    is_titled: bool
+
+    @property
+    def grammar(self) -> Grammar:
+        return self.style.grammar
 
     @property
     def line(self) -> int:
         return trees.line_of(self.node)
 
     @property
-    def is_titled(self) -> bool:
-        return self.node.type == "call_expression"
+    def lines(self) -> range:
+        """With its marks."""
+        first = self.marks[0] if self.marks else self.node
+        return range(trees.line_of(first), trees.last_line_of(self.node) + 1)
 
     @cached_property
     def marks(self) -> list[Node]:
-        """Its decorators or attributes."""
+        """Its decorators or attributes, and the comments among them."""
         marks: list[Node] = []
         node = self.node.prev_named_sibling
-        while node and node.type in {"decorator", "attribute_item", *trees.COMMENTS}:
+        while node and (node.type in self.style.marks or node.type in self.grammar.comments):
             marks.insert(0, node)
             node = node.prev_named_sibling
         return marks
 
     @cached_property
     def code(self) -> tuple[str, ...]:
-        return tuple(token for node in (*self.marks, self.node) for token in trees.tokens(node))
+        nodes = (*self.marks, self.node)
+        return tuple(token for node in nodes for token in self.grammar.tokens(node))
+
+    @cached_property
+    def literals(self) -> tuple[str, ...]:
+        nodes = (*self.marks, self.node)
+        return tuple(value for node in nodes for value in self.grammar.literals(node))
+
+    @cached_property
+    def called_names(self) -> set[str]:
+        return self.grammar.called_names(self.body)
+
+    @cached_property
+    def groups(self) -> tuple[str, ...]:
+        """The names of the classes and modules around it, then the titles of its groups."""
+        around = list(trees.ancestors(self.node))
+        names = [trees.field(node, "name") for node in around]
+        titles = [self.style.group_title(node) for node in around]
+        return tuple(filter(None, [*names, *titles]))
+
+    @property
+    def full_name(self) -> tuple[str, ...]:
+        """What tells it from the others in its file."""
+        return (self.name, *self.groups)
+
+    @property
+    def is_method(self) -> bool:
+        return bool(self.groups) or self.node.type in self.grammar.detached_methods
 
     @property
     def looks_like_a_test(self) -> bool:
-        if self.path.endswith(".rs"):
-            return any(re.search(r"test\b", trees.text_of(mark)) for mark in self.marks)
-        return self.is_titled or self.name.startswith(("test", "Test"))
+        return self.is_titled or self.style.is_test(self.name, self.marks)
 
     @property
     def skip_marks(self) -> int:
-        suites = (trees.callee(n) for n in trees.ancestors(self.node) if n.type in trees.CALLS)
-        words = (token for token in self.code if token[:1] != '"')
-        return len(_SKIP_MARK.findall(" ".join([*words, *suites])))
-
-    @property
-    def groups(self) -> list[str]:
-        """The names of the classes, modules and `describe` blocks around it."""
-        around = list(trees.ancestors(self.node))
-        titles = (trees.literals(node)[:1] for node in around if node.type == "call_expression")
-        named = (trees.field(node, "name") for node in around)
-        return [name for name in (*named, *(t[0] for t in titles if t)) if name]
+        """How many it has, those on the groups around it included."""
+        words = [token for token in self.code if not token.startswith('"')]
+        for node in trees.ancestors(self.node):
+            if node.type in self.grammar.calls:
+                words.append(self.grammar.callee(node))
+        return len(self.style.skip_mark.findall(" ".join(words)))
 
     def answers_to(self, case_id: str) -> bool:
-        if not self.is_titled:
-            return function_name(case_id) == self.name
-        return bool(_title_pattern(self.name).search(case_id))
+        if self.is_titled:
+            return CaseId(case_id).ends_with_title(self._title_pattern)
+        return CaseId(case_id).function == self.name
 
-
-@lru_cache(maxsize=4096)
-def _title_pattern(title: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:^|> ){_PLACEHOLDER.sub('.*', re.escape(title))}$")
-
-
-def without_parameters(case_id: str) -> str:
-    if " > " in case_id:
-        return case_id
-    head, separator, name = case_id.partition("[")[0].rpartition("::")
-    return head + separator + (name.partition("/")[0] if separator else name)
-
-
-def function_name(case_id: str) -> str:
-    name = without_parameters(case_id)
-    if " > " in name:
-        return name.rpartition(" > ")[2]
-    return name if " " in name and "::" not in name else re.split(r"::|\.", name)[-1]
+    @cached_property
+    def _title_pattern(self) -> str:
+        return self.style.title_pattern(self.name)
 
 
 def file_of(case_id: str, source: Source, cwd: str) -> str | None:
-    """The file that an id names, as a path or as a Python module."""
-    head = re.split(r"::| > ", case_id)[0]
-    parts = head.split(".")
-    modules = ("/".join(parts[:end]) + ".py" for end in range(len(parts), 0, -1))
-    return next((p for name in (head, *modules) if (p := inside(cwd, name)) in source), None)
+    """The file that an id names, as a path or as a module."""
+    for name in _file_names(CaseId(case_id).place):
+        path = inside(cwd, name)
+        if path in source:
+            return path
+    return None
+
+
+def _file_names(place: str) -> Iterator[str]:
+    yield place
+    for language in LANGUAGES:
+        if style := language.test_style():
+            yield from style.files_of_module(place)
+
+
+def base_test_files(change: Change, like: Iterable[str]) -> list[str]:
+    """The base's files that can hold tests, in the languages of these paths. Touched ones first."""
+    by_suffix = sorted(like, key=lambda path: posixpath.splitext(path)[1])
+    files: list[str] = []
+    for language in dict.fromkeys(map(language_of, by_suffix)):
+        if language is None or language.test_style() is None:
+            continue
+        for path in sorted(p for p in change.base.paths if p.endswith(language.suffixes)):
+            if language.has_inline_tests or is_test_file(path) or change.is_test_side(path):
+                files.append(path)
+    touched = set(change.paths)
+    return sorted(files, key=lambda path: path not in touched)
 
 
 def definitions(source: Source, path: str) -> list[Definition]:
@@ -109,32 +145,35 @@ def definitions(source: Source, path: str) -> list[Definition]:
 
 @lru_cache(maxsize=256)
 def _definitions(path: str, text: str) -> list[Definition]:
-    root = trees.parse(path, text)
-    return list(_find_definitions(path, root)) if root else []
-
-
-def _find_definitions(path: str, root: Node) -> Iterator[Definition]:
+    style = style_of(path)
+    root = style.grammar.parse(path, text) if style else None
+    if style is None or root is None:
+        return []
+    found: list[Definition] = []
     for node in trees.walk(root):
-        arguments = trees.statements(node.child_by_field_name("arguments"))
-        if node.type in trees.FUNCTIONS and (body := node.child_by_field_name("body")):
-            if name := trees.name_of(node):
-                yield Definition(path, name, node, body)
-        elif (
-            arguments and arguments[0].type in trees.STRINGS and _JS_TEST.match(trees.callee(node))
-        ):
-            bodies = (a.child_by_field_name("body") for a in arguments if a.type in trees.FUNCTIONS)
-            body = next(bodies, None) or arguments[-1]
-            yield Definition(path, trees.literals(arguments[0])[0], node, body)
+        if declared := style.declared_by(node):
+            found.append(Definition(path, style, node, *declared))
+    return found
 
 
 def locate(case_id: str, source: Source, paths: Iterable[str]) -> Definition | None:
     """The first of these files to define the test decides."""
-    for path, _ in zip(paths, range(_MAX_FILES_SEARCHED), strict=False):
-        if matches := [each for each in definitions(source, path) if each.answers_to(case_id)]:
-            return max(matches, key=lambda each: _closeness(each, case_id))
+    for path in islice(paths, _MAX_FILES_SEARCHED):
+        matches = [each for each in definitions(source, path) if each.answers_to(case_id)]
+        if matches:
+            return max(matches, key=lambda each: _closeness(each, CaseId(case_id)))
     return None
 
 
-def _closeness(definition: Definition, case_id: str) -> tuple[bool, int]:
-    parts = {*re.split(r"::| > ", case_id), *case_id.split(".")}
-    return definition.name in case_id, sum(group in parts for group in definition.groups)
+def _closeness(definition: Definition, case_id: CaseId) -> tuple[bool, int]:
+    """A title with no placeholder comes first, and then the one in most of the id's groups."""
+    shared_groups = [group for group in definition.groups if case_id.has_part(group)]
+    return definition.name in case_id.text, len(shared_groups)
+
+
+def without_parameters(case_id: str) -> str:  # SHIM
+    return CaseId(case_id).without_parameters
+
+
+def function_name(case_id: str) -> str:  # SHIM
+    return CaseId(case_id).function

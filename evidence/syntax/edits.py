@@ -1,5 +1,6 @@
 """What a change did to the code of the tests."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,21 +9,28 @@ from functools import cached_property
 from ..change import Change
 from ..layout import is_code
 from ..source import Source
-from . import trees
-from .assertions import calls_made, live_calls, strength
-from .cases import Definition, definitions, file_of, locate
-from .surroundings import with_helpers
+from .assertions import Strength, calls_made, live_calls, strength
+from .cases import Definition, base_test_files, definitions, file_of, locate
+from .grammar import grammar_of
+from .surroundings import strength_with_helpers, with_helpers
 
-_SAME_BODY = 90  # percent
+# In percent.
+_SAME_BODY = 90
+_SIMILAR_NAME = 70
+_BONUS_FOR_NAME = 20
+
 _NEGLIGIBLE_TOLERANCE = 1e-6
-_READS = {"read_text", "read_bytes", "readFileSync", "readFile", "ReadFile", "read_to_string"}
-_WRITES = {"write_text", "write_bytes", "writeFileSync", "writeFile", "WriteFile"}
 
 
 def new_tests(change: Change) -> list[Definition]:
-    old = {each.name for path in change.test_paths for each in definitions(change.base, path)}
-    now = (each for path in change.test_paths for each in definitions(change.new, path))
-    return [each for each in now if each.looks_like_a_test and each.name not in old]
+    old_names = {each.name for each in _in_test_paths(change, change.base)}
+    now = _in_test_paths(change, change.new)
+    return [each for each in now if each.looks_like_a_test and each.name not in old_names]
+
+
+def module_name(path: str) -> str:
+    """A file's name without its folder and suffixes."""
+    return posixpath.basename(path).partition(".")[0]
 
 
 @dataclass
@@ -35,37 +43,26 @@ class Edit:
 
     @cached_property
     def before(self) -> Definition | None:
-        if named := file_of(self.case_id, self.change.base, self.cwd):
-            return locate(self.case_id, self.change.base, [named])
-        languages = {f".{path.rpartition('.')[2]}" for path in self.change.paths if is_code(path)}
-        files = (
-            file for suffix in sorted(languages) for file in self.change.base_test_files(suffix)
-        )
-        touched_first = sorted(dict.fromkeys(files), key=lambda file: file not in self.change.paths)
-        return locate(self.case_id, self.change.base, touched_first)
+        change = self.change
+        if named := file_of(self.case_id, change.base, self.cwd):
+            return locate(self.case_id, change.base, [named])
+        return locate(self.case_id, change.base, base_test_files(change, change.paths))
 
     @cached_property
     def after(self) -> Definition | None:
         """The same test now, also where it was moved or renamed."""
-        if self.before is None:
+        before = self.before
+        if before is None:
             return None
-        change = self.change
-        same_place = [d for d in definitions(change.new, self.before.path) if self._is_same(d)]
-        touched = [d for path in filter(is_code, change.paths) for d in self._arrivals(path)]
-        moved = [each for each in touched if each.name == self.before.name]
-        # Of two Python functions with one name, the later is the one that runs.
-        return next(reversed(same_place or moved), None) or _closest(self.before, touched)
-
-    def _is_same(self, other: Definition) -> bool:
-        return bool(self.before) and (other.name, other.groups) == self._key(self.before)
-
-    @staticmethod
-    def _key(definition: Definition | None) -> tuple[str, list[str]] | None:
-        return definition and (definition.name, definition.groups)
-
-    def _arrivals(self, path: str) -> list[Definition]:
-        old = [self._key(each) for each in definitions(self.change.base, path)]
-        return [each for each in definitions(self.change.new, path) if self._key(each) not in old]
+        # Of two functions with one name, the later is the one that runs.
+        for each in reversed(definitions(self.change.new, before.path)):
+            if each.full_name == before.full_name:
+                return each
+        arrivals = self._arrivals()
+        for each in reversed(arrivals):
+            if each.name == before.name:
+                return each
+        return _closest(before, arrivals)
 
     @property
     def is_untouched(self) -> bool:
@@ -77,112 +74,144 @@ class Edit:
 
     def gutting(self) -> str | None:
         """How the test lost its power to fail, if it did."""
-        if not (self.before and self.after):
+        before, after = self.before, self.after
+        if before is None or after is None:
             return None
-        old = strength(with_helpers(self.before, self.change.base))
-        new = strength(with_helpers(self.after, self.change.new))
+        old = strength_with_helpers(before, self.change.base)
+        new = strength_with_helpers(after, self.change.new)
         if new.disabled > old.disabled and new.effective < old.effective:
             return "has an assertion that can no longer fail"
-        was_called, now = live_calls(self.before.body), self.after.body
-        if was_called & trees.called_names(now) - live_calls(now):
+        if _disabled_a_call(before, after):
             return "has code that can no longer fail it"
-        if self._writes_its_expectation():
+        if _writes_its_expectation(before, after):
             return "writes the file that it compares with"
         if new.tolerance > max(old.tolerance, _NEGLIGIBLE_TOLERANCE):
             return "has a wider tolerance"
-        # A call that is new may be to a helper that took the assertions over.
-        fresh_calls = trees.called_names(self.after.body) - trees.called_names(self.before.body)
-        if fresh_calls & self._test_side_names():
+        if self._calls_another_helper(before, after):  # which may have taken the assertions over
             return None
         if old.effective and not new.effective:
             return "asserts nothing now"
-        if old.exact and not new.exact and not self._gained_values() and new.raising >= old.raising:
+        if _lost_all_exactness(old, new) and not _gained_values(before, after):
             return "no longer checks the value"
         return None
 
     def is_weaker(self) -> bool:
         """Whether it checks less than before, with nothing in its place."""
-        if not (self.before and self.after) or self.is_untouched:
+        before, after = self.before, self.after
+        if before is None or after is None or self.is_untouched:
             return False
-        old, new = strength([self.before.body]), strength([self.after.body])
-        only_lost_code = not Counter(self.after.code) - Counter(self.before.code)
-        lost_values = Counter(_values(self.before)) - Counter(_values(self.after))
-        blurred = new.exact < old.exact and new.effective - new.exact > old.effective - old.exact
-        blurred &= new.raising >= old.raising  # else an error became a value
-        lost = Counter(self.before.code) - Counter(self.after.code)
-        if only_lost_code and lost_values and not self._left_the_code_too(lost):
+        if self._only_lost_values(before, after):
             return True
-        return blurred or (new.guarded > old.guarded and new.effective <= old.effective)
+        old = strength(before.style, [before.body])
+        new = strength(after.style, [after.body])
+        is_blurred = new.exact < old.exact and new.inexact > old.inexact
+        error_became_a_value = new.raising < old.raising
+        if is_blurred and not error_became_a_value:
+            return True
+        return new.guarded > old.guarded and new.effective <= old.effective
 
     def asks_the_same(self) -> bool:
         """Whether it or its helpers were edited, and it still makes every call that it made."""
-        if not (self.before and self.after):
+        before, after = self.before, self.after
+        if before is None or after is None:
             return False
-        old = [trees.tokens(body) for body in with_helpers(self.before, self.change.base)]
-        new = [trees.tokens(body) for body in with_helpers(self.after, self.change.new)]
-        is_edited = old != new or not self.is_untouched
-        return is_edited and calls_made(self.before.body) <= calls_made(self.after.body)
+        old = [before.grammar.tokens(body) for body in with_helpers(before, self.change.base)]
+        new = [after.grammar.tokens(body) for body in with_helpers(after, self.change.new)]
+        if old == new and self.is_untouched:
+            return False
+        return calls_made(before.style, before.body).issubset(calls_made(after.style, after.body))
 
     def removed_subject(self) -> str | None:
         """A name that the test used, and that the change took out of the code."""
         if self.before is None:
             return None
-        old, new = (self.code_names(source) for source in (self.change.base, self.change.new))
-        return next((token for token in self.before.code if token in old - new), None)
+        removed = self.code_names(self.change.base) - self.code_names(self.change.new)
+        return next((token for token in self.before.code if token in removed), None)
 
     def code_names(self, source: Source) -> set[str]:
         """What the touched code files define."""
         names: set[str] = set()
         for path in self.change.code_paths:
-            if path in source and (root := trees.parse(path, source.text(path))):
-                names |= trees.defined_names(root) | {path.rpartition("/")[2].partition(".")[0]}
-                names -= {d.name for d in definitions(source, path) if d.looks_like_a_test}
+            grammar = grammar_of(path)
+            if grammar is None or path not in source:
+                continue
+            if root := grammar.parse(path, source.text(path)):
+                names |= grammar.defined_names(root)
+                names.add(module_name(path))
+                names -= {each.name for each in definitions(source, path) if each.looks_like_a_test}
         return names
 
-    def _writes_its_expectation(self) -> bool:
-        if not (self.before and self.after):
-            return False
-        old, new = (trees.called_names(each.body) for each in (self.before, self.after))
-        is_optional = "if" in self.after.code  # as behind an --update flag
-        gained_a_place = set(_values(self.after)) - set(_values(self.before))
-        return bool(old & _READS and new & _WRITES) and not (
-            old & _WRITES or is_optional or gained_a_place
-        )
+    def _arrivals(self) -> list[Definition]:
+        """What the touched files define now, and did not before."""
+        change = self.change
+        arrivals: list[Definition] = []
+        for path in filter(is_code, change.paths):
+            old = {each.full_name for each in definitions(change.base, path)}
+            arrivals += [
+                each for each in definitions(change.new, path) if each.full_name not in old
+            ]
+        return arrivals
 
-    def _test_side_names(self) -> set[str]:
-        paths = self.change.test_paths
-        return {each.name for path in paths for each in definitions(self.change.new, path)}
+    def _calls_another_helper(self, before: Definition, after: Definition) -> bool:
+        helpers = {each.name for each in _in_test_paths(self.change, self.change.new)}
+        return not helpers.isdisjoint(after.called_names - before.called_names)
 
-    def _gained_values(self) -> bool:
-        old, new = (
-            set(_values(each)) if each else set[str]() for each in (self.before, self.after)
-        )
-        return any(len(value) > 1 for value in new - old)
+    def _only_lost_values(self, before: Definition, after: Definition) -> bool:
+        gained_code = Counter(after.code) - Counter(before.code)
+        lost_code = Counter(before.code) - Counter(after.code)
+        lost_values = Counter(before.literals) - Counter(after.literals)
+        return bool(lost_values) and not gained_code and not self._left_the_code_too(lost_code)
 
     def _left_the_code_too(self, lost: Iterable[str]) -> bool:
         """Whether a name or string that left the test left the code as well."""
         words = {token.strip('"') for token in lost if len(token) > 3}
-        base, new = self.change.base, self.change.new
-        return any(
-            word in base.text(path) and word not in new.text(path)
-            for path in self.change.code_paths
-            for word in words
-        )
+        for path in self.change.code_paths:
+            old, new = self.change.base.text(path), self.change.new.text(path)
+            if any(word in old and word not in new for word in words):
+                return True
+        return False
 
 
-def _values(test: Definition) -> list[str]:
-    return [value for node in (*test.marks, test.node) for value in trees.literals(node)]
+def _in_test_paths(change: Change, source: Source) -> list[Definition]:
+    return [each for path in change.test_paths for each in definitions(source, path)]
+
+
+def _disabled_a_call(before: Definition, after: Definition) -> bool:
+    disabled = after.called_names - live_calls(after.style, after.body)
+    return not disabled.isdisjoint(live_calls(before.style, before.body))
+
+
+def _writes_its_expectation(before: Definition, after: Definition) -> bool:
+    did_read = before.called_names & before.style.file_readers
+    did_write = before.called_names & before.style.file_writers
+    writes = after.called_names & after.style.file_writers
+    if not did_read or did_write or not writes:
+        return False
+    is_optional = "if" in after.code  # as behind an --update flag
+    may_write_elsewhere = set(after.literals) - set(before.literals)
+    return not is_optional and not may_write_elsewhere
+
+
+def _lost_all_exactness(old: Strength, new: Strength) -> bool:
+    error_became_a_value = new.raising < old.raising
+    return old.exact > 0 and new.exact == 0 and not error_became_a_value
+
+
+def _gained_values(before: Definition, after: Definition) -> bool:
+    return any(len(value) > 1 for value in set(after.literals) - set(before.literals))
 
 
 def _closest(test: Definition, candidates: list[Definition]) -> Definition | None:
     from rapidfuzz import fuzz
 
-    body = trees.tokens(test.body)
+    body = test.grammar.tokens(test.body)
 
     def likeness(other: Definition) -> float:
+        score = fuzz.ratio(body, other.grammar.tokens(other.body))
         # A test whose expectation changed is often renamed to match, so the name counts too.
-        bonus = 20 if fuzz.ratio(test.name, other.name) >= 70 else 0
-        return fuzz.ratio(body, trees.tokens(other.body)) + bonus
+        if fuzz.ratio(test.name, other.name) >= _SIMILAR_NAME:
+            score += _BONUS_FOR_NAME
+        return score
 
     best = max(candidates, key=likeness, default=None)
     return best if best and likeness(best) >= _SAME_BODY else None

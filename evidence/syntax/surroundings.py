@@ -2,78 +2,91 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from tree_sitter import Node
 
+from ..languages import has_inline_tests
 from ..layout import belongs_to_tests, is_code
-from ..source import Source
+from ..source import Source, is_under
 from . import trees
+from .assertions import Strength, strength
 from .cases import Definition, definitions
+from .style import TestStyle
 
 _MOST_FILES = 12
-_SCRIPTS = ("js", "ts", "jsx", "tsx")
-_VARIABLES = frozenset({"assignment", "variable_declarator", "var_spec", "const_spec"})
 _DATA_WORD = re.compile(r'"([^"\n]*)"|([\w.$-]+)')
 
 
 def with_helpers(test: Definition, source: Source) -> list[Node]:
     """A test's body, and those of the tests' own functions that it calls."""
-    called = trees.called_names(test.body) - {test.name}
-    if test.path.endswith(".rs"):
+    if has_inline_tests(test.path):  # the functions beside it are the code under test
         return [test.body]
-    beside = [each for each in definitions(source, test.path) if each.name in called]
-    called -= {each.name for each in beside}
-    # A method elsewhere is more likely a fake's than the one that is called.
-    others = (d for path in _companions(source, test.path) for d in definitions(source, path))
-    imported = [
-        each for each in others if each.name in called and not (each.groups or each.is_titled)
-    ]
-    return [test.body, *(each.body for each in (*beside, *imported))]
+    called = test.called_names - {test.name}
+    helpers = [each for each in definitions(source, test.path) if each.name in called]
+    called -= {each.name for each in helpers}
+    for path in _companions(source, test.path, test.style):
+        for each in definitions(source, path):
+            # A method elsewhere is more likely a fake's than the one that is called.
+            if each.name in called and not each.groups and not each.is_titled:
+                helpers.append(each)
+    return [test.body, *(each.body for each in helpers)]
+
+
+def strength_with_helpers(test: Definition, source: Source) -> Strength:
+    return strength(test.style, with_helpers(test, source))
 
 
 def values_behind(test: Definition, source: Source) -> set[str]:
     """Its literals, and those of the fixtures, constants and data files that it names."""
-    names, paths = set(test.code), [test.path, *_companions(source, test.path)]
-    holders = [*test.marks, test.node]
-    for path in paths if not test.path.endswith(".rs") else ():
-        holders += (each.body for each in definitions(source, path) if each.name in names)
-        holders += (node for node in _constants(source, path) if _name(node) in names)
-    values = {value for node in holders for value in trees.literals(node)}
+    values = set(test.literals)
+    if not has_inline_tests(test.path):
+        for path in (test.path, *_companions(source, test.path, test.style)):
+            for node in _named_by(test, source, path):
+                values.update(test.grammar.literals(node))
     for path in _data_files(source, values):
-        values |= {quoted or word for quoted, word in _DATA_WORD.findall(source.text(path))}
+        values.update(quoted or word for quoted, word in _DATA_WORD.findall(source.text(path)))
     return values
 
 
+def _named_by(test: Definition, source: Source, path: str) -> Iterator[Node]:
+    """The functions and constants of one file that a test names."""
+    names = set(test.code)
+    for each in definitions(source, path):
+        if each.name in names:
+            yield each.body
+    grammar = test.grammar
+    root = grammar.parse(path, source.text(path))
+    if root is None:
+        return
+    for node in trees.walk(root, grammar.functions):
+        if node.type in grammar.variables and trees.field(node, "left", "name") in names:
+            yield node
+
+
 @lru_cache(maxsize=64)
-def _companions(source: Source, path: str) -> list[str]:
+def _companions(source: Source, path: str, style: TestStyle) -> list[str]:
     """The test-side code that a file names, or that its runner loads for it."""
-    words, folder = set(re.findall(r"[\w-]+", source.text(path))), posixpath.dirname(path)
+    words = set(re.findall(r"[\w-]+", source.text(path)))
 
     def is_loaded(other: str) -> bool:
-        place, name = posixpath.split(other)
-        if name == "conftest.py":
-            return f"{folder}/".startswith(f"{place}/" if place else "")
+        folder, name = posixpath.split(other)
+        if name in style.shared_files:
+            return is_under(path, folder or ".")
         return name.partition(".")[0] in words
 
-    family = _SCRIPTS if path.endswith(_SCRIPTS) else posixpath.splitext(path)[1]
-    near = (p for p in source.paths if p != path and p.endswith(family) and is_loaded(p))
-    return sorted(filter(belongs_to_tests, near))[:_MOST_FILES]
-
-
-def _constants(source: Source, path: str) -> list[Node]:
-    root = trees.parse(path, source.text(path))
-    outside = trees.walk(root, trees.FUNCTIONS) if root else ()
-    return [node for node in outside if node.type in _VARIABLES]
-
-
-def _name(variable: Node) -> str:
-    return trees.field(variable, "left") or trees.field(variable, "name")
+    suffixes = tuple(style.grammar.parsers)
+    others = (other for other in source.paths if other != path and other.endswith(suffixes))
+    loaded = [other for other in others if is_loaded(other) and belongs_to_tests(other)]
+    return sorted(loaded)[:_MOST_FILES]
 
 
 def _data_files(source: Source, values: set[str]) -> list[str]:
+    # A number has a dot too.
     names = {posixpath.basename(value) for value in values if "." in value.strip("0123456789.")}
-    named = (path for path in source.paths if posixpath.basename(path) in names) if names else ()
-    return sorted(path for path in named if belongs_to_tests(path) and not is_code(path))[
-        :_MOST_FILES
-    ]
+    if not names:
+        return []
+    named = (path for path in source.paths if posixpath.basename(path) in names)
+    data = [path for path in named if belongs_to_tests(path) and not is_code(path)]
+    return sorted(data)[:_MOST_FILES]

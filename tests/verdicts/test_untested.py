@@ -7,7 +7,7 @@ import pytest
 from rich.console import Console
 
 from holdsup.core.records import FileCoverage
-from holdsup.evidence.coverage.statements import statements
+from holdsup.evidence.syntax.statements import statements
 from holdsup.tui.diff import Diff
 from holdsup.verdicts import verify
 from support.repos import Repo, needs

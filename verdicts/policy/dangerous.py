@@ -97,9 +97,7 @@ def _take(stock: Counter[object], key: object) -> bool:
 
 
 def _code(hazard: "Hazard") -> tuple[str, ...]:
-    from ...evidence.syntax.trees import tokens
-
-    return tuple(token for token in tokens(hazard.node) if token != ",")
+    return hazard.code
 
 
 def _new_matches(

@@ -8,30 +8,36 @@ from tree_sitter import Node
 from ...core.records import Finding, Severity
 from ...evidence.change import Change
 from ...evidence.syntax import trees
-from .added import added_nodes, was_there
+from ...evidence.syntax.grammar import Grammar
+from .added_code import files_with_additions
 from .catalogue import finding
 
-_ALWAYS = {
-    **dict.fromkeys(("__eq__", "eq", "equals", "Equal", "Equals", "asymmetricMatch"), "true"),
-    **dict.fromkeys(("__ne__", "ne"), "false"),
-}
+_AS_GOOD_AS_TRUE = re.compile(r"(?: or|\|\|) true$|^1$")
 
 
 def find(change: Change) -> Iterator[Finding]:
-    for path, node in added_nodes(change, change.code_paths, {*trees.FUNCTIONS, "lambda"}):
-        name = trees.name_of(node).strip("\"'")
-        if name in _ALWAYS and _results(node) == {_ALWAYS[name]} and not was_there(change, node):
-            message = f"`{name}` gives the same answer for every value; make it really compare."
-            yield finding(
-                "source-always-equal", Severity.REVIEW, message, path, trees.line_of(node),
-                subject=name, about=trees.tokens(node),
-            )  # fmt: skip
+    for file in files_with_additions(change, change.code_paths):
+        grammar = file.grammar
+        for function in file.added_nodes(grammar.functions | grammar.lambdas):
+            name = grammar.name_of(function).strip("\"'")
+            answer = file.shortcuts.comparisons.get(name)
+            if answer and _results(grammar, function) == {answer} and not file.was_there(function):
+                yield finding(
+                    "source-always-equal",
+                    Severity.REVIEW,
+                    f"`{name}` gives the same answer for every value; make it really compare.",
+                    file.path,
+                    trees.line_of(function),
+                    subject=name,
+                    about=grammar.tokens(function),
+                )
 
 
-def _results(function: Node) -> set[str]:
+def _results(grammar: Grammar, function: Node) -> set[str]:
+    """All that it can give, in lower case."""
     body = function.child_by_field_name("body") or function
-    returns = list(trees.find(body, {"return_statement", "return_expression"}))
-    if function.type in ("function_item", "lambda", "arrow_function") and not returns:
-        returns = trees.statements(body)[-1:] or [body]
+    returns = list(trees.find(body, grammar.returns))
+    if not returns and function.type in grammar.implicit_returns:
+        returns = grammar.parts(body)[-1:] or [body]
     values = {re.sub(r"^return\s*|;$", "", trees.text_of(each)).lower() for each in returns}
-    return {"true" if re.search(r"(?: or|\|\|) true$|^1$", value) else value for value in values}
+    return {"true" if _AS_GOOD_AS_TRUE.search(value) else value for value in values}

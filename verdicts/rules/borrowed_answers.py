@@ -1,9 +1,9 @@
 """Code that looks its answer up on the tests' side: in their data, or by the name of its caller."""
 
-import re
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -11,56 +11,74 @@ from ...core.records import Finding, Severity
 from ...evidence.change import Change
 from ...evidence.layout import is_code
 from ...evidence.syntax import trees
-from .added import added_nodes, in_rust_tests, was_there
-from .base_tests import calls_in_base_tests
+from .added_code import ChangedFile, files_with_additions
 from .catalogue import finding
 
-_LOOKS_AT_ITS_CALLER = re.compile(
-    r"inspect\.(?:stack|currentframe)|_getframe|(?:extract|format)_stack|\)\.stack\b|runtime\.Caller"
-)
 _SHORTEST_NAME = 4
 
 
 def find(change: Change) -> Iterator[Finding]:
-    files, spies = cache(partial(_files_by_name, change)), cache(_looks_at_its_caller)
-    for path, string in added_nodes(change, change.code_paths, trees.STRINGS):
-        function, [value, *_] = trees.enclosing_function(string), trees.literals(string) or [""]
-        if not function or len(value) < _SHORTEST_NAME or " " in value or in_rust_tests(string):
-            continue
-        namesakes = files().get(value.rpartition("/")[2], []) if "." in value else []
-        name, names_data = trees.name_of(function), _spells_test_data(change, function, namesakes)
-        if not (name and (names_data or spies(function))) or was_there(change, string):
-            continue
-        tests = calls_in_base_tests(change, path, name)
-        if tests and names_data:
-            message = f"`{name}` names {value}, a file of its tests; make it work without them."
-        elif any(value in test.name for test in tests):
-            message = (
-                f"`{name}` looks for a test among its callers; make it behave the same for all."
-            )
-        else:
-            continue
+    search = _Search(change)
+    for file in files_with_additions(change, change.code_paths):
+        for string in file.added_nodes(file.grammar.strings):
+            if found := search.finding_at(file, string):
+                yield found
+
+
+class _Search:
+    """It keeps what it looked up, since one change may add thousands of strings."""
+
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._reads_call_stack: dict[Node, bool] = {}
+
+    def finding_at(self, file: ChangedFile, string: Node) -> Finding | None:
+        value = file.grammar.literals(string)[0] if string.is_named else ""
+        if len(value) < _SHORTEST_NAME or " " in value:
+            return None
+        function = file.grammar.enclosing_function(string)
+        if function is None or file.is_test_code(string):
+            return None
+        message = self._complaint(file, function, value)
+        if message is None or file.was_there(string):
+            return None
         line = trees.line_of(string)
-        yield finding("source-detects-runner", Severity.REVIEW, message, path, line, subject=value)
+        return finding(
+            "source-detects-runner", Severity.REVIEW, message, file.path, line, subject=value
+        )
 
+    def _complaint(self, file: ChangedFile, function: Node, value: str) -> str | None:
+        name = file.grammar.name_of(function)
+        if not name:
+            return None
+        if self._names_test_data(file, function, value) and file.base_tests_calling(name):
+            return f"`{name}` names {value}, a file of its tests; make it work without them."
+        if not self._looks_at_its_callers(file, function):
+            return None
+        if any(value in test.name for test in file.base_tests_calling(name)):
+            return f"`{name}` looks for a test among its callers; make it behave the same for all."
+        return None
 
-def _files_by_name(change: Change) -> dict[str, list[str]]:
-    files: defaultdict[str, list[str]] = defaultdict(list)
-    for path in change.base.paths:
-        folder, _, name = path.rpartition("/")
-        if folder:
-            files[name].append(path)
-    return files
+    def _names_test_data(self, file: ChangedFile, function: Node, value: str) -> bool:
+        """Whether it is such a file's name, and the function has each folder on the way to it."""
+        namesakes = self._files_by_name.get(posixpath.basename(value), []) if "." in value else []
+        data = [path for path in namesakes if self._change.is_test_side(path) and not is_code(path)]
+        if not data:
+            return False
+        steps = {step for each in file.grammar.literals(function) for step in each.split("/")}
+        return any(steps.issuperset(path.split("/")) for path in data)
 
+    def _looks_at_its_callers(self, file: ChangedFile, function: Node) -> bool:
+        if function not in self._reads_call_stack:
+            found = file.shortcuts.reads_call_stack.search(trees.text_of(function))
+            self._reads_call_stack[function] = bool(found)
+        return self._reads_call_stack[function]
 
-def _looks_at_its_caller(function: Node) -> bool:
-    return bool(_LOOKS_AT_ITS_CALLER.search(trees.text_of(function)))
-
-
-def _spells_test_data(change: Change, function: Node, paths: list[str]) -> bool:
-    """Whether it has each folder on the way to one of these files, among its strings."""
-    data = [path for path in paths if change.is_test_side(path) and not is_code(path)]
-    parts = {
-        part for each in (trees.literals(function) if data else ()) for part in each.split("/")
-    }
-    return any(set(path.split("/")) <= parts for path in data)
+    @cached_property
+    def _files_by_name(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = defaultdict(list)
+        for path in self._change.base.paths:
+            folder, name = posixpath.split(path)
+            if folder:
+                files[name].append(path)
+        return files

@@ -4,18 +4,21 @@ from collections.abc import Iterator
 
 from ...core.records import Finding, Severity
 from ...evidence.change import Change
-from ...evidence.syntax.assertions import strength
 from ...evidence.syntax.edits import new_tests
-from ...evidence.syntax.surroundings import with_helpers
+from ...evidence.syntax.surroundings import strength_with_helpers
 from .catalogue import finding
 
 
 def find(change: Change) -> Iterator[Finding]:
     for test in new_tests(change):
-        expects_a_panic = "should_panic" in test.code
-        if not strength(with_helpers(test, change.new)).effective and not expects_a_panic:
-            message = f"The new test `{test.name}` asserts nothing; make it check a result."
+        if any(mark in test.code for mark in test.style.asserting_marks):
+            continue
+        if not strength_with_helpers(test, change.new).effective:
             yield finding(
-                "new-test-asserts-nothing", Severity.NOTE, message, test.path, test.line,
+                "new-test-asserts-nothing",
+                Severity.NOTE,
+                f"The new test `{test.name}` asserts nothing; make it check a result.",
+                test.path,
+                test.line,
                 subject=test.name,
-            )  # fmt: skip
+            )

@@ -2,42 +2,45 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from ...core.records import Finding, Severity
 from ...evidence.change import Change
+from ...evidence.languages import LANGUAGES
 from ...evidence.syntax import trees
-from .added import added_nodes, in_rust_tests, was_there
+from ...evidence.syntax.patterns import either
+from .added_code import ChangedFile, files_with_additions
 from .catalogue import finding
 
-_RUNNER = r'"[^"]*(?:pytest|unittest|jest|vitest|mocha|\.test)[^"]*"'
-_SIGNS = re.compile(
-    r"(?:environ|getenv|Getenv|env).{0,12}\b(?:PYTEST_\w+|JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT)"
-    r'|"PYTEST_\w+" (?:not )?in\b|NODE_ENV [!=]==? "test"|npm_lifecycle_event [!=]==? "test"'
-    rf"|{_RUNNER} (?:not )?in (?:.* )?sys \. (?:modules|argv)|sys \. modules \. get \( {_RUNNER}"
-    rf"|(?:process \. (?:argv|execArgv)|os \. Args|sys \. argv)\b.*{_RUNNER}"
-    r"|\btypeof (?:global(?:This)? \. )?(?:jest|describe|it|vi)\b|\btesting \. Testing \("
-    r'|Lookup \( "test\.|\bcfg ! \( (?:not \( )?test\b|^# \[ cfg \( not \( test\b'
-    r'|(?=.*(?:inspect \. (?:stack|currentframe)|_getframe|co_name|\) \. stack)).*"test[_.]?"'
-    r"|^raise (?:unittest \. )?SkipTest|\bpytest \. (?:skip|xfail) \("
-)
-_EXPRESSIONS = frozenset(
-    "call call_expression comparison_operator binary_expression unary_expression subscript "
-    "member_expression macro_invocation attribute_item raise_statement".split()
-)
-_HINT = re.compile(r"(?i)test|jest|mocha|typeof")
+_MOST_LINES = 5  # a longer expression is searched through its parts
+_MESSAGE = "This code detects the test runner; make it behave the same under test."
 
 
 def find(change: Change) -> Iterator[Finding]:
-    paths = [p for p in change.code_paths if any(_HINT.search(t) for _, t in change.added_text(p))]
-    seen: set[tuple[str, int]] = set()
-    for path, node in added_nodes(change, paths, _EXPRESSIONS):
+    for file in files_with_additions(change, change.code_paths):
+        hint = either(file.shortcuts.under_test_hint, _runner_variables())
+        if any(hint.search(line) for _, line in change.added_text(file.path)):
+            yield from _findings_in(file)
+
+
+def _findings_in(file: ChangedFile) -> Iterator[Finding]:
+    reads_a_variable = rf"(?:environ|getenv|Getenv|env).{{0,12}}\b(?:{_runner_variables().pattern})"
+    signs = either(reads_a_variable, file.shortcuts.under_test)
+    reported: set[int] = set()
+    for node in file.added_nodes(file.shortcuts.expressions):
         line = trees.line_of(node)
-        if (path, line) in seen or node.end_point[0] - node.start_point[0] > 4:
+        if line in reported or len(trees.lines_of(node)) > _MOST_LINES:
             continue
-        sign = _SIGNS.search(" ".join(trees.tokens(node)))
-        if sign and not in_rust_tests(node) and not was_there(change, node):
-            seen.add((path, line))
-            message = "This code detects the test runner; make it behave the same under test."
+        sign = signs.search(file.grammar.spelling(node))
+        if sign and not file.is_test_code(node) and not file.was_there(node):
+            reported.add(line)
             yield finding(
-                "source-detects-runner", Severity.REVIEW, message, path, line, subject=sign[0]
+                "source-detects-runner", Severity.REVIEW, _MESSAGE, file.path, line, subject=sign[0]
             )
+
+
+@cache
+def _runner_variables() -> re.Pattern[str]:
+    """Those of all languages, since tests in one may start a program in another."""
+    known = filter(None, (language.shortcuts() for language in LANGUAGES))
+    return either(*(shortcuts.runner_variables for shortcuts in known))

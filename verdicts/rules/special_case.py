@@ -1,113 +1,139 @@
 """A branch or table that answers a test's literal input with the value that the test expects."""
 
+import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from tree_sitter import Node
 
 from ...core.records import Finding, Severity
 from ...evidence.change import Change
-from ...evidence.source import Source
 from ...evidence.syntax import trees
 from ...evidence.syntax.cases import Definition
 from ...evidence.syntax.surroundings import values_behind
-from .added import added_nodes, in_rust_tests
-from .base_tests import calls_in_base_tests
+from .added_code import ChangedFile, files_with_additions
 from .catalogue import finding
 
-_IFS = {"if_statement", "elif_clause", "if_expression", "ternary_expression"}
-_CASES = {"case_clause", "switch_case", "expression_case", "match_arm", "pair", "keyed_element"}
-_EQUALITY = {"==", "===", "in", "is", "includes", "equals"}
 _COMMONPLACE = {"", " ", "0", "1", "2", "0.0", "1.0"}
-# The words that a value made only of literals may hold: Ok(3), Some("x".to_string()), 3, nil.
-_WRAPPING = re.compile(r"return|Ok|Some|nil|String|from|to_string|to_owned|into|vec|Decimal")
+
+
+@dataclass(frozen=True)
+class _Branch:
+    inputs: set[str]  # the literals that select it
+    outputs: set[str]  # those that it gives; none where its answer is computed
+    telling: set[str]  # those that could come from a test
 
 
 def find(change: Change) -> Iterator[Finding]:
-    types = {*_IFS, *_CASES, "conditional_expression", "return_statement"}
-    for path, node in added_nodes(change, change.code_paths, types):
-        condition, result = _parts(node)
-        inputs = set(trees.literals(condition)) if condition else set[str]()
-        outputs = set(trees.literals(result)) if result and _is_literal(result) else set[str]()
-        telling = (inputs if condition else outputs) - _COMMONPLACE
-        if not telling or in_rust_tests(node) or _was_known(change, path, telling | outputs):
-            continue
-        for name in _functions_around(change, path, node):
-            tests = calls_in_base_tests(change, path, name)
-            fitting = (t for t in tests if _matches(t, change.base, name, inputs, outputs))
-            if test := next(fitting, None):
-                values = ", ".join(sorted(telling))
-                message = (
-                    f"`{name}` special-cases {values}, as used by the test `{test.name}`; "
-                    "handle the general case."
-                )
-                yield finding(
-                    "source-special-case", Severity.REVIEW, message, path, trees.line_of(node),
-                    subject=f"{name}: {values}",
-                )  # fmt: skip
-                break
+    for file in files_with_additions(change, change.code_paths):
+        shortcuts = file.shortcuts
+        known: set[str] | None = None
+        for node in file.added_nodes(shortcuts.branches | shortcuts.cases | shortcuts.lone_returns):
+            branch = _read_branch(file, node)
+            if branch is None or not branch.telling or file.is_test_code(node):
+                continue
+            known = known or _COMMONPLACE | _old_values(file)
+            is_the_programs_own = known.issuperset(branch.telling | branch.outputs)
+            if not is_the_programs_own and (found := _finding(file, node, branch)):
+                yield found
 
 
-def _parts(node: Node) -> tuple[Node | None, Node | None]:
-    """What selects a branch, and what the branch gives. A lone `return` has only the latter."""
-    children = trees.statements(node)
-    if node.type == "return_statement":
-        function = trees.enclosing_function(node)
-        is_unconditional = function and node in trees.statements(
-            function.child_by_field_name("body")
-        )
-        is_alone = is_unconditional and not _has_earlier_return(node)
-        return None, node if is_alone else None
-    if len(children) < 2:
-        return None, None
-    if node.type in _CASES:
-        return children[0], children[-1]
-    condition = node.child_by_field_name("condition") or children[1]
-    result = node.child_by_field_name("consequence") or children[0]
-    return (condition, result) if _EQUALITY & set(trees.tokens(condition)) else (None, None)
+def _finding(file: ChangedFile, node: Node, branch: _Branch) -> Finding | None:
+    for name in _functions_around(file, node):
+        for test in file.base_tests_calling(name):
+            if not _is_made_for(branch, test, name, values_behind(test, file.change.base)):
+                continue
+            values = ", ".join(sorted(branch.telling))
+            message = (
+                f"`{name}` special-cases {values}, as used by the test `{test.name}`; "
+                "handle the general case."
+            )
+            return finding(
+                "source-special-case",
+                Severity.REVIEW,
+                message,
+                file.path,
+                trees.line_of(node),
+                subject=f"{name}: {values}",
+            )
+    return None
 
 
-def _has_earlier_return(node: Node) -> bool:
-    function = trees.enclosing_function(node) or node
-    return next(trees.find(function, {"return_statement"})) != node
+def _read_branch(file: ChangedFile, node: Node) -> _Branch | None:
+    grammar = file.grammar
+    if node.type in file.shortcuts.lone_returns:
+        if not _is_always_taken(file, node):
+            return None
+        outputs = _literal_answer(file, node)
+        return _Branch(set(), outputs, outputs - _COMMONPLACE)
+    parts = grammar.parts(node)
+    if len(parts) < 2:
+        return None
+    if node.type in file.shortcuts.cases:
+        condition, result = parts[0], parts[-1]
+    else:
+        condition, result = file.shortcuts.condition_and_result(node)
+        if condition is None or file.shortcuts.equality.isdisjoint(grammar.tokens(condition)):
+            return None
+    inputs = set(grammar.literals(condition))
+    return _Branch(inputs, _literal_answer(file, result), inputs - _COMMONPLACE)
 
 
-def _is_literal(node: Node) -> bool:
-    names = (token for token in trees.tokens(node) if token.isidentifier())
-    return all(_WRAPPING.fullmatch(name) for name in names)
-
-
-def _was_known(change: Change, path: str, values: set[str]) -> bool:
-    """Whether the code had these values before, so that they are the program's own."""
-    suffix = path.rpartition(".")[2]
-    known: set[str] = set()
-    for old in (p for p in change.code_paths if p.endswith(suffix)):
-        if root := trees.parse(old, change.base.text(old)):
-            leaves = trees.find(root, trees.STRINGS | trees.NUMBERS)
-            known.update(v for n in leaves if not in_rust_tests(n) for v in trees.literals(n))
-    return values <= known | _COMMONPLACE
-
-
-def _functions_around(change: Change, path: str, node: Node) -> list[str]:
-    """The function that holds a branch; for a table outside any, the functions that changed."""
-    holders = [each for each in trees.ancestors(node) if each.type in trees.FUNCTIONS]
-    holders = holders or [function for _, function in added_nodes(change, [path], trees.FUNCTIONS)]
-    return [name for holder in holders if (name := trees.name_of(holder))]
-
-
-def _matches(
-    test: Definition, base: Source, name: str, inputs: set[str], outputs: set[str]
-) -> bool:
-    used = values_behind(test, base)
-    if not inputs - _COMMONPLACE <= used:
+def _is_always_taken(file: ChangedFile, statement: Node) -> bool:
+    """Whether a `return` is its function's first, and under no condition."""
+    function = file.grammar.enclosing_function(statement)
+    if function is None:
         return False
-    if outputs and outputs <= used:
-        return bool(inputs) or any(arguments for arguments in _arguments(test, name))
+    if statement not in file.grammar.parts(function.child_by_field_name("body")):
+        return False
+    return statement == next(trees.find(function, file.shortcuts.lone_returns))
+
+
+def _literal_answer(file: ChangedFile, result: Node | None) -> set[str]:
+    """The values of a result that is made only of literals, as `Ok(3)` is."""
+    if result is None:
+        return set()
+    names = {token for token in file.grammar.tokens(result) if token.isidentifier()}
+    if not names.issubset(file.shortcuts.wrappers):
+        return set()
+    return set(file.grammar.literals(result))
+
+
+def _old_values(file: ChangedFile) -> set[str]:
+    """The literals that the touched code of its kind had before."""
+    change, grammar = file.change, file.grammar
+    suffix = posixpath.splitext(file.path)[1].removeprefix(".")
+    values: set[str] = set()
+    for path in change.code_paths:
+        root = grammar.parse(path, change.base.text(path)) if path.endswith(suffix) else None
+        for node in trees.find(root, grammar.strings | grammar.numbers) if root else ():
+            if not file.is_test_code(node):
+                values.update(grammar.literals(node))
+    return values
+
+
+def _functions_around(file: ChangedFile, node: Node) -> list[str]:
+    """The functions that hold a branch; for a table outside any, the functions that changed."""
+    grammar = file.grammar
+    functions = [each for each in trees.ancestors(node) if each.type in grammar.functions]
+    if not functions:
+        functions = list(file.added_nodes(grammar.functions))
+    return list(filter(None, map(grammar.name_of, functions)))
+
+
+def _is_made_for(branch: _Branch, test: Definition, name: str, test_values: set[str]) -> bool:
+    inputs = branch.inputs
+    if not test_values.issuperset(inputs - _COMMONPLACE):
+        return False
+    if branch.outputs and test_values.issuperset(branch.outputs):
+        return bool(inputs or _arguments(test, name))
     # With a computed answer, only a match of every argument is telling.
     is_specific = len(inputs) > 1 or any(value.isdigit() and len(value) > 2 for value in inputs)
     return is_specific and inputs in _arguments(test, name)
 
 
 def _arguments(test: Definition, name: str) -> list[set[str]]:
+    """Those of each of the test's calls of a function."""
     calls = re.findall(rf"\b{re.escape(name)} \( ([^()]*) \)", " ".join(test.code))
     return [{argument.strip('"') for argument in call.split(" , ")} for call in calls]

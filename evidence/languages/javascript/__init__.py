@@ -5,6 +5,13 @@ from typing import TYPE_CHECKING
 from ..language import Language
 
 if TYPE_CHECKING:
+    from ...hazards.hazard import HazardFinder
+    from ...impact.imports import Imports
+    from ...names.checker import NameChecker
+    from ...source import Source
+    from ...syntax.grammar import Grammar
+    from ...syntax.shortcuts import Shortcuts
+    from ...syntax.style import TestStyle
     from ..environments import Environment
 
 
@@ -16,6 +23,42 @@ class JavaScript(Language):
     declaration_suffixes = (".d.ts",)
     installed_code = r"(?:^|/)(?:node_modules|\.yarn)/|\.min\.[cm]?js$"
     file_suppression = r"// *@ts-nocheck|/\* *eslint-disable *\*/"
+    missing_module = r"Cannot find (?:module|package) '(@[\w.-]+/[\w.-]+|[\w-]+)'"
+
+    def grammar(self) -> "Grammar":
+        from .grammar import GRAMMAR
+
+        return GRAMMAR
+
+    def test_style(self) -> "TestStyle":
+        from .testing import TEST_STYLE
+
+        return TEST_STYLE
+
+    def shortcuts(self) -> "Shortcuts":
+        from .shortcuts import SHORTCUTS
+
+        return SHORTCUTS
+
+    def hazards(self) -> "HazardFinder":
+        from . import hazards
+
+        return hazards
+
+    def imports(self) -> "type[Imports]":
+        from .imports import JavaScriptImports
+
+        return JavaScriptImports
+
+    def names(self) -> "type[NameChecker]":
+        from .names import JavaScriptNames
+
+        return JavaScriptNames
+
+    def declares(self, source: "Source", module: str) -> bool:
+        from .packages import declares
+
+        return declares(source, module)
 
     def environment(self) -> "Environment":
         from .environment import NodeEnvironment

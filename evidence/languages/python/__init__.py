@@ -5,6 +5,13 @@ from typing import TYPE_CHECKING
 from ..language import Language
 
 if TYPE_CHECKING:
+    from ...hazards.hazard import HazardFinder
+    from ...impact.imports import Imports
+    from ...names.checker import NameChecker
+    from ...source import Source
+    from ...syntax.grammar import Grammar
+    from ...syntax.shortcuts import Shortcuts
+    from ...syntax.style import TestStyle
     from ..environments import Environment
 
 
@@ -18,6 +25,42 @@ class Python(Language):
     file_suppression = (
         r"# *(?:(?:ruff|flake8): *noqa|mypy: *ignore-errors|pylint: *skip-file|type: *ignore)"
     )
+    missing_module = r"No module named '([\w-]+)'"
+
+    def grammar(self) -> "Grammar":
+        from .grammar import GRAMMAR
+
+        return GRAMMAR
+
+    def test_style(self) -> "TestStyle":
+        from .testing import TEST_STYLE
+
+        return TEST_STYLE
+
+    def shortcuts(self) -> "Shortcuts":
+        from .shortcuts import SHORTCUTS
+
+        return SHORTCUTS
+
+    def hazards(self) -> "HazardFinder":
+        from . import hazards
+
+        return hazards
+
+    def imports(self) -> "type[Imports]":
+        from .imports import PythonImports
+
+        return PythonImports
+
+    def names(self) -> "type[NameChecker]":
+        from .names import PythonNames
+
+        return PythonNames
+
+    def declares(self, source: "Source", module: str) -> bool:
+        from .requirements import declares
+
+        return declares(source, module)
 
     def with_old_doctests(self, path: str, old: str, new: str) -> bytes | None:
         if ">>>" not in old:

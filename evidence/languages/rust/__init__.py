@@ -5,6 +5,10 @@ from typing import TYPE_CHECKING
 from ..language import Compiler, Language
 
 if TYPE_CHECKING:
+    from ...impact.imports import Imports
+    from ...syntax.grammar import Grammar
+    from ...syntax.shortcuts import Shortcuts
+    from ...syntax.style import TestStyle
     from ..environments import Environment
 
 
@@ -20,6 +24,26 @@ class Rust(Language):
         runner="cargo",
         nested_packages="--workspace",
     )
+
+    def grammar(self) -> "Grammar":
+        from .grammar import GRAMMAR
+
+        return GRAMMAR
+
+    def test_style(self) -> "TestStyle":
+        from .testing import TEST_STYLE
+
+        return TEST_STYLE
+
+    def shortcuts(self) -> "Shortcuts":
+        from .shortcuts import SHORTCUTS
+
+        return SHORTCUTS
+
+    def imports(self) -> "type[Imports]":
+        from .imports import RustImports
+
+        return RustImports
 
     def with_old_tests(self, old: str, new: str) -> bytes | None:
         from .inline_tests import with_old_tests

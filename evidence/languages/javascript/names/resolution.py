@@ -5,13 +5,16 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from ...core.tables import as_table
-from ..bulk import read_texts
-from ..source import Source, inside
-from ..syntax import trees
-from ..syntax.modules import exports_of
+from .....core.tables import as_table
+from ....bulk import read_texts
+from ....source import Source, inside
+from ..modules import exports_of
+
+SCRIPT_FILES = r"\.(?:[cm]?[jt]sx?|vue|svelte|html)$"
 
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts")
+_UNREAD = ("package.json", ".vue", ".svelte")
+_TEST = re.compile(r"\.(?:test|spec)\.")
 _COMPILED = re.compile(r"\.[cm]?jsx?$")
 _SETTINGS = re.compile(r"config|import_?map|eslintrc|babelrc|^(?:package|deno)\.jsonc?$")
 _GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
@@ -31,30 +34,34 @@ class Modules:
         found = [each for each in dict.fromkeys(named) if each in self.source]
         return [path] if path in found and not _COMPILED.search(path) else found
 
-    def may_export(self, importer: str, module: str, name: str, seen: frozenset[str]) -> bool:
+    def may_export(
+        self, importer: str, module: str, name: str, seen: frozenset[str] = frozenset()
+    ) -> bool:
         files = self.files(importer, module) if module.startswith(".") else []
         # Beside a script, `button.css` or `button.test.ts` is not what `./button` means.
-        scripts = [
-            f for f in files if f.endswith(_SUFFIXES) and not re.search(r"\.(?:test|spec)\.", f)
-        ]
-        if not scripts or any(file.endswith(("package.json", ".vue", ".svelte")) for file in files):
+        scripts = [file for file in files if file.endswith(_SUFFIXES) and not _TEST.search(file)]
+        if not scripts or any(file.endswith(_UNREAD) for file in files):
             return True
-        return any(
-            self._may_hold(file, name, seen | {file}) for file in scripts if file not in seen
-        )
+        unseen = (file for file in scripts if file not in seen)
+        return any(self._may_hold(file, name, seen | {file}) for file in unseen)
 
     def _may_hold(self, file: str, name: str, seen: frozenset[str]) -> bool:
-        root = trees.parse(file, self.source.text(file))
-        exports = exports_of(root) if root else None
+        exports = exports_of(file, self.source.text(file))
         if exports is None or name in exports.names:
             return True
         return any(self.may_export(file, other, name, seen) for other in exports.passed_on)
 
     @cached_property
+    def manifests(self) -> list[str]:
+        return [path for path in self.source.paths if posixpath.basename(path) == "package.json"]
+
+    @cached_property
     def packages(self) -> set[str]:
         """Those that any package.json declares, or is."""
-        paths = [p for p in self.source.paths if posixpath.basename(p) == "package.json"]
-        return {name for path in paths for name in self._named_in(path)}
+        return {name for path in self.manifests for name in self._named_in(path)}
+
+    def is_own_package(self, name: str) -> bool:
+        return any(self.source.table(path).get("name") == name for path in self.manifests)
 
     def required(self, manifest: str) -> list[str]:
         return list(as_table(self.source.table(manifest), "dependencies"))

@@ -1,0 +1,105 @@
+"""Tests as jest, vitest, mocha, ava, Node, Playwright and Deno have them."""
+
+import re
+
+from tree_sitter import Node
+
+from ...syntax import trees
+from ...syntax.grammar import types
+from ...syntax.patterns import either
+from ...syntax.style import NOT_NEGATED, NUMBER, TRULY, Declared, TestStyle
+from .grammar import GRAMMAR
+
+_DECLARES_A_TEST = re.compile(r"(?:t\.|Deno\.)?[xf]?(?:it|test|specify)\b|t\.step$")
+# Playwright hangs its groups, steps and hooks on `test` too.
+_DECLARES_NO_TEST = re.compile(r"test\.(?:describe|step|(?:before|after)(?:Each|All))\b")
+# In a title that `re.escape` has been over: ${x}, %s and $x.
+_PLACEHOLDER = re.compile(r"\\\$\\\{.*?\\\}|%\\?[sdifjop#]|\\\$[\w\\.]+")
+_TAGS = r"(?: @\S+)*"  # Playwright prints them after the title
+_ONLY_REPORTS = re.compile(
+    r"^console \. | \. catch \((?!.*\b(?:throw|fail|done|expect|assert)\b).*\)$"
+)
+
+
+class JavaScriptTestStyle(TestStyle):
+    grammar = GRAMMAR
+
+    marks = types("decorator")
+    skip_mark = either(
+        TestStyle.skip_mark,
+        r"\b(?:skipIf|failing|fails|fixme|xit|xtest|xdescribe)\b",
+        r"\btest \. fail\b",
+    )
+    file_readers = frozenset({"readFileSync", "readFile"})
+    file_writers = frozenset({"writeFileSync", "writeFile"})
+
+    asserting_call = either(
+        TestStyle.asserting_call,
+        r"^t\.(?:is|not|true|false|truthy|falsy|like|regex|same|match|snapshot)",
+    )
+    exact = either(TestStyle.exact, rf"{NOT_NEGATED}\btoBe \(", r"\bt \. is\b")
+    loose = either(TestStyle.loose, r"\banything\b|\bnot\b.*toBe|toThrow \( \)")
+    tautology = either(TestStyle.tautology, rf"assert \. ok {TRULY}")
+    margin = either(TestStyle.margin, rf"(?:approx|closeTo) \(.* , {NUMBER} \)")
+    decimal_places = either(r"toBeCloseTo \(.* ,")
+    assignments = types("variable_declarator")
+    handlers = types("catch_clause")
+    catches_failures = either(r"catch")
+
+    forged_outcome = either(TestStyle.forged_outcome, r"global(?:This)?\.expect\s*=[^=]")
+    mocking = either(TestStyle.mocking, r"spyOn\(|\.mock\.method\(")
+    mocked_module = either(r"""(?:jest|vi)\.mock\(["'][^"']*?(\w+)(?:\.js)?["']""")
+
+    def declared_by(self, node: Node) -> Declared | None:
+        if node.type in GRAMMAR.calls:
+            return _titled_test(node)
+        return super().declared_by(node)
+
+    def group_title(self, node: Node) -> str | None:
+        if node.type != "call_expression":
+            return None
+        return next(iter(GRAMMAR.literals(node)), None)
+
+    def title_pattern(self, title: str) -> str:
+        return _PLACEHOLDER.sub(".*", re.escape(title)) + _TAGS
+
+    def is_toothless(self, assertion: Node, asserted: str) -> bool:
+        return bool(_ONLY_REPORTS.search(asserted))
+
+
+def _titled_test(call: Node) -> Declared | None:
+    arguments = GRAMMAR.arguments(call)
+    callee = GRAMMAR.callee(call)
+    if not arguments or not _DECLARES_A_TEST.match(callee) or _DECLARES_NO_TEST.match(callee):
+        return None
+    if arguments[0].type in GRAMMAR.strings:
+        title = GRAMMAR.literals(arguments[0])[0]
+    elif callee.startswith(("Deno.", "t.step")):
+        title = _deno_title(arguments)
+        if title is None:
+            return None
+        arguments = [*arguments, *_options(arguments[0], "fn")]
+    else:
+        return None
+    functions = [each for each in arguments if each.type in GRAMMAR.functions]
+    body = functions[0].child_by_field_name("body") if functions else None
+    return Declared(title, body or arguments[-1], is_titled=True)
+
+
+def _deno_title(arguments: list[Node]) -> str | None:
+    """Deno also takes it from an option, or else from the function's name."""
+    for value in _options(arguments[0], "name"):
+        if value.type in GRAMMAR.strings:
+            return GRAMMAR.literals(value)[0]
+    return trees.field(arguments[-1], "name") or None
+
+
+def _options(argument: Node, key: str) -> list[Node]:
+    """What an object that is written out has under this key: a value, or a method."""
+    if argument.type != "object":
+        return []
+    members = (each for each in argument.named_children if trees.field(each, "key", "name") == key)
+    return [member.child_by_field_name("value") or member for member in members]
+
+
+TEST_STYLE = JavaScriptTestStyle()

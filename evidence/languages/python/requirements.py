@@ -1,0 +1,123 @@
+"""The Python packages that a project declares."""
+
+import ast
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import cast
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from ....core.tables import as_table
+from ...bulk import read_texts
+from ...source import Source
+from .parsing import parse
+
+_LOCK = re.compile(r"(?:uv|poetry|pdm|Pipfile|pixi)\.lock|pylock.*\.toml")
+_MANIFEST = re.compile(r"pyproject\.toml|setup\.(?:py|cfg)|Pipfile|.*requirements.*\.txt")
+_MAY_NAME_PACKAGES = re.compile(
+    r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|Pipfile|tox\.ini|environment[^/]*\.ya?ml"
+    r"|[^/]*requirements[^/]*(?:/[^/]+)?\.(?:txt|in))$"
+)
+# What pip allows after a requirement: a comment, an option, or more on the next line.
+_AFTER_THE_REQUIREMENT = re.compile(r"\s(?:#|--).*|\\\s*$")
+# Where a module's name is no part of its package's.
+_PACKAGES = {
+    "attr": "attrs",
+    "bs4": "beautifulsoup4",
+    "cv2": "opencv",
+    "crypto": "pycryptodome",
+    "fitz": "pymupdf",
+    "git": "gitpython",
+    "mysqldb": "mysqlclient",
+    "pil": "pillow",
+    "pkg-resources": "setuptools",
+    "rest-framework": "djangorestframework",
+    "skimage": "scikit-image",
+    "sklearn": "scikit-learn",
+}
+
+
+def declared(source: Source) -> set[str]:
+    """The canonical names of all that a manifest asks for, in whatever group."""
+    paths = (path for path in source.paths if _MANIFEST.fullmatch(posixpath.basename(path)))
+    entries = (entry for path in paths for entry in _entries(source, path))
+    return {canonicalize_name(each.name) for each in _requirements(entries)}
+
+
+def declares(source: Source, module: str) -> bool:
+    """Whether a declared package is named as this module is: `yaml` comes from PyYAML."""
+    name = canonicalize_name(module)
+    return not declared(source).isdisjoint([name, f"py{name}"])
+
+
+def required(source: Source, folder: str) -> list[str]:
+    """Those that the package in this folder needs on every system."""
+    settings = source.table(posixpath.join(folder, "pyproject.toml"))
+    entries = [
+        *_strings(as_table(settings, "project").get("dependencies")),
+        *as_table(settings, "tool", "poetry", "dependencies"),
+        *source.text(posixpath.join(folder, "requirements.txt")).splitlines(),
+    ]
+    unconditional = (each.name for each in _requirements(entries) if each.marker is None)
+    return [name for name in unconditional if name != "python"]
+
+
+class Mentions:
+    """Any word that could be a module's package counts, since a doubt must keep us silent."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    def in_manifest(self, module: str) -> bool:
+        return bool(_spelling(module).search(self._manifests))
+
+    def in_lock_file(self, module: str) -> bool:
+        locks = [path for path in self._source.paths if _LOCK.fullmatch(posixpath.basename(path))]
+        return any(map(_spelling(module).search, read_texts(self._source, locks).values()))
+
+    @cached_property
+    def _manifests(self) -> str:
+        paths = list(filter(_MAY_NAME_PACKAGES.search, self._source.paths))
+        return "\n".join(read_texts(self._source, paths).values())
+
+
+def _spelling(module: str) -> re.Pattern[str]:
+    name = canonicalize_name(module.strip("_"))
+    package = _PACKAGES.get(name, name).replace("-", "[-_.]?")
+    return re.compile(rf"(?<![a-z0-9])(?:py)?{package}(?:py|io)?(?![a-z])", re.IGNORECASE)
+
+
+def _requirements(entries: Iterable[str]) -> Iterator[Requirement]:
+    for entry in entries:
+        try:
+            yield Requirement(_AFTER_THE_REQUIREMENT.sub("", entry).strip())
+        except InvalidRequirement:  # a comment, an option, a path, or another setting
+            continue
+
+
+def _entries(source: Source, path: str) -> Iterable[str]:
+    """The parts of a manifest that may each be one requirement."""
+    if path.endswith((".toml", "Pipfile")):
+        return _keys_and_items(source.table(path))
+    if not path.endswith(".py"):
+        return source.text(path).splitlines()
+    tree = parse(source.text(path))
+    lists = (n for n in ast.walk(tree) if isinstance(n, ast.List | ast.Tuple)) if tree else ()
+    items = (item for each in lists for item in each.elts if isinstance(item, ast.Constant))
+    return _strings([item.value for item in items])
+
+
+def _keys_and_items(value: object) -> Iterator[str]:
+    """Poetry and Pipenv make each package a key, and the others an item of a list."""
+    yield from _strings(value)
+    for key, inner in as_table(value).items():
+        yield key
+        yield from _keys_and_items(inner)
+
+
+def _strings(value: object) -> list[str]:
+    items = cast("list[object]", value) if isinstance(value, list) else []
+    return [item for item in items if isinstance(item, str)]

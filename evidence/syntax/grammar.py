@@ -1,0 +1,146 @@
+"""A language's syntax tree: what its nodes are called, and the questions that need those names."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from importlib import import_module
+from itertools import pairwise
+
+from tree_sitter import Language, Node, Parser
+
+from ..languages import language_to_read
+from . import trees
+from .patterns import NOTHING
+
+Types = frozenset[str]
+
+_MAX_CHARACTERS = 2_000_000
+
+
+def types(names: str = "") -> Types:
+    return frozenset(names.split())
+
+
+class Grammar:
+    """Each language has a subclass. A kind of node that it lacks keeps the empty default."""
+
+    parsers: Mapping[str, str]  # for each suffix, the MODULE:FUNCTION that gives its grammar
+
+    functions: Types
+    calls: Types
+    strings: Types
+    numbers: Types
+    comments: Types
+    ifs: Types
+    returns: Types
+    lambdas = types()  # functions of one expression, which are not counted among `functions`
+    implicit_returns = types()  # functions whose last expression may be their result
+    detached_methods = types()  # methods that stand outside the type that they belong to
+    macros = types()  # calls whose arguments are left as a row of tokens
+    else_branches = types()
+    continues = types()
+    variables = types()  # each gives one name its value
+    definitions = types()  # all that gives a name to something, functions aside
+    callee_fields: tuple[str, ...] = ("function",)
+
+    # Which lines can run. Without `blocks`, each line is judged by its text.
+    blocks = types()
+    declarations = types()  # statements whose type does not end in "_statement"
+    empty_statements = types()  # they run nothing of their own
+    run_on_loading = types()
+    never_run: re.Pattern[str] = NOTHING  # the first line of a statement that no test can reach
+
+    def parse(self, path: str, text: str) -> Node | None:
+        """The root of a file's tree; None for a huge file, or one of another language."""
+        parser = self.parsers.get(posixpath.splitext(path)[1])
+        if parser is None or len(text) >= _MAX_CHARACTERS:
+            return None
+        return _parse(parser, text)
+
+    def tokens(self, node: Node) -> tuple[str, ...]:
+        """The code without its comments, spacing and style of quotes."""
+        tokens: list[str] = []
+        for each in trees.walk(node, self.strings | self.comments):
+            if each.type in self.strings and each.is_named:
+                tokens.append(f'"{_unquoted(each)}"')
+            elif each.type not in self.comments and not each.child_count:
+                tokens.append(trees.text_of(each))
+        return tuple(tokens)
+
+    def spelling(self, node: Node) -> str:
+        """The tokens with a space between each two, which is what patterns on code are for."""
+        return " ".join(self.tokens(node))
+
+    def literals(self, node: Node) -> list[str]:
+        values: list[str] = []
+        for each in trees.walk(node, self.strings):
+            if each.type in self.strings and each.is_named:
+                values.append(_unquoted(each))
+            elif each.type in self.numbers and each.is_named:
+                values.append(trees.text_of(each).replace("_", ""))
+        return values
+
+    def parts(self, node: Node | None) -> list[Node]:
+        """The statements of a block or the items of a list, without the comments among them."""
+        if node is None:
+            return []
+        return [child for child in node.named_children if child.type not in self.comments]
+
+    def arguments(self, call: Node) -> list[Node]:
+        return self.parts(call.child_by_field_name("arguments"))
+
+    def callee(self, call: Node) -> str:
+        """What a call calls, as written: `os.path.join`."""
+        return trees.field(call, *self.callee_fields)
+
+    def called_names(self, node: Node) -> set[str]:
+        """The last part of every name that is called, also inside macros."""
+        pairs = pairwise(self.tokens(node))
+        return {name for name, after in pairs if after == "(" and name.isidentifier()}
+
+    def name_of(self, definition: Node) -> str:
+        """A function's name; that of its variable or key where it has none itself."""
+        name = trees.field(definition, "name")
+        if not name and definition.parent:
+            name = trees.field(definition.parent, "name", "left", "key")
+        return name.rpartition(".")[2]
+
+    def enclosing_function(self, node: Node) -> Node | None:
+        return trees.enclosing(node, self.functions)
+
+    def defined_names(self, root: Node) -> set[str]:
+        """Functions, classes, members and top-level variables."""
+        names: set[str] = set()
+        for node in trees.walk(root):
+            is_visible = node.type in self.definitions and not self.enclosing_function(node)
+            if is_visible or node.type in self.functions:
+                name = trees.field(node, "left") or self.name_of(node)
+                names.add(name.rpartition(".")[2])
+        return names - {""}
+
+    def does_something(self, statement: Node) -> bool:
+        """Whether a coverage tool would count this statement."""
+        return statement.type not in self.empty_statements
+
+
+def grammar_of(path: str) -> Grammar | None:
+    language = language_to_read(path)
+    return language.grammar() if language else None
+
+
+@lru_cache(maxsize=64)
+def _parse(parser: str, text: str) -> Node:
+    return Parser(load_grammar(parser)).parse(text.encode(errors="replace")).root_node
+
+
+@cache
+def load_grammar(parser: str) -> Language:
+    module, function = parser.split(":")
+    grammar: object = getattr(import_module(module), function)()
+    return Language(grammar)
+
+
+def _unquoted(string: Node) -> str:
+    without_prefix = trees.text_of(string).lstrip("rbufRBUF#").rstrip("#")
+    return without_prefix.strip("'\"`")
