@@ -16,6 +16,8 @@ _DEEPEST_SHELL = 4
 _EVERYTHING = frozenset(("", ".", "...", "test", "tests", "spec", "all"))
 # As in `rake test TEST=a_test.rb`.
 _CHOOSING_VARIABLES = frozenset(("TEST", "TESTS", "SPEC", "FILTER", "PATTERN"))
+# Flags that cannot turn a red run green.
+_HARMLESS_FLAGS = r"-[qv]+|--quiet|--verbose|--no-fail-fast|--tb=\w+"
 _SCRIPT_ENDINGS = (".sh", ".bash")
 
 
@@ -71,7 +73,18 @@ class Step:
             return True
         if self._is_interpreted and launchers.kind_of_script(self.path) is CheckKind.TESTS:
             return True
+        if self.program in launchers.TASK_RUNNERS and not self.kinds:
+            return not tools.ONLY_ASKING.intersection(self.arguments)
         return any(map(launchers.may_be_a_check, self.scripts))
+
+    @property
+    def work(self) -> tuple[str, ...]:
+        """Its words, less how the program is found and how much it prints."""
+        variables = [word for word in self.launcher if re.match(r"\w+=", word)]
+        arguments = [word for word in self.arguments if not re.fullmatch(_HARMLESS_FLAGS, word)]
+        if self.scripts and arguments and arguments[0] in launchers.BEFORE_A_SCRIPT:
+            del arguments[0]
+        return (*variables, self.program, *arguments)
 
     @cached_property
     def flags(self) -> frozenset[str]:
@@ -173,6 +186,9 @@ class CommandLine:
     def hides_exit_codes(self) -> bool:
         """Whether it can exit with 0 after a step has failed, as a pipe or a list can."""
         return any(step.then not in ("&&", "") for step in self.steps)
+
+    def does_the_same_as(self, other: "CommandLine") -> bool:
+        return [step.work for step in self.steps] == [step.work for step in other.steps]
 
 
 @lru_cache(maxsize=512)

@@ -162,6 +162,22 @@ def test_arguments_as_a_line(argv, line):
     assert line_of(argv) == line
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("python -m pytest", "bash -lc 'uv run pytest -q --tb=short 2>&1'", True),
+        ("npm test", "npm run test", True),
+        ("go vet ./... && go test ./...", "go vet ./... && go test -v ./...", True),
+        ("pytest", "pytest tests/unit", False),
+        ("pytest", "SKIP_SLOW=1 pytest", False),
+        ("pytest", "cd web && pytest", False),
+        ("npm test", "npm run test:unit", False),
+    ],
+)
+def test_two_ways_to_write_one_run(one, other, same):
+    assert read_command(one).does_the_same_as(read_command(other)) is same
+
+
 PIECES = [*"'\"\\\n;&|()<>#` =", "<<E", "E", "sh -c ", "npx ", "yarn ", "uv run ", "-x", "mvn test"]
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import PurePath
 
+from ...core.commands import read_command
 from ...core.records import AgentCommand, CheckKind, CheckResult, Outcome
 from ...evidence.logs import LogParser, runners_named
-from ...verdicts.own_runs import may_run_tests
 
 _MOST_KEPT = 20  # commands of each kind
 _LONGEST_COMMAND = 2000
@@ -124,7 +124,7 @@ def _nature(command: str) -> tuple[frozenset[CheckKind], bool, bool]:
         return frozenset(), edits, False
     kinds = {runner.kind for runner in runners_named(command)}
     kinds |= {kind for kind, script in _SCRIPTS.items() if any(map(script.search, steps))}
-    if re.search("test|spec", bare) and not kinds and may_run_tests(command):
+    if re.search("test|spec", bare) and not kinds and read_command(command).may_run_tests:
         kinds.add(CheckKind.TESTS)
     return frozenset(kinds), edits, not kinds or len(steps) > len(kinds)
 
