@@ -12,7 +12,7 @@ from ..core.project import Project
 from ..core.text import counted, one_line
 from ..history.sources import Sources
 from ..verdicts import pruning
-from ..verdicts.pruning import SNAPSHOTS, Limits, Pruned
+from ..verdicts.pruning import SNAPSHOTS, Pruned, Retention
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    limits = Limits.of(args.older_than, args.max_size)
+    limits = Retention.of(args.older_than, args.max_size)
     states = Sources.everywhere().current_states()
     for project in map(pruning.project_in, states) if args.all else [Project.at(Path.cwd())]:
         try:

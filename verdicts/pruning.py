@@ -43,12 +43,12 @@ _WAIT_FOR_OUR_PARENT = 20.0
 
 
 @dataclass(frozen=True)
-class Limits:
+class Retention:
     oldest: float  # seconds since the epoch
     size: int  # bytes
 
     @classmethod
-    def of(cls, age: str | None = None, size: str | None = None) -> "Limits":
+    def of(cls, age: str | None = None, size: str | None = None) -> "Retention":
         age = age or os.environ.get(AGE_VARIABLE) or DEFAULT_AGE
         size = size or os.environ.get(SIZE_VARIABLE) or DEFAULT_SIZE
         if not (amount := re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?(?:([KMGT])I?)?B?", size.upper())):
@@ -78,7 +78,7 @@ def project_in(state: Path) -> Project:
 
 
 def prune(
-    project: Project, limits: Limits, *, dry_run: bool = False, unasked: bool = False
+    project: Project, limits: Retention, *, dry_run: bool = False, unasked: bool = False
 ) -> Pruned:
     """Drop what is too old. Over the size, drop snapshots and copies next, then the oldest files.
 
@@ -87,32 +87,72 @@ def prune(
     """
     if not project.state.is_dir():
         return Pruned()
-    files = sorted(_files(*(project.state / name for name in _FOLDERS)))
-    with lease(project).alone(_WAIT_FOR_OUR_PARENT if unasked else 0) as alone:
-        sessions = _open_sessions(project.state, alone)
-        spare = _spare(project.state, files, sessions)
-        snapshots = Snapshots(project)
-        result = Pruned(open_sessions=len(sessions), busy=not alone)
-        stored = snapshots.size()
-        result.left = stored + sum(file.size for file in files)
-        while spare and spare[0].modified < limits.oldest:
-            _remove(spare.pop(0), result, dry_run)
-        too_large = result.left > limits.size
-        if alone and stored and (too_large or not unasked or _has_aged(snapshots, limits)):
+    return _Pruning(project, limits, dry_run).run(unasked)
+
+
+class _Pruning:
+    def __init__(self, project: Project, limits: Retention, dry_run: bool) -> None:
+        self._project = project
+        self._limits = limits
+        self._dry_run = dry_run
+        self._snapshots = Snapshots(project)
+        self._spare: list[_File] = []  # the oldest first
+        self._result = Pruned()
+
+    def run(self, unasked: bool) -> Pruned:
+        state, result = self._project.state, self._result
+        files = sorted(_files(*(state / name for name in _FOLDERS)))
+        with lease(self._project).alone(_WAIT_FOR_OUR_PARENT if unasked else 0) as alone:
+            sessions = _open_sessions(state, alone)
+            self._spare = _spare(state, files, sessions)
+            stored = self._snapshots.size()
+            result.open_sessions = len(sessions)
+            result.busy = not alone
+            result.left = stored + sum(file.size for file in files)
+            while self._spare and self._spare[0].modified < self._limits.oldest:
+                self._remove(self._spare[0])
+            if alone and stored and (not unasked or self._snapshots_are_due()):
+                self._prune_snapshots(stored)
+
+        allowed = self._limits.size
+        if result.busy:
+            # Recordings cannot be made again, so none goes to make room for snapshots in use.
+            allowed += stored
+        while self._spare and result.left > allowed:
+            self._remove(self._spare[0])
+        return result
+
+    @property
+    def _is_too_large(self) -> bool:
+        return self._result.left > self._limits.size
+
+    def _snapshots_are_due(self) -> bool:
+        if self._is_too_large:
+            return True
+        objects = (self._snapshots.store.folder / "objects").glob("*/*")
+        return any(path.stat().st_mtime < self._limits.oldest for path in objects)
+
+    def _prune_snapshots(self, stored: int) -> None:
+        state = self._project.state
+        oldest = self._limits.oldest
+        if self._is_too_large:
+            oldest = math.inf
             # An ended session can be resumed while its state is there, so the two go together.
-            for file in [f for f in spare if too_large and f.path.parent.name == "sessions"]:
-                spare.remove(file)
-                _remove(file, result, dry_run)
-            if not dry_run:
-                recent = _recent_digests(project.state, math.inf if too_large else limits.oldest)
-                snapshots.prune({*recent, *_sessions_digests(project.state)})
-            result.freed[SNAPSHOTS] = max(0, stored - (0 if dry_run else snapshots.size()))
-            result.left -= result.freed[SNAPSHOTS]
-    # Recordings cannot be made again, so none goes to make room for snapshots that are in use.
-    allowed = limits.size + (stored if result.busy else 0)
-    while spare and result.left > allowed:
-        _remove(spare.pop(0), result, dry_run)
-    return result
+            for file in [each for each in self._spare if each.path.parent.name == "sessions"]:
+                self._remove(file)
+        freed = stored
+        if not self._dry_run:
+            self._snapshots.prune({*_recent_digests(state, oldest), *_sessions_digests(state)})
+            freed = max(0, stored - self._snapshots.size())
+        self._result.freed[SNAPSHOTS] = freed
+        self._result.left -= freed
+
+    def _remove(self, file: _File) -> None:
+        self._spare.remove(file)
+        if not self._dry_run:
+            file.path.unlink(missing_ok=True)
+        self._result.freed[_FOLDERS[file.path.parent.name]] += file.size
+        self._result.left -= file.size
 
 
 def _files(*folders: Path) -> Iterator[_File]:
@@ -150,18 +190,6 @@ def _spare(state: Path, files: Iterable[_File], sessions: Iterable[str]) -> list
     ]
 
 
-def _remove(file: _File, result: Pruned, dry_run: bool) -> None:
-    if not dry_run:
-        file.path.unlink(missing_ok=True)
-    result.freed[_FOLDERS[file.path.parent.name]] += file.size
-    result.left -= file.size
-
-
-def _has_aged(snapshots: Snapshots, limits: Limits) -> bool:
-    objects = (snapshots.store.folder / "objects").glob("*/*")
-    return any(path.stat().st_mtime < limits.oldest for path in objects)
-
-
 def _recent_digests(state: Path, oldest: float) -> Iterator[str]:
     for record in newest_first(state, "verdict"):
         verdict = record["data"]
@@ -184,5 +212,5 @@ def _seconds(data: Json) -> float:
 
 if __name__ == "__main__":
     _project = project_in(Path(sys.argv[1]))
-    if prune(_project, Limits.of(), unasked=True).busy:
+    if prune(_project, Retention.of(), unasked=True).busy:
         write_private(stamp_of(_project), b"the snapshots were in use\n")

@@ -11,7 +11,7 @@ from holdsup.core.project import write_private
 from holdsup.evidence.snapshots import Snapshots
 from holdsup.history.artifacts import diff_path, hold_live, live_path, recording_path
 from holdsup.verdicts.options import Options
-from holdsup.verdicts.pruning import Limits, prune
+from holdsup.verdicts.pruning import Retention, prune
 from holdsup.verdicts.sessions.session import Session
 from holdsup.verdicts.upkeep import prune_if_due, stamp_of
 from support.checked import Shop
@@ -149,9 +149,9 @@ def test_snapshots_stay_while_another_process_uses_them(shop):
 def test_unasked_it_spares_the_copies_until_something_is_too_old(shop):
     Snapshots(shop.project).take()
     copy = shop.project.folder("copies", "copy")
-    prune(shop.project, Limits.of(), unasked=True)
+    prune(shop.project, Retention.of(), unasked=True)
     assert copy.exists()
-    prune(shop.project, Limits.of("0m"), unasked=True)
+    prune(shop.project, Retention.of("0m"), unasked=True)
     assert not copy.exists()
 
 
