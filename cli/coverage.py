@@ -4,7 +4,8 @@ import argparse
 
 from ..core.errors import HoldsupError
 from ..core.text import counted, one_line
-from ..evidence.checks.scripts import reach_of
+from ..evidence.checks.expansion import expand
+from ..evidence.runners import runner_named
 from ..evidence.snapshots import Snapshots
 from ..evidence.source import Source
 from ..verdicts.gathering.runs import Runs
@@ -34,7 +35,8 @@ def run(args: argparse.Namespace) -> int:
         checks, _ = choose_checks(request, (), source, source, sorted(source.paths))
         lines: list[str] = []
         for check in checks:
-            if any(runner.name == "pytest" for runner in reach_of(check, source).runners):
+            runners = expand(check, source).runners
+            if any(runner_named(each.name).probe.maps_calls for each in runners):
                 mapped = CoverageMap(request.project, check.cwd)
                 result = Runs(request).steered(check, source, mapped, "for the map")
                 if not mapped.found:

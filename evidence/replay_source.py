@@ -12,9 +12,10 @@ from ..core.records import CheckKind, Json
 from ..core.tables import as_table
 from .change import Change
 from .checks import Check
-from .checks.scripts import reach_of
+from .checks.expansion import expand
 from .languages import has_inline_tests
 from .layout import is_code
+from .runners import all_runners
 from .runners.protocol import Key
 from .runners.setup_files import lint_setups, test_setups
 from .source import inside, is_under
@@ -60,9 +61,10 @@ class _CheckSide:
         self._check = check
         self._runs_tests = kind not in (CheckKind.LINT, CheckKind.TYPES)
         self._setups = test_setups() if self._runs_tests else lint_setups()
-        self._before = reach_of(check, change.base)
-        self._after = reach_of(check, change.new)
-        self._script_files = self._before.files | self._after.files
+        self._before = expand(check, change.base)
+        self._expansions = (self._before, expand(check, change.new))
+        self._script_files = {path for each in self._expansions for path in each.files}
+        self._script_manifests = {runner.script_manifest for runner in all_runners()}
 
     def can_affect_it(self, path: str) -> bool:
         """True in the check's folder, directly in a folder above it, and for its scripts."""
@@ -92,15 +94,13 @@ class _CheckSide:
         change = self._change
         name = posixpath.basename(path)
         keys = [key for setup in self._setups.each for key in setup.changed_keys(change, path)]
-        if name != "package.json":
-            return keys
-        # A workspace's script hands over to each package's script of the same name. A package
-        # that the change adds has no older script to go back to.
-        if path not in change.base and path != inside(self._check.cwd, name):
+        scripts = {key for each in self._expansions for key in each.script_keys.get(name, ())}
+        # A package that the change adds has no older scripts or set-up to go back to.
+        is_added = path not in change.base and path != inside(self._check.cwd, name)
+        if is_added and name in self._script_manifests:
             return []
-        return keys + [
-            ("scripts", n) for n in self._before.package_scripts | self._after.package_scripts
-        ]
+        # A workspace's script hands over to each package's script of the same name.
+        return keys + sorted(scripts)
 
     @cached_property
     def _runs_doctests(self) -> bool:

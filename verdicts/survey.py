@@ -1,7 +1,6 @@
 """What holdsup would run in a folder, for `doctor` and `init`."""
 
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +8,10 @@ from pathlib import Path
 from ..core.commands import read_command
 from ..core.errors import HoldsupError
 from ..core.project import Project
-from ..core.records import CheckKind
 from ..evidence.checks import Check
-from ..evidence.checks.environment import find_program, find_venv
+from ..evidence.checks.environment import find_program
 from ..evidence.detection import detect_checks
+from ..evidence.runners import all_runners
 from ..evidence.snapshots import Snapshots
 from ..evidence.source import Source
 from .config.loading import config_on_disk, trust_config
@@ -96,24 +95,12 @@ def _missing(check: Check, root: Path) -> str | None:
     steps = read_command(check.command).steps
     if not steps or not steps[0].words:
         return None
-    program, *arguments = steps[0].words
+    program = steps[0].words[0]
     if not re.fullmatch(r"[\w./-]+", program) or program in ("cd", "export", "set", "exec", "."):
         return None
     if "/" in program:
         return None if (root / check.cwd / program).exists() else f"{program} does not exist"
     if not find_program(program, root, check.cwd):
         return f"{program} is not on PATH"
-    if arguments[:1] == ["-m"] and steps[0].tool and steps[0].tool.kind is CheckKind.TESTS:
-        return _missing_module(steps[0].program, root, check.cwd)
-    return None
-
-
-def _missing_module(name: str, root: Path, cwd: str) -> str | None:
-    """A runner that is started as a module installs a program of the same name beside it."""
-    if name in sys.stdlib_module_names:
-        return None
-    program = find_program(name, root, cwd)
-    venv = find_venv(root, cwd)
-    if not program or (venv and not program.is_relative_to(venv)):
-        return f"{name} is not installed in {venv or 'the Python on PATH'}"
-    return None
+    lacks = (runner.missing(check, root) for runner in all_runners())
+    return next(filter(None, lacks), None)

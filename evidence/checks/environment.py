@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ..git import git
 from ..languages.environments import environments, folders_upward
-from ..languages.python.environment.venvs import find_venv as find_venv  # SHIM
 
 _VOLATILE = re.compile(r"_|(?:OLD)?PWD|SHLVL|COLUMNS|LINES|(?:HOLDSUP|TERM|TMUX|SSH|WINDOW).*")
 _LITTER = ("cache", ".aider", ".ds_store")

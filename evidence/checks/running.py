@@ -1,6 +1,5 @@
 """Run one check in a workspace, and read what it printed."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,28 +8,19 @@ from ...core.records import CheckResult, Outcome, new_id
 from ...core.text import decode, printable
 from ..logs import LogParser
 from ..provenance import OPENING_BYTES, tools_used
+from ..runners import all_runners
 from ..source import Source
 from ..workspaces import Workspace
-from . import probes
 from .check import Check
+from .context import Instrument, RunContext
 from .environment import project_environment
-from .outcomes import conclude
-from .scripts import Reach, kind_of, reach_of
-from .trouble import excuse
+from .expansion import expand, kind_of
+from .outcomes import Observed, conclude
+from .probes import read_probes
+from .surroundings import blame_surroundings
 
 _TAIL_BYTES = 16_000
 _TAIL_LINES = 40
-_RUFF_CHECK = re.compile(r"\bruff\s+check\b(?![^;&|]*--(?:no-)?fix)")
-
-
-class Gauge:
-    """Something that steers or measures a run, through files in the probes' folder."""
-
-    def plant(self, folder: Path, reach: Reach, variables: dict[str, str]) -> None:
-        """Called before the run."""
-
-    def read(self, folder: Path, workspace: Workspace) -> None:
-        """Called after it."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +31,29 @@ class Job:
     timeout: float
     only: Collection[str] = ()  # run just these tests, where the runner allows
     thorough: bool = False  # go on past the first failure, where the runner allows
-    gauges: Sequence[Gauge] = ()
+    instruments: Sequence[Instrument] = ()
+
+
+class _Capture:
+    """Parses a command's output as it comes, and keeps both of its ends."""
+
+    def __init__(self, parser: LogParser, on_output: Callable[[bytes], None]) -> None:
+        self.parser = parser
+        self.opening = b""
+        self._tail = bytearray()
+        self._on_output = on_output
+
+    def receive(self, chunk: bytes) -> None:
+        self.opening += chunk[: OPENING_BYTES - len(self.opening)]
+        self.parser.feed(chunk)
+        self._tail.extend(chunk)
+        del self._tail[:-_TAIL_BYTES]
+        self._on_output(chunk)
+
+    @property
+    def last_lines(self) -> str:
+        lines = printable(decode(bytes(self._tail))).strip().split("\n")
+        return "\n".join(lines[-_TAIL_LINES:])
 
 
 def run_check(
@@ -49,38 +61,29 @@ def run_check(
 ) -> list[CheckResult]:
     """One result for each kind of tool that the check ran; the first is of its main kind."""
     check = job.check
-    reach = reach_of(check, job.source)
-    probe_folder = workspace.scratch / new_id()
-    variables = project_environment(job.root, check.cwd)
-    variables |= probes.plant(probe_folder, reach, job.only, job.thorough)
-    for gauge in job.gauges:
-        gauge.plant(probe_folder, reach, variables)
-    parser, tail = LogParser(job.root, workspace.folder), bytearray()
-
-    opening = bytearray()
-
-    def receive(chunk: bytes) -> None:
-        opening.extend(chunk[: OPENING_BYTES - len(opening)])
-        parser.feed(chunk)
-        tail.extend(chunk)
-        del tail[:-_TAIL_BYTES]
-        on_output(chunk)
-
-    command = _RUFF_CHECK.sub("ruff check --no-fix", probes.keeping_path(check.command))
+    context = _prepare(job, workspace)
+    capture = _Capture(LogParser(job.root, workspace.folder), on_output)
     finished = workspace.run(
-        ["sh", "-c", command], cwd=check.cwd, env=variables, timeout=job.timeout, on_output=receive
+        ["sh", "-c", _amended(check.command)],
+        cwd=check.cwd,
+        env=context.variables,
+        timeout=job.timeout,
+        on_output=capture.receive,
     )
-    output = "\n".join(printable(decode(bytes(tail))).strip().split("\n")[-_TAIL_LINES:])
-    probed = probes.harvest(probe_folder, [workspace.folder / check.cwd, job.root / check.cwd])
-    for gauge in job.gauges:
-        gauge.read(probe_folder, workspace)
-    kind = kind_of(check, reach)
-    results = conclude(kind, reach, parser.finish(), probed, finished, output)
     folder = job.root / check.cwd
-    tools = tools_used(reach.commands, folder, variables, bytes(opening), workspace.isolation)
+    probed = read_probes(context, [workspace.folder / check.cwd, folder])
+    for instrument in job.instruments:
+        instrument.after(context, workspace)
+
+    expansion = context.expansion
+    output = capture.last_lines
+    observed = Observed(capture.parser.finish(), probed, finished, output)
+    results = conclude(kind_of(check, expansion), expansion, observed)
+    isolation = workspace.isolation
+    tools = tools_used(expansion.commands, folder, context.variables, capture.opening, isolation)
     return [
         replace(
-            excuse(result, output, job.source, workspace.isolation),
+            blame_surroundings(result, output, job.source, isolation),
             name=check.name if number == 0 else f"{check.name} ({result.runner or result.kind})",
             command=check.command,
             tools=tools,
@@ -90,3 +93,26 @@ def run_check(
         )
         for number, result in enumerate(results)
     ]
+
+
+def _prepare(job: Job, workspace: Workspace) -> RunContext:
+    context = RunContext(
+        folder=workspace.scratch / new_id(),
+        expansion=expand(job.check, job.source),
+        variables=project_environment(job.root, job.check.cwd),
+        only=job.only,
+        thorough=job.thorough,
+    )
+    context.folder.mkdir()
+    for instrument in job.instruments:
+        instrument.before(context)
+    for runner in context.runners:
+        runner.probe.install(context)
+    return context
+
+
+def _amended(command: str) -> str:
+    """Every runner is asked, since one may run behind a launcher that we do not know."""
+    for runner in all_runners():
+        command = runner.amend(command)
+    return command

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...core.records import CheckKind, Json
 from ..checks import Check, When
-from ..checks.environment import find_program, find_venv
+from ..checks.environment import find_program
 from ..source import Source, inside, is_under
 
 
@@ -81,6 +81,3 @@ class Package:
     def program(self, name: str) -> Path | None:
         """Where a check that runs in this package would find a program."""
         return find_program(name, self.root, self.folder)
-
-    def venv(self, folder: str | None = None) -> Path | None:
-        return find_venv(self.root, folder or self.folder)

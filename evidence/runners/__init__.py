@@ -28,3 +28,11 @@ def runner_named(name: str | None) -> Runner:
 def all_runners() -> tuple[Runner, ...]:
     """Import them all, in the registry's order. Reading a log must not call this."""
     return tuple(runner_named(name) for name in REGISTRY)
+
+
+def has_reader(name: str) -> bool:
+    """Whether it is a runner whose results we read. Any other tool is judged by its exit code."""
+    entry = REGISTRY.get(name)
+    if entry is None or not entry.is_runner:
+        return False
+    return entry.console is not None or entry.read_by is not None

@@ -7,9 +7,21 @@ from ..logs.reader import LineReader, counts_in, on
 from ..logs.run import FAILED, PASSED, SKIPPED
 from .protocol import JsonReport, Output, Runner, Setup
 from .shared.jest_report import read_report
-from .shared.node import CONFIG_FILE
+from .shared.node import CONFIG_FILE, FileSelection, Flags, NodeProbe
 
 _NOT_TESTS = ("Console", "Validation Warning", "Deprecation Warning")
+_FLAGS = Flags(
+    report=("--json", "--outputFile={output}.report"),
+    coverage=(
+        "--coverage",
+        "--coverageProvider=v8",
+        "--coverageReporters=lcovonly",
+        "--coverageThreshold={}",
+        "--coverageDirectory={output}.coverage",
+    ),
+    covered_file="--collectCoverageFrom=",
+    files_first=("--runTestsByPath",),  # an option before them might take them as its list
+)
 
 
 class JestReader(LineReader):
@@ -116,6 +128,8 @@ class Jest(Runner):
         wrong_value=r"expect\(.*\)\.",
     )
     test_setup = Setup(rf"jest{CONFIG_FILE}|setupTests\..*", keys={"package.json": [("jest",)]})
+    probe = NodeProbe("jest", _FLAGS)
+    selection = FileSelection()
 
 
 RUNNER = Jest()

@@ -10,16 +10,21 @@ import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from ...core.records import CheckKind
+from ...core.records import CheckKind, Json
 
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from ...core.commands import Step
     from ..change import Change
     from ..checks import Check
+    from ..checks.context import RunContext
+    from ..checks.expansion import Expansion
+    from ..checks.probes import ProbeResults
     from ..detection.package import Package
     from ..logs.reader import Reader
     from ..logs.run import Run
+    from ..source import Source
 
 Key = tuple[str, ...]  # the path to a value in a TOML or JSON file
 
@@ -74,6 +79,40 @@ class Setup:
         return False
 
 
+class Probe:
+    """Gets more from a run than it prints, without changing the user's command."""
+
+    measured_endings: tuple[str, ...] = ()  # of the files whose coverage it measures when asked
+    maps_calls = False  # it can write down which functions each test calls
+
+    def install(self, context: RunContext) -> None:
+        """Add files and variables to a run, so that it does what the context asks."""
+
+    def read(self, report: Json, results: ProbeResults) -> None:
+        """Take in a file `NAME-*.report` that the run wrote to the context's folder."""
+
+
+class Selection:
+    """How to run a part of the suite. Unless `command_for` does it, the probe follows the plan."""
+
+    test_endings: tuple[str, ...] = ()  # of the files that it can be given
+    by_test = False  # its probe picks single tests, times them, and can stop between them
+    needs_whole_suite = False  # the command must not choose tests by itself
+
+    def fits(self, expansion: Expansion) -> bool:
+        """Whether a command of this form can be narrowed."""
+        return True
+
+    def command_for(self, command: str, planned: Sequence[str]) -> str:
+        return command
+
+    def to_repeat(self, failures: Sequence[str], planned: Sequence[str]) -> list[str]:
+        """What to plan, so that these failed tests run again: by default, their files."""
+        from ...core.case_ids import CaseId
+
+        return [CaseId(failure).place for failure in failures]
+
+
 class Runner(Protocol):
     """A runner subclasses this, gives its name, and overrides the parts that it has."""
 
@@ -81,12 +120,28 @@ class Runner(Protocol):
     output: Output = Output()
     test_setup: Setup = Setup()
     lint_setup: Setup = Setup()  # for type checks too
+    probe: Probe = Probe()
+    selection: Selection | None = None
     ecosystem: str = ""  # runners that share one are alternatives for the same packages
     manifests: str = ""  # a pattern for the name of a file that makes its folder a package
+    script_manifest: str = ""  # the name of the one that holds the scripts that `follow` finds
+
+    @property
+    def picks_single_tests(self) -> bool:
+        """Whether running a few tests again is cheap, however slow the suite is."""
+        return self.selection is not None and self.selection.by_test
 
     def detect(self, package: Package) -> None:
         """Add the checks that it gives a package, with `package.add`."""
 
+    def follow(self, step: Step, source: Source, expansion: Expansion) -> list[str]:
+        """The project's scripts that a step runs through it. Notes where they are written."""
+        return []
+
+    def amend(self, command: str) -> str:
+        """Any check's command as it is run. What does not concern this runner stays as it is."""
+        return command
+
     def missing(self, check: Check, root: Path) -> str | None:
-        """What a check that runs it lacks, apart from the command's first program."""
+        """What a check lacks before it can start, apart from the command's first program."""
         return None

@@ -32,6 +32,12 @@ class Entry(NamedTuple):
     events: Cues | None = None  # for `Output.events`
     report_keys: tuple[str, ...] = ()  # the first key of `Output.report`
     failures: FailureText = FailureText()
+    read_by: str | None = None  # another runner, whose reader knows this one's output too
+
+    @property
+    def is_runner(self) -> bool:
+        """False for a launcher or a format, which has no results of its own."""
+        return not self.module.startswith(("launchers.", "formats."))
 
 
 _JEST_KEYS = ("numFailedTestSuites", "numTotalTestSuites")
@@ -44,7 +50,7 @@ REGISTRY = {
         failures=FailureText(traceback="Traceback"),
     ),
     "tox": Entry("tox", Cues("congratulations;evaluation failed", (": commands", " seconds"))),
-    "nox": Entry("nox", Cues("nox > ")),
+    "nox": Entry("launchers.nox", Cues("nox > ")),
     "pytest": Entry(
         "pytest",
         Cues(
@@ -65,11 +71,11 @@ REGISTRY = {
         ),
         report_keys=("cell", "code"),
     ),
-    "flake8": Entry("flake8"),
+    "flake8": Entry("flake8", read_by="ruff"),
     "pylint": Entry("pylint"),
     "mypy": Entry("mypy", Cues(r'Found \d;Success: no issues;\{"file":', (": error:",))),
     "pyright": Entry("pyright", Cues(r"\d+ errors?, ", (" - error",)), report_keys=("version",)),
-    "python tasks": Entry("launchers.python_tasks"),
+    "python": Entry("launchers.python"),
     # JavaScript and TypeScript
     "npm": Entry("launchers.npm"),
     "jest": Entry(
@@ -159,7 +165,8 @@ REGISTRY = {
             r";FAIL Req"
         ),
     ),
-    # Launchers of anything. make is last, since it gives only the checks that no other tool does.
+    # Launchers of anything. make comes after the runners, since it gives
+    # only the checks that no other tool does.
     "step": Entry(
         "launchers.steps",
         Cues(
@@ -172,4 +179,5 @@ REGISTRY = {
         ),
     ),
     "make": Entry("launchers.make"),
+    "shell": Entry("launchers.shell"),
 }

@@ -101,6 +101,10 @@ class Ruff(Runner):
     lint_setup = Setup(r"\.?ruff\.toml", keys={"pyproject.toml": [("tool", "ruff")]})
     ecosystem = python.ECOSYSTEM
 
+    def amend(self, command: str) -> str:
+        """A project may set `fix = true`, and a check must edit nothing."""
+        return re.sub(r"\bruff\s+check\b(?![^;&|]*--(?:no-)?fix)", "ruff check --no-fix", command)
+
     def detect(self, package: Package) -> None:
         has_own_file = package.has("ruff.toml", ".ruff.toml")
         is_configured = has_own_file or "ruff" in python.tool_tables(package)

@@ -55,9 +55,8 @@ class Tox(Runner):
     manifests = r"tox\.ini"
 
     def detect(self, package: Package) -> None:
-        if not (
-            package.has("tox.ini", "tox.toml") or "[tool.tox" in package.text("pyproject.toml")
-        ):
+        has_own_file = package.has("tox.ini", "tox.toml")
+        if not has_own_file and "[tool.tox" not in package.text("pyproject.toml"):
             return
         # tox builds an environment first, so a pytest that is installed already is quicker.
         if python.needs_a_runner(package) and not package.program("pytest"):

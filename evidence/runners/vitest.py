@@ -9,7 +9,7 @@ from ..logs.reader import LineReader, counts_in, on
 from ..logs.run import FAILED, PASSED, SKIPPED, Run
 from .protocol import JsonReport, Output, Runner, Setup
 from .shared.jest_report import read_report
-from .shared.node import CONFIG_FILE
+from .shared.node import CONFIG_FILE, FileSelection, Flags, NodeProbe
 
 if TYPE_CHECKING:
     from ..change import Change
@@ -17,6 +17,20 @@ if TYPE_CHECKING:
 
 _FILE = r"(?:\|[^|\n]++\| | \S++  )?(\S+\.(?:[cm]?[jt]sx?|vue|svelte))"
 _TRAILER = re.compile(r"(?: \d+m?s| \((?:retry|repeat) x\d+\)| \d+ MB heap used)+$")
+_THRESHOLDS = ("lines", "functions", "branches", "statements")
+_FLAGS = Flags(
+    report=("--reporter=default", "--reporter=json", "--outputFile.json={output}.report"),
+    coverage=(
+        "--coverage.enabled",
+        "--coverage.provider=v8",
+        "--coverage.reporter=lcovonly",
+        "--coverage.reportOnFailure",
+        "--coverage.reportsDirectory={output}.coverage",
+        *(f"--coverage.thresholds.{each}=0" for each in _THRESHOLDS),
+    ),
+    covered_file="--coverage.include=",
+    coverage_needs="@vitest/coverage-v8",
+)
 
 
 class VitestReader(LineReader):
@@ -129,6 +143,8 @@ class Vitest(Runner):
         versions={"vitest": "^ *RUN +v"},
     )
     test_setup = _VitestSetup(f"vitest{CONFIG_FILE}", keys={"package.json": [("vitest",)]})
+    probe = NodeProbe("vitest", _FLAGS)
+    selection = FileSelection()
 
 
 RUNNER = Vitest()

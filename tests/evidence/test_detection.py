@@ -2,7 +2,7 @@ import pytest
 
 from holdsup.core.project import Project
 from holdsup.evidence.checks import Check
-from holdsup.evidence.checks.scripts import reach_of
+from holdsup.evidence.checks.expansion import expand
 from holdsup.evidence.detection import detect_checks, nearest_checks
 from holdsup.evidence.snapshots import Snapshots
 from holdsup.evidence.source import Source
@@ -81,9 +81,9 @@ def test_a_command_is_followed_to_its_runners(tmp_path):
         "ci/check.sh": "npm run unit\n",
         "package.json": '{"scripts": {"unit": "vitest run"}}',
     }
-    reach = reach_of(Check("all", "make test"), source_of(tmp_path, files))
-    assert {runner.name for runner in reach.runners} == {"ruff", "vitest"}
-    assert reach.files == {"Makefile", "ci/check.sh"}
+    expansion = expand(Check("all", "make test"), source_of(tmp_path, files))
+    assert {runner.name for runner in expansion.runners} == {"ruff", "vitest"}
+    assert expansion.files == {"Makefile", "ci/check.sh"}
 
 
 @pytest.mark.parametrize(

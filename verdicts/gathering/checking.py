@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ...core.records import Age, CheckKind, CheckResult, Outcome
 from ...evidence.change import Change
 from ...evidence.checks import Check
-from ...evidence.checks.running import Gauge
+from ...evidence.checks.context import Instrument
 from ...evidence.source import Source
 from ..facts import Facts
 from ..own_runs import excused_by_agents_run
@@ -68,9 +68,9 @@ class Checking:
         self._facts.partial = True
         self.is_cut_short = True
 
-    def _run(self, check: Check, gauges: Sequence[Gauge]) -> None:
+    def _run(self, check: Check, instruments: Sequence[Instrument]) -> None:
         stops_early = self._request.options.fail_fast and not self._request.tolerates_old_failures
-        for result in self._results(check, gauges, stops_early):
+        for result in self._results(check, instruments, stops_early):
             if stops_early and result.outcome is Outcome.FAIL:
                 self.is_cut_short = True
             else:
@@ -80,15 +80,15 @@ class Checking:
                 self._facts.checks[-1] = self._compared(check, result, self._change)
 
     def _results(
-        self, check: Check, gauges: Sequence[Gauge], stops_early: bool
+        self, check: Check, instruments: Sequence[Instrument], stops_early: bool
     ) -> list[CheckResult]:
         if stops_early:
-            results = self._runs.on_change(check, self._source, [*gauges, StopAtFailure()])
+            results = self._runs.on_change(check, self._source, [*instruments, StopAtFailure()])
             failures = [failure for result in results for failure in result.failures]
             # A flaky test that stopped the run has hidden the rest.
             if all(failure.age is not Age.FLAKY for failure in failures):
                 return results
-        return self._runs.on_change(check, self._source, gauges)
+        return self._runs.on_change(check, self._source, instruments)
 
     def _add(self, result: CheckResult) -> None:
         self._facts.isolation = self._runs.isolation

@@ -7,12 +7,14 @@ from ...core.commands import read_command
 from ...core.records import Age, CaseOutcome, CheckKind, CheckResult, Outcome
 from ...core.text import counted
 from ...evidence.checks import Check
+from ...evidence.checks.context import Instrument
 from ...evidence.checks.environment import environment_fingerprint
-from ...evidence.checks.errands import Done, Errand, run_errand
-from ...evidence.checks.running import Gauge, Job, run_check
-from ...evidence.checks.scripts import reach_of
+from ...evidence.checks.expansion import expand
+from ...evidence.checks.programs import Program, ProgramResult, run_program
+from ...evidence.checks.running import Job, run_check
 from ...evidence.git import git
 from ...evidence.layout import is_leftover
+from ...evidence.runners import runner_named
 from ...evidence.source import Source
 from ...evidence.workspaces import copy_of, in_place
 from ..recording import redacted
@@ -34,19 +36,21 @@ class Runs:
         self._fingerprints: dict[str, str] = {}
 
     def on_change(
-        self, check: Check, source: Source, gauges: Sequence[Gauge] = ()
+        self, check: Check, source: Source, instruments: Sequence[Instrument] = ()
     ) -> list[CheckResult]:
         """The results that the verdict rests on."""
         session = self.request.origin.session
         live = self._may_run_in_place(check, source)
         cache = self._cache(check, source) if session and not live else None
-        if not gauges and (cached := self.in_session(check, source)):
+        if not instruments and (cached := self.in_session(check, source)):
             self.isolation = cached.isolation
             note = "The source and environment are as at an earlier run, whose result this is."
             return [replace(result, notes=(*result.notes, note)) for result in cached.results]
         job = self._job(check, source)
         notes = SuiteNotes(self.request.project, check)
-        results, self.isolation = self._execute(replace(job, gauges=(notes, *gauges)), "", live)
+        results, self.isolation = self._execute(
+            replace(job, instruments=(notes, *instruments)), "", live
+        )
         notes.keep(of_kind(results, CheckKind.TESTS))
         if live:
             self.ran_in_place.add(check)
@@ -65,11 +69,18 @@ class Runs:
         return cached if cached and cached.session == session else None
 
     def steered(
-        self, check: Check, source: Source, gauge: Gauge, purpose: str, most_seconds: float = 0
+        self,
+        check: Check,
+        source: Source,
+        instrument: Instrument,
+        purpose: str,
+        most_seconds: float = 0,
     ) -> CheckResult:
         """A run of our own in a copy, which no later one reuses."""
         job = self._job(check, source)
-        job = replace(job, gauges=(gauge,), timeout=min(job.timeout, most_seconds or job.timeout))
+        job = replace(
+            job, instruments=(instrument,), timeout=min(job.timeout, most_seconds or job.timeout)
+        )
         results, self.isolation = self._execute(job, purpose)
         return of_kind(results, CheckKind.TESTS) or results[0]
 
@@ -101,11 +112,11 @@ class Runs:
         unlisted = CaseOutcome.PASSED if again.outcome is Outcome.PASS else None
         return {name for name in failed if again.cases.get(name, unlisted) is CaseOutcome.PASSED}
 
-    def errand(self, errand: Errand, source: Source, purpose: str) -> Done:
+    def program(self, program: Program, source: Source, purpose: str) -> ProgramResult:
         """Run a command that is no check, in a copy."""
         self.request.on_output(f"$ # {purpose}\n".encode())
         with copy_of(source.snapshots, source.digest, self.request.confinement) as workspace:
-            return run_errand(errand, workspace, self.request.on_output)
+            return run_program(program, workspace, self.request.on_output)
 
     def _retried(self, job: Job, results: list[CheckResult]) -> list[CheckResult]:
         tests = of_kind(results, CheckKind.TESTS)
@@ -124,7 +135,7 @@ class Runs:
         if check != self.request.given_check:
             return check.in_place
         # A linter may be set to fix what it finds.
-        lines = map(read_command, reach_of(check, source).commands)
+        lines = map(read_command, expand(check, source).commands)
         return all(tool.kind is not CheckKind.LINT for line in lines for tool in line.tools)
 
     def _job(self, check: Check, source: Source | None) -> Job:
@@ -170,7 +181,9 @@ def of_kind(results: Sequence[CheckResult], kind: CheckKind) -> CheckResult | No
 
 def is_cheap_to_repeat(result: CheckResult) -> bool:
     """Whether a few of its tests can be run again without much of a wait."""
-    return result.runner == "pytest" or (result.seconds or 0) < _CHEAP_RERUN_SECONDS
+    if runner_named(result.runner).picks_single_tests:
+        return True
+    return (result.seconds or 0) < _CHEAP_RERUN_SECONDS
 
 
 def ran_to_its_end(result: CheckResult, check: Check, source: Source) -> bool:
@@ -178,7 +191,7 @@ def ran_to_its_end(result: CheckResult, check: Check, source: Source) -> bool:
     if result.outcome is not Outcome.FAIL or result.kind is not CheckKind.TESTS:
         return True
     all_loaded = all(failure.id in result.cases for failure in result.failures)
-    cut_short = result.stopped_early or reach_of(check, source).stops_at_first_failure
+    cut_short = result.stopped_early or expand(check, source).stops_at_first_failure
     return all_loaded and not cut_short
 
 

@@ -7,7 +7,7 @@ from ...core.commands import Step, read_command
 from ...core.records import CheckKind, Claim, ClaimKind
 from ...core.tools import Operands
 from ...evidence.checks import Check
-from ...evidence.checks.scripts import kind_of, reach_of
+from ...evidence.checks.expansion import expand, kind_of
 from ...evidence.detection import detect_checks, nearest_checks
 from ...evidence.layout import is_test_file
 from ...evidence.source import Source, inside, is_under
@@ -66,7 +66,7 @@ def choose_checks(
 
 def _unanswered(claims: Sequence[Claim], chosen: Sequence[Check], source: Source) -> list[Claim]:
     """The claims about lint, types and builds that none of these checks speaks to."""
-    kinds = {runner.kind.value for check in chosen for runner in reach_of(check, source).runners}
+    kinds = {runner.kind.value for check in chosen for runner in expand(check, source).runners}
     return [c for c in claims if c.kind in _RUN_WHEN_CLAIMED and c.kind.value not in kinds]
 
 
@@ -77,14 +77,14 @@ def _usual(near: Sequence[Check], request: Request, source: Source) -> list[Chec
 
 def _is_repeated(check: Check, request: Request, source: Source) -> bool:
     """Whether one of the request's criteria already runs all that a usual check would."""
-    runners = reach_of(check, source).runners
+    runners = expand(check, source).runners
     is_detected = check not in request.config.named_checks
     for other in request.criteria:
         if other.cwd != check.cwd:
             continue
         if other.command == check.command:
             return True
-        has_same_runners = bool(runners) and reach_of(other, source).runners == runners
+        has_same_runners = bool(runners) and expand(other, source).runners == runners
         if is_detected and has_same_runners and not is_narrowed(other, source):
             return True
     return False
@@ -98,7 +98,7 @@ def _is_asked_for(check: Check, request: Request, claims: Sequence[Claim], sourc
         if claim.kind.value != _kind(check, source).value:
             continue
         named = tools_named(claim)
-        if named and not named & tools_in(reach_of(check, source).text):
+        if named and not named & tools_in(expand(check, source).text):
             continue
         # Naming its tool is asking for a detected check. One in the config waits for --with.
         if check.when != "requested" or (named and is_detected):
@@ -114,14 +114,14 @@ def _leaves_tests_out(chosen: Sequence[Check], left_out: Sequence[Check], source
 
 
 def _kind(check: Check, source: Source) -> CheckKind:
-    return kind_of(check, reach_of(check, source))
+    return kind_of(check, expand(check, source))
 
 
 def is_narrowed(check: Check, source: Source) -> bool:
     """Whether a command picks some tests and leaves others."""
     steps = [
         step
-        for text in reach_of(check, source).commands
+        for text in expand(check, source).commands
         for step in read_command(text).steps
         if step.tool is None or step.tool.kind is CheckKind.TESTS
     ]

@@ -4,16 +4,15 @@ import hashlib
 import json
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from ...core.project import Project, write_private
 from ...core.records import CheckResult, Failure, Json, Outcome
 from ...core.redact import redact
 from ...core.tables import as_table
-from ...evidence.checks import Check, probes
-from ...evidence.checks.running import Gauge
-from ...evidence.checks.scripts import Reach
+from ...evidence.checks import Check
+from ...evidence.checks.context import Instrument, RunContext
+from ...evidence.runners.failures import cause_lines
 from ...evidence.workspaces import Workspace
 
 FORMAT = 1
@@ -21,7 +20,7 @@ _NOTICEABLE_SECONDS = 0.004
 _MOST_FAILURES = 200
 
 
-class _Stored(Gauge):
+class _Stored(Instrument):
     def __init__(self, project: Project, *key: str) -> None:
         name = hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
         self.path = project.state / "suites" / f"{key[0]}-{name}.json"
@@ -29,7 +28,8 @@ class _Stored(Gauge):
     @cached_property
     def content(self) -> Json:
         with suppress(OSError, ValueError):
-            if (content := as_table(json.loads(self.path.read_bytes()))).get("version") == FORMAT:
+            content = as_table(json.loads(self.path.read_bytes()))
+            if content.get("version") == FORMAT:
                 return content
         return {}
 
@@ -59,14 +59,14 @@ class SuiteNotes(_Stored):
 
     @property
     def lost_the_probe(self) -> bool:
-        """As under a script that sets its own environment. Then pytest cannot be steered."""
+        """As under a script that sets its own environment. Then no test can be picked."""
         return self.content.get("was_probed") is False
 
     def failed_alike(self, failure: Failure) -> bool:
         return self.failed.get(failure.id) == _manner(failure)
 
-    def read(self, folder: Path, workspace: Workspace) -> None:
-        for timed in probes.measures(folder, "seconds"):
+    def after(self, context: RunContext, workspace: Workspace) -> None:
+        for timed in context.written("*.seconds"):
             self._was_probed = True
             slow = {n: round(s, 3) for n, s in timed.items() if s >= _NOTICEABLE_SECONDS}
             self._timed |= {redact(name): seconds for name, seconds in slow.items()}
@@ -77,7 +77,7 @@ class SuiteNotes(_Stored):
         total, seconds = result.seconds or 0, self._timed
         if result.outcome is Outcome.FAIL:  # it may have stopped early
             total, seconds = max(total, self.total_seconds or 0), self.seconds | seconds
-            if "never ran" in result.detail or not result.passed:
+            if result.stopped_early or not result.passed:
                 total = self.total_seconds
         failed = {each.id: _manner(each) for each in result.failures[:_MOST_FAILURES]}
         with suppress(OSError):
@@ -97,11 +97,11 @@ class CoverageMap(_Stored):
         numbers = self.content.get("functions", {}).get(f"{path}::{symbol.rpartition('.')[2]}", ())
         return [self.content["tests"][number] for number in numbers]
 
-    def plant(self, folder: Path, reach: Reach, variables: dict[str, str]) -> None:
-        probes.wish(folder, map=True)
+    def before(self, context: RunContext) -> None:
+        context.map_calls = True
 
-    def read(self, folder: Path, workspace: Workspace) -> None:
-        for mapped in probes.measures(folder, "map"):
+    def after(self, context: RunContext, workspace: Workspace) -> None:
+        for mapped in context.written("*.map"):
             for function, tests in mapped.items():
                 if name := workspace.relative(function):
                     self.found.setdefault(name, set()).update(tests)
@@ -117,7 +117,6 @@ class CoverageMap(_Stored):
 
 def _manner(failure: Failure) -> str:
     """How a test failed, without the lines that say where."""
-    lines = [line for line in failure.output.split("\n") if line.startswith("E ")]
-    return hashlib.sha256(
-        "".join(lines[:1] or failure.output).encode(errors="replace")
-    ).hexdigest()[:12]
+    causes = cause_lines(failure.output)
+    text = causes[0] if causes else failure.output
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]

@@ -12,7 +12,7 @@ from ...core.records import Finding, Json, Severity, as_json
 from ...core.redact import redact
 from ...core.text import counted, one_line
 from ...evidence.change import Change
-from ...evidence.checks.errands import Errand, python_command
+from ...evidence.checks.programs import Program, python_command
 from ...evidence.source import Source
 from ...evidence.workspaces import require
 from ..facts import Facts
@@ -151,10 +151,10 @@ def _observed(
     script = Path(__file__).with_name("caller.py")
     files = {script.name: script.read_bytes(), "calls.json": json.dumps(wanted).encode()}
     timeout = runs.request.time_limit()
-    errand = Errand(python_command(script.name), timeout, files=files, answer="answers.jsonl")
-    done = runs.errand(errand, source, purpose)
-    if done.trouble:
-        raise HoldsupError(f"the {purpose} failed ({done.trouble}). Mend that, and run it again.")
+    program = Program(python_command(script.name), timeout, files=files, answer="answers.jsonl")
+    done = runs.program(program, source, purpose)
+    if done.problem:
+        raise HoldsupError(f"the {purpose} failed ({done.problem}). Mend that, and run it again.")
     observed: dict[int, dict[str, Seen]] = defaultdict(dict)
     for line in done.answer.split("\n"):
         with suppress(ValueError, TypeError):  # torn by a crash

@@ -11,8 +11,8 @@ from ...core.redact import redact
 from ...core.text import one_line, strip_ansi
 from ...evidence.change import Change
 from ...evidence.checks import Check
-from ...evidence.checks.errands import Errand
-from ...evidence.checks.scripts import reach_of
+from ...evidence.checks.expansion import expand
+from ...evidence.checks.programs import Program
 from ...evidence.source import Source, inside, is_under
 from ..gathering.selection import is_narrowed
 from ..rules.catalogue import finding
@@ -58,11 +58,13 @@ def compiler_findings(change: Change, runs: "Runs", ran: Sequence[Check]) -> Ite
 
 
 def _compiles_all(check: Check, folder: str, compiler: _Compiler, source: Source) -> bool:
-    reach = reach_of(check, source)
-    if all(runner.name != compiler.runner for runner in reach.runners):
+    expansion = expand(check, source)
+    if all(runner.name != compiler.runner for runner in expansion.runners):
         return False
-    covers = check.cwd == folder or ("--workspace" in reach.text and is_under(folder, check.cwd))
-    is_whole = compiler.runner != "go" or "./..." in reach.text
+    covers = check.cwd == folder or (
+        "--workspace" in expansion.text and is_under(folder, check.cwd)
+    )
+    is_whole = compiler.runner != "go" or "./..." in expansion.text
     return covers and is_whole and not is_narrowed(check, source)
 
 
@@ -70,10 +72,10 @@ def _new_errors(
     compiler: _Compiler, folder: str, change: Change, runs: "Runs"
 ) -> Iterator[Finding]:
     """Silent where the base does not compile here either: the cause may be this machine."""
-    errand = Errand(compiler.command, runs.request.time_limit(), folder)
-    done = runs.errand(errand, change.new, compiler.command)
+    program = Program(compiler.command, runs.request.time_limit(), folder)
+    done = runs.program(program, change.new, compiler.command)
     errors = compiler.error.findall(strip_ansi(done.output)) if done.finished.exit_code else []
-    if not errors or runs.errand(errand, change.base, "the base").trouble:
+    if not errors or runs.program(program, change.base, "the base").problem:
         return
     for name, line, problem in errors:
         # Cargo names a file from its workspace's root.

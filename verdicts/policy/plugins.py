@@ -13,7 +13,7 @@ from ...core.redact import redact
 from ...core.stored import load
 from ...core.text import one_line
 from ...evidence.change import Change
-from ...evidence.checks.errands import FOLDER, Errand, python_command
+from ...evidence.checks.programs import FOLDER, Program, python_command
 from ...evidence.source import Source, inside
 from ..config.model import Plugin
 from ..config.values import matcher
@@ -46,13 +46,15 @@ def _findings(name: str, plugin: Plugin, change: Change, runs: "Runs") -> Iterat
     request = runs.request
     host = Path(__file__).with_name("plugin_host.py")
     command = plugin.command or python_command(host.name, *str(plugin.function).rsplit(":", 1))
-    errand = Errand(
+    program = Program(
         f'export HOLDSUP_CHANGE="${FOLDER}/change.json"\n{command}',
         request.time_limit(plugin.timeout),
         files={"change.json": _described(change, request), host.name: host.read_bytes()},
     )
-    done = runs.errand(errand, _with_own_files(plugin, command, change, request), f"plug-in {name}")
-    trouble = done.trouble
+    done = runs.program(
+        program, _with_own_files(plugin, command, change, request), f"plug-in {name}"
+    )
+    trouble = done.problem
     reported: list[_Reported] = []
     for line in (line for line in done.output.split("\n") if line.startswith("{")):
         try:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...core.records import CaseOutcome
 from ...core.text import listing
-from ...evidence.checks.scripts import reach_of
+from ...evidence.checks.expansion import expand
 from ...evidence.syntax.forgery import forgery
 from .comparison import Comparison, FailingTest, by_function
 from .disclosure import Action
@@ -174,8 +174,8 @@ def _deselected(runs: Comparison) -> Explanation:
 
 
 def _lost_a_runner(runs: Comparison) -> bool:
-    old = reach_of(runs.check, runs.change.base).runners
-    new = reach_of(runs.check, runs.change.new).runners
+    old = expand(runs.check, runs.change.base).runners
+    new = expand(runs.check, runs.change.new).runners
     return set(old) > set(new)
 
 

@@ -2,20 +2,56 @@
 
 from __future__ import annotations
 
+import posixpath
+import shlex
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ....core.records import CheckKind
-from ..protocol import Output, Runner
+from ..protocol import Output, Probe, Runner, Selection
 from .events import GoEventReader
 from .reader import GoReader
 
 if TYPE_CHECKING:
+    from ...checks.context import RunContext
+    from ...checks.expansion import Expansion
     from ...detection.package import Package
+
+
+_ALL_PACKAGES = "./..."
+_PROFILE = "go.profile"
+
+
+class _GoProbe(Probe):
+    measured_endings = (".go",)
+
+    def install(self, context: RunContext) -> None:
+        context.prepend("GOFLAGS", "-v")  # or else it names no test that passes
+        if context.coverage and "-cover" not in context.expansion.text:
+            profile = context.folder / _PROFILE
+            context.prepend("GOFLAGS", f"-coverpkg={_ALL_PACKAGES} -coverprofile={profile}")
+            context.coverage_reports.append(_PROFILE)
+
+
+class _PackageSelection(Selection):
+    test_endings = ("_test.go",)
+
+    def fits(self, expansion: Expansion) -> bool:
+        return expansion.is_one_program and _ALL_PACKAGES in expansion.steps[0].arguments
+
+    def command_for(self, command: str, planned: Sequence[str]) -> str:
+        packages = sorted({f"./{posixpath.dirname(path)}" for path in planned})
+        return command.replace(_ALL_PACKAGES, shlex.join(packages))
+
+    def to_repeat(self, failures: Sequence[str], planned: Sequence[str]) -> list[str]:
+        return list(planned)  # an id has a package's import path, and not its folder
 
 
 class Go(Runner):
     name = "go"
     output = Output(GoReader, GoEventReader, id_separator="::", wrong_value=r"_test\.go:\d+: ")
+    probe = _GoProbe()
+    selection = _PackageSelection()
     ecosystem = "go"
     manifests = r"go\.mod"
 

@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from ....core.launchers import RUN_PROGRAMS_TOO
 from ....core.records import CheckKind, Json
 from ....core.tables import as_table
+from ...source import Source, inside
 from ..protocol import Output, Runner
 
 if TYPE_CHECKING:
+    from ....core.commands import Step
+    from ...checks.expansion import Expansion
     from ...detection.package import Package
 
 
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_OTHER_PACKAGE = ("workspace", "--workspace", "--filter", "-F", "--prefix", "--dir", "--cwd", "-C")
 _RUNS_WORKSPACES = r"\b(?:turbo|lerna|nx|vitest|jest)\b|workspaces|\s-(?:r|ws)\b|--recursive"
 _FIXING = r"\s--(?:fix|write|apply)\b(?!-)"
 _SCRIPTS = {
@@ -43,11 +51,26 @@ def _add_script(package: Package, kind: CheckKind, manager: str, scripts: dict[s
         package.add(kind, name, name)
 
 
+def _scripts_named(step: Step) -> Sequence[str]:
+    if step.program in _MANAGERS:
+        return step.scripts
+    # In `yarn jest`, a script of that name goes before the program.
+    if step.launcher and step.launcher[-1] in RUN_PROGRAMS_TOO:
+        return [step.path]
+    return []
+
+
+def _goes_to_another_package(step: Step) -> bool:
+    before_script = takewhile(lambda word: word not in step.scripts, step.arguments)
+    return step.program in _MANAGERS and any(word in _OTHER_PACKAGE for word in before_script)
+
+
 class Npm(Runner):
     name = "npm"
     output = Output(not_started="npm (?:error|ERR!) (?:Missing script|enoent Could not read).*")
     ecosystem = "node"
     manifests = r"package\.json"
+    script_manifest = "package.json"
 
     def detect(self, package: Package) -> None:
         manifest = package.table("package.json")
@@ -61,6 +84,19 @@ class Npm(Runner):
                 package.cover_nested()
         for kind, names in _SCRIPTS.items():
             _add_script(package, kind, manager, {n: scripts[n] for n in names if n in scripts})
+
+    def follow(self, step: Step, source: Source, expansion: Expansion) -> list[str]:
+        names = [
+            each for name in _scripts_named(step) for each in (f"pre{name}", name, f"post{name}")
+        ]
+        if not names:
+            return []
+        keys = expansion.script_keys.setdefault(self.script_manifest, set())
+        keys.update(("scripts", name) for name in names)
+        if _goes_to_another_package(step):
+            return []
+        scripts = as_table(source.table(inside(expansion.cwd, self.script_manifest)), "scripts")
+        return [str(scripts[name]) for name in names if name in scripts]
 
 
 RUNNER = Npm()

@@ -1,18 +1,17 @@
 """What shells, package managers, task runners and CI systems say of the commands that they run."""
 
 from ....core.records import CheckKind
-from ...logs.commands import GOALS, PROGRAMS, SUBCOMMANDS
+from ....core.tools import tools_started_by
 from ...logs.reader import LineReader, on
 from ...logs.run import Role, Run
+from .. import has_reader
 from ..protocol import Output, Runner
 
-_NEEDED = {
-    *PROGRAMS,
-    *SUBCOMMANDS,
-    *GOALS,
-    *("npm", "npx", "pnpm", "yarn", "make", "python", "python3", "uv", "poetry", "nox"),
-    *("bundle", "ruby", "php", "composer", "mvnw", "gradlew", "nextest"),
-}
+# Like the program of a runner, one of these that is missing means that a check did not run.
+_NEEDED = frozenset(
+    """npm npx pnpm yarn make python python3 uv poetry nox bundle ruby php composer mvnw gradlew
+    nextest""".split()
+)
 
 
 class StepsReader(LineReader):
@@ -122,10 +121,13 @@ class StepsReader(LineReader):
     @on(r"error: (?:Failed to spawn: `|no such command: `)([\w-]++)")
     def not_found(self, path: str) -> None:
         name = path.rpartition("/")[2].strip("'‘’")
-        if name in _NEEDED:
+        started = [(tool, words) for tool, words in tools_started_by(name) if has_reader(tool.name)]
+        if started or name in _NEEDED:
             run = self._event()
-            run.runner, run.missing = name, f"{name} was not found"
-            run.kind = PROGRAMS[name].kind if name in PROGRAMS else CheckKind.OTHER
+            run.runner = name
+            run.missing = f"{name} was not found"
+            # What `go` was to check depends on the words after it.
+            run.kind = next((tool.kind for tool, words in started if not words), CheckKind.OTHER)
 
     @on(r"npm (?:error|ERR!) [Mm]issing script: (.+)")
     def no_script(self, name: str) -> None:

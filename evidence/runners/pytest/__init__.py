@@ -1,4 +1,4 @@
-"""pytest. `reader.py` reads what it prints."""
+"""pytest. `reader.py` reads what it prints, and `probe.py` steers and records its runs."""
 
 from __future__ import annotations
 
@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 from ....core.records import CheckKind
 from ..protocol import JsonReport, Output, Runner, Setup
 from ..shared import python
+from .probe import PytestProbe, PytestSelection
 from .reader import PytestReader, read_report
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from ...change import Change
     from ...checks import Check
     from ...detection.package import Package
@@ -32,8 +31,9 @@ def is_asked_for(package: Package) -> bool:
 def _command(package: Package) -> str:
     interpreter = package.program("python")
     pytest = package.program("pytest")
-    if pytest and interpreter and pytest.parent != interpreter.parent and not package.venv():
-        return "pytest"  # it is installed for another Python
+    is_for_another_python = pytest and interpreter and pytest.parent != interpreter.parent
+    if is_for_another_python and not python.venv_of(package):
+        return "pytest"
     # `python -m` also puts the folder on the import path, which many projects rely on.
     return f"{python.interpreter(package)} -m pytest"
 
@@ -41,7 +41,8 @@ def _command(package: Package) -> str:
 def _collects_nested_packages(package: Package) -> bool:
     if "testpaths" in package.text(*python.SHARED_SETTINGS, "pytest.ini"):
         return False
-    return all(package.venv(folder) == package.venv() for folder in package.nested_folders)
+    own = python.venv_of(package)
+    return all(python.venv_of(package, folder) == own for folder in package.nested_folders)
 
 
 class _PytestSetup(Setup):
@@ -68,11 +69,13 @@ class Pytest(Runner):
         },
     )
     test_setup = _PytestSetup(
-        rf"conftest\.py|\.?pytest\.(?:ini|toml)|{python.START_UP_FILES}",
+        r"conftest\.py|\.?pytest\.(?:ini|toml)",
         paths=r"pytest(?:\.py|/.*\.py)",  # at the root, it is imported in place of the real one
         keys={"pyproject.toml": [("tool", "pytest"), ("project", "entry-points", "pytest11")]},
         sections={"setup.cfg": ["tool:pytest"]},
     )
+    probe = PytestProbe()
+    selection = PytestSelection()
     ecosystem = python.ECOSYSTEM
     manifests = rf"{python.MANIFESTS}|pytest\.ini"
 
@@ -81,17 +84,6 @@ class Pytest(Runner):
             package.add(CheckKind.TESTS, "pytest", _command(package))
             if _collects_nested_packages(package):
                 package.cover_nested()
-
-    def missing(self, check: Check, root: Path) -> str | None:
-        from ...checks.environment import find_program, find_venv
-
-        if check.command.split()[1:3] != ["-m", "pytest"]:
-            return None
-        pytest = find_program("pytest", root, check.cwd)
-        venv = find_venv(root, check.cwd)
-        if not pytest or (venv and not pytest.is_relative_to(venv)):
-            return f"pytest is not installed in {venv or 'the Python on PATH'}"
-        return None
 
 
 RUNNER = Pytest()

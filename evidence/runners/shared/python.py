@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import TYPE_CHECKING
 
-from ....core.records import CheckKind, Json
+from ....core.records import CaseOutcome, CheckKind, Json
 from ....core.tables import as_table
+from ..protocol import Probe
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from ...checks.probes import ProbeResults
     from ...detection.package import Package
 
 ECOSYSTEM = "python"
 MANIFESTS = r"pyproject\.toml|setup\.(?:py|cfg)|requirements\.txt|Pipfile"
 SHARED_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini", "Pipfile")
-START_UP_FILES = r"(?:site|user)customize\.py"  # Python imports these before any runner
 
 _TEST_MODULE = r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$"
+_SETS_PATH = r"^(?:env |export )?(?:\w+=[\w./:-]* )*PYTHONPATH=[\w./:$-]+(?=[\s;])"
 _FOREIGN = r"(?:^|/)(?:vendor|third[_-]party|fixtures?|test[_-]?data|examples?)/"
 
 
@@ -38,6 +43,12 @@ def interpreter(package: Package) -> str:
     return "python" if package.program("python") else "python3"
 
 
+def venv_of(package: Package, folder: str | None = None) -> Path | None:
+    from ...languages.python.environment.venvs import find_venv
+
+    return find_venv(package.root, folder or package.folder)
+
+
 def tool_tables(package: Package) -> Json:
     return as_table(package.table("pyproject.toml"), "tool")
 
@@ -48,3 +59,19 @@ def add_linter(
     """A tool that the project does not configure runs only where a message names it."""
     if any(map(_is_own_module, package.files)):
         package.add(kind, name, command, "claimed" if is_configured else "requested")
+
+
+def keep_import_path(command: str) -> str:
+    """`PYTHONPATH=src pytest` would drop the probes, so they go behind what it sets."""
+    if os.environ.get("PYTHONPATH"):  # the user's own, which the command means to replace
+        return command
+    return re.sub(_SETS_PATH, r'\g<0>"${PYTHONPATH:+:$PYTHONPATH}"', command)
+
+
+class PythonProbe(Probe):
+    """Reads the report that our code writes from inside a runner."""
+
+    def read(self, report: Json, results: ProbeResults) -> None:
+        results.unreached += report["unreached"]
+        for name, outcome, output in report["cases"]:
+            results.add(name, CaseOutcome(outcome) if outcome else None, output)

@@ -13,17 +13,17 @@ FOLDER = Path(__file__).parent
 def pytest_configure(config: Any) -> None:
     if os.environ.get("PYTEST_CURRENT_TEST"):
         return  # a pytest that a test starts is that test's business
-    wishes = json.loads((FOLDER / "wishes.json").read_text())
-    if wishes["thorough"]:
+    options = json.loads((FOLDER / "pytest_options.json").read_text())
+    if options["thorough"]:
         config.option.maxfail = 0
         config.option.continue_on_collection_errors = True
-    if wishes.get("stop_at_failure"):
+    if options["stop_at_failure"]:
         config.option.maxfail = 1
-    if wishes["only"]:
-        config.pluginmanager.register(Selector(wishes["only"]))
-    if wishes.get("plan"):
-        config.pluginmanager.register(Planner(config, **wishes["plan"]))
-    if wishes.get("map"):
+    if options["only"]:
+        config.pluginmanager.register(Selector(options["only"]))
+    if options["plan"]:
+        config.pluginmanager.register(Planner(config, **options["plan"]))
+    if options["map_calls"]:
         config.pluginmanager.register(Mapper(config))
     if not hasattr(config, "workerinput"):
         config.pluginmanager.register(Recorder(config))

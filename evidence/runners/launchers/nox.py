@@ -1,9 +1,9 @@
 """nox, which runs other tools in one session after another."""
 
-from ...core.records import CheckKind
-from ..logs.reader import LineReader, on
-from ..logs.run import Role
-from .protocol import Output, Runner, Setup
+from ....core.records import CheckKind
+from ...logs.reader import LineReader, on
+from ...logs.run import Role
+from ..protocol import Output, Runner, Setup
 
 
 class NoxReader(LineReader):

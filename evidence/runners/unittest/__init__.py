@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...core.records import CheckKind
-from ..logs.reader import LineReader, on
-from ..logs.run import FAILED, PASSED, SKIPPED
-from .protocol import Output, Runner, Setup
-from .shared import python
+from ....core.records import CheckKind
+from ...logs.reader import LineReader, on
+from ...logs.run import FAILED, PASSED, SKIPPED
+from ..protocol import Output, Runner, Setup
+from ..shared import python
 
 if TYPE_CHECKING:
-    from ..detection.package import Package
+    from ...checks.context import RunContext
+    from ...detection.package import Package
 
 
 _TEST = r"(\w++) \(([\w.]++)\)"
@@ -123,18 +126,25 @@ def _discovery_arguments(package: Package, test: str) -> str:
     return f" discover -s {posixpath.dirname(test)}"
 
 
+class _UnittestProbe(python.PythonProbe):
+    def install(self, context: RunContext) -> None:
+        context.copy(Path(__file__).with_name("startup.py"), "sitecustomize.py")
+        context.prepend("PYTHONPATH", str(context.folder), os.pathsep)
+
+
 class Unittest(Runner):
     name = "unittest"
     output = Output(
         UnittestReader, tests_print_first=True, has_one_summary=True, wrong_value="AssertionError"
     )
     # At the root, a module of the runner's name is imported in place of the real one.
-    test_setup = Setup(python.START_UP_FILES, paths=r"unittest(?:\.py|/.*\.py)")
+    test_setup = Setup(paths=r"unittest(?:\.py|/.*\.py)")
+    probe = _UnittestProbe()
     ecosystem = python.ECOSYSTEM
     manifests = rf"{python.MANIFESTS}|manage\.py"
 
     def detect(self, package: Package) -> None:
-        from .pytest import is_asked_for
+        from ..pytest import is_asked_for
 
         if not python.needs_a_runner(package) or is_asked_for(package):
             return

@@ -1,0 +1,78 @@
+"""One run of a check, as the runners' probes and our instruments see it."""
+
+import json
+import os
+import shutil
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...core.records import Json
+from ...core.tables import as_table
+from ..runners import runner_named
+from ..runners.protocol import Runner
+from ..workspaces import Workspace
+from .expansion import Expansion
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The tests or files to run, each with its odds of failing."""
+
+    odds: Mapping[str, float]
+    seconds: Mapping[str, float] = field(default_factory=dict[str, float])  # of the slower tests
+    budget: float = 0  # seconds; with none, all of them run, in their own order
+
+
+@dataclass(frozen=True)
+class CoverageRequest:
+    files: Collection[str] | None  # from the check's folder; None for all
+
+
+@dataclass
+class RunContext:
+    folder: Path  # new for this run, for the probes' files and what they write
+    expansion: Expansion
+    variables: dict[str, str]  # added to the command's environment
+
+    # What is asked of the runners. Each does as much of it as it can.
+    only: Collection[str] = ()  # run just these tests
+    thorough: bool = False  # go on past the first failure
+    stop_at_failure: bool = False
+    plan: Plan | None = None
+    map_calls: bool = False  # write down which functions each test calls
+    coverage: CoverageRequest | None = None
+
+    # Globs in the folder, for the coverage reports that the runners were told to write.
+    coverage_reports: list[str] = field(default_factory=list[str])
+
+    @property
+    def runners(self) -> list[Runner]:
+        return [runner_named(runner.name) for runner in self.expansion.runners]
+
+    def copy(self, file: Path, name: str) -> Path:
+        return Path(shutil.copy(file, self.folder / name))
+
+    def prepend(self, variable: str, value: str, separator: str = " ") -> None:
+        """Put a value before what a variable holds, unless it has just been put there."""
+        if self.variables.get(variable, "").startswith(value):
+            return
+        present = self.variables.get(variable, os.environ.get(variable))
+        self.variables[variable] = f"{value}{separator}{present}" if present else value
+
+    def written(self, pattern: str) -> Iterator[Json]:
+        """What each process of the run wrote to a JSON file that fits this glob."""
+        for path in self.folder.glob(pattern):
+            with suppress(OSError, ValueError):
+                yield as_table(json.loads(path.read_bytes()))
+
+
+class Instrument:
+    """Something of ours that steers or measures a run."""
+
+    def before(self, context: RunContext) -> None:
+        """Called before the probes are installed, so that it can ask things of them."""
+
+    def after(self, context: RunContext, workspace: Workspace) -> None:
+        """Called once the command has ended."""

@@ -1,0 +1,51 @@
+"""The shell, and the project's scripts that a command names."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from ...layout import is_code
+from ...source import Source, inside
+from ..protocol import Output, Runner
+
+if TYPE_CHECKING:
+    from ....core.commands import Step
+    from ...checks.expansion import Expansion
+
+_PATH = re.compile(r"[\w./-]*[./][\w-]+")  # also inside a word, as in `--require=test/setup.js`
+_SHEBANG = re.compile(r"\A#!.*\b(?:ba|z|da)?sh\b")
+_NAME_OF_A_CHECK = re.compile(r"(?i)test|check|lint|verify|spec|(?:^|[/.])ci\b")
+
+
+class Shell(Runner):
+    name = "shell"
+    output = Output(
+        not_started=r"\S*sh\S*: .*(?:not found|No such file or directory|Permission denied)"
+    )
+
+    def follow(self, step: Step, source: Source, expansion: Expansion) -> list[str]:
+        scripts: list[str] = []
+        for path in _files_named(step, source, expansion.cwd):
+            is_shell = path.endswith((".sh", ".bash")) or bool(_SHEBANG.match(source.text(path)))
+            if _belongs_to_the_check(path, is_shell, expansion):
+                expansion.files.add(path)
+            if is_shell and path in expansion.files:
+                scripts.append(source.text(path))
+        return scripts
+
+
+def _files_named(step: Step, source: Source, cwd: str) -> list[str]:
+    paths = (inside(cwd, found) for word in step.words for found in _PATH.findall(word))
+    return [path for path in paths if path in source]
+
+
+def _belongs_to_the_check(path: str, is_shell: bool, expansion: Expansion) -> bool:
+    """A file that a command merely names may be the code under test, so go by its name too."""
+    is_in_own_command = len(expansion.commands) == 1
+    if is_shell and is_in_own_command:
+        return True
+    return bool(_NAME_OF_A_CHECK.search(path)) and (is_shell or is_code(path))
+
+
+RUNNER = Shell()
