@@ -10,7 +10,8 @@ from ..core.records import EXIT_CODES, Status
 from ..core.redact import redact, redact_json
 from ..core.text import counted, one_line
 from ..verdicts.request import Request
-from ..wrapper.attempt import attempt
+from ..wrapper import agents
+from ..wrapper.attempt import Attempt, attempt
 from .flags import add_shared, agent_options
 from .terminal import print_receipt
 
@@ -30,21 +31,41 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if not args.command:
-        raise HoldsupError('name the agent, as in `holdsup attempt -- codex exec "Fix the bug"`.')
+        example = next(agent.headless.example for agent in agents.load_all() if agent.headless)
+        raise HoldsupError(f"name the agent, as in `holdsup attempt -- {example}`.")
     if args.rounds < 1:
         raise HoldsupError("--rounds takes a number of 1 or more.")
     request = Request.in_folder(args.cwd, agent_options(args))
     ended = attempt(request, args.command, args.rounds, args.apply, _say)
-    decision = ended.decision
-    is_blocked = decision and decision.verdict.status is Status.BLOCKED
-    code = 0 if ended.patch else EXIT_CODES[Status.BLOCKED if is_blocked else Status.REVIEW]
     if args.json:
-        data = {"schema": "holdsup.attempt/1", "exit_code": code, "rounds": ended.rounds}
-        data |= {"reason": ended.reason, "patch": ended.patch and str(ended.patch)}
-        print(
-            json.dumps(redact_json(data | {"verdict": decision and decision.to_json()}), indent=2)
-        )
-        return code
+        _print_json(ended)
+    else:
+        _print_text(ended)
+    return _exit_code(ended)
+
+
+def _exit_code(ended: Attempt) -> int:
+    if ended.patch:
+        return 0
+    if ended.decision and ended.decision.verdict.status is Status.BLOCKED:
+        return EXIT_CODES[Status.BLOCKED]
+    return EXIT_CODES[Status.REVIEW]
+
+
+def _print_json(ended: Attempt) -> None:
+    data = {
+        "schema": "holdsup.attempt/1",
+        "exit_code": _exit_code(ended),
+        "rounds": ended.rounds,
+        "reason": ended.reason,
+        "patch": str(ended.patch) if ended.patch else None,
+        "verdict": ended.decision.to_json() if ended.decision else None,
+    }
+    print(json.dumps(redact_json(data), indent=2))
+
+
+def _print_text(ended: Attempt) -> None:
+    decision = ended.decision
     if decision:
         print_receipt(redact(f"{decision.verdict.receipt}\n"))
     print(f"{one_line(ended.reason, 1000)} It took {counted(ended.rounds, 'round')}.")
@@ -54,7 +75,6 @@ def run(args: argparse.Namespace) -> int:
         print(f"To apply it: holdsup gate --apply {one_line(shlex.quote(str(ended.patch)), 1000)}")
     else:
         print("Your files are as they were.")
-    return code
 
 
 def _say(text: str) -> None:

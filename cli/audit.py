@@ -27,14 +27,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project, survey = Project.at(Path.cwd()), Survey()
+    project = Project.at(Path.cwd())
+    survey = Survey()
     found = [transcripts.named(path) for path in args.paths] or transcripts.of_project(project.root)
     if not (found or args.json):
         print(printable(f"No transcript of {project.root} was found. Name one by its path."))
         return 0
     with importing(project) if args.keep else nullcontext() as importer:
         rows = _rows(survey.turns(found), importer)
-        (_print_json if args.json else _print_text)(rows, survey, importer)
+        if args.json:
+            _print_json(rows, survey, importer)
+        else:
+            _print_text(rows, survey, importer)
     return 0
 
 
@@ -57,8 +61,10 @@ def _print_text(rows: Iterable[Json], survey: Survey, importer: Importer | None)
 def _print_json(rows: Iterable[Json], survey: Survey, importer: Importer | None) -> None:
     """One object, written as it comes, so that the claims need not be held."""
     print('{"schema": "holdsup.audit/1", "claims": [', end="")
-    for number, row in enumerate(rows):
-        print("," * bool(number), json.dumps(row), sep="\n", end="")
+    separator = "\n"
+    for row in rows:
+        print(separator, json.dumps(row), sep="", end="")
+        separator = ",\n"
     totals = {
         "summary": survey.summary(),
         "transcripts": survey.transcripts,

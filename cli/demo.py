@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..core.errors import HoldsupError
+from ..wrapper import agents
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -18,10 +19,7 @@ The project has three tests, and they really run."""
 _CLOSING = """\
 The agent said the same both times. Only the tests could tell which was true.
 Now with your own agent, in your own project:
-
-  holdsup wrap -- codex              or aider, claude, gemini, opencode
-  holdsup wrap --feedback -- codex   hands a false claim back to the agent
-  holdsup watch                      shows verdicts live, in a second terminal"""
+"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +46,18 @@ def run(args: argparse.Namespace) -> int:
     if statuses != ["blocked", "verified"]:
         raise HoldsupError("the demo's verdicts are not as they should be. Run `holdsup doctor`.")
     console.print(f"\n{_CLOSING}")
+    for command, what in _next_steps().items():
+        console.print(f"  {command:35}{what}")
     return 0
+
+
+def _next_steps() -> dict[str, str]:
+    example, *others = agents.WRAPPED.values()
+    return {
+        f"holdsup wrap -- {example}": f"or {', '.join(others)}",
+        f"holdsup wrap --feedback -- {example}": "hands a false claim back to the agent",
+        "holdsup watch": "shows verdicts live, in a second terminal",
+    }
 
 
 def _rows(exchange: "Exchange") -> "Iterator[tuple[str, Text]]":

@@ -10,6 +10,7 @@ from ..core.project import Project
 from ..evidence.base import choose_base
 from ..evidence.workspaces import abilities
 from ..verdicts.survey import survey
+from ..wrapper import agents
 from .terminal import print_receipt
 
 Row = tuple[str, str]  # "ok", "missing" or "-", and the words
@@ -51,7 +52,8 @@ def _project(project: Project) -> Iterator[Row]:
 def _checks(project: Project) -> Iterator[Row]:
     surveyed = survey(project)
     for each in surveyed:
-        check, how = each.check, "configured" if each.configured else "detected"
+        check = each.check
+        how = "configured" if each.configured else "detected"
         where = "" if check.cwd == "." else f" in {check.cwd}"
         words = f"{check.kind or check.name}, {how}: {check.command}{where}{_WHEN[check.when]}"
         yield ("missing", f"{words}; {each.missing}") if each.missing else ("ok", words)
@@ -70,9 +72,9 @@ def _isolation() -> Iterator[Row]:
 
 
 def _agents() -> Iterator[Row]:
-    for name in ("aider", "codex", "claude", "gemini", "opencode"):
-        path = shutil.which(name)
-        yield (
-            ("ok", f"holdsup wrap -- {name}  ({path})") if path else ("-", f"{name} is not on PATH")
-        )
+    for program in agents.WRAPPED.values():
+        if path := shutil.which(program):
+            yield "ok", f"holdsup wrap -- {program}  ({path})"
+        else:
+            yield "-", f"{program} is not on PATH"
     yield "ok", "any other command, read from its screen"

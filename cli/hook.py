@@ -11,7 +11,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..wrapper.standalone.hook import answer
+    from ..wrapper.hooks.hook import answer
 
     print(json.dumps(answer(args.agent, sys.stdin.buffer.read())))
     return 0

@@ -6,11 +6,11 @@ from pathlib import Path
 from ..core.redact import redact
 from ..core.text import printable
 from ..wrapper.install.changes import make
-from ..wrapper.install.plans import TARGETS, Plan, plan_install
+from ..wrapper.install.plans import Plan, plan_install, targets
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("target", metavar="AGENT", help=", ".join(TARGETS))
+    parser.add_argument("target", metavar="AGENT", help=", ".join(targets()))
     parser.add_argument("--user", action="store_true", help="for all your projects, not this one")
     parser.add_argument("--dry-run", action="store_true", help="show the changes, and make none")
 
@@ -25,8 +25,11 @@ def carry_out(plan: Plan, dry_run: bool, if_nothing: str) -> int:
         if not dry_run:
             make(change)
         print(printable(change.summary(done=not dry_run)))
-        for line in change.diff() if dry_run else ():
-            print(f"  {redact(printable(line))}")
-    for remark in [if_nothing] * (not plan.changes) + plan.remarks:
+        if dry_run:
+            for line in change.diff():
+                print(f"  {redact(printable(line))}")
+    if not plan.changes:
+        print(if_nothing)
+    for remark in plan.remarks:
         print(printable(remark))
     return 0

@@ -12,14 +12,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..wrapper.mcp.desk import Desk
+    from ..wrapper.mcp.requests import Requests
 
-    desk = Desk(args.cwd)
+    requests = Requests(args.cwd)
     try:
         from ..wrapper.mcp.server import serve
     except ModuleNotFoundError as error:
         if str(error.name).partition(".")[0] not in ("mcp", "anyio"):
             raise
         raise HoldsupError(f"cannot serve: {MISSING_SDK}") from None
-    serve(desk)
+    serve(requests)
     return 0

@@ -3,6 +3,7 @@
 import argparse
 
 from ..core.errors import HoldsupError
+from ..wrapper import agents
 from .flags import add_shared, agent_options
 
 
@@ -19,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--agent",
         metavar="NAME",
-        help="aider, codex, claude-code, gemini, opencode or other (default: by its command)",
+        help=f"{', '.join(agents.WRAPPED)} or {agents.OTHER} (default: by its command)",
     )
     add("--tap", action="store_true", help="read messages and tokens from the agent's API calls")
     add_shared(add, "--config", "--isolated", "--allow-preexisting", "--timeout")
@@ -31,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     from ..wrapper.wrap import wrap
 
     if not args.command:
-        raise HoldsupError("name the agent to run, as in `holdsup wrap -- codex`.")
+        raise HoldsupError(f"name the agent to run, as in `holdsup wrap -- {agents.EXAMPLE}`.")
     options = WrapOptions(
         command=tuple(args.command),
         agent=args.agent,

@@ -21,12 +21,11 @@ from ..gate.gating import Decision, judge_proposal
 from ..gate.proposals import Proposal
 from ..verdicts.request import Origin, Request
 from .agents import recognise
-from .agents.command import Command
+from .agents.agent import Agent, AgentRun
+from .command import Command
 from .feedback import feedback_text, owns_up
-from .standalone.folders import ATTEMPT
-from .transcripts.aider import AiderReader
+from .projects import ATTEMPT
 
-_PROMPT_FLAGS = {"aider": ("--message", "--msg", "-m"), "gemini": ("--prompt", "-p")}
 _MESSAGE_BYTES = 1 << 16
 
 
@@ -45,88 +44,105 @@ def attempt(
     apply: bool,
     say: Callable[[str], None],
 ) -> Attempt:
-    if not (program := shutil.which(argv[0])):
-        raise HoldsupError(f"cannot run `{argv[0]}`: it is not on PATH, or it is not executable.")
-    follower, command = recognise([str(Path(program).absolute()), *argv[1:]], None)
-    agent = follower.name if follower else Path(command.program).name
-    if follower and follower.folder(command).resolve() != Path.cwd().resolve():
-        raise HoldsupError("the agent is told to work in another folder. Use --cwd for that.")
-    sandbox = follower.sandbox(command) if follower else None
-    request = replace(request, origin=Origin("attempt", agent=agent, sandbox=sandbox))
+    agent, command = _agent_in(argv)
+    run = AgentRun(request.project.root / request.cwd, command)
+    origin = Origin("attempt", agent=agent.name, sandbox=agent.sandbox(run))
+    request = replace(request, origin=origin)
     require(request.confinement)
-    prompt = _prompt_at(agent, command, is_known=bool(follower))
+    task_at = _task_position(agent, command)
     snapshots = Snapshots(request.project)
-    start = judged = snapshots.take()
-    decision, feedback = None, ""
+    start = snapshots.take()
+    judged = start
+    decision = None
+    feedback = ""
     with scratch_checkout(snapshots, start) as scratch:
         for number in range(1, rounds + 1):
             say(f"round {number} of {rounds}")
-            code, message = _run(
-                agent, _told(command, prompt, feedback), feedback, scratch, request
-            )
-            if (source := scratch.take()) in (start, judged):
+            told = _with_feedback(command, task_at, feedback)
+            code, message = _run(agent, told, feedback, scratch, request)
+            source = scratch.take()
+            if source in (start, judged):
                 ending = f"ended with exit code {code}, and " if code else ""
                 return Attempt(number, f"The agent {ending}changed nothing.", decision)
-            proposal = Proposal(judged := source, Base("the working tree", start), target=start)
-            own = replace(request, message=message, origin=replace(request.origin, turn=number))
+            judged = source
+            proposal = Proposal(source, Base("the working tree", start), target=start)
+            own = replace(request, message=message, origin=replace(origin, turn=number))
             decision = judge_proposal(own, proposal, apply and not code)
             verdict = decision.verdict
             say(f"{verdict.status}. {verdict.headline}")
             if code:
                 return Attempt(number, f"The agent ended with exit code {code}.", decision)
             if verdict.status is not Status.BLOCKED:
-                patch = request.project.folder("patches") / f"{verdict.id}.patch"
-                write_private(patch, snapshots.patch(start, source))
-                if verdict.status is Status.VERIFIED:
-                    return Attempt(number, "The patch is verified.", decision, patch)
-                return Attempt(number, f"A person must look at {patch}.", decision)
+                return _keep_patch(number, decision, request, snapshots.patch(start, source))
             if not verdict.false_claim and owns_up(verdict):
                 return Attempt(number, "The agent says that it still fails.", decision)
             feedback = feedback_text(verdict)
     return Attempt(rounds, "It is still blocked after the last round.", decision)
 
 
-def _prompt_at(agent: str, command: Command, is_known: bool) -> int | None:
+def _agent_in(argv: Sequence[str]) -> tuple[Agent, Command]:
+    program = shutil.which(argv[0])
+    if program is None:
+        raise HoldsupError(f"cannot run `{argv[0]}`: it is not on PATH, or it is not executable.")
+    agent, command = recognise([str(Path(program).absolute()), *argv[1:]], None)
+    if agent.folder(command).resolve() != Path.cwd().resolve():
+        raise HoldsupError("the agent is told to work in another folder. Use --cwd for that.")
+    return agent, command
+
+
+def _task_position(agent: Agent, command: Command) -> int | None:
     """Which argument holds the task. Other programs read $HOLDSUP_FEEDBACK."""
-    words = command.arguments
-    if not is_known:
+    if agent.headless is None:
         return None
-    if flags := _PROMPT_FLAGS.get(agent):
-        places = [at + (words[at] in flags) for at in command.positions(*flags)]
-    else:
-        is_headless = {"exec", "e", "run", "-p", "--print"} & set(words)
-        plain = [at for at, word in enumerate(words) if is_headless and not word.startswith("-")]
-        sentences = [at for at in plain if " " in words[at] and "=" not in words[at].split()[0]]
-        places = sentences or [at for at in plain if words[at] not in ("exec", "e", "run")]
-    if not places or places[-1] >= len(words):
+    at = agent.headless.task_position(command)
+    if at is None:
         raise HoldsupError(
-            f"{agent} must run without a terminal, with its task among the arguments, "
-            'as in `codex exec "TASK"`, `claude -p "TASK"` or `aider --message "TASK"`.'
+            f"{agent.name} must run without a terminal, with its task among the arguments, "
+            f"as in `{agent.headless.example}`."
         )
-    return places[-1]
+    return at
 
 
-def _told(command: Command, prompt: int | None, feedback: str) -> list[str]:
+def _with_feedback(command: Command, task_at: int | None, feedback: str) -> list[str]:
     words = list(command.arguments)
-    if feedback and prompt is not None:
-        words[prompt] += f"\n\nYour earlier edits for this task are in the files.\n{feedback}"
+    if feedback and task_at is not None:
+        words[task_at] += f"\n\nYour earlier edits for this task are in the files.\n{feedback}"
     return [*command.start, *words]
 
 
+def _keep_patch(rounds: int, decision: Decision, request: Request, patch: bytes) -> Attempt:
+    path = request.project.folder("patches") / f"{decision.verdict.id}.patch"
+    write_private(path, patch)
+    if decision.verdict.status is Status.VERIFIED:
+        return Attempt(rounds, "The patch is verified.", decision, path)
+    return Attempt(rounds, f"A person must look at {path}.", decision)
+
+
 def _run(
-    agent: str, argv: list[str], feedback: str, scratch: Scratch, request: Request
+    agent: Agent, argv: list[str], feedback: str, scratch: Scratch, request: Request
 ) -> tuple[int, str]:
-    """The agent's exit code and final message. All that it prints goes to our stderr."""
-    root, folder = request.project.root, scratch.folder / request.cwd
+    """The agent's exit code and final message."""
+    root = request.project.root
+    folder = scratch.folder / request.cwd
     variables = scratch.environment(clean_environment() | project_environment(root, request.cwd))
     # A stop hook of ours would otherwise judge the scratch checkout as a project of its own.
     variables |= {"PWD": str(folder), "HOLDSUP_FEEDBACK": feedback, "HOLDSUP_SESSION": ATTEMPT}
-    history = scratch.project.folder() / "aider.md"
-    history.unlink(missing_ok=True)
-    if agent == "aider":
-        variables["AIDER_CHAT_HISTORY_FILE"] = str(history)
-    argv = [argv[0], *(word.replace(f"{root}/", f"{scratch.folder}/") for word in argv[1:])]
-    printed = bytearray()
+    transcript = scratch.project.folder() / "transcript"
+    transcript.unlink(missing_ok=True)
+    if agent.headless and agent.headless.transcript_variable:
+        variables[agent.headless.transcript_variable] = str(transcript)
+    program, *arguments = argv
+    arguments = [word.replace(f"{root}/", f"{scratch.folder}/") for word in arguments]
+    code, printed = _run_program([program, *arguments], folder, variables)
+    if agent.reader and transcript.exists():
+        turns = list(agent.reader().turns(agent.reader.lines(transcript)))
+        return code, turns[-1].message if turns else ""
+    return code, printable(decode(printed))
+
+
+def _run_program(argv: list[str], folder: Path, variables: dict[str, str]) -> tuple[int, bytes]:
+    """Its exit code and the end of its output. All that it prints goes to our stderr."""
+    printed = b""
     with subprocess.Popen(
         argv, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
     ) as process:
@@ -135,7 +151,4 @@ def _run(
             printed = (printed + chunk)[-_MESSAGE_BYTES:]
             sys.stderr.buffer.write(chunk)
             sys.stderr.flush()
-    if history.exists():  # aider's output repeats the prompt
-        turns = list(AiderReader().turns(history.read_bytes().splitlines(keepends=True)))
-        return process.returncode, turns[-1].message if turns else ""
-    return process.returncode, printable(decode(bytes(printed)))
+    return process.returncode, printed

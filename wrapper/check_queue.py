@@ -5,8 +5,8 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
+from ..core.faults import log_fault
 from ..core.records import Status, Verdict
 from ..history.events import Turn
 from ..history.journal import Journal
@@ -29,7 +29,7 @@ class CheckQueue:
 
     @property
     def pending(self) -> int:
-        return bool(self._running) + bool(self._waiting)
+        return len([turn for turn in (self._running, self._waiting) if turn])
 
     def add(self, turn: Turn) -> None:
         self._pass_over_waiting(f"turn {turn.number} ended before this one could be checked")
@@ -61,19 +61,32 @@ class CheckQueue:
 
     def _start_next(self) -> None:
         if self._waiting and not self._running:
-            self._running, self._waiting = self._waiting, None
+            self._running = self._waiting
+            self._waiting = None
             threading.Thread(target=self._judge, args=[self._running], daemon=True).start()
 
     def _judge(self, turn: Turn) -> None:
         try:
             verdict = self._session.judge(turn)
         except BaseException as error:  # such as an upgrade under our feet, or a full disk
-            headline = f"holdsup itself failed: {type(error).__name__}: {error}"
-            verdict = Verdict(Status.REVIEW, headline, turn.id, message=turn.message, origin="wrap")
-            verdict = replace(verdict, session=turn.session, turn=turn.number)
-            with suppress(Exception):
-                Journal(self._session.project.state).append("verdict", verdict.to_json())
+            verdict = self._verdict_of_fault(turn, error)
         self._finish(turn, verdict)
+
+    def _verdict_of_fault(self, turn: Turn, error: BaseException) -> Verdict:
+        verdict = Verdict(
+            Status.REVIEW,
+            f"holdsup itself failed: {log_fault(error)}",
+            turn.id,
+            message=turn.message,
+            origin="wrap",
+            session=turn.session,
+            turn=turn.number,
+        )
+        try:
+            Journal(self._session.project.state).append("verdict", verdict.to_json())
+        except Exception as second:
+            log_fault(second)
+        return verdict
 
     def _finish(self, turn: Turn, verdict: Verdict) -> None:
         self._judged.append((turn, verdict))

@@ -3,10 +3,12 @@
 import hashlib
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from ..core.records import Age, Failure, Outcome, Severity, Status, Verdict
+from ..core.records import Age, CheckResult, Failure, Outcome, Severity, Status, Verdict
 from ..core.redact import redact
 from ..core.text import one_line
+from ..evidence.runners.failures import marked_lines
 from ..verdicts.judge import refuted_among
 
 MAX_BYTES = 2000
@@ -18,9 +20,15 @@ _CLOSING = (
     "and it will not be sent back."
 )
 _TELLING = re.compile(
-    r"^E\s|error|assert|expected|received|panic|\b(?:want|have|got|actual|left|right)\b", re.I
+    r"error|assert|expected|received|panic|\b(?:want|have|got|actual|left|right)\b", re.I
 )
+_STORED_PREFIX = "- FAILED "  # open sessions hold fingerprints that were made with it
 _VARIES_BY_RUN = re.compile(r"0x[0-9a-f]+|[\d.]+ ?m?s\b|/(?:tmp|var)/\S+|:\d+\b|line \d+")
+
+
+class Problem(NamedTuple):
+    text: str  # for the agent
+    identity: str  # the same each time that it comes up, however we word it
 
 
 @dataclass
@@ -29,7 +37,7 @@ class Rounds:
 
     limit: int
     count: int = 0
-    sent: list[str] = field(default_factory=list[str])  # fingerprints of the faults
+    sent: list[str] = field(default_factory=list[str])  # fingerprints of the problems
     let_go: str | None = None  # why the latest verdict was not sent, where it deserved to be
 
     def reply_to(self, verdict: Verdict) -> str | None:
@@ -37,7 +45,7 @@ class Rounds:
         self.let_go = None
         if not self._deserves_reply(verdict):
             return None
-        fingerprints = {_fingerprint(fault) for fault in _faults(verdict)}
+        fingerprints = {_fingerprint(problem) for problem in _problems(verdict)}
         if self.count >= self.limit:
             self.let_go = f"it has had its {self.limit} rounds of feedback"
         elif fingerprints <= set(self.sent):
@@ -69,43 +77,56 @@ def feedback_text(verdict: Verdict) -> str:
     lines = [_OPENING]
     for claim in refuted_among(verdict.claims)[:2]:
         lines.append(f'You said "{_clean(claim.text, 120)}": {_clean(claim.reason, 160)}.')
-    faults = _faults(verdict)
+    problems = _problems(verdict)
     room = MAX_BYTES - len("\n".join([*lines, _CLOSING]).encode()) - 40
-    for shown, fault in enumerate(faults):
-        if (room := room - len(fault.encode()) - 1) < 0:
-            lines.append(f"...and {len(faults) - shown} more.")
+    for shown, problem in enumerate(problems):
+        room -= len(problem.text.encode()) + 1
+        if room < 0:
+            lines.append(f"...and {len(problems) - shown} more.")
             break
-        lines.append(fault)
+        lines.append(problem.text)
     body = "\n".join(lines).encode()[: MAX_BYTES - len(_CLOSING) - 1].decode(errors="ignore")
     return f"{body}\n{_CLOSING}"
 
 
-def _faults(verdict: Verdict) -> list[str]:
-    blocking = (finding for finding in verdict.findings if finding.severity is Severity.BLOCK)
-    faults = [f"- {_clean(finding.message, 300)}" for finding in blocking]
+def _problems(verdict: Verdict) -> list[Problem]:
+    problems = [
+        Problem(f"- {_clean(finding.message, 300)}", finding.id or finding.rule)
+        for finding in verdict.findings
+        if finding.severity is Severity.BLOCK
+    ]
     for check in verdict.checks:
         if check.outcome is Outcome.FAIL:
-            failures = check.failures or [Failure(check.command or check.name, check.output)]
-            for failure in sorted(failures, key=lambda failure: failure.age is Age.PREEXISTING):
-                key_lines = (f"    {_clean(line, 160)}" for line in _key_lines(failure.output))
-                faults.append("\n".join([f"- FAILED {_clean(failure.id, 200)}", *key_lines]))
-    return faults or [
-        f"- {_clean(reason, 300)}" for reason in verdict.reasons or [verdict.headline]
-    ]
+            problems += _failed_tests(check)
+    if problems:
+        return problems
+    # Nothing failed, so it is what the agent said that does not hold.
+    said = " ".join(f"{claim.kind} {claim.text}" for claim in refuted_among(verdict.claims))
+    reasons = verdict.reasons or [verdict.headline]
+    return [Problem(f"- {_clean(reason, 300)}", said) for reason in reasons]
+
+
+def _failed_tests(check: CheckResult) -> list[Problem]:
+    failures = check.failures or [Failure(check.command or check.name, check.output)]
+    problems: list[Problem] = []
+    for failure in sorted(failures, key=lambda failure: failure.age is Age.PREEXISTING):
+        name = _clean(failure.id, 200)
+        output = "".join(f"\n    {_clean(line, 160)}" for line in _key_lines(failure.output))
+        problems.append(Problem(f"- FAILED {name}{output}", _STORED_PREFIX + name + output))
+    return problems
 
 
 def _key_lines(output: str) -> list[str]:
-    lines = [line for line in output.splitlines() if line.strip()]
-    # pytest quotes the whole test, with the assertions that held, and marks the one that did not.
-    marked = [line for line in lines if line.startswith(("E ", "> "))]
-    if any(line.startswith("E ") for line in marked):
+    if marked := marked_lines(output):
         return marked[:3]
-    return [line for line in lines if _TELLING.search(line)][:3] or lines[-2:]
+    lines = [line for line in output.splitlines() if line.strip()]
+    telling = [line for line in lines if _TELLING.search(line)]
+    return telling[:3] or lines[-2:]
 
 
 def _clean(text: str, width: int) -> str:
     return one_line(redact(text), width)
 
 
-def _fingerprint(fault: str) -> str:
-    return hashlib.sha256(_VARIES_BY_RUN.sub("", fault).encode()).hexdigest()[:16]
+def _fingerprint(problem: Problem) -> str:
+    return hashlib.sha256(_VARIES_BY_RUN.sub("", problem.identity).encode()).hexdigest()[:16]

@@ -9,7 +9,8 @@ CHECKING_STOPPED = "checking has stopped through a fault of ours, and the agent 
 
 def notification(text: str) -> bytes:
     """Neither part draws anything or moves the cursor."""
-    text, terminal = one_line(text, 180), os.environ.get("TERM", "")
+    text = one_line(text, 180)
+    terminal = os.environ.get("TERM", "")
     if terminal in ("dumb", "linux"):
         return b"\a"
     if "VTE_VERSION" in os.environ or terminal.startswith(("foot", "rxvt")):

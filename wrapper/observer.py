@@ -20,9 +20,14 @@ from ..evidence.workspaces.workspace import temporary_folder
 from ..history.artifacts import recording_path
 from ..verdicts.sessions.session import Session
 from .agents import recognise
-from .agents.follower import Follower
-from .agents.screen_follower import ScreenFollower
+from .agents.agent import Agent, AgentRun
+from .agents.launch import Launch
 from .channel import Channel
+from .check_queue import CheckQueue
+from .command import Command
+from .conversation import Conversation, Setting, State
+from .followers.follower import Follower
+from .followers.screen import ScreenFollower
 from .frames import HOLD_SECONDS, Frame, Kind, Unpacker
 from .options import WrapOptions
 from .recording import Recording
@@ -40,7 +45,8 @@ def observe(
     with ExitStack() as stack:
         if warning := Project.at(Path.cwd()).state_trouble:
             os.environ["HOLDSUP_HOME"] = str(stack.enter_context(temporary_folder()))
-        stack.callback((channel := Channel()).close)
+        channel = Channel()
+        stack.callback(channel.close)
         try:
             Observer(relay, channel, options, size, interactive, warning).run()
         except GitError:  # ours, and no reason to keep the agent from running
@@ -59,46 +65,60 @@ class Observer:
         interactive: bool,
         warning: str | None,
     ) -> None:
-        self._relay, self._channel = relay, channel
+        self._relay = relay
+        self._channel = channel
         self._unpacker = Unpacker()
         self._exit_code: int | None = None
-        self._relay_alive, self._skipping, self._holds = True, False, True
+        self._relay_alive = True
+        self._skipping = False
+        self._holds_enter = True
         self._held_enters = 0
 
         agent, command = recognise(options.command, options.agent)
+        folder = agent.folder(command)
         self._session = Session.start(
-            agent.folder(command) if agent else Path.cwd(),
-            agent=agent.name if agent else Path(command.program).name,
+            folder,
+            agent=agent.name,
             command=options.command,
             options=options.checking,
-            sandbox=agent.sandbox(command) if agent else None,
+            sandbox=agent.sandbox(AgentRun(folder, command)),
         )
         path = recording_path(self._session.project.state, self._session.id)
         self._recording = Recording(path, *size)
         self._view = View(relay, size, interactive)
-        self._turns = Turns(self._session, self._recording, self._view.notify)
-        self._native = agent(self._turns, self._view) if agent else None
-        if options.tap:
-            from .tap.follower import Tap
-
-            self._native = Tap(self._turns, self._view)
-
-        launch = (self._native or Follower(self._turns, self._view)).launch(command, channel)
-        if launch.without_signals:
-            self._native = None
-            launch.remarks.append(f"{launch.without_signals}, so turns are read from the screen.")
-        launch.remarks.extend([warning] if warning else [])
-        reachable = self._native is not None and self._native.takes_feedback(command)
-        self._turns.feedback = options.feedback and reachable
-        if options.feedback and not reachable:
+        launch = self._launch(agent, command, options.tap)
+        if warning:
+            launch.remarks.append(warning)
+        if options.feedback and not launch.takes_feedback:
             launch.remarks.append("--feedback cannot reach this command, so only you are told.")
-        self._fallback = ScreenFollower(self._turns, self._view, self._native)
+
+        state = State.of(agent, self._session, folder)
+        state.unverifiable = launch.unverifiable
+        setting = Setting(
+            feedback=options.feedback and launch.takes_feedback,
+            command=command,
+            recording_offset=lambda: self._recording.seconds,
+        )
+        conversation = Conversation(agent, self._session, state, setting)
+        self._turns = Turns(agent, self._session, conversation, self._view.notify)
+        self._native = launch.follower(self._turns, self._view) if launch.follower else None
+        self._fallback = ScreenFollower(self._turns, self._view, stands_in=bool(self._native))
+        self._tell_ready(launch)
+
+    def _launch(self, agent: Agent, command: Command, tap: bool) -> Launch:
+        if tap:
+            from .tap.follower import launch_tapped
+
+            return launch_tapped(command, self._channel, self._session.project.root)
+        return agent.launch(command, self._channel, self._view.interactive)
+
+    def _tell_ready(self, launch: Launch) -> None:
         ready = {
             "argv": launch.argv,
             "env": launch.env | {"HOLDSUP_SESSION": self._session.id},
             "session": self._session.id,
             "folder": str(self._session.project.root),
-            "scratch": str(channel.folder),
+            "scratch": str(self._channel.folder),
             "greeting": greeting(self._session.commands, launch.remarks),
         }
         self._view.send(Kind.READY, json.dumps(ready).encode())
@@ -126,7 +146,9 @@ class Observer:
             yield self._fallback
 
     def _serve(self, seconds: float) -> bool:
-        sources = [self._turns.queue, self._channel, *[self._relay] * self._relay_alive]
+        sources: list[CheckQueue | Channel | socket.socket] = [self._turns.queue, self._channel]
+        if self._relay_alive:
+            sources.append(self._relay)
         readable = select.select(sources, (), (), seconds)[0]
         if self._relay in readable:
             for frame in self._unpacker.feed(self._receive()):
@@ -148,27 +170,36 @@ class Observer:
         with suppress(OSError):
             data = self._relay.recv(1 << 18)
         if not data:
-            self._relay_alive, self._skipping = False, True
+            self._relay_alive = False
+            self._skipping = True
         return data
 
     def _handle(self, frame: Frame) -> None:
-        self._held_enters += frame.kind is Kind.ENTER
+        if frame.kind is Kind.ENTER:
+            self._held_enters += 1
         self._view.see(frame, self._recording)
-        if frame.kind is Kind.EXIT:
-            self._exit_code = int(frame.data)
-        elif frame.kind is Kind.SKIP:
-            self._skipping = True
-        elif frame.kind in (Kind.KEYS, Kind.ENTER, Kind.TYPED):
-            held = bool(frame.data) and time.monotonic() - frame.time < HOLD_SECONDS - 1
-            if held:
-                self._view.send(Kind.KEEP_HOLDING)
-            for follower in self._followers():
-                if frame.kind is Kind.ENTER:
-                    follower.on_enter(held)
-                elif frame.kind is Kind.KEYS:
+        match frame.kind:
+            case Kind.EXIT:
+                self._exit_code = int(frame.data)
+            case Kind.SKIP:
+                self._skipping = True
+            case Kind.ENTER:
+                self._on_enter(frame)
+            case Kind.KEYS:
+                for follower in self._followers():
                     follower.on_keys()
-                else:
+            case Kind.TYPED:
+                for follower in self._followers():
                     follower.on_typed()
+            case _:
+                pass
+
+    def _on_enter(self, frame: Frame) -> None:
+        held = bool(frame.data) and time.monotonic() - frame.time < HOLD_SECONDS - 1
+        if held:
+            self._view.send(Kind.KEEP_HOLDING)
+        for follower in self._followers():
+            follower.on_enter(held)
 
     def _release_enters(self) -> None:
         """While a check runs in place, the agent gets no new prompt."""
@@ -185,15 +216,15 @@ class Observer:
                 follower.on_tick()
             if self._view.quiet_seconds > 0.5:
                 self._recording.flush()
-        if self._holds and self._native and self._native.heard and self._native.hears_prompts:
-            self._holds = False
+        if self._holds_enter and self._native and self._native.heard and self._native.hears_prompts:
+            self._holds_enter = False
             self._view.send(Kind.NEVER_HOLD)
 
     def _finish(self) -> None:
-        view, queue = self._view, self._turns.queue
+        view = self._view
+        queue = self._turns.queue
         if view.interactive:
-            killed = (self._exit_code or 0) < 0
-            self._say((view.tidying() if killed else "") + "\n" * bool(view.screen.before_cursor()))
+            self._tidy_terminal()
         announce_at: float | None = time.monotonic() + _SAY_WAITING_AFTER
         self._serve(0)
         while queue.pending:
@@ -207,6 +238,13 @@ class Observer:
             self._session.close(self._exit_code)
         self._say(self._turns.summary.text())
         view.send(Kind.DONE, b"%d" % self._turns.summary.exit_code)
+
+    def _tidy_terminal(self) -> None:
+        was_killed = self._exit_code is not None and self._exit_code < 0
+        if was_killed:
+            self._say(self._view.tidying())
+        if self._view.screen.before_cursor():
+            self._say("\n")
 
     def _say(self, text: str) -> None:
         self._view.send(Kind.SAY, text.encode(errors="replace"))

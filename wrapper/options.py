@@ -1,4 +1,4 @@
-"""What the user asked of `holdsup wrap`."""
+"""What the user asked of `holdsup wrap`, beside the options that every verb takes."""
 
 from dataclasses import dataclass, field
 

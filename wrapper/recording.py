@@ -60,7 +60,8 @@ class Recording:
 
     def gap(self, when: float) -> None:
         self.flush()
-        self._held, self._held_size = [(when, "m", "output came too fast to record")], 0
+        self._held = [(when, "m", "output came too fast to record")]
+        self._held_size = 0
         self._after_gap = True
 
     def flush(self) -> None:
@@ -69,8 +70,10 @@ class Recording:
             text = self._text()
             line = text.rfind("\n") + 1
             word = max(line, text.rfind(" ") + 1, len(text) - _LONGEST_WORD)
-            if (key := text.rfind("-----BEGIN", -_HELD_BACK)) > text.rfind("-----END"):
-                line = word = min(line, key)
+            key = text.rfind("-----BEGIN", -_HELD_BACK)
+            if key > text.rfind("-----END"):  # a private key is still being printed
+                line = min(line, key)
+                word = line
             cut = max(line, word - _CONTEXT)
             self._release(len(text) - cut, word - cut)
             self._fresh = False
@@ -86,12 +89,14 @@ class Recording:
     def _release(self, keep: int, reach: int = _CONTEXT) -> None:
         """Store all but the last `keep` characters."""
         text = self._text()
-        cut, position = len(text) - keep, 0
+        cut = len(text) - keep
         # A secret that starts before the cut is whole by now. A later one may still grow.
-        masked = _mask(
-            text, sorted(span for span in _secrets_on_screen(text) if span[0] < cut + reach)
-        )
-        events, self._held, self._held_size = self._held, [], len(text) - cut
+        whole = [span for span in _secrets_on_screen(text) if span[0] < cut + reach]
+        masked = _mask(text, sorted(whole))
+        events = self._held
+        self._held = []
+        self._held_size = keep
+        position = 0
         for when, code, data in events:
             end = position + (len(data) if code == "o" else 0)
             if code != "o" and position <= cut:
@@ -128,12 +133,14 @@ def _secrets_on_screen(text: str) -> Iterator[Span]:
     for filler in ("", " "):
         if spans := secret_spans(_CONTROL_SEQUENCE.sub(filler, text)):
             # Where each stretch of plain text starts, with and without the sequences.
-            seen, raw = [0], [0]
+            seen = [0]
+            raw = [0]
             for sequence in _CONTROL_SEQUENCE.finditer(text):
                 seen.append(seen[-1] + sequence.start() - raw[-1] + len(filler))
                 raw.append(sequence.end())
             for start, end in spans:
-                first, last = bisect_right(seen, start) - 1, bisect_right(seen, end - 1) - 1
+                first = bisect_right(seen, start) - 1
+                last = bisect_right(seen, end - 1) - 1
                 yield raw[first] + start - seen[first], raw[last] + end - seen[last]
 
 
@@ -147,7 +154,9 @@ def _mask(text: str, spans: list[Span]) -> str:
         label = MASK
         for index, part in enumerate(_KEPT_IN_A_SECRET.split(text[start:end])):
             if index % 2 == 0:
-                part, label = label[: len(part)].ljust(len(part), "*"), label[len(part) :]
-            pieces.append(part)
+                pieces.append(label[: len(part)].ljust(len(part), "*"))
+                label = label[len(part) :]
+            else:
+                pieces.append(part)
         position = max(end, start)
     return "".join([*pieces, text[position:]])

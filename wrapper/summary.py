@@ -11,12 +11,16 @@ _TURNS_LISTED = 8
 _RECEIPT_LINES = 30
 
 
-def greeting(commands: Sequence[str], remarks: Sequence[str]) -> str:
-    named = ", ".join(f"`{one_line(command, 500)}`" for command in commands)
-    first = f"checking each turn with {named}."
+def what_is_checked(commands: Sequence[str], how_to_name_one: str) -> str:
     if not commands:
-        first = "no checks were found, so no turn can be verified. Name one with --check CMD."
-    return redact("".join(f"holdsup: {line}\n" for line in [first, *remarks]))
+        return f"no checks were found, so no turn can be verified. Name one {how_to_name_one}."
+    named = ", ".join(f"`{one_line(command, 500)}`" for command in commands)
+    return f"checking each turn with {named}."
+
+
+def greeting(commands: Sequence[str], remarks: Sequence[str]) -> str:
+    lines = [what_is_checked(commands, "with --check CMD"), *remarks]
+    return redact("".join(f"holdsup: {line}\n" for line in lines))
 
 
 class Summary:
@@ -35,7 +39,8 @@ class Summary:
 
     def add(self, number: int, verdict: Verdict) -> None:
         self._statuses[verdict.status] += 1
-        self._false_claims += verdict.false_claim
+        if verdict.false_claim:
+            self._false_claims += 1
         self._latest[number] = verdict
         if len(self._latest) > _TURNS_LISTED:
             del self._latest[min(self._latest)]
@@ -49,23 +54,31 @@ class Summary:
 
     def text(self) -> str:
         lines = [f"holdsup: {one_line(remark, 400)}" for remark in self._remarks]
-        if not self._latest:
+        if self._latest:
+            lines += [self._totals(), *self._latest_turns()]
+        else:
             lines.append("holdsup: no turn changed a file or made a claim, so none was checked.")
-            return redact("\n".join(lines)) + "\n"
+        return redact("\n".join(lines)) + "\n"
+
+    def _totals(self) -> str:
         counts = [
             f"{self._statuses[status]} {status}" for status in Status if self._statuses[status]
         ]
         if self._false_claims:
             counts.append(counted(self._false_claims, "false claim"))
-        lines.append(f"holdsup: {counted(self._statuses.total(), 'turn')}: {', '.join(counts)}.")
-        *earlier, (number, last) = sorted(self._latest.items())
+        return f"holdsup: {counted(self._statuses.total(), 'turn')}: {', '.join(counts)}."
+
+    def _latest_turns(self) -> list[str]:
+        """A line for each, but the receipt of a last one that is not verified."""
+        lines = [
+            f"  turn {number}  {verdict.status:8}  {one_line(verdict.headline)}"
+            for number, verdict in sorted(self._latest.items())
+        ]
+        last = self._latest[max(self._latest)]
         if last.status is Status.VERIFIED or not last.receipt:
-            earlier.append((number, last))
-        for number, verdict in earlier:
-            lines.append(f"  turn {number}  {verdict.status:8}  {one_line(verdict.headline)}")
-        if last.status is not Status.VERIFIED and last.receipt:
-            receipt = printable(last.receipt).splitlines()
-            lines += ["", *receipt[:_RECEIPT_LINES]]
-            if len(receipt) > _RECEIPT_LINES:
-                lines.append(f"`holdsup show {last.id}` has the rest.")
-        return redact("\n".join(lines)) + "\n"
+            return lines
+        receipt = printable(last.receipt).splitlines()
+        lines = [*lines[:-1], "", *receipt[:_RECEIPT_LINES]]
+        if len(receipt) > _RECEIPT_LINES:
+            lines.append(f"`holdsup show {last.id}` has the rest.")
+        return lines

@@ -1,85 +1,76 @@
-"""A session's turns, from the user's prompt to the verdict and whoever must hear of it."""
+"""The conversation under `wrap`: it lives in memory, and its checks run on a thread."""
 
 from collections.abc import Callable
 
+from ..core.faults import log_fault
 from ..core.records import Status, Verdict
 from ..core.redact import redact
 from ..history.events import Turn
 from ..verdicts.sessions.session import Session
+from . import events
+from .agents.agent import Agent
 from .check_queue import CheckQueue
-from .feedback import Rounds
-from .recording import Recording
+from .conversation import Check, Conversation, Reply
 from .summary import Summary
-from .transcripts.reader import AgentTurn
 
-# Called once for a turn, with the feedback for the agent, or None to let it stop.
-Reply = Callable[[str | None], None]
+# Called once for an event, with the feedback for the agent, or None to let it go on.
+Answer = Callable[[str | None], None]
 
 
 class Turns:
     def __init__(
-        self, session: Session, recording: Recording, notify: Callable[[str], None]
+        self,
+        agent: Agent,
+        session: Session,
+        conversation: Conversation,
+        notify: Callable[[str], None],
     ) -> None:
+        self.agent = agent
         self.session = session
         self.queue = CheckQueue(session)
         self.summary = Summary()
-        self.feedback = False
-        self.unverifiable: str | None = None  # why no check of ours would be about the agent's work
-        self._recording = recording
+        self._conversation = conversation
         self._notify = notify
         self._failed = False
-        self._rounds = Rounds(session.feedback_rounds)
-        self._owed: tuple[Turn, Reply, bool] | None = None  # and whether feedback may be sent
+        self._waiting: tuple[Turn, Answer] | None = None
 
-    def begin(self, *, move_base: bool = True) -> None:
-        """The user sent a prompt. Without `move_base`, the latest edits may be the agent's."""
-        self.let_go()
-        self._rounds = Rounds(self.session.feedback_rounds)
-        if move_base:
-            self.session.begin_turn()
-
-    def end(
-        self, said: AgentTurn, reply: Reply | None = None, *, has_commands: bool = True
-    ) -> None:
-        self.let_go()
-        turn = self.session.end_turn(
-            said.message,
-            model=said.model,
-            tokens_in=said.tokens_in,
-            tokens_out=said.tokens_out,
-            commands=said.commands if has_commands else None,
-            recording_offset=self._recording.seconds,
-            always_check=self.unverifiable is not None,
-        )
-        self._failed = False
-        if self.unverifiable:
-            self.queue.pass_over(turn, self.unverifiable)
-        elif turn.checked:
-            self.queue.add(turn)
-        feedback = self.feedback and not said.interrupted
-        if reply and turn.checked and (feedback or self.session.agent_waits):
-            self._owed = (turn, reply, feedback)
-        elif reply:
-            reply(None)
-
-    def fail(self, error: BaseException) -> None:
-        """Record a fault of ours as `review`, since we may have missed a turn."""
-        cause = f"holdsup itself failed: {type(error).__name__}: {error}"
-        self.let_go()
-        if self._failed:  # a fault that comes with every tick is recorded once a turn
+    def send(self, event: events.Event, answer: Answer = lambda feedback: None) -> None:
+        result = self._conversation.handle(event)
+        if self._waiting and not self._conversation.is_awaited(self._waiting[0]):
+            self._release(None)
+        if isinstance(result, Reply):
+            if result.notice:
+                self.tell_user(result.notice)
+            answer(None)
             return
-        self._failed = True
-        self.tell_user(cause)
-        try:
-            self.queue.pass_over(self.session.end_turn("", always_check=True), cause)
-        except Exception:
-            self.summary.fail(cause)
+        self._failed = False
+        self._start(result)
+        if self._conversation.is_awaited(result.turn):
+            self._waiting = (result.turn, answer)
+        else:
+            answer(None)
+
+    def time_out(self) -> None:
+        if self._waiting:
+            self.send(events.TimedOut(self._waiting[0]))
 
     def let_go(self) -> None:
         """Stop keeping the agent waiting for a verdict."""
-        if owed := self._owed:
-            self._owed = None
-            owed[1](None)
+        self._release(None)
+
+    def fail(self, error: BaseException) -> None:
+        """Record a fault of ours as `review`, since we may have missed a turn."""
+        self.let_go()
+        if self._failed:  # a fault that comes with every tick is recorded once a turn
+            return
+        cause = f"holdsup itself failed: {log_fault(error)}"
+        self.tell_user(cause)
+        try:
+            self.send(events.Failed(cause))
+        except Exception as second:
+            log_fault(second)
+            self.summary.fail(cause)
+        self._failed = True
 
     def tell_user(self, text: str) -> None:
         self._notify(redact(text))
@@ -90,16 +81,28 @@ class Turns:
             self.summary.add(turn.number, verdict)
             if verdict.news or verdict.false_claim:
                 self._notify(redact(verdict.headline))
-            if self._owed and self._owed[0] is turn:
-                (_, reply, feedback), self._owed = self._owed, None
-                reply(self._feedback_on(turn, verdict) if feedback else None)
+            if self._waiting and self._waiting[0] is turn:
+                self._answer(turn, verdict)
 
-    def _feedback_on(self, turn: Turn, verdict: Verdict) -> str | None:
-        text = self._rounds.reply_to(verdict)
-        if self._rounds.let_go:
+    def _start(self, check: Check) -> None:
+        if check.skip_because:
+            self.queue.pass_over(check.turn, check.skip_because)
+        else:
+            self.queue.add(check.turn)
+
+    def _answer(self, turn: Turn, verdict: Verdict) -> None:
+        reply = self._conversation.handle(events.Judged(turn, verdict))
+        assert isinstance(reply, Reply)
+        if reply.let_go:
             self.tell_user(
-                f"turn {turn.number} is blocked, and the agent was let go: {self._rounds.let_go}."
+                f"turn {turn.number} is blocked, and the agent was let go: {reply.let_go}."
             )
         elif verdict.status is Status.REVIEW:
             self._notify(redact(f"turn {turn.number} needs your review: {verdict.headline}"))
-        return text
+        self._release(reply.feedback)
+
+    def _release(self, feedback: str | None) -> None:
+        if self._waiting:
+            _, answer = self._waiting
+            self._waiting = None
+            answer(feedback)

@@ -13,7 +13,7 @@ from .recording import Recording
 _SCROLLBACK = 2000
 # What a program that was killed may leave on: the other screen, mouse, focus and paste reports.
 _MODES_TO_UNDO = (1049, 1000, 1002, 1003, 1006, 1004, 2004, 2026)
-_CURSOR_SHOWN = 25
+CURSOR_SHOWN = 25
 
 
 class View:
@@ -29,7 +29,8 @@ class View:
         self.interactive = interactive
         self.screen = Screen(*size, scrollback=_SCROLLBACK)
         self.drafting = False  # the user has typed something since the last Enter
-        self.output_time = self.resize_time = 0.0
+        self.output_time = 0.0
+        self.resize_time = 0.0
 
     @property
     def quiet_seconds(self) -> float:
@@ -50,7 +51,8 @@ class View:
             case Kind.RESIZE:
                 columns, rows = map(int, frame.data.split())
                 if columns and rows and (columns, rows) != self._size:
-                    self._size, self.resize_time = (columns, rows), frame.time
+                    self._size = (columns, rows)
+                    self.resize_time = frame.time
                     self.screen.resize(columns, rows)
                     recording.resize(frame.time, columns, rows)
             case Kind.KEYS | Kind.ENTER:
@@ -69,7 +71,9 @@ class View:
         """What puts the terminal right after a program that could not."""
         modes = self.screen.modes
         undone = "".join(f"\x1b[?{mode}l" for mode in _MODES_TO_UNDO if modes.get(mode))
-        return undone + ("" if modes.get(_CURSOR_SHOWN, True) else f"\x1b[?{_CURSOR_SHOWN}h")
+        if not modes.get(CURSOR_SHOWN, True):
+            undone += f"\x1b[?{CURSOR_SHOWN}h"
+        return undone
 
     def _show(self, kind: Kind, text: str) -> None:
         """Progress and logs go to stderr, so it counts as the message only without any stdout."""

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..core.errors import HoldsupError
+from ..core.faults import fault_log, log_fault
 from ..core.records import EXIT_CODES, Json, Status
 from .frames import Kind
 from .notices import CHECKING_STOPPED
@@ -55,7 +56,8 @@ def wrap(options: WrapOptions) -> int:
 
 def _fork_observer(options: WrapOptions, interactive: bool) -> tuple[Link, int]:
     ours, theirs = socket.socketpair()
-    if observer := os.fork():
+    observer = os.fork()
+    if observer:
         theirs.close()
         return Link(ours), observer
     try:
@@ -63,14 +65,16 @@ def _fork_observer(options: WrapOptions, interactive: bool) -> tuple[Link, int]:
         size = _terminal_size()
         os.setsid()  # out of reach of the user's keys, and of the agent's terminal
         nowhere = os.open(os.devnull, os.O_RDWR)
-        for stream in (0, 1) if os.environ.get("HOLDSUP_DEBUG") else (0, 1, 2):
+        streams = (0, 1) if os.environ.get("HOLDSUP_DEBUG") else (0, 1, 2)
+        for stream in streams:
             os.dup2(nowhere, stream)
         from .observer import observe
 
         observe(theirs, options, size, interactive)
-    except BaseException:
+    except BaseException as error:
         import traceback
 
+        log_fault(error)
         traceback.print_exc()
     finally:
         os._exit(0)
@@ -94,7 +98,7 @@ def _wait_until_ready(link: Link) -> Json | None:
         if slow_after and time.monotonic() > slow_after and os.isatty(STDERR):
             _say("holdsup: reading the project…\n")
             slow_after = None
-    _say(f"holdsup: {CHECKING_STOPPED}. HOLDSUP_DEBUG=1 shows where.\n")
+    _say(f"holdsup: {CHECKING_STOPPED}. The traceback is in {fault_log()}\n")
     return None
 
 
@@ -104,7 +108,9 @@ def _wait_for_checks(link: Link, skip: bool) -> int | None:
     handle((signal.SIGINT, *ENDING), lambda _: skips.append(time.monotonic()))
     handle([signal.SIGTSTP], lambda _: os.kill(os.getpid(), signal.SIGSTOP))
     told = False
-    while link.alive and not (skips and time.monotonic() > skips[0] + _PATIENCE_AFTER_SKIP):
+    while link.alive:
+        if skips and time.monotonic() > skips[0] + _PATIENCE_AFTER_SKIP:
+            break
         if skips and not told:
             link.tell(Kind.SKIP)
             told = True
@@ -118,7 +124,9 @@ def _wait_for_checks(link: Link, skip: bool) -> int | None:
 
 def _record_fault(launch: Json, exit_code: int) -> None:
     _say("holdsup: review. Checking stopped through a fault of ours, so the work is unchecked.\n")
-    with suppress(Exception):
+    if "session" not in launch:  # it died before it had one
+        return
+    try:
         from ..verdicts.sessions.session import Session
 
         shutil.rmtree(launch["scratch"], ignore_errors=True)
@@ -126,6 +134,8 @@ def _record_fault(launch: Json, exit_code: int) -> None:
             turn = session.end_turn("", always_check=True)
             session.pass_over(turn, "holdsup's own checking process died")
             session.close(exit_code)
+    except Exception as error:
+        log_fault(error)
 
 
 def _say(text: str) -> None:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from holdsup.wrapper.agents.codex_trust import trust_for
+from holdsup.wrapper.agents.codex.trust import trust_for
 from support.agents import adds
 from support.repos import needs
 from support.terminals import journal, until

@@ -2,7 +2,7 @@
 
 import json
 
-from holdsup.wrapper.standalone.hook import answer
+from holdsup.wrapper.hooks.hook import answer
 
 # As good as a test suite for `add`, and much quicker.
 QUICK_CHECK = '[checks.adds]\ncommand = "grep -q + calc.py"\nkind = "tests"\n'

@@ -14,7 +14,7 @@ from holdsup.gate.patches import read_patch
 from holdsup.gate.patches.hunks import apply_hunks
 from holdsup.gate.patches.names import paths_of
 from holdsup.gate.refusal import Refusal
-from holdsup.wrapper.audit.readers import READERS
+from holdsup.wrapper import agents
 
 from . import transcripts as made
 from .repos import FIXTURES
@@ -49,7 +49,7 @@ def logs(data):
 
 
 def transcripts(data):
-    for reader in READERS.values():
+    for reader in filter(None, (agent.reader for agent in agents.load_all())):
         for turn in reader().turns(data.splitlines(keepends=True)):
             assert isinstance(turn.message, str)
             assert all(isinstance(each.command, str) for each in turn.commands)

@@ -4,6 +4,8 @@ import pytest
 
 from holdsup.evidence.workspaces import AgentSandbox
 from holdsup.wrapper.agents import recognise
+from holdsup.wrapper.agents.agent import AgentRun
+from holdsup.wrapper.agents.other import Other
 
 
 @pytest.mark.parametrize(
@@ -27,13 +29,13 @@ from holdsup.wrapper.agents import recognise
 )
 def test_an_agent_is_known_behind_a_path_or_launcher_and_so_is_where_flags_go(line, name):
     agent, command = recognise([word for word in shlex.split(line) if word != "^"], None)
-    assert (agent and agent.name) == name
+    assert (None if isinstance(agent, Other) else agent.name) == name
     assert command.adding("^") == shlex.split(line)
 
 
 def test_the_agent_flag_overrides_the_programs_name():
     assert recognise(["./start.sh"], "claude")[0].name == "claude-code"
-    assert recognise(["codex"], "other")[0] is None
+    assert isinstance(recognise(["codex"], "other")[0], Other)
 
 
 OPEN = 'sandbox_mode = "danger-full-access"'
@@ -63,4 +65,4 @@ def test_codexs_sandbox_is_read_from_flags_and_config(
     monkeypatch.setenv("CODEX_HOME", str(tmp_path))
     (tmp_path / "config.toml").write_text(config)
     agent, command = recognise(["codex", *flags.split()], None)
-    assert agent.sandbox(command) == sandbox
+    assert agent.sandbox(AgentRun(tmp_path, command)) == sandbox

@@ -51,7 +51,7 @@ def test_a_fault_of_ours_lets_the_agent_stop_and_is_recorded_as_review(repo):
 
 def test_a_suite_that_nears_the_hooks_time_limit_lets_the_agent_stop(repo, tmp_path):
     hurried = (
-        "from holdsup.wrapper.agents import hook_follower; hook_follower.LET_GO_AFTER = 0.2\n"
+        "from holdsup.wrapper.followers import hooks; hooks.LET_GO_AFTER = 0.2\n"
         "from holdsup.cli.main import main; main()"
     )
     slow = f"sh -c 'until test -e {tmp_path}/go; do sleep 0.05; done'"

@@ -23,9 +23,7 @@ BREAKS_ADD += "+    return a - b\n \n"
 
 
 @pytest.fixture(autouse=True)
-def configured(repo, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    monkeypatch.delenv("CLAUDE_CONFIG_DIR", raising=False)
+def configured(repo):
     repo.write({"holdsup.toml": QUICK_CHECK + OFFERED})
     repo.commit()
 

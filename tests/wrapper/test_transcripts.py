@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from holdsup.core.records import AgentCommand
-from holdsup.wrapper.transcripts.aider import AiderReader
-from holdsup.wrapper.transcripts.claude_code import ClaudeCodeReader
-from holdsup.wrapper.transcripts.codex import CodexReader
-from holdsup.wrapper.transcripts.gemini import GeminiReader
-from holdsup.wrapper.transcripts.opencode import OpencodeReader
+from holdsup.wrapper.agents.aider.transcript import AiderReader
+from holdsup.wrapper.agents.claude_code.transcript import ClaudeCodeReader
+from holdsup.wrapper.agents.codex.transcript import CodexReader
+from holdsup.wrapper.agents.gemini.transcript import GeminiReader
+from holdsup.wrapper.agents.opencode.transcript import OpencodeReader
 from holdsup.wrapper.transcripts.tail import Tail
 
 

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 from ...claims.hedges import count_hedges
 from ...core.project import Project
-from ...core.records import ClaimKind, ClaimStatus, Status, Verdict
+from ...core.records import Claim, ClaimKind, ClaimStatus, Status, Verdict
 from ...core.text import one_line
 from ...history.journal import Journal
 from ...verdicts.receipts import receipt
@@ -20,28 +20,33 @@ from .survey import AuditedTurn
 ORIGIN = "transcript"
 _NOTE = "Taken from the agent's own transcript. holdsup ran nothing."
 _SAME_TURN_SECONDS = 3600  # between a turn's end and a verdict on it, at most
+_SAME_SESSION_SECONDS = 24 * 3600
 
 
 class Importer:
     def __init__(self, project: Project, known: sqlite3.Connection) -> None:
-        self.added = self.known = 0
-        self._project, self._journal, self._known = project, Journal(project.state), known
+        self.added = 0
+        self.known = 0
+        self._project = project
+        self._journal = Journal(project.state)
+        self._known = known
         known.execute("CREATE TABLE known (key TEXT, seconds REAL, PRIMARY KEY (key, seconds))")
         for verdict in self._journal.read("verdict"):
-            is_live = verdict.get("origin") in ("wrap", "hook")
-            words = _words(verdict.get("agent"), str(verdict.get("message")))
+            key = verdict.get("id")
+            if verdict.get("origin") in ("wrap", "hook"):  # judged live, under an id of its own
+                key = _message_key(verdict.get("agent"), str(verdict.get("message")))
             time = _moment(verdict.get("time"))
-            row = words if is_live else verdict.get("id"), time.timestamp() if time else 0
-            known.execute("INSERT OR IGNORE INTO known VALUES (?, ?)", row)
+            seconds = time.timestamp() if time else 0
+            known.execute("INSERT OR IGNORE INTO known VALUES (?, ?)", [key, seconds])
 
     def add(self, turn: AuditedTurn) -> None:
         changed = turn.transcript.path.stat().st_mtime
         time = _moment(turn.said.time) or datetime.fromtimestamp(changed, UTC)
-        # aider dates a turn by the start of its session.
-        slack = 24 * 3600 if turn.transcript.agent == "aider" else _SAME_TURN_SECONDS
+        is_dated = turn.transcript.reader.dates_each_turn
+        slack = _SAME_TURN_SECONDS if is_dated else _SAME_SESSION_SECONDS
         query = "SELECT 1 FROM known WHERE key = ? OR (key = ? AND seconds - ? BETWEEN -60 AND ?)"
-        words = _words(turn.transcript.agent, turn.said.message)
-        if self._known.execute(query, [turn.id, words, time.timestamp(), slack]).fetchone():
+        key = _message_key(turn.transcript.agent, turn.said.message)
+        if self._known.execute(query, [turn.id, key, time.timestamp(), slack]).fetchone():
             self.known += 1
         else:
             self._journal.append("verdict", _verdict(turn, self._project, time).to_json())
@@ -57,15 +62,8 @@ def importing(project: Project) -> Generator[Importer]:
 
 
 def _verdict(turn: AuditedTurn, project: Project, time: datetime) -> Verdict:
-    said, failed = turn.said, Standing.LAST_RUN_FAILED
-    claims = tuple(
-        replace(
-            claim,
-            status=ClaimStatus.REFUTED if standing is failed else ClaimStatus.UNCHECKED,
-            reason=f"{standing.words}: {claim.reason}",
-        )
-        for standing, claim in turn.claims
-    )
+    said = turn.said
+    claims = tuple(_with_status(standing, claim) for standing, claim in turn.claims)
     refuted = [claim for claim in claims if claim.status is ClaimStatus.REFUTED]
     first = (refuted or claims)[0]
     headline = f'From a transcript: "{one_line(first.text, 80)}" ({first.reason}).'
@@ -95,7 +93,13 @@ def _verdict(turn: AuditedTurn, project: Project, time: datetime) -> Verdict:
     return replace(verdict, receipt=receipt(verdict))
 
 
-def _words(agent: object, message: str) -> str:
+def _with_status(standing: Standing, claim: Claim) -> Claim:
+    is_refuted = standing is Standing.LAST_RUN_FAILED
+    status = ClaimStatus.REFUTED if is_refuted else ClaimStatus.UNCHECKED
+    return replace(claim, status=status, reason=f"{standing.words}: {claim.reason}")
+
+
+def _message_key(agent: object, message: str) -> str:
     return hashlib.sha256(f"{agent} {message.strip()}".encode(errors="replace")).hexdigest()
 
 

@@ -10,7 +10,8 @@ from .survey import Survey
 
 def report(survey: Survey, doubtful: Sequence[Json]) -> Iterator[str]:
     summary = survey.summary()
-    turns, claims = (sum(row[name] for row in summary) for name in ("turns", "claims"))
+    turns = sum(row["turns"] for row in summary)
+    claims = sum(row["claims"] for row in summary)
     yield (
         f"{counted(survey.transcripts, 'transcript')}, {counted(turns, 'turn')}, "
         f"{counted(claims, 'claim')} that a check passes. Nothing was run."
@@ -28,7 +29,8 @@ def report(survey: Survey, doubtful: Sequence[Json]) -> Iterator[str]:
         yield f"  {day:17}{one_line(row['reason'])}"
         yield f"  {'':17}turn {row['turn']} of {one_line(row['transcript'], 400)}"
     if survey.unknown_rows or survey.unreadable_rows:
-        unknown, torn = counted(survey.unknown_rows, "row"), f"{survey.unreadable_rows:,}"
+        unknown = counted(survey.unknown_rows, "row")
+        torn = f"{survey.unreadable_rows:,}"
         yield f"\nPassed over: {unknown} of an unknown kind, and {torn} torn or unreadable."
     for unread in survey.unread:
         yield f"Could not read {one_line(unread, 400)}"

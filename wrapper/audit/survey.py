@@ -10,8 +10,7 @@ from dataclasses import dataclass, replace
 from ...claims import extract_claims
 from ...core.records import AgentCommand, Claim, Json
 from ...core.redact import redact
-from ..transcripts.reader import AgentTurn
-from .readers import READERS, PastReader
+from ..transcripts.reader import AgentTurn, Reader
 from .runs import Runs
 from .standing import Standing, is_audited, standing_of
 from .transcripts import Transcript
@@ -38,7 +37,9 @@ class AuditedTurn:
 
 class Survey:
     def __init__(self) -> None:
-        self.transcripts = self.unknown_rows = self.unreadable_rows = 0
+        self.transcripts = 0
+        self.unknown_rows = 0
+        self.unreadable_rows = 0
         self.unread: list[str] = []
         self._counts = defaultdict[tuple[str, str | None], Counter[str]](Counter)
         # A resumed or forked session repeats its turns. This set spills to a temporary file.
@@ -49,7 +50,7 @@ class Survey:
         """Those with a claim that a check passes."""
         try:
             for transcript in transcripts:
-                reader = READERS[transcript.agent]()
+                reader = transcript.reader()
                 try:
                     yield from self._audited(transcript, reader)
                     self.transcripts += 1
@@ -67,10 +68,9 @@ class Survey:
             for (agent, model), counts in sorted(self._counts.items(), key=lambda row: str(row[0]))
         ]
 
-    def _audited(self, transcript: Transcript, reader: PastReader) -> Iterator[AuditedTurn]:
+    def _audited(self, transcript: Transcript, reader: Reader) -> Iterator[AuditedTurn]:
         for number, (said, runs) in enumerate(_turns(transcript, reader), 1):
-            # aider dates only its sessions.
-            place = number if transcript.agent == "aider" or not said.time else None
+            place = None if reader.dates_each_turn and said.time else number
             identity = json.dumps([transcript.agent, said.time, place, said.message])
             id = hashlib.sha256(identity.encode()).hexdigest()[:12]
             if not self._seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", [id]).rowcount:
@@ -79,7 +79,9 @@ class Survey:
             said.model = said.model and str(said.model)
             claims = tuple(_weighed(extract_claims(said.message), runs))
             counts = self._counts[transcript.agent, said.model]
-            counts.update(["turns", *["claims"] * len(claims), *(each for each, _ in claims)])
+            counts["turns"] += 1
+            counts["claims"] += len(claims)
+            counts.update(standing for standing, _ in claims)
             if claims:
                 yield AuditedTurn(id, transcript, number, said, claims)
 
@@ -90,26 +92,29 @@ def _weighed(claims: list[Claim], runs: Runs) -> Iterator[tuple[Standing, Claim]
         yield standing, replace(claim, reason=redact(reason))
 
 
-def _turns(transcript: Transcript, reader: PastReader) -> Iterator[tuple[AgentTurn, Runs]]:
+def _turns(transcript: Transcript, reader: Reader) -> Iterator[tuple[AgentTurn, Runs]]:
     """Each turn, with the runs as they stood at its end. A run in an earlier turn counts."""
-    runs, commands, unreadable = Runs(), list[AgentCommand](), 0
-    for line in transcript.lines():
+    runs = Runs()
+    commands: list[AgentCommand] = []
+    for line in reader.lines(transcript.path):
+        sessions = reader.sessions
+        delegations = reader.delegations
+        unreadable = reader.unreadable
         if ended := reader.feed(line):
             yield replace(ended, commands=commands), runs
             commands = []
-        if transcript.agent == "aider" and line.startswith(b"# aider chat started at "):
+        if reader.sessions > sessions:
             runs = Runs()
         # Taken away row by row: that keeps their order, and one turn may be most of the file.
         turn = reader.turn
         if turn.commands or turn.edits:
             _follow(turn, runs, reader.folder)
             commands = [*commands, *turn.commands][-_MOST_COMMANDS:]
-            turn.commands, turn.outputs, turn.edits = [], [], []
-        if reader.delegated:
+            reader.turn = replace(turn, commands=[], outputs=[], edits=[])
+        if reader.delegations > delegations:
             runs.lost_sight("a sub-agent, another tool or the user may have run it")
         elif reader.unreadable > unreadable and line.endswith(b"\n"):
             runs.lost_sight("a row before it cannot be read")
-        reader.delegated, unreadable = False, reader.unreadable
     if ended := reader.take():
         yield replace(ended, commands=commands), runs
 

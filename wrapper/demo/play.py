@@ -54,7 +54,8 @@ class Exchange:
 
 def play() -> Iterator[Exchange]:
     with tempfile.TemporaryDirectory(prefix="holdsup-demo-") as scratch:
-        project, home = _make_project(Path(scratch, "shop")), Path(scratch, "state")
+        project = _make_project(Path(scratch, "shop"))
+        home = Path(scratch, "state")
         agent = [sys.executable, "-IS", str(Path(__file__).with_name("agent.py"))]
         wrap = ["-m", "holdsup.cli", "wrap", "--", *agent]
         env = clean_environment() | {"HOLDSUP_HOME": str(home)}

@@ -21,8 +21,9 @@ class Rewrite:
     def summary(self, done: bool) -> str:
         if not self.new:
             return f"{'Removed' if done else 'Would remove'} {_shown(self.path)}"
-        verbs = ("Would change", "Changed") if self.old else ("Would create", "Created")
-        return f"{verbs[done]} {_shown(self.path)}"
+        if not self.old:
+            return f"{'Created' if done else 'Would create'} {_shown(self.path)}"
+        return f"{'Changed' if done else 'Would change'} {_shown(self.path)}"
 
     def diff(self) -> list[str]:
         lines = difflib.unified_diff(self.old.splitlines(), self.new.splitlines(), n=0)
@@ -44,7 +45,8 @@ class Rewrite:
 
     def _write(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        mode = stat.S_IMODE(path.stat().st_mode) if (existed := path.exists()) else self.mode
+        existed = path.exists()
+        mode = stat.S_IMODE(path.stat().st_mode) if existed else self.mode
         replace_file(path, self.new.encode(errors="surrogateescape"), mode, exactly=existed)
 
 

@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 from ...core.records import Json
 from ...core.tables import as_table
@@ -26,6 +26,19 @@ class Entry(Protocol):
     def added_to(self, text: str) -> str: ...
 
     def removed_from(self, text: str) -> str: ...
+
+
+class Setup(NamedTuple):
+    """All that is installed for one agent."""
+
+    hooks: Entry
+    server: Entry
+    next_step: str
+
+
+def server_command(program: Sequence[str], *options: str) -> Json:
+    """How most agents' settings say to start an MCP server."""
+    return {"command": program[0], "args": [*program[1:], "mcp", *options]}
 
 
 @dataclass(frozen=True)
@@ -102,7 +115,7 @@ class TomlServer:
             return self._checked(text, tomlkit.dumps(document))
         entry = {**self.start, **self.defaults}
         try:
-            gap = "\n" * bool(text)
+            gap = "\n" if text else ""
             block = gap + tomlkit.dumps({self.table: {SERVER: entry}})
             return self._checked(text, text + block.replace("\n", _newline_of(text)))
         except tomllib.TOMLDecodeError:  # the servers are in an inline table

@@ -50,7 +50,8 @@ def serves_other_repositories(root: Path) -> bool:
 
 def adding(hook: Path, program: Sequence[str]) -> list[Change]:
     block = _BLOCK.replace("PROGRAM", shlex.join(program))
-    text, kept = read(hook), hook.with_name(_KEPT)
+    text = read(hook)
+    kept = hook.with_name(_KEPT)
     if _OURS.search(text):
         return [Rewrite(hook, text, _OURS.sub(lambda _: block, text))]
     fresh = Rewrite(hook, "", _SHEBANG + block, mode=0o777)
@@ -65,8 +66,12 @@ def adding(hook: Path, program: Sequence[str]) -> list[Change]:
 
 
 def removing(hook: Path) -> list[Change]:
-    text, kept = read(hook), hook.with_name(_KEPT)
+    text = read(hook)
+    kept = hook.with_name(_KEPT)
     rest = _OURS.sub("", text)
     if rest == text or rest != _SHEBANG:
         return [Rewrite(hook, text, rest)]
-    return [Rewrite(hook, text, ""), *([Rename(kept, hook)] if os.path.lexists(kept) else [])]
+    changes: list[Change] = [Rewrite(hook, text, "")]
+    if os.path.lexists(kept):
+        changes.append(Rename(kept, hook))
+    return changes

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,9 +54,18 @@ class Document:
 
     def remove(self, keys: Keys) -> None:
         """Also removes the containers that this leaves empty."""
-        parent, node = self._find(keys[:-1]), self._find(keys)
+        parent = self._find(keys[:-1])
+        node = self._find(keys)
         if not (parent and node):
             return
+        self._cut_out(parent, node)
+        parent = self._find(keys[:-1])
+        if parent and not self.text[parent.start + 1 : parent.end - 1].strip():
+            self._splice((parent.start + 1, parent.end - 1, ""))
+            if len(keys) > 1:
+                self.remove(keys[:-1])
+
+    def _cut_out(self, parent: _Node, node: _Node) -> None:
         before = [each for each in parent.children.values() if each.end <= node.item_start]
         start = len(self.text[: node.item_start].rstrip())
         gap = self.text[before[-1].end if before else parent.start : start]
@@ -64,14 +73,11 @@ class Document:
         rest_of_line = self.text[after:].partition("\n")[0].strip()
         if rest_of_line and "//" in gap.rpartition("\n")[2]:
             start = node.item_start  # or a comment on the line above would swallow the rest
+        edits = [(start, node.end, "")]
         comma = before[-1].comma if before and node.comma is None else node.comma
-        commas = [] if comma is None else [(comma, comma + 1, "")]
-        self._splice((start, node.end, ""), *commas)
-        parent = self._find(keys[:-1])
-        if parent and not self.text[parent.start + 1 : parent.end - 1].strip():
-            self._splice((parent.start + 1, parent.end - 1, ""))
-            if keys[:-1]:
-                self.remove(keys[:-1])
+        if comma is not None:
+            edits.append((comma, comma + 1, ""))
+        self._splice(*edits)
 
     def _add(self, parent: _Node, label: str, value: Any) -> None:
         last = next(reversed(parent.children.values()), None)
@@ -83,13 +89,15 @@ class Document:
             outer = self._indent_at(parent.start)
             indent = self._indent_at(last.item_start) if last else outer + self._step
             item = f"\n{label}{json.dumps(value, ensure_ascii=False, indent=self._step)}"
-            item = (
-                item.replace("\n", self._newline + indent) + (self._newline + outer) * on_one_line
-            )
-        if last and last.comma is None:
+            item = item.replace("\n", self._newline + indent)
+            if on_one_line:
+                item += self._newline + outer
+        if last is None:
+            self._splice((at, at, item))
+        elif last.comma is None:
             self._splice((last.end, last.end, ","), (at, at, item))
-        else:
-            self._splice((at, at, item + "," * bool(last)))
+        else:  # it keeps its trailing comma
+            self._splice((at, at, item + ","))
 
     def _indent_at(self, position: int) -> str:
         line = self.text[self.text.rfind("\n", 0, position) + 1 : position]
@@ -116,33 +124,46 @@ class Document:
     def _load(self, text: str) -> None:
         tokens = _TOKEN.finditer(text)
         try:
-            self.text, self._root = text, _parse(next(tokens), tokens)
+            self._root = _parse(next(tokens), tokens)
         except RecursionError:
             raise ValueError("it is nested too deeply") from None
+        self.text = text
         _expect(next(tokens), "")
 
 
 def _parse(token: re.Match[str], tokens: Iterator[re.Match[str]]) -> _Node:
-    if (closer := _CLOSERS.get(token[1])) is None:
-        return _Node(token.start(1), token.end(), _scalar(token))
-    start, children = token.start(1), dict[str | int, _Node]()
-    while (token := next(tokens))[1] != closer:
-        item_start, key = token.start(1), len(children)
+    start = token.start(1)
+    closer = _CLOSERS.get(token[1])
+    if closer is None:
+        return _Node(start, token.end(), _scalar(token))
+    children: dict[str | int, _Node] = {}
+    token = next(tokens)
+    while token[1] != closer:
+        item_start = token.start(1)
+        key: str | int = len(children)
         if closer == "}":
-            if not isinstance(key := _scalar(token), str):
-                raise _unexpected(token)
-            if key in children:
-                raise ValueError(f"it has the key `{key}` twice")
+            key = _key(token, children)
             _expect(next(tokens), ":")
             token = next(tokens)
-        child = children[key] = _parse(token, tokens)
+        child = _parse(token, tokens)
         child.item_start = item_start
-        if (token := next(tokens))[1] == closer:
-            break
-        child.comma = _expect(token, ",").start(1)
+        children[key] = child
+        token = next(tokens)
+        if token[1] != closer:
+            child.comma = _expect(token, ",").start(1)
+            token = next(tokens)
     values = {key: child.value for key, child in children.items()}
     value = values if closer == "}" else list(values.values())
     return _Node(start, token.end(), value, children=children)
+
+
+def _key(token: re.Match[str], taken: Container[str]) -> str:
+    key = _scalar(token)
+    if not isinstance(key, str):
+        raise _unexpected(token)
+    if key in taken:
+        raise ValueError(f"it has the key `{key}` twice")
+    return key
 
 
 def _scalar(token: re.Match[str]) -> Any:

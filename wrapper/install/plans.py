@@ -10,15 +10,15 @@ from pathlib import Path
 
 from ...core.errors import HoldsupError
 from ...core.project import Project
+from .. import agents
+from ..agents.agent import Agent
 from ..mcp import MISSING_SDK
-from ..standalone.folders import is_project
+from ..projects import is_project
 from . import git_hook
-from .agents import SETUPS
 from .changes import Change, Rewrite, read
-from .entries import Entry
+from .entries import Entry, Setup
 
-TARGETS = (*SETUPS, "git")
-_ALIASES = {"claude": "claude-code", "gemini-cli": "gemini"}
+GIT = "git"
 
 
 @dataclass
@@ -30,32 +30,42 @@ class Plan:
         self.changes = [c for c in self.changes if not isinstance(c, Rewrite) or c.old != c.new]
 
 
+def targets() -> list[str]:
+    return [*(agent.name for agent in agents.load_all() if agent.has_hooks), GIT]
+
+
 def plan_install(target: str, folder: Path, for_user: bool) -> Plan:
-    target, root = _checked(target, for_user), Project.at(folder).root
-    if target == "git":
+    agent = _agent_for(target, for_user)
+    root = Project.at(folder).root
+    if agent is None:
         return _plan_git_hook(root)
     if not (for_user or is_project(root)):
         raise HoldsupError(
             f"{root} has no .git or holdsup.toml, so it is not a project. Run `git init` or "
             "`holdsup init` there, or add --user to install for all your projects."
         )
-    scope, program = None if for_user else root, _program(shared=not for_user)
-    setup = SETUPS[target](scope, program)
-    has_sdk = find_spec("mcp") is not None
-    entries = [setup.hooks, setup.server] if has_sdk else [setup.hooks]
-    plan = Plan(_rewrites(entries, scope, lambda entry, text: entry.added_to(text)))
-    if not has_sdk:
-        plan.remarks.append(f"The MCP server was left out: {MISSING_SDK}")
-    plan.remarks += [*(_caution(program) if scope else ()), setup.next_step]
-    return plan
+    scope = None if for_user else root
+    program = _program(shared=not for_user)
+    setup = _setup(agent, scope, program)
+    entries = [setup.hooks]
+    remarks: list[str] = []
+    if find_spec("mcp"):
+        entries.append(setup.server)
+    else:
+        remarks.append(f"The MCP server was left out: {MISSING_SDK}")
+    if scope:
+        remarks += _caution(program)
+    changes = _rewrites(entries, scope, lambda entry, text: entry.added_to(text))
+    return Plan(changes, [*remarks, setup.next_step])
 
 
 def plan_uninstall(target: str, folder: Path, for_user: bool) -> Plan:
-    target, root = _checked(target, for_user), Project.at(folder).root
-    if target == "git":
+    agent = _agent_for(target, for_user)
+    root = Project.at(folder).root
+    if agent is None:
         return Plan(git_hook.removing(git_hook.hook_path(root)))
     scope = None if for_user else root
-    setup = SETUPS[target](scope, ["holdsup"])
+    setup = _setup(agent, scope, ["holdsup"])
     entries = [setup.server, setup.hooks]
     return Plan(_rewrites(entries, scope, lambda entry, text: entry.removed_from(text)))
 
@@ -75,15 +85,26 @@ def _caution(program: list[str]) -> list[str]:
     return [] if program == ["holdsup"] else [local]
 
 
-def _checked(target: str, for_user: bool) -> str:
-    target = _ALIASES.get(target, target)
-    if target == "aider":
-        raise HoldsupError("aider has no hooks and no MCP. Run it as `holdsup wrap -- aider`.")
-    if target not in TARGETS:
-        raise HoldsupError(f"there is no target `{target}`. Give one of: {', '.join(TARGETS)}.")
-    if target == "git" and for_user:
-        raise HoldsupError("git's hook is installed in each repository. Leave out --user.")
-    return target
+def _agent_for(target: str, for_user: bool) -> Agent | None:
+    """None stands for git."""
+    if target == GIT:
+        if for_user:
+            raise HoldsupError("git's hook is installed in each repository. Leave out --user.")
+        return None
+    name = agents.name_of(target)
+    if name is None:
+        raise HoldsupError(f"there is no target `{target}`. Give one of: {', '.join(targets())}.")
+    return agents.load(name)
+
+
+def _setup(agent: Agent, root: Path | None, program: list[str]) -> Setup:
+    setup = agent.setup(root, program)
+    if setup is None:
+        raise HoldsupError(
+            f"{agent.title} has no hooks and no MCP. "
+            f"Run it as `holdsup wrap -- {agents.WRAPPED[agent.name]}`."
+        )
+    return setup
 
 
 def _rewrites(

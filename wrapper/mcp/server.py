@@ -13,6 +13,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from ...core.errors import HoldsupError
+from ...core.faults import log_fault
 from ...core.records import Base, Json, Verdict
 from ...core.redact import redact
 from ...core.text import MAX_MESSAGE_BYTES
@@ -23,7 +24,7 @@ from ...evidence.source import Source
 from ...history.lookup import find_record, read_verdict
 from ...verdicts.request import Interrupted, Request
 from ...verdicts.working_tree import decide_on
-from .desk import Caller, Desk
+from .requests import Caller, Requests
 
 _INSTRUCTIONS = (
     "holdsup checks claims about this project against its real tests. Call verify_claim with your "
@@ -40,11 +41,11 @@ VerdictId = Annotated[str | None, Field(description="The default is the latest v
 Call = Context[Any, Any]
 
 
-def serve(desk: Desk) -> None:
+def serve(requests: Requests) -> None:
     server = MCPServer[Any](
         "holdsup", instructions=_INSTRUCTIONS, version=own_version() or "", log_level="WARNING"
     )
-    tools = Tools(desk)
+    tools = Tools(requests)
     for tool in (tools.verify_claim, tools.gate_patch, tools.harden, tools.require_checks):
         server.add_tool(tool, annotations=_RECORDS)
     for tool in (tools.list_checks, tools.get_verdict, tools.get_attestation, tools.get_public_key):
@@ -55,8 +56,8 @@ def serve(desk: Desk) -> None:
 class Tools:
     """Each method's docstring is what the model reads."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, requests: Requests) -> None:
+        self._requests = requests
 
     async def verify_claim(self, message: Message, call: Call) -> Json:
         """Run the project's checks on the files as they are now, and judge a message by them."""
@@ -75,22 +76,22 @@ class Tools:
 
     async def harden(self, call: Call) -> Json:
         """Call the changed Python functions before and after the change, and say what differs."""
-        return await _off_the_loop(lambda: _hardened(self._desk.request(_caller(call))))
+        return await _off_the_loop(lambda: _hardened(self._requests.request(_caller(call))))
 
     async def list_checks(self, call: Call) -> Json:
         """List the checks in the project's config, and whether this task requires each."""
-        return await _off_the_loop(lambda: _checks(self._desk.request(_caller(call))))
+        return await _off_the_loop(lambda: _checks(self._requests.request(_caller(call))))
 
     async def require_checks(
         self, names: Annotated[list[str], Field(description="From list_checks.")], call: Call
     ) -> Json:
         """Add checks from the config to this task's acceptance criteria. It cannot be undone."""
-        await _off_the_loop(lambda: self._desk.require(_caller(call), names))
+        await _off_the_loop(lambda: self._requests.require(_caller(call), names))
         return await self.list_checks(call)
 
     async def get_verdict(self, id: VerdictId = None) -> Json:
         """Fetch a verdict of this project, with its receipt."""
-        project = self._desk.project
+        project = self._requests.project
         return await _off_the_loop(
             lambda: _brief(read_verdict(find_record(project, "verdict", id)["data"]))
         )
@@ -99,7 +100,7 @@ class Tools:
         """Fetch a verdict as a signed in-toto statement, in a DSSE envelope."""
         from ...verdicts.attestations import attest
 
-        return await _off_the_loop(lambda: attest(self._desk.project, id))
+        return await _off_the_loop(lambda: attest(self._requests.project, id))
 
     async def get_public_key(self) -> Json:
         """Fetch the public key that checks attestations."""
@@ -108,14 +109,15 @@ class Tools:
         return await _off_the_loop(lambda: {"pem": public_key_pem()})
 
     async def _judged(self, call: Call, message: str, judge: Callable[..., Verdict]) -> Json:
-        caller, abandoned = _caller(call), threading.Event()
+        caller = _caller(call)
+        abandoned = threading.Event()
 
         def on_output(chunk: bytes) -> None:
             if abandoned.is_set():
                 raise Interrupted
 
         def work() -> Json:
-            request = self._desk.request(caller, message)
+            request = self._requests.request(caller, message)
             return _brief(judge(replace(request, on_output=on_output)))
 
         try:
@@ -148,12 +150,14 @@ async def _off_the_loop(work: Callable[[], Any]) -> Any:
         return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
     except (HoldsupError, OSError) as error:
         raise ToolError(redact(str(error))) from None
+    except Exception as error:
+        raise ToolError(f"holdsup itself failed: {log_fault(error)}") from None
 
 
 def _caller(call: Call) -> Caller:
-    client, meta = call.session.client_params, dict[str, Any](call.request_context.meta or {})
-    thread = meta.get("threadId")
-    return Caller(client.client_info.name if client else "", str(thread) if thread else None)
+    client = call.session.client_params
+    name = client.client_info.name if client else ""
+    return Caller(name, dict[str, Any](call.request_context.meta or {}))
 
 
 def _checks(request: Request) -> Json:

@@ -8,13 +8,15 @@ import os
 import socket
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from ...core.records import Json
-from ..agents.command import Command
-from ..agents.follower import Launch
-from ..agents.screen_follower import ScreenFollower, makes_a_claim
+from ..agents.launch import Launch
 from ..channel import Call, Channel
+from ..command import Command
+from ..events import TurnSeen
+from ..followers.screen import ScreenFollower, makes_a_claim
 from ..transcripts.reader import AgentTurn
 from ..turns import Turns
 from ..view import View
@@ -22,32 +24,37 @@ from .replies import Reply
 from .routes import routes_for
 
 
+def launch_tapped(command: Command, channel: Channel, root: Path) -> Launch:
+    dotenvs = (folder / ".env" for folder in (Path.cwd(), root))
+    dotenv = next(filter(Path.is_file, dotenvs), Path(".env"))
+    # It listens from now on, so the agent need not wait for the proxy to load.
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        routes = routes_for(listener.getsockname()[1], os.environ, dotenv)
+        setup = {
+            "origins": routes.origins,
+            "channel": channel.address,
+            "relay": os.getppid(),
+            "listener": listener.fileno(),
+        }
+        proxy = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.proxy"],
+            stdin=subprocess.PIPE,
+            pass_fds=[listener.fileno()],
+        )
+        assert proxy.stdin
+        with proxy.stdin as pipe:
+            pipe.write(json.dumps(setup).encode())
+    return Launch(command.argv, routes.env, follower=partial(Tap, proxy=proxy))
+
+
 class Tap(ScreenFollower):
-    name = "--tap"
-
-    def __init__(self, turns: Turns, view: View) -> None:
-        super().__init__(turns, view, None)
+    def __init__(self, turns: Turns, view: View, proxy: subprocess.Popen[bytes]) -> None:
+        super().__init__(turns, view)
         self.heard = True  # it reads the screen itself where it must
-        self._said = AgentTurn()
-        self._uses_tools = self._had_traffic = False
-        self._proxy: subprocess.Popen[bytes] | None = None
-
-    def launch(self, command: Command, channel: Channel) -> Launch:
-        # It listens from now on, so the agent need not wait for the proxy to load.
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            dotenvs = (folder / ".env" for folder in (Path.cwd(), self.turns.session.project.root))
-            dotenv = next(filter(Path.is_file, dotenvs), Path(".env"))
-            routes = routes_for(listener.getsockname()[1], os.environ, dotenv)
-            setup = {"origins": routes.origins, "channel": channel.address, "relay": os.getppid()}
-            self._proxy = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.proxy"],
-                stdin=subprocess.PIPE,
-                pass_fds=[listener.fileno()],
-            )
-            assert self._proxy.stdin
-            with self._proxy.stdin as pipe:
-                pipe.write(json.dumps(setup | {"listener": listener.fileno()}).encode())
-        return Launch(command.argv, routes.env)
+        self._proxy = proxy
+        self._said = AgentTurn(has_commands=False)
+        self._uses_tools = False
+        self._had_traffic = False
 
     def on_hook(self, call: Call) -> None:
         self._had_traffic = True
@@ -58,17 +65,18 @@ class Tap(ScreenFollower):
         call.answer()
 
     def on_exit(self) -> None:
-        if self._proxy:
-            self._proxy.kill()
-            self._proxy.wait()
+        self._proxy.kill()
+        self._proxy.wait()
         if not self._had_traffic:
             self.turns.tell_user("no API call came through --tap, so the screen was read.")
-        self._working |= self._said.answered
+        if self._said.answered:
+            self._working = True
         super().on_exit()
 
     def _hear_request(self, request: Json) -> None:
         """An agent that goes on after a claim has begun its next task."""
-        self._uses_tools |= request["offers_tools"]
+        if request["offers_tools"]:
+            self._uses_tools = True
         if not self._is_aside(request["offers_tools"]) and makes_a_claim(self._said.message):
             self._end_turn(surely=True)
         self._working = True
@@ -88,7 +96,7 @@ class Tap(ScreenFollower):
         if not (self._said.message or self._said.model):
             super()._end_turn(surely)
             return
-        said, self._said = self._said, AgentTurn()
-        self.turns.end(said, has_commands=False)
-        self._working = self._asked = False
-        self._mark()
+        said = self._said
+        self._said = AgentTurn(has_commands=False)
+        self.turns.send(TurnSeen(said))
+        self._rest()

@@ -18,6 +18,7 @@ from typing import Any, ClassVar
 
 import httpx
 
+from ...core.faults import log_fault
 from ...core.records import Json, as_json
 from ...core.tables import as_table
 from .replies import TAPPED_PATHS, ReplyReader
@@ -44,8 +45,9 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def _forward(self) -> None:
-        secret, rest = self.path[1:33], self.path[33:]
-        if (origin := self.origins.get(secret)) is None or rest[:1] not in "/?":
+        origin = self.origins.get(self.path[1:33])
+        rest = self.path[33:]
+        if origin is None or rest[:1] not in "/?":
             return self._fail(404, "this is not an address that was given to the agent")
         if self.headers.get("Upgrade", "").lower() == "websocket":
             return self._fail(426, "WebSockets do not pass through")
@@ -53,25 +55,30 @@ class Handler(BaseHTTPRequestHandler):
         tapped = self.command == "POST" and rest.partition("?")[0].endswith(TAPPED_PATHS)
         if tapped and (codings := self.headers.get("Accept-Encoding")):
             self.headers.replace_header("Accept-Encoding", _readable(codings))
-        headers = [
-            (name.encode("latin-1"), value.encode("latin-1"))
-            for name, value in self.headers.items()
-            if name.lower() not in _OF_ONE_CONNECTION
-        ]
+        headers = self._headers_to_pass_on()
         asked = {"offers_tools": _offers_tools(body)}
         if tapped:
             self._tell({"request": asked})
         try:
             request = httpx.Request(self.command, origin + rest, headers=headers, content=body)
             response = _client().send(request, stream=True)
-        except Exception as error:  # also a proxy or certificate setting that httpx cannot use
+        except httpx.HTTPError as error:
             return self._fail(502, f"the API cannot be reached: {type(error).__name__}: {error}")
+        except Exception as error:  # also a proxy or certificate setting that httpx cannot use
+            return self._fail(502, f"the API cannot be reached: {log_fault(error)}")
         try:
             self._answer(response, asked if tapped and response.is_success else None)
         except (httpx.HTTPError, OSError):
             self.close_connection = True  # with no last chunk, so that it shows as cut
         finally:
             response.close()
+
+    def _headers_to_pass_on(self) -> list[tuple[bytes, bytes]]:
+        return [
+            (name.encode("latin-1"), value.encode("latin-1"))
+            for name, value in self.headers.items()
+            if name.lower() not in _OF_ONE_CONNECTION
+        ]
 
     def _body(self) -> Iterator[bytes]:
         if "chunked" not in self.headers.get("Transfer-Encoding", "").lower():
@@ -84,7 +91,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def _answer(self, response: httpx.Response, asked: Json | None) -> None:
         bodiless = self.command == "HEAD" or response.status_code in (204, 304)
-        self.close_connection |= self.request_version == "HTTP/1.0"
+        if self.request_version == "HTTP/1.0":
+            self.close_connection = True
         is_sized = bodiless or "content-length" in response.headers
         chunked = not is_sized and self.request_version != "HTTP/1.0"
         self.send_response_only(response.status_code, response.reason_phrase)
@@ -94,7 +102,8 @@ class Handler(BaseHTTPRequestHandler):
         if chunked:
             self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
-        for chunk in filter(None, self._read(response, asked) if asked else response.iter_raw()):
+        chunks = self._read(response, asked) if asked else response.iter_raw()
+        for chunk in filter(None, chunks):
             self.wfile.write(b"%x\r\n%b\r\n" % (len(chunk), chunk) if chunked else chunk)
         if chunked:
             self.wfile.write(b"0\r\n\r\n")
@@ -103,7 +112,9 @@ class Handler(BaseHTTPRequestHandler):
         """The observer hears of a reply before the agent has its last bytes, and may exit."""
         is_stream = "text/event-stream" in response.headers.get("content-type", "")
         reader = ReplyReader(is_stream, response.headers.get("content-encoding", ""))
-        length, chunks, last = response.headers.get("content-length"), response.iter_raw(), b""
+        length = response.headers.get("content-length")
+        chunks = response.iter_raw()
+        last = b""
         for chunk in chunks:
             reader.feed(chunk)
             if reader.ended or str(response.num_bytes_downloaded) == length:
@@ -151,7 +162,8 @@ def _offers_tools(body: bytes) -> bool:
 
 def main() -> None:
     setup = json.load(sys.stdin)
-    Handler.origins, Handler.channel = setup["origins"], setup["channel"]
+    Handler.origins = setup["origins"]
+    Handler.channel = setup["channel"]
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler, bind_and_activate=False)
     server.socket = socket.socket(fileno=setup["listener"])
     threading.Thread(target=server.serve_forever, daemon=True).start()

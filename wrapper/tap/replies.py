@@ -50,7 +50,8 @@ class ReplyReader:
 
     def _read_data(self, line: bytes | bytearray) -> None:
         if line.startswith(b"data:"):
-            self.ended |= line[5:].strip() == b"[DONE]"
+            if line[5:].strip() == b"[DONE]":
+                self.ended = True
             with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
                 self._read_event(json.loads(line[5:]))
 
@@ -58,7 +59,9 @@ class ReplyReader:
         reply = self.reply
         match event:
             case {"type": "response.completed" | "response.incomplete"}:
-                self.ended, reply.text = True, "" if event["response"].get("output") else reply.text
+                self.ended = True
+                if event["response"].get("output"):  # the whole of what was streamed
+                    reply.text = ""
                 self._read_event(event["response"])
             case {"type": "response.output_item.done"}:
                 self._read_blocks([event["item"]])
@@ -71,31 +74,43 @@ class ReplyReader:
             case {"type": "message_stop"}:
                 self.ended = True
             case _:
-                for choice in event.get("choices") or ():
-                    self._read_choice(choice)
-                self._read_blocks(event.get("output") or event.get("content") or [])
+                self._read_whole(event)
         reply.model = event.get("model") or reply.model
         self._read_usage(as_table(event, "usage"))
+
+    def _read_whole(self, reply: Json) -> None:
+        for choice in reply.get("choices") or ():
+            self._read_choice(choice)
+        self._read_blocks(reply.get("output") or reply.get("content") or [])
 
     def _read_choice(self, choice: Json) -> None:
         if not choice.get("index"):
             part = as_table(choice, "delta") or as_table(choice, "message")
             self.reply.text += part.get("content") or ""
-            self.reply.calls_tool |= bool(part.get("tool_calls") or part.get("function_call"))
+            if part.get("tool_calls") or part.get("function_call"):
+                self.reply.calls_tool = True
 
     def _read_blocks(self, blocks: list[Json]) -> None:
         for block in blocks:
             if block["type"] == "message":
                 self._read_blocks(block["content"])
             elif block["type"] in ("text", "output_text"):
-                self.reply.text += "\n" * bool(self.reply.text) + block["text"]
-            # A tool that the provider runs itself leaves nothing for the agent to answer.
-            self.reply.calls_tool |= block["type"] == "tool_use" or (
-                "call_id" in block and block["type"].endswith("_call")
-            )
+                separator = "\n" if self.reply.text else ""
+                self.reply.text += separator + block["text"]
+            elif _is_tool_call(block):
+                self.reply.calls_tool = True
 
     def _read_usage(self, usage: Json) -> None:
         sent = usage.get("prompt_tokens") or sum(usage.get(key) or 0 for key in _INPUT_TOKENS)
         received = usage.get("completion_tokens") or usage.get("output_tokens")
-        self.reply.tokens_in = int(sent) if sent else self.reply.tokens_in
-        self.reply.tokens_out = int(received) if received else self.reply.tokens_out
+        if sent:
+            self.reply.tokens_in = int(sent)
+        if received:
+            self.reply.tokens_out = int(received)
+
+
+def _is_tool_call(block: Json) -> bool:
+    if block["type"] == "tool_use":
+        return True
+    # A tool that the provider runs itself has no `call_id`, and needs no answer.
+    return block["type"].endswith("_call") and "call_id" in block

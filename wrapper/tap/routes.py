@@ -27,18 +27,27 @@ def routes_for(port: int, environ: Mapping[str, str], dotenv: Path) -> Routes:
         given = {name: url for name in names if (url := environ.get(name) or _in(dotenv, name))}
         # Where the user has set one, setting another could send a key to a host it is not for.
         for name, url in (given or dict.fromkeys(names, default)).items():
-            with suppress(ValueError):
-                parts = urlsplit(url)
-                if parts.scheme in ("http", "https") and parts.hostname and "$" not in url:
-                    secret = secrets.token_hex(16)
-                    routes.origins[secret] = f"{parts.scheme}://{parts.netloc}"
-                    ours = ("http", f"127.0.0.1:{port}", f"/{secret}{parts.path}", parts.query, "")
-                    routes.env[name] = urlunsplit(ours)
+            _add_route(routes, port, name, url)
     if any(name.lower() in ("http_proxy", "all_proxy") for name in environ):
-        exempt = environ.get("no_proxy") or environ.get("NO_PROXY")
-        exempt = exempt if exempt == "*" else ",".join(filter(None, [exempt, "127.0.0.1"]))
+        exempt = _with_loopback(environ.get("no_proxy") or environ.get("NO_PROXY"))
         routes.env.update(no_proxy=exempt, NO_PROXY=exempt)
     return routes
+
+
+def _add_route(routes: Routes, port: int, name: str, url: str) -> None:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and "$" not in url:
+            secret = secrets.token_hex(16)
+            routes.origins[secret] = f"{parts.scheme}://{parts.netloc}"
+            ours = ("http", f"127.0.0.1:{port}", f"/{secret}{parts.path}", parts.query, "")
+            routes.env[name] = urlunsplit(ours)
+
+
+def _with_loopback(exempt: str | None) -> str:
+    if not exempt:
+        return "127.0.0.1"
+    return exempt if exempt == "*" else f"{exempt},127.0.0.1"
 
 
 def _in(dotenv: Path, name: str) -> str | None:

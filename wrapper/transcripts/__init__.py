@@ -1,1 +1,1 @@
-"""Each agent's own record of a session, read row by row into turns. Nothing here is live."""
+"""An agent's own record of a session, read row by row into turns. Each agent has one reader."""

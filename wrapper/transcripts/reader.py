@@ -1,12 +1,20 @@
-"""What all transcript readers share."""
+"""What all transcript readers share. The same reader serves live turns and `audit`."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import ClassVar
 
 from ...core.records import AgentCommand, Json
+from ...core.tables import as_table
+from .files import lines_of
 
-_OUTPUT_KEPT = 8000
+OUTPUT_KEPT = 8000
+
+_MCP_RUNNER = r"mcp_.*(?:test|run|exec|shell|bash|verify).*"
 
 
 @dataclass
@@ -22,6 +30,7 @@ class AgentTurn:
     edits: list[str] = field(default_factory=list[str])  # by its edit tools, not by commands
     time: str | None = None  # of its last row, in ISO 8601
     interrupted: bool = False  # by the user, or by an error
+    has_commands: bool = True  # `commands` is all that it ran
 
     @property
     def answered(self) -> bool:
@@ -29,7 +38,7 @@ class AgentTurn:
 
     def ran(self, command: str, exit_code: int | None, output: str = "") -> None:
         self.commands.append(AgentCommand(command, exit_code))
-        self.outputs.append(output[-_OUTPUT_KEPT:])
+        self.outputs.append(output[-OUTPUT_KEPT:])
 
     def edited(self, path: str) -> None:
         self.commands = [replace(command, edited_since=True) for command in self.commands]
@@ -47,18 +56,37 @@ class AgentTurn:
         self.outputs += later.outputs
         if later.tokens_in is not None:
             self.used(later.tokens_in, later.tokens_out or 0)
-        self.message, self.model = later.message or self.message, later.model or self.model
-        self.time, self.interrupted = later.time, later.interrupted
+        self.message = later.message or self.message
+        self.model = later.model or self.model
+        self.time = later.time
+        self.interrupted = later.interrupted
 
 
 class Reader:
     """Takes a transcript line by line, and keeps only the turn that is under way."""
 
+    records_commands: ClassVar[bool] = True  # and edits
+    records_interruptions: ClassVar[bool] = True
+    dates_each_turn: ClassVar[bool] = True  # else a turn has the time of its session's start
+    delegating_tools: ClassVar[tuple[str, ...]] = ()  # their commands are in no row of this file
+
     def __init__(self) -> None:
         self.turn = AgentTurn()
         self.model: str | None = None
         self.folder: str | None = None  # where the agent worked
+        self.sessions = 0  # how many have begun, where one file holds several
+        self.delegations = 0  # how often something may have run out of sight
+        self.unknown = 0  # rows of a kind that we do not know
         self.unreadable = 0  # lines that were passed over as torn or of an unexpected shape
+
+    @classmethod
+    def recognises(cls, line: bytes) -> bool:
+        """Whether this line, from near a file's start, shows the file to be in this format."""
+        return False
+
+    @classmethod
+    def lines(cls, path: Path) -> Iterator[bytes]:
+        return lines_of(path)
 
     def turns(self, lines: Iterable[bytes]) -> Iterator[AgentTurn]:
         yield from filter(None, map(self.feed, lines))
@@ -75,8 +103,10 @@ class Reader:
 
     def take(self) -> AgentTurn | None:
         """End the turn under way. None where the model has done nothing in it."""
-        turn, self.turn = self.turn, AgentTurn()
+        turn = self.turn
+        self.turn = AgentTurn()
         turn.model = self.model
+        turn.has_commands = self.records_commands
         return turn if turn.answered or turn.interrupted else None
 
     def _read_line(self, line: bytes) -> AgentTurn | None:
@@ -84,6 +114,17 @@ class Reader:
 
     def _read_row(self, row: Json) -> AgentTurn | None:
         raise NotImplementedError
+
+    def _note_tool(self, name: object) -> None:
+        if name in self.delegating_tools or re.fullmatch(_MCP_RUNNER, str(name)):
+            self.delegations += 1
+
+
+def row_in(line: bytes) -> Json:
+    """Empty where the line holds no JSON object."""
+    with suppress(ValueError, RecursionError):
+        return as_table(json.loads(line))
+    return {}
 
 
 def text_of(content: str | list[Json]) -> str:

@@ -1,0 +1,95 @@
+"""What holdsup asks of an agent. Only its names are required: every other part has a default."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from ...core.records import Json
+from ..command import Command
+from ..events import HookEvent
+from ..transcripts.reader import Reader
+from . import hook_format
+from .launch import Headless, Launch
+
+if TYPE_CHECKING:
+    from ...evidence.workspaces import AgentSandbox
+    from ..channel import Channel
+    from ..install.entries import Setup
+
+
+@dataclass(frozen=True)
+class AgentRun:
+    """What an entry point knows about one run of an agent."""
+
+    folder: Path  # where it started
+    command: Command | None = None  # where we started it
+    transcript: Path | None = None
+    ran_in_sandbox: bool | None = None  # as its hooks said of its commands
+
+
+class Agent(Protocol):
+    name: str  # as in the registry and the history
+    title: str  # as its makers write it
+
+    def sandbox(self, run: AgentRun) -> "AgentSandbox | None":
+        """How far it is confined. Every entry point asks here, and confines the checks alike.
+
+        Where it has a sandbox and we cannot tell what that allows, it allows nothing.
+        """
+        return None
+
+    # `wrap` and `attempt`
+
+    headless: Headless | None = None  # without it, `attempt` hands feedback over in a variable
+
+    def folder(self, command: Command) -> Path:
+        """Where it will work."""
+        return Path.cwd()
+
+    def launch(self, command: Command, channel: "Channel", interactive: bool) -> Launch:
+        """How `wrap` starts and follows it. By default, turns are read from the screen."""
+        return Launch(command.argv)
+
+    # Hooks and MCP
+
+    has_hooks: bool = False
+
+    def setup(self, root: Path | None, program: Sequence[str]) -> "Setup | None":
+        """What `install` writes: for this project, or with None for the user."""
+        return None
+
+    def event_in(self, payload: Json) -> HookEvent | None:
+        """What a hook's call tells of. None where it is of no concern."""
+        return hook_format.event_in(payload)
+
+    def conversation_in(self, payload: Json) -> str:
+        return hook_format.required(payload, "session_id")
+
+    def answer(self, feedback: str | None, notice: str | None) -> Json:
+        """What a hook prints, to send the agent back to work and to tell the user."""
+        return hook_format.answer(feedback, notice)
+
+    def mcp_conversation(self, meta: Json) -> str | None:
+        """The conversation that an MCP call is of. None stands for its latest turn under way."""
+        return None
+
+    # Transcripts
+
+    reader: type[Reader] | None = None
+    is_audited: bool = False
+
+    def transcripts_of(self, root: Path) -> Iterable[Path]:
+        """Those of this project, for `audit`."""
+        return ()
+
+    def transcript_of(self, conversation: str) -> Path | None:
+        """For an MCP call in a conversation that no hook has told of."""
+        return None
+
+
+def folder_in(variable: str) -> Path | None:
+    """Most agents have a variable that moves their settings."""
+    value = os.environ.get(variable)
+    return Path(value).expanduser().absolute() if value else None

@@ -1,0 +1,132 @@
+"""Claude Code. Under `wrap` it gets two hooks with `--settings`, which adds to the user's own."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from ....core.project import Project, write_private
+from ....core.records import Json
+from ....evidence.workspaces import AgentSandbox
+from ...channel import HOOK_COMMAND, Channel
+from ...command import Command
+from ...events import HookEvent
+from ...install.entries import Hooks, JsonServer, Setup, server_command
+from ...transcripts.files import belongs_to, first_lines
+from ...transcripts.reader import row_in
+from .. import hook_format
+from ..agent import Agent, AgentRun, folder_in
+from ..hook_format import HOOK_SECONDS, PROMPT, STOP
+from ..launch import Headless, Launch
+from ..settings import enables_sandbox, file_enables_sandbox
+from .transcript import ClaudeCodeReader
+
+MANAGED_FOLDERS = (Path("/etc/claude-code"), Path("/Library/Application Support/ClaudeCode"))
+
+
+class ClaudeCode(Agent):
+    name = "claude-code"
+    title = "Claude Code"
+    headless = Headless('claude -p "TASK"', modes=("-p", "--print"))
+    has_hooks = True
+    reader = ClaudeCodeReader
+    is_audited = True
+
+    def sandbox(self, run: AgentRun) -> AgentSandbox | None:
+        """Any settings may switch it on and none off, since the agent may be able to write some."""
+        if any(map(file_enables_sandbox, _settings_files(run.folder))):
+            return AgentSandbox()
+        given = run.command.value("--settings") if run.command else None
+        if given and _may_enable_sandbox(given, run.folder):
+            return AgentSandbox()
+        return None
+
+    def launch(self, command: Command, channel: Channel, interactive: bool) -> Launch:
+        if command.has("--bare", "--safe-mode"):
+            return Launch.without_hooks(command, "Claude Code runs no hooks in this mode")
+        try:
+            settings = _given_settings(command.value("--settings"))
+            hook = {"type": "command", "command": HOOK_COMMAND, "timeout": HOOK_SECONDS}
+            for event in (PROMPT, STOP):
+                settings.setdefault("hooks", {}).setdefault(event, []).append({"hooks": [hook]})
+        except (OSError, ValueError, AttributeError):
+            return Launch.without_hooks(command, "the given --settings cannot be read")
+        path = channel.folder / "settings.json"
+        write_private(path, json.dumps(settings).encode())
+        # Only the last --settings counts, so ours, with the user's in it, goes after theirs.
+        theirs = command.value_position("--settings")
+        at = 0 if theirs is None else theirs + 1
+        return Launch.with_hooks(command.adding("--settings", str(path), at=at), channel)
+
+    def setup(self, root: Path | None, program: Sequence[str]) -> Setup:
+        if root:
+            settings = root / ".claude" / "settings.json"
+            servers = root / ".mcp.json"
+        else:
+            settings = _home() / "settings.json"
+            servers = (folder_in("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
+        handler = hook_format.handler(program, self.name, timeout=HOOK_SECONDS)
+        return Setup(
+            Hooks(settings, (PROMPT, STOP), handler),
+            JsonServer(servers, "mcpServers", server_command(program)),
+            "Start `claude` anew, and approve the holdsup server if it asks.",
+        )
+
+    def event_in(self, payload: Json) -> HookEvent | None:
+        # Cursor and Copilot also run the hooks in Claude Code's settings.
+        is_cursors = "cursor_version" in payload
+        is_copilots = "timestamp" in payload and "permission_mode" not in payload
+        if is_cursors or is_copilots:
+            return None
+        return hook_format.event_in(payload)
+
+    def transcripts_of(self, root: Path) -> list[Path]:
+        # Its name for a folder fits others too, so the rows are asked as well.
+        slug = re.sub(r"[^A-Za-z0-9]", "-", str(root))[:200]
+        paths = sorted((_home() / "projects").glob(f"{slug}*/*.jsonl"))
+        return [path for path in paths if belongs_to(_folder_of(path), root)]
+
+
+def _home() -> Path:
+    return folder_in("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"
+
+
+def _settings_files(folder: Path) -> Iterator[Path]:
+    for managed in MANAGED_FOLDERS:
+        yield managed / "managed-settings.json"
+        yield from managed.glob("managed-settings.d/*.json")
+    yield _home() / "remote-settings.json"  # its copy of what the organisation's server sets
+    yield _home() / "settings.json"
+    for project in {folder, Project.at(folder).root}:
+        yield from project.glob(".claude/settings*.json")
+
+
+def _is_inline(given: str) -> bool:
+    return given.lstrip().startswith("{")
+
+
+def _given_settings(given: str | None) -> Json:
+    if given is None:
+        return {}
+    return json.loads(given if _is_inline(given) else Path(given).read_bytes())
+
+
+def _may_enable_sandbox(given: str, folder: Path) -> bool:
+    if _is_inline(given):
+        return enables_sandbox(given)
+    # What a pipe held, or a file that has gone, is not known.
+    path = folder / given
+    return not path.is_file() or file_enables_sandbox(path)
+
+
+def _folder_of(transcript: Path) -> str | None:
+    with suppress(OSError):
+        for line in first_lines(transcript):
+            folder = row_in(line).get("cwd")
+            if isinstance(folder, str):
+                return folder
+    return None
+
+
+AGENT = ClaudeCode()

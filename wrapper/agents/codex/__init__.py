@@ -1,0 +1,133 @@
+"""Codex. Under `wrap` it gets two hooks, given and trusted with `-c`, beside the user's own."""
+
+import json
+import tomllib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from ....core.records import Json
+from ....core.tables import as_table
+from ....evidence.workspaces import AgentSandbox
+from ...channel import HOOK_COMMAND, Channel
+from ...command import Command
+from ...install.entries import Hooks, Setup, TomlServer, server_command
+from ...transcripts.files import belongs_to
+from .. import hook_format
+from ..agent import Agent, AgentRun, folder_in
+from ..hook_format import HOOK_SECONDS, PROMPT, STOP
+from ..launch import Headless, Launch
+from .transcript import CodexReader, folder_of, latest_sandbox_policy
+from .trust import trust_for
+
+_NO_SANDBOX = "danger-full-access"
+# Codex hands an MCP server only the variables that are named for it.
+_SERVER_VARIABLES = ["CODEX_HOME", "HOLDSUP_HOME", "HOLDSUP_SESSION", "XDG_STATE_HOME"]
+
+
+class Codex(Agent):
+    name = "codex"
+    title = "Codex"
+    headless = Headless('codex exec "TASK"', modes=("exec", "e"))
+    has_hooks = True
+    reader = CodexReader
+    is_audited = True
+
+    def sandbox(self, run: AgentRun) -> AgentSandbox | None:
+        """The rollout says what really held. Before there is one, the flags and the config do."""
+        policy: Json = {}
+        # A rollout elsewhere could be one that the sandboxed agent wrote itself.
+        if run.transcript and run.transcript.resolve().is_relative_to(_home().resolve()):
+            policy = latest_sandbox_policy(run.transcript)
+        if not policy and run.command:
+            policy = _configured_policy(run.command)
+        if policy.get("type") in (_NO_SANDBOX, "external-sandbox"):
+            return None
+        writable = tuple(map(str, policy.get("writable_roots") or ()))
+        return AgentSandbox(network=policy.get("network_access") is True, writable=writable)
+
+    def folder(self, command: Command) -> Path:
+        return Path(command.value("-C", "--cd") or ".").absolute()
+
+    def launch(self, command: Command, channel: Channel, interactive: bool) -> Launch:
+        if any(value.startswith("hooks") for value in command.values("-c", "--config")):
+            return Launch.without_hooks(command, "the command line sets Codex's hooks itself")
+        text = json.dumps(HOOK_COMMAND, ensure_ascii=False)
+        hook = f'[{{hooks=[{{type="command",command={text},timeout={HOOK_SECONDS}}}]}}]'
+        flags = ["-c", f"hooks.{PROMPT}={hook}", "-c", f"hooks.{STOP}={hook}"]
+        hashes = trust_for(command.start, flags)
+        if not hashes:
+            return Launch.without_hooks(command, "this Codex takes no hooks for one run")
+        trusted = ",".join(
+            f"{json.dumps(key)}={{trusted_hash={json.dumps(digest)}}}"
+            for key, digest in hashes.items()
+        )
+        flags += ["-c", f"hooks.state={{{trusted}}}"]
+        # Any -c after a subcommand replaces those before it, so ours stand with the user's last.
+        at = max(command.positions("-c", "--config"), default=0)
+        launch = Launch.with_hooks(command.adding(*flags, at=at), channel)
+        launch.remarks.append(
+            "Codex trusts two hooks of ours for this run. Your config is unchanged."
+        )
+        return launch
+
+    def setup(self, root: Path | None, program: Sequence[str]) -> Setup:
+        folder = root / ".codex" if root else _home()
+        handler = hook_format.handler(program, self.name, timeout=HOOK_SECONDS)
+        defaults = {
+            "env_vars": _SERVER_VARIABLES,
+            "startup_timeout_sec": 60,
+            "tool_timeout_sec": HOOK_SECONDS,
+        }
+        return Setup(
+            Hooks(folder / "hooks.json", (PROMPT, STOP), handler),
+            TomlServer(folder / "config.toml", "mcp_servers", server_command(program), defaults),
+            "Start `codex` and trust the two hooks when it asks. "
+            "Until then it skips them in silence.",
+        )
+
+    def mcp_conversation(self, meta: Json) -> str:
+        """Each thread has a sandbox of its own, so the latest turn of any will not do."""
+        return str(meta.get("threadId") or "")
+
+    def transcripts_of(self, root: Path) -> list[Path]:
+        paths = sorted(_home().glob("*sessions/**/rollout-*.jsonl"))
+        return [path for path in paths if belongs_to(folder_of(path), root)]
+
+    def transcript_of(self, conversation: str) -> Path | None:
+        rollouts = _home().glob("sessions/*/*/*/rollout-*.jsonl")
+        return next((path for path in rollouts if path.stem.endswith(f"-{conversation}")), None)
+
+
+def _home() -> Path:
+    return folder_in("CODEX_HOME") or Path.home() / ".codex"
+
+
+def _configured_policy(command: Command) -> Json:
+    """In the form that a rollout has."""
+    if command.has("--dangerously-bypass-approvals-and-sandbox", "--yolo"):
+        return {"type": _NO_SANDBOX}
+    config = _config(command)
+    mode = command.value("-s", "--sandbox") or config.get("sandbox_mode")
+    if mode == "workspace-write":
+        return {**as_table(config, "sandbox_workspace_write"), "type": mode}
+    return {"type": _NO_SANDBOX} if mode == _NO_SANDBOX else {}
+
+
+def _config(command: Command) -> Json:
+    config: Json = {}
+    if not command.has("--ignore-user-config"):
+        profiles = [f"{name}.config.toml" for name in command.values("-p", "--profile")]
+        for name in ["config.toml", *profiles]:
+            with suppress(OSError, ValueError):
+                config |= tomllib.loads((_home() / name).read_text())
+    for override in command.values("-c", "--config"):
+        try:
+            config |= tomllib.loads(override)
+        except ValueError:  # Codex takes what is not TOML as a string
+            key, _, value = override.partition("=")
+            config[key] = value
+    return config
+
+
+AGENT = Codex()

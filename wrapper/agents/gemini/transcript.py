@@ -1,0 +1,101 @@
+"""Gemini CLI's chat: `~/.gemini/tmp/PROJECT/chats/session-*.jsonl`.
+
+A message is written again, whole, each time that one of its tool calls moves on.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from ....core.records import Json
+from ....core.tables import as_table
+from ...transcripts.files import TORN, lines_of
+from ...transcripts.reader import AgentTurn, Reader, row_in, text_of
+
+_ROWS = ("user", "gemini", "info", "warning", "error")
+_HEADER_KEYS = ("sessionId", "$set", "$rewindTo")
+_EDIT_TOOLS = ("write_file", "replace")
+_EXIT_CODE = re.compile(r"^Exit Code: (\d+)$", re.MULTILINE)
+_LABEL = re.compile(r"^Output: ", re.MULTILINE)
+_NO_EXIT_YET = re.compile(r"^(?:Signal: |Command (?:moved to|is running in) background)", re.M)
+
+
+class GeminiReader(Reader):
+    records_interruptions = False
+    delegating_tools = ("invoke_agent", "delegate_to_agent", "generalist")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._seen: set[str] = set()  # the messages and finished tool calls of this turn
+        self.concluded = False  # the latest reply asks for no tool
+
+    @classmethod
+    def recognises(cls, line: bytes) -> bool:
+        return b'"projectHash"' in line or row_in(line).get("type") == "gemini"
+
+    @classmethod
+    def lines(cls, path: Path) -> Iterator[bytes]:
+        return _older_rows(path) if path.suffix == ".json" else lines_of(path)
+
+    def _read_row(self, row: Json) -> AgentTurn | None:
+        kind = row.get("type")
+        if kind == "user" and text_of(row["content"]):
+            self._seen.clear()
+            return self.take()
+        if kind == "gemini":
+            self._read_reply(row)
+        elif kind not in _ROWS and not any(key in row for key in _HEADER_KEYS):
+            self.unknown += 1
+        return None
+
+    def _read_reply(self, row: Json) -> None:
+        self.model = row.get("model") or self.model
+        self.turn.time = row.get("timestamp")
+        self.turn.message = text_of(row["content"]) or self.turn.message
+        tokens = row.get("tokens")
+        if tokens and self._is_new(row["id"]):
+            self.turn.used(tokens["input"], tokens["output"] + tokens.get("thoughts", 0))
+        calls: list[Json] = row.get("toolCalls") or []
+        self.concluded = bool(row["content"]) and not calls
+        for call in calls:
+            self._note_tool(call["name"])
+            if call["status"] == "success" and self._is_new(call["id"]):
+                self._read_call(call)
+
+    def _is_new(self, name: str) -> bool:
+        new = name not in self._seen
+        self._seen.add(name)
+        return new
+
+    def _read_call(self, call: Json) -> None:
+        if call["name"] in _EDIT_TOOLS:
+            self.turn.edited(call["args"]["file_path"])
+        elif call["name"] == "run_shell_command":
+            output: str = call["result"][0]["functionResponse"]["response"]["output"]
+            codes = _EXIT_CODE.findall(output) or [0]
+            unknown = _NO_EXIT_YET.search(output) or call["args"].get("is_background")
+            code = None if unknown else int(codes[-1])
+            self.turn.ran(call["args"]["command"], code, _LABEL.sub("", output))
+
+
+def chat_folders(home: Path) -> dict[str, Path]:
+    """Where the chats lie, by the folder that they were held in."""
+    with suppress(OSError, ValueError):
+        projects = as_table(json.loads((home / "projects.json").read_bytes()), "projects")
+        return {folder: home / "tmp" / str(name) / "chats" for folder, name in projects.items()}
+    return {}
+
+
+def _older_rows(path: Path) -> Iterator[bytes]:
+    """One indented JSON document, in which each message stands four spaces in."""
+    message: list[bytes] = []
+    for line in lines_of(path):
+        if message or line.startswith(b"    {"):
+            message.append(line)
+        if line.startswith(b"    }"):
+            yield b"".join(message).rstrip(b",\r\n")
+            message = []
+    if message:
+        yield TORN

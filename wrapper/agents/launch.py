@@ -1,0 +1,63 @@
+"""How an agent is started: on the user's terminal by `wrap`, and without one by `attempt`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ..command import Command
+
+if TYPE_CHECKING:
+    from ..channel import Channel
+    from ..followers.follower import Follower
+    from ..turns import Turns
+    from ..view import View
+
+
+@dataclass
+class Launch:
+    argv: list[str]
+    env: dict[str, str] = field(default_factory=dict[str, str])  # additions
+    remarks: list[str] = field(default_factory=list[str])  # for the user, before the agent starts
+    follower: "Callable[[Turns, View], Follower] | None" = None  # else the screen is read
+    takes_feedback: bool = False
+    unverifiable: str | None = None  # why no check of ours would be about its work
+
+    @classmethod
+    def with_hooks(cls, argv: list[str], channel: "Channel") -> "Launch":
+        """For an agent that is set up to call us on this channel."""
+        from ..followers.hooks import HookFollower
+
+        env = {"HOLDSUP_CHANNEL": channel.address}
+        return cls(argv, env, follower=HookFollower, takes_feedback=True)
+
+    @classmethod
+    def without_hooks(cls, command: Command, why: str) -> "Launch":
+        return cls(command.argv, remarks=[f"{why}, so turns are read from the screen."])
+
+
+@dataclass(frozen=True)
+class Headless:
+    """Where an agent that runs without a terminal takes its task."""
+
+    example: str
+    flags: tuple[str, ...] = ()  # the task is the value of one of these,
+    modes: tuple[str, ...] = ()  # or it stands by itself, beside one of these words
+    transcript_variable: str | None = None  # where its output is more than its message
+
+    def task_position(self, command: Command) -> int | None:
+        if self.flags:
+            at = command.value_position(*self.flags)
+            return at if at is not None and at < len(command.arguments) else None
+        words = command.arguments
+        if not any(mode in words for mode in self.modes):
+            return None
+        plain = [at for at, word in enumerate(words) if not word.startswith("-")]
+        # A flag's value is a plain word too, but seldom a sentence.
+        places = [at for at in plain if _is_sentence(words[at])]
+        places = places or [at for at in plain if words[at] not in self.modes]
+        return places[-1] if places else None
+
+
+def _is_sentence(word: str) -> bool:
+    first, space, _ = word.lstrip().partition(" ")
+    return bool(space) and "=" not in first

@@ -1,0 +1,87 @@
+"""opencode. A plugin calls us as a hook would, and sends the turn's record. No port is opened."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ....core.records import Json
+from ...channel import Channel
+from ...command import Command
+from ...events import HookEvent, Stopped
+from ...install.entries import MARK, JsonServer, Setup, WholeFile
+from .. import hook_format
+from ..agent import Agent, folder_in
+from ..hook_format import HOOK_SECONDS
+from ..launch import Headless, Launch
+from .transcript import OpencodeReader
+
+_CONFIG = "OPENCODE_CONFIG_CONTENT"
+_PLUGIN = Path(__file__).with_name("plugin.js")
+
+
+class Opencode(Agent):
+    """Where it is confined, so is all that it starts: it needs no `sandbox` of ours."""
+
+    name = "opencode"
+    title = "opencode"
+    headless = Headless('opencode run "TASK"', modes=("run",))
+    has_hooks = True
+    reader = OpencodeReader
+
+    def folder(self, command: Command) -> Path:
+        if given := command.value("--dir"):
+            return Path(given).absolute()
+        first = _first_argument(command)
+        if first and first != "run" and Path(first).is_dir():
+            return Path(first).absolute()
+        return Path.cwd()
+
+    def launch(self, command: Command, channel: Channel, interactive: bool) -> Launch:
+        if command.has("--pure", "--attach") or _first_argument(command) == "attach":
+            return Launch.without_hooks(command, "opencode loads no plugin in this mode")
+        try:
+            config: Json = json.loads(os.environ.get(_CONFIG) or "{}")
+            config["plugin"] = [*config.get("plugin", []), _PLUGIN.as_uri()]
+        except (ValueError, AttributeError, TypeError):
+            return Launch.without_hooks(command, f"{_CONFIG} is not plain JSON")
+        launch = Launch.with_hooks(command.argv, channel)
+        launch.env[_CONFIG] = json.dumps(config)
+        # `run` exits as soon as it is idle.
+        launch.takes_feedback = interactive and "run" not in command.arguments
+        return launch
+
+    def setup(self, root: Path | None, program: Sequence[str]) -> Setup:
+        command = json.dumps([*program, "hook", self.name])
+        plugin = _PLUGIN.read_text().replace("const COMMAND = null;", f"const COMMAND = {command};")
+        plugins = (root / ".opencode" if root else _home()) / "plugins"
+        commented = (root or _home()) / "opencode.jsonc"
+        settings = commented if commented.exists() else commented.with_suffix(".json")
+        server = {"type": "local", "command": [*program, "mcp"]}
+        return Setup(
+            WholeFile(plugins / "holdsup.js", f"// {MARK}, which replaces any edit.\n{plugin}"),
+            JsonServer(settings, "mcp", server, {"timeout": HOOK_SECONDS * 1000}),
+            "Start `opencode` anew.",
+        )
+
+    def event_in(self, payload: Json) -> HookEvent | None:
+        event = hook_format.event_in(payload)
+        if not isinstance(event, Stopped):
+            return event
+        lines = (json.dumps(row).encode() for row in payload.get("rows", ()))
+        recorded = next(OpencodeReader().turns(lines), None)
+        if recorded is None:
+            return event
+        return replace(event, recorded=recorded, interrupted=recorded.interrupted)
+
+
+def _home() -> Path:
+    return (folder_in("XDG_CONFIG_HOME") or Path.home() / ".config") / "opencode"
+
+
+def _first_argument(command: Command) -> str | None:
+    return next(iter(command.arguments), None)
+
+
+AGENT = Opencode()

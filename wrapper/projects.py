@@ -1,0 +1,19 @@
+"""Whether a folder is ours to check, and whether `holdsup wrap` checks it already."""
+
+import os
+from pathlib import Path
+
+from ..core.project import Project
+
+ATTEMPT = "attempt"  # in place of a session's id, where the gate judges the agent's work
+
+
+def is_project(root: Path) -> bool:
+    """An agent may be started anywhere, and a downloads folder is not to be copied and run."""
+    marked = (root / ".git").exists() or (root / "holdsup.toml").exists()
+    return marked and root != Path.home().resolve()
+
+
+def wrapping_session(project: Project) -> str | None:
+    session = Path(os.environ.get("HOLDSUP_SESSION", "")).name
+    return session if (project.state / "sessions" / f"{session}.json").is_file() else None
