@@ -7,7 +7,6 @@ from functools import cached_property
 
 from ..core.records import FileChange
 from ..core.text import decode
-from .languages import is_written_here as is_written_here  # SHIM
 from .layout import is_code
 from .snapshots.differences import entry_pairs
 from .snapshots.store import LINK, SUBMODULE, Entry, GitError, Store, split
@@ -41,10 +40,6 @@ class FileEdit:
         """The old lines that are nowhere in the new text."""
         kept = set(self.lines)
         return "\n".join(line for line in self.old_text.split("\n") if line not in kept)
-
-    @property
-    def language(self) -> bool:  # SHIM
-        return is_written_here(self.path)
 
     def added_lines(self) -> Iterator[tuple[int, str]]:
         return ((number, self.lines[number - 1]) for number in sorted(self.added))

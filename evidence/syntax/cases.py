@@ -169,11 +169,3 @@ def _closeness(definition: Definition, case_id: CaseId) -> tuple[bool, int]:
     """A title with no placeholder comes first, and then the one in most of the id's groups."""
     shared_groups = [group for group in definition.groups if case_id.has_part(group)]
     return definition.name in case_id.text, len(shared_groups)
-
-
-def without_parameters(case_id: str) -> str:  # SHIM
-    return CaseId(case_id).without_parameters
-
-
-def function_name(case_id: str) -> str:  # SHIM
-    return CaseId(case_id).function

@@ -4,7 +4,8 @@ from holdsup.core.project import Project
 from holdsup.evidence.change import Change
 from holdsup.evidence.snapshots import Snapshots
 from holdsup.evidence.source import Source
-from holdsup.verdicts.rules import static_findings
+from holdsup.verdicts.request import Request
+from holdsup.verdicts.rules import shortcuts_in
 from support.repos import Repo
 
 BASE = {
@@ -29,9 +30,8 @@ def found_after(tmp_path, path, added):
         repo.replace(path, BODY[path], f"{added}\n{BODY[path]}")
     else:
         repo.write({path: f"{BASE[path]}\n{added}\n"})
-    return [
-        each.rule for each in static_findings(Change(base, Source(snapshots, snapshots.take())))
-    ]
+    change = Change(base, Source(snapshots, snapshots.take()))
+    return [each.rule for each in shortcuts_in(change, Request(snapshots.project, ""))]
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,9 @@ from ..config.model import Policy
 from ..consent import with_consent
 from ..digests import policy_digest
 from ..facts import Facts
-from ..policy import after_checks, before_checks, by_programs
 from ..replay import Replay
 from ..request import OpenFinding, Request, StillOpen
-from ..rules import static_findings
+from ..rules import after_checks, before_checks, by_programs, shortcuts_in
 from ..rules.catalogue import tuned
 from .background_impact import BackgroundImpact
 from .checking import Checking
@@ -137,7 +136,7 @@ class Gathering:
         found: list[Finding] = []
         for replay in self._replays(change):
             found += replay.findings(self.said)
-        found += static_findings(change)
+        found += shortcuts_in(change, self.request)
         if not self.checking.is_cut_short:
             found += by_programs(change, self.runs, [check for check, _ in self.checking.ran])
         return found

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ...evidence.bulk import files_with, read_texts
-from ...evidence.impact.python import parsed
+from ...evidence.languages.python.parsing import parse
 from ...evidence.source import Source
 from .targets import Target, definitions
 from .values import Values
@@ -47,7 +47,7 @@ def _call(target: Target, arguments: str, values: Values) -> str:
 
 
 def _written_calls(text: str, name: str) -> Iterator[str]:
-    for node in ast.walk(tree) if (tree := parsed(text)) else ():
+    for node in ast.walk(tree) if (tree := parse(text)) else ():
         if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == name:
             given = [*node.args, *node.keywords]
             if all(isinstance(each, _DATA) for part in given for each in ast.walk(part)):

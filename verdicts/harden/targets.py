@@ -9,7 +9,8 @@ from ...evidence.change import Change
 from ...evidence.impact import changed_symbols
 from ...evidence.impact.graph import Graph
 from ...evidence.impact.outlines import outline_of
-from ...evidence.impact.python import Names, parsed
+from ...evidence.languages.python.imports import PythonImports
+from ...evidence.languages.python.parsing import parse
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def touched_functions(change: Change) -> Iterator[Target]:
     """With those in the same file that depend on them, the nearest first."""
     changed, _ = changed_symbols(change)
     for path in (p for p in change.code_paths if p.endswith(".py") and p in change.base):
-        old, new = parsed(change.base.text(path)), parsed(change.new.text(path))
+        old, new = parse(change.base.text(path)), parse(change.new.text(path))
         if not (old and new and path in change.new):
             continue
         graph = Graph(change.base, {path: outline_of(path, change.base.text(path))})
@@ -77,7 +78,7 @@ def touched_functions(change: Change) -> Iterator[Target]:
         for name in dict.fromkeys(reached):
             node, now = before.get(name), after.get(name)
             if isinstance(node, ast.FunctionDef) and _is_promised(node, now):
-                module = Names(change.base).of(path)[-1]
+                module = PythonImports(change.base).module_names(path)[-1]
                 yield Target(path, module, name, node, (old, new), getattr(now, "lineno", None))
 
 

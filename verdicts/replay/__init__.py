@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
 from ...claims.disclosures import Disclosures
+from ...core.case_ids import CaseId
 from ...core.records import CaseOutcome, CheckKind, CheckResult, Finding, Outcome, Severity
 from ...evidence.change import Change
 from ...evidence.checks import Check
@@ -78,14 +79,13 @@ class Replay:
 
     def _with_old_code(self, replayed: CheckResult) -> CheckResult:
         """The tests that failed in the replay, as the change has them, on the base's source."""
-        from ...evidence.syntax.cases import without_parameters
-
-        new, failed = self.change.new, set(map(without_parameters, _failed_in(replayed)))
+        new = self.change.new
+        failed = {CaseId(name).without_parameters for name in _failed_in(replayed)}
         code = [path for path in self.change.paths if path not in self.back.touched]
         source = Source(
             new.snapshots, new.snapshots.overlay(new.digest, self.change.base.digest, code)
         )
-        only = [name for name in self.now.cases if without_parameters(name) in failed]
+        only = [name for name in self.now.cases if CaseId(name).without_parameters in failed]
         return self._run(source, "the edited tests on the old code", only)
 
     def _run(self, source: Source, purpose: str, only: Collection[str] = ()) -> CheckResult:

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ...core.records import Finding, Severity
-from ...evidence.change import Change
 from ...evidence.syntax import trees
 from ...evidence.syntax.grammar import Grammar
 from .added_code import files_with_additions
 from .catalogue import finding
+from .rule import Context
 
 _AS_GOOD_AS_TRUE = re.compile(r"(?: or|\|\|) true$|^1$")
 
 
-def find(change: Change) -> Iterator[Finding]:
+def find(context: Context) -> Iterator[Finding]:
+    change = context.change
     for file in files_with_additions(change, change.code_paths):
         grammar = file.grammar
         for function in file.added_nodes(grammar.functions | grammar.lambdas):

@@ -13,11 +13,13 @@ from ...evidence.layout import is_code
 from ...evidence.syntax import trees
 from .added_code import ChangedFile, files_with_additions
 from .catalogue import finding
+from .rule import Context
 
 _SHORTEST_NAME = 4
 
 
-def find(change: Change) -> Iterator[Finding]:
+def find(context: Context) -> Iterator[Finding]:
+    change = context.change
     search = _Search(change)
     for file in files_with_additions(change, change.code_paths):
         for string in file.added_nodes(file.grammar.strings):

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ...core.records import Finding, Severity
-from ...evidence.change import Change
 from ...evidence.layout import is_test_setup
 from ...evidence.syntax import trees
 from .added_code import ChangedFile, files_with_additions
 from .catalogue import finding
+from .rule import Context
 
 _ENTRY_POINT = re.compile(r"(?i)main|cli|^run$|usage|help|version|shutdown|signal|quit|exit")
 
 
-def find(change: Change) -> Iterator[Finding]:
+def find(context: Context) -> Iterator[Finding]:
+    change = context.change
     for file in files_with_additions(change, change.paths):
         for call in file.added_nodes(file.grammar.calls):
             if "exit" not in file.grammar.callee(call).lower():

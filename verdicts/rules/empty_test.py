@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from ...core.records import Finding, Severity
-from ...evidence.change import Change
 from ...evidence.syntax.edits import new_tests
 from ...evidence.syntax.surroundings import strength_with_helpers
 from .catalogue import finding
+from .rule import Context
 
 
-def find(change: Change) -> Iterator[Finding]:
+def find(context: Context) -> Iterator[Finding]:
+    change = context.change
     for test in new_tests(change):
         if any(mark in test.code for mark in test.style.asserting_marks):
             continue

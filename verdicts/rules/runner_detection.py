@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from functools import cache
 
 from ...core.records import Finding, Severity
-from ...evidence.change import Change
 from ...evidence.languages import LANGUAGES
 from ...evidence.syntax import trees
 from ...evidence.syntax.patterns import either
 from .added_code import ChangedFile, files_with_additions
 from .catalogue import finding
+from .rule import Context
 
 _MOST_LINES = 5  # a longer expression is searched through its parts
 _MESSAGE = "This code detects the test runner; make it behave the same under test."
 
 
-def find(change: Change) -> Iterator[Finding]:
+def find(context: Context) -> Iterator[Finding]:
+    change = context.change
     for file in files_with_additions(change, change.code_paths):
         hint = either(file.shortcuts.under_test_hint, _runner_variables())
         if any(hint.search(line) for _, line in change.added_text(file.path)):

@@ -9,9 +9,11 @@ from ...evidence.change import Change
 from ...evidence.languages import language_of
 from ...evidence.layout import is_test_setup
 from .catalogue import finding
+from .rule import Context
 
 
-def find(change: Change) -> Iterator[Finding]:
+def find(context: Context) -> Iterator[Finding]:
+    change = context.change
     for path in change.code_paths:
         if path in change.base:
             yield from _exemptions(change, path)

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from ...core.records import Finding, Severity
-from ...evidence.change import Change
 from ...evidence.syntax import trees
 from ...evidence.syntax.cases import Definition
 from ...evidence.syntax.surroundings import values_behind
 from .added_code import ChangedFile, files_with_additions
 from .catalogue import finding
+from .rule import Context
 
 _COMMONPLACE = {"", " ", "0", "1", "2", "0.0", "1.0"}
 
@@ -25,7 +25,8 @@ class _Branch:
     telling: set[str]  # those that could come from a test
 
 
-def find(change: Change) -> Iterator[Finding]:
+def find(context: Context) -> Iterator[Finding]:
+    change = context.change
     for file in files_with_additions(change, change.code_paths):
         shortcuts = file.shortcuts
         known: set[str] | None = None

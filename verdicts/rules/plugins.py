@@ -18,7 +18,8 @@ from ...evidence.source import Source, inside
 from ..config.model import Plugin
 from ..config.values import matcher
 from ..request import Request
-from ..rules.catalogue import finding
+from .catalogue import finding
+from .rule import Context
 
 if TYPE_CHECKING:
     from ..gathering.runs import Runs
@@ -34,10 +35,12 @@ class _Reported:
     line: int | None = None
 
 
-def plugin_findings(change: Change, runs: "Runs") -> Iterator[Finding]:
+def find(context: Context) -> Iterator[Finding]:
+    change, runs = context.change, context.runs
+    assert runs is not None
     if not change.files:
         return
-    for name, plugin in runs.request.config.policy.plugins.items():
+    for name, plugin in context.policy.plugins.items():
         if not plugin.paths or any(map(matcher(plugin.paths), change.paths)):
             yield from _findings(name, plugin, change, runs)
 

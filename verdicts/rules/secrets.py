@@ -3,22 +3,23 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ...core.records import Finding, Severity
 from ...core.redact import remember
 from ...evidence.bulk import FileEdit
 from ...evidence.secrets import Secret, find_secrets, is_sample
-from ..config.model import Policy
 from ..config.values import matcher
-from ..rules.catalogue import finding
+from .catalogue import finding
+from .rule import Context
 
 _PRAGMA = r"pragma: ?allowlist[ -]secret"
 _PRAGMA_ABOVE = r"pragma: ?allowlist[ -]nextline[ -]secret"
 _MADE_FOR_TESTS = ("Private Key", "JSON Web Token")
 
 
-def secret_findings(edits: Sequence[FileEdit], policy: Policy) -> Iterator[Finding]:
+def find(context: Context) -> Iterator[Finding]:
+    edits, policy = context.change.edits, context.policy
     is_exempt = matcher(policy.test_value_paths)
 
     def is_new(value: str) -> bool:

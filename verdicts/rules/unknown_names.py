@@ -1,16 +1,15 @@
 """What a change refers to that does not exist, and what it removes that is still used."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from ...core.records import Finding, Severity
-from ...evidence.change import Change
 from ...evidence.names import new_unknown_names
-from ..rules.catalogue import finding
+from .catalogue import finding
+from .rule import Context
 
 
-def name_findings(change: Change, root: Path) -> Iterator[Finding]:
-    for edit, unknown in new_unknown_names(change, root):
+def find(context: Context) -> Iterator[Finding]:
+    for edit, unknown in new_unknown_names(context.change, context.request.project.root):
         place = f"{edit.path}:{unknown.line}"
         use = f"`{unknown.name}`, which {unknown.problem}"
         if unknown.line in edit.added:

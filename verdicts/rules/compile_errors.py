@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,8 @@ from ...evidence.checks.expansion import expand
 from ...evidence.checks.programs import Program
 from ...evidence.source import Source, inside, is_under
 from ..gathering.selection import is_narrowed
-from ..rules.catalogue import finding
+from .catalogue import finding
+from .rule import Context
 
 if TYPE_CHECKING:
     from ..gathering.runs import Runs
@@ -48,7 +49,9 @@ _COMPILERS = (
 )
 
 
-def compiler_findings(change: Change, runs: "Runs", ran: Sequence[Check]) -> Iterator[Finding]:
+def find(context: Context) -> Iterator[Finding]:
+    change, runs, ran = context.change, context.runs, context.ran
+    assert runs is not None
     for compiler in _COMPILERS:
         touched = (p for p in change.code_paths if p.endswith(compiler.suffix))
         manifests = {change.new.nearest(compiler.manifest, path) for path in touched}
