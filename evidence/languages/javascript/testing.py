@@ -11,8 +11,11 @@ from ...syntax.style import NOT_NEGATED, NUMBER, TRULY, Declared, TestStyle
 from .grammar import GRAMMAR
 
 _DECLARES_A_TEST = re.compile(r"(?:t\.|Deno\.)?[xf]?(?:it|test|specify)\b|t\.step$")
-# Playwright hangs its groups, steps and hooks on `test` too.
-_DECLARES_NO_TEST = re.compile(r"test\.(?:describe|step|(?:before|after)(?:Each|All))\b")
+# Groups, hooks, and Playwright's steps and helpers hang on `test` too.
+_DECLARES_NO_TEST = re.compile(
+    r"(?:Deno\.)?test\.(?:describe|step|info|expect|(?:before|after)(?:Each|All))\b"
+)
+_OF_DENO = ("Deno.", "t.step")
 # In a title that `re.escape` has been over: ${x}, %s and $x.
 _PLACEHOLDER = re.compile(r"\\\$\\\{.*?\\\}|%\\?[sdifjop#]|\\\$[\w\\.]+")
 _TAGS = r"(?: @\S+)*"  # Playwright prints them after the title
@@ -30,17 +33,28 @@ class JavaScriptTestStyle(TestStyle):
         r"\b(?:skipIf|failing|fails|fixme|xit|xtest|xdescribe)\b",
         r"\btest \. fail\b",
     )
-    file_readers = frozenset({"readFileSync", "readFile"})
-    file_writers = frozenset({"writeFileSync", "writeFile"})
+    file_readers = frozenset({"readFileSync", "readFile", "readTextFileSync", "readTextFile"})
+    file_writers = frozenset({"writeFileSync", "writeFile", "writeTextFileSync", "writeTextFile"})
 
     asserting_call = either(
         TestStyle.asserting_call,
         r"^t\.(?:is|not|true|false|truthy|falsy|like|regex|same|match|snapshot)",
     )
-    exact = either(TestStyle.exact, rf"{NOT_NEGATED}\btoBe \(", r"\bt \. is\b")
+    exact = either(
+        TestStyle.exact,
+        rf"{NOT_NEGATED}\btoBe \(",
+        r"\bt \. is\b",
+        rf"{NOT_NEGATED}\btoHave(?:Text|Title|URL|Count) \(",
+        r"\bassertRejects\b",
+    )
+    expects_error = either(TestStyle.expects_error, r"\bassertRejects\b")
     loose = either(TestStyle.loose, r"\banything\b|\bnot\b.*toBe|toThrow \( \)")
     tautology = either(TestStyle.tautology, rf"assert \. ok {TRULY}")
-    margin = either(TestStyle.margin, rf"(?:approx|closeTo) \(.* , {NUMBER} \)")
+    margin = either(
+        TestStyle.margin,
+        rf"(?:approx|closeTo) \(.* , {NUMBER} \)",
+        rf"assertAlmostEquals \(.* , [^(),]+ , {NUMBER} \)$",
+    )
     decimal_places = either(r"toBeCloseTo \(.* ,")
     assignments = types("variable_declarator")
     handlers = types("catch_clause")
@@ -58,6 +72,8 @@ class JavaScriptTestStyle(TestStyle):
     def group_title(self, node: Node) -> str | None:
         if node.type != "call_expression":
             return None
+        if GRAMMAR.callee(node).startswith(_OF_DENO) and (test := _titled_test(node)):
+            return test.name
         return next(iter(GRAMMAR.literals(node)), None)
 
     def title_pattern(self, title: str) -> str:
@@ -74,7 +90,7 @@ def _titled_test(call: Node) -> Declared | None:
         return None
     if arguments[0].type in GRAMMAR.strings:
         title = GRAMMAR.literals(arguments[0])[0]
-    elif callee.startswith(("Deno.", "t.step")):
+    elif callee.startswith(_OF_DENO):
         title = _deno_title(arguments)
         if title is None:
             return None
