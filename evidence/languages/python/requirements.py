@@ -23,6 +23,7 @@ _MAY_NAME_PACKAGES = re.compile(
 )
 # What pip allows after a requirement: a comment, an option, or more on the next line.
 _AFTER_THE_REQUIREMENT = re.compile(r"\s(?:#|--).*|\\\s*$")
+_VARIABLE = re.compile(r"\$\{\w+\}")  # pip fills it in from the environment
 # Where a module's name is no part of its package's.
 _PACKAGES = {
     "attr": "attrs",
@@ -92,8 +93,9 @@ def _spelling(module: str) -> re.Pattern[str]:
 
 def _requirements(entries: Iterable[str]) -> Iterator[Requirement]:
     for entry in entries:
+        text = _VARIABLE.sub("0", _AFTER_THE_REQUIREMENT.sub("", entry))
         try:
-            yield Requirement(_AFTER_THE_REQUIREMENT.sub("", entry).strip())
+            yield Requirement(text.strip())
         except InvalidRequirement:  # a comment, an option, a path, or another setting
             continue
 
@@ -104,10 +106,21 @@ def _entries(source: Source, path: str) -> Iterable[str]:
         return _keys_and_items(source.table(path))
     if not path.endswith(".py"):
         return source.text(path).splitlines()
-    tree = parse(source.text(path))
-    lists = (n for n in ast.walk(tree) if isinstance(n, ast.List | ast.Tuple)) if tree else ()
-    items = (item for each in lists for item in each.elts if isinstance(item, ast.Constant))
-    return _strings([item.value for item in items])
+    return _listed_in_script(source.text(path))
+
+
+def _listed_in_script(text: str) -> Iterator[str]:
+    """setuptools takes a list of strings, or one string with a requirement on each line."""
+    tree = parse(text)
+    for node in ast.walk(tree) if tree else ():
+        match node:
+            case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+                constants = [item.value for item in items if isinstance(item, ast.Constant)]
+                yield from _strings(constants)
+            case ast.Constant(str(lines)) if "\n" in lines:
+                yield from lines.splitlines()
+            case _:
+                continue
 
 
 def _keys_and_items(value: object) -> Iterator[str]:
