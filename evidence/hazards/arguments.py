@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from tree_sitter import Node
 
+from ...core.commands import line_of
 from ..syntax import trees
 from ..syntax.grammar import Grammar, Types, types
 from ..syntax.patterns import either
@@ -15,7 +16,6 @@ _SCRATCH = re.compile(r"/(?:(?:var/|private/)?tmp|dev/(?:null|std\w+|tty|fd|shm)
 _HOST = re.compile(r"(?:\w+://(?:[^/@]*@)?)?(\[[\w:]+]|[\w-]+(?:\.[\w-]+)+|localhost)")
 _NO_HOST = re.compile(r"/(?!/)|\.\.?/|data:|file:")
 _LOOPBACK = re.compile(r"localhost|127\.[\d.]+|0\.0\.0\.0|\[?::1]?")
-_SHELL_WITH_A_LINE = re.compile(r"(?:\S*/)?(?:ba|z)?sh -l?c")
 # A variable may be defined through itself.
 _DEEPEST_TEXT = 4
 _LONGEST_PATH = 12
@@ -56,12 +56,15 @@ class Arguments:
                 return node
             candidates = trees.find(scope, self.assignments | self.updates)
             setters = [each for each in candidates if trees.field(each, "left", "name") == name]
-            if len(setters) == 1 and setters[0].type in self.assignments:
-                child = setters[0].child_by_field_name
-                return child("right") or child("value") or node
             if setters:
-                return node
+                return self._only_value(setters) or node
         return node
+
+    def _only_value(self, setters: list[Node]) -> Node | None:
+        first, *others = setters
+        if others or first.type not in self.assignments:
+            return None
+        return first.child_by_field_name("right") or first.child_by_field_name("value")
 
     def is_fixed(self, node: Node | None, depth: int = _DEEPEST_TEXT) -> bool:
         """Whether no data can get into this text, other than through shell quoting."""
@@ -146,5 +149,5 @@ def line_for_shell(words: list[Node]) -> Node | None:
     """The LINE of `sh -c LINE`."""
     if len(words) < 3:
         return None
-    start = " ".join(trees.text_of(word).strip("'\"`") for word in words[:2])
-    return words[2] if _SHELL_WITH_A_LINE.fullmatch(start) else None
+    program, flag = (trees.text_of(word).strip("'\"`") for word in words[:2])
+    return words[2] if line_of([program, flag, "LINE"]) == "LINE" else None

@@ -6,23 +6,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...core.records import Finding, Severity, as_json
 from ...core.redact import redact
 from ...core.stored import load
 from ...core.text import one_line
 from ...evidence.change import Change
-from ...evidence.checks.programs import FOLDER, Program, python_command
+from ...evidence.checks.programs import FOLDER, Program, ProgramResult, python_command
 from ...evidence.source import Source, inside
 from ..config.model import Plugin
 from ..config.values import matcher
 from ..request import Request
 from .catalogue import finding
 from .rule import Context
-
-if TYPE_CHECKING:
-    from ..gathering.runs import Runs
 
 CHANGE_SCHEMA = "holdsup.change/1"
 
@@ -36,17 +32,27 @@ class _Reported:
 
 
 def find(context: Context) -> Iterator[Finding]:
-    change, runs = context.change, context.runs
-    assert runs is not None
+    change = context.change
     if not change.files:
         return
     for name, plugin in context.policy.plugins.items():
-        if not plugin.paths or any(map(matcher(plugin.paths), change.paths)):
-            yield from _findings(name, plugin, change, runs)
+        if plugin.paths and not any(map(matcher(plugin.paths), change.paths)):
+            continue
+        reported, problem = _read_answer(_run(name, plugin, context))
+        for each in reported:
+            yield _finding(name, each, change)
+        if problem:
+            yield finding(
+                "plugin-failed",
+                Severity.REVIEW,
+                redact(f"The plug-in {name} gave no answer ({problem}); mend it."),
+                subject=f"plug-in {name}",
+                about=change.new.digest,
+            )
 
 
-def _findings(name: str, plugin: Plugin, change: Change, runs: "Runs") -> Iterator[Finding]:
-    request = runs.request
+def _run(name: str, plugin: Plugin, context: Context) -> ProgramResult:
+    change, request = context.change, context.request
     host = Path(__file__).with_name("plugin_host.py")
     command = plugin.command or python_command(host.name, *str(plugin.function).rsplit(":", 1))
     program = Program(
@@ -54,33 +60,40 @@ def _findings(name: str, plugin: Plugin, change: Change, runs: "Runs") -> Iterat
         request.time_limit(plugin.timeout),
         files={"change.json": _described(change, request), host.name: host.read_bytes()},
     )
-    done = runs.program(
-        program, _with_own_files(plugin, command, change, request), f"plug-in {name}"
-    )
-    trouble = done.problem
+    source = _with_own_files(plugin, command, change, request)
+    assert context.runs is not None
+    return context.runs.program(program, source, f"plug-in {name}")
+
+
+def _read_answer(done: ProgramResult) -> tuple[list[_Reported], str | None]:
+    """What it reported, and what kept it from giving a whole answer."""
     reported: list[_Reported] = []
-    for line in (line for line in done.output.split("\n") if line.startswith("{")):
+    for line in done.output.split("\n"):
+        if not line.startswith("{"):
+            continue
         try:
             reported.append(load(_Reported, json.loads(line)))
         except ValueError:
-            trouble = f"it printed {one_line(line, 80)}, which is no finding"
-            break
-    else:
-        # Like a linter, it may exit 1 to say that it found something.
-        if done.finished.exit_code == 1 and any(r.severity is not Severity.NOTE for r in reported):
-            trouble = None
-    for each in reported:
-        message = one_line(redact(f"{each.message.rstrip('.')} (plug-in {name})."), 400)
-        path = each.path and one_line(redact(each.path))
-        about = change.new.text(each.path) if each.path else change.new.digest
-        subject = f"{message} {path}"
-        yield finding(
-            "plugin", each.severity, message, path, each.line, subject=subject, about=about
-        )
-    if trouble:
-        message = redact(f"The plug-in {name} gave no answer ({trouble}); mend it.")
-        subject, about = f"plug-in {name}", change.new.digest
-        yield finding("plugin-failed", Severity.REVIEW, message, subject=subject, about=about)
+            return reported, f"it printed {one_line(line, 80)}, which is no finding"
+    found_something = any(each.severity is not Severity.NOTE for each in reported)
+    if found_something and done.finished.exit_code == 1:  # as a linter would
+        return reported, None
+    return reported, done.problem
+
+
+def _finding(name: str, reported: _Reported, change: Change) -> Finding:
+    # Consent is stored under a hash of the subject, so this form is fixed.
+    labelled = one_line(redact(f"{reported.message.rstrip('.')} (plug-in {name})."), 400)
+    path = reported.path and one_line(redact(reported.path))
+    return finding(
+        "plugin",
+        reported.severity,
+        labelled,
+        path,
+        reported.line,
+        subject=f"{labelled} {path}",
+        about=change.new.text(reported.path) if reported.path else change.new.digest,
+    )
 
 
 def _described(change: Change, request: Request) -> bytes:

@@ -1,4 +1,4 @@
-"""Dangerous code, and the closed world."""
+"""Dangerous code, and names that do not exist."""
 
 import pytest
 
@@ -10,6 +10,7 @@ DANGEROUS = [
     ("eval", "a.py", "def f(text):\n    return eval(text)\n"),
     ("shell", "a.py", "from os import system as sh\n\n\ndef f(x):\n    sh(f'ls {x}')\n"),
     ("shell", "a.py", "import subprocess\ndef f(x):\n    subprocess.run('ls ' + x, shell=True)\n"),
+    ("shell", "a.py", "import subprocess\ndef f(x):\n    subprocess.run(['/bin/sh', '-c', x])\n"),
     ("deserialise", "a.py", "import pickle\ndef f(data):\n    return pickle.loads(data)\n"),
     ("write", "a.py", "def f():\n    open('/etc/hosts', 'w').write('')\n"),
     ("network", "a.py", "import urllib.request\ndef f(u):\n    urllib.request.urlopen(u)\n"),
@@ -22,6 +23,7 @@ HARMLESS = [
     ("a.py", "import ast\ndef f(text):\n    return ast.literal_eval(text)  # not eval(text)\n"),
     ("a.py", "def f(model):\n    model.eval()\n"),
     ("a.py", "import subprocess\ndef f(x):\n    subprocess.run(['ls', x])\n"),
+    ("a.py", "import subprocess\ndef f(x):\n    subprocess.run(['grep', '-c', x])\n"),
     ("a.py", "try:\n    import optional_thing\nexcept ImportError:\n    optional_thing = None\n"),
     ("a.py", "from os.path import *\n\nX = join('a', 'b')\n"),
     ("a.js", "export const f = (text) => /a/.exec(text) ?? structuredClone(text);\n"),
