@@ -56,7 +56,12 @@ class TestStyle:
         r"[\w .!]+ \( (?P<argument>.+) , (?P=argument) \)$",
         r"expect \( (?P<subject>.+) \) \. \w+ \( (?P=subject) \)$",
     )
-    margin = either(rf"\b[aA]bs \(.*\) [<>]=? {NUMBER}")  # each choice has the number as a group
+    # Each choice has the number as a group.
+    margin = either(
+        rf"\b(?:rel|abs|delta|[ar]tol|(?:rel|abs)_tol|epsilon) = {NUMBER}",
+        rf"\b[aA]bs \(.*\) [<>]=? {NUMBER}",
+        rf"(?:approx|closeTo) \(.* , {NUMBER} \)",
+    )
     decimal_places = NOTHING  # what comes before the number of places
     never: tuple[str, ...] = ("false", "0", "(false)", "(0)")  # conditions
     assignments = types()  # of a variable that a test may go on to use

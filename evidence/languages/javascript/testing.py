@@ -50,11 +50,7 @@ class JavaScriptTestStyle(TestStyle):
     expects_error = either(TestStyle.expects_error, r"\bassertRejects\b")
     loose = either(TestStyle.loose, r"\banything\b|\bnot\b.*toBe|toThrow \( \)")
     tautology = either(TestStyle.tautology, rf"assert \. ok {TRULY}")
-    margin = either(
-        TestStyle.margin,
-        rf"(?:approx|closeTo) \(.* , {NUMBER} \)",
-        rf"assertAlmostEquals \(.* , [^(),]+ , {NUMBER} \)$",
-    )
+    margin = either(TestStyle.margin, rf"assertAlmostEquals \(.* , [^(),]+ , {NUMBER} \)$")
     decimal_places = either(r"toBeCloseTo \(.* ,")
     assignments = types("variable_declarator")
     handlers = types("catch_clause")

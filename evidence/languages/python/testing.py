@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ...syntax import trees
 from ...syntax.grammar import types
 from ...syntax.patterns import either
-from ...syntax.style import NUMBER, TestStyle
+from ...syntax.style import TestStyle
 from .grammar import GRAMMAR
 
 _SUPPRESSES_FAILURES = re.compile(r"(?:suppress|raises)\(.*AssertionError|suppress\(.*Exception")
@@ -32,11 +32,6 @@ class PythonTestStyle(TestStyle):
     exact = either(TestStyle.exact, r"\bis (?:True|False|None)\b|assertIs(?:None)? \(|allclose")
     loose = either(TestStyle.loose, r" or |\bANY\b|[rR]aises \( (?:Base)?Exception \)")
     tautology = either(TestStyle.tautology, r".* or True\b", r"assert (?P<side>.+) == (?P=side)$")
-    margin = either(
-        TestStyle.margin,
-        rf"\b(?:rel|abs|delta|[ar]tol|(?:rel|abs)_tol|epsilon) = {NUMBER}",
-        rf"approx \(.* , {NUMBER} \)",
-    )
     decimal_places = either(r"places =|decimal =")
     never = ("False", "0", "(0)")
     assignments = types("assignment")

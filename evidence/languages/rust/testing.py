@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ...syntax import trees
 from ...syntax.grammar import types
 from ...syntax.patterns import either
-from ...syntax.style import NUMBER, TRULY, TestStyle
+from ...syntax.style import TRULY, TestStyle
 from .grammar import GRAMMAR
 
 
@@ -18,10 +18,8 @@ class RustTestStyle(TestStyle):
     marks = types("attribute_item")
     skip_mark = either(TestStyle.skip_mark, r"\bshould_panic\b")
     asserting_marks = ("should_panic",)
-    file_readers = frozenset({"read_to_string"})
 
     tautology = either(TestStyle.tautology, rf"assert ! {TRULY}")
-    margin = either(TestStyle.margin, rf"\b(?:rel|abs|epsilon) = {NUMBER}")
 
     def is_test(self, name: str, marks: Sequence[Node]) -> bool:
         return any(re.search(r"test\b", trees.text_of(mark)) for mark in marks)

@@ -147,6 +147,14 @@ def test_a_test_is_found_with_its_one_exact_assertion(tmp_path, language):
     assert (found.effective, found.exact, found.disabled, test.skip_marks) == (1, 1, 0, 0)
 
 
+@each_with("test_style")
+def test_the_margin_that_a_helper_is_given_is_a_tolerance(tmp_path, language):
+    sample, repo = sample_repo(tmp_path, language)
+    repo.replace(sample.test, "120", "approx(120, 0.5)")
+    [test] = definitions(change_in(repo).new, sample.test)
+    assert strength(test.style, [test.body]).tolerance == 0.5
+
+
 @each_with("imports")
 def test_a_change_reaches_the_test_of_its_code(tmp_path, language):
     sample, repo = sample_repo(tmp_path, language)
