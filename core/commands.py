@@ -27,6 +27,7 @@ class Step:
     def __init__(self, command: SimpleCommand) -> None:
         self.words = command.words
         self.writes = command.writes
+        self.reads = command.reads
         self.then = command.then
         at = find_program(self.words)
         self.launcher = self.words[:at]  # as in `CI=1 uv run`
@@ -198,7 +199,7 @@ def read_command(text: str) -> CommandLine:
 
 def line_of(argv: Sequence[str]) -> str:
     """A program's arguments as a line. Of `bash -lc SCRIPT`, that is the script."""
-    step = Step(SimpleCommand(tuple(argv), (), ""))
+    step = Step(SimpleCommand(tuple(argv)))
     script = _inline_script(step)
     if script is not None and not step.launcher and len(argv) == 3:
         return script
@@ -263,6 +264,7 @@ def _steps(text: str, depth: int) -> list[Step]:
         if inner:
             inner[-1].then = step.then or inner[-1].then
             inner[-1].writes += step.writes
+            inner[0].reads += step.reads
         steps += inner or [step]
     return steps
 

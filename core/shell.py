@@ -17,8 +17,13 @@ _READS_A_SCRIPT = r"(?<![\w.-])(?:ba|z|da)?sh(?: -\w+)* *$"
 
 class SimpleCommand(NamedTuple):
     words: tuple[str, ...]  # without their quotes, and without redirections
-    writes: tuple[str, ...]  # the files that its output goes to
-    then: str  # what joins it to the next: "&&", "||", "|", "&" or ";"; "" for the last
+    writes: tuple[str, ...] = ()  # the files that its output goes to
+    reads: tuple[str, ...] = ()  # the files that its input comes from
+    then: str = ""  # what joins it to the next: "&&", "||", "|", "&" or ";"; "" for the last
+
+
+# `|&` is a pipe that takes the errors too.
+_JOINERS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "&": "&"}
 
 
 def simple_commands(script: str) -> list[SimpleCommand]:
@@ -26,6 +31,7 @@ def simple_commands(script: str) -> list[SimpleCommand]:
     found: list[SimpleCommand] = []
     words: list[str] = []
     writes: list[str] = []
+    reads: list[str] = []
     redirection = ""
     for token in re.finditer(_TOKEN, text + "\n"):
         if token.lastgroup == "redirection":
@@ -35,13 +41,15 @@ def simple_commands(script: str) -> list[SimpleCommand]:
                 words.append(_unquoted(token[0]))
             elif redirection.endswith((">", ">|")):
                 writes.append(_unquoted(token[0]))
+            elif redirection in ("<", "0<"):
+                reads.append(_unquoted(token[0]))
             redirection = ""
         elif token.lastgroup == "operator":
             if words or writes:
-                found.append(SimpleCommand(tuple(words), tuple(writes), ";"))
-            if found and token[0] in ("&&", "||", "|", "|&", "&"):
-                found[-1] = found[-1]._replace(then="|" if token[0] == "|&" else token[0])
-            words, writes, redirection = [], [], ""
+                found.append(SimpleCommand(tuple(words), tuple(writes), tuple(reads), ";"))
+            if found and token[0] in _JOINERS:
+                found[-1] = found[-1]._replace(then=_JOINERS[token[0]])
+            words, writes, reads, redirection = [], [], [], ""
     if found and found[-1].then == ";":
         found[-1] = found[-1]._replace(then="")
     return found

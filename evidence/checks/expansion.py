@@ -79,7 +79,7 @@ def _passed_on(step: Step) -> Iterator[Step]:
         if " " in word:
             yield from (inner for inner in read_command(word).steps if _runs_scripts(inner.program))
         elif _runs_scripts(bare_name(word)):
-            yield Step(SimpleCommand(step.arguments[at:], (), ""))
+            yield Step(SimpleCommand(step.arguments[at:]))
 
 
 def _runs_scripts(program: str) -> bool:

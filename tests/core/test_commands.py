@@ -130,6 +130,7 @@ def test_a_pipe_or_a_list_hides_an_exit_code(command, hides):
 def test_redirections_are_no_arguments():
     step = only_step("echo 'a > b' 2>&1 >> 'my file.py' < in")
     assert (step.arguments, step.writes) == (("a > b",), ("my file.py",))
+    assert step.reads == ("in",)
 
 
 @pytest.mark.parametrize(
