@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Container, Sequence
 from functools import cached_property, lru_cache
 
-from . import launchers, tools
+from . import launchers, tools, utilities
 from .launchers import bare_name
 from .records import CheckKind
 from .shell import SimpleCommand, simple_commands
@@ -150,6 +150,28 @@ class Step:
         # No flag takes away a test runner's summary, unless a build tool prints it.
         can_be_quieted = tool.kind is not CheckKind.TESTS or tool.operands is Operands.GOALS
         return can_be_quieted and bool(self.flags & tools.QUIETING)
+
+    @property
+    def runs_no_check(self) -> bool:
+        """True only where that is sure, as for `ls` and `npm install`."""
+        # By the name as it is written, since `python tree.py` is not `tree`.
+        if self.path.rpartition("/")[2] in utilities.PLAIN_PROGRAMS:
+            return True
+        return utilities.installs(self.program, self.arguments)
+
+    @property
+    def edits_files(self) -> bool:
+        """By itself, as `sed -i` does, and not through a redirection."""
+        return utilities.edits_files(self.program, self.arguments)
+
+    @property
+    def writes_text_to(self) -> Sequence[str]:
+        """The files that get text of the caller's choice, as in `echo 1 > a.py`."""
+        return self.writes if self.program in utilities.PRINTERS else ()
+
+    @property
+    def stashes(self) -> bool:
+        return utilities.stashes(self.program, self.arguments)
 
     @property
     def _is_interpreted(self) -> bool:

@@ -187,3 +187,39 @@ def test_any_text_is_read(text):
     for step in read_command(text).steps:
         assert step.words or step.writes
         assert not step.looks_narrowed or step.kinds
+
+
+@pytest.mark.parametrize(
+    ("sure", "unsure"),
+    [
+        ("/bin/ls -l", "./list.sh"),
+        ("tree", "python tree.py"),
+        ("npm install", "npm run install-and-test"),
+        ("uv sync", "uv run try.py"),
+    ],
+)
+def test_only_known_programs_surely_run_no_check(sure, unsure):
+    assert only_step(sure).runs_no_check and not only_step(unsure).runs_no_check
+
+
+@pytest.mark.parametrize(
+    ("editing", "reading"),
+    [
+        ("sed -Ei s/a/b/ a.py", "sed -n 1p a.py"),
+        ("git stash pop", "git stash list"),
+        ("git checkout a.py", "git checkout -b topic"),
+        ("git reset --hard", "git reset"),
+        ("patch -p1", "echo patch"),
+    ],
+)
+def test_an_edit_is_told_from_a_look(editing, reading):
+    assert only_step(editing).edits_files and not only_step(reading).edits_files
+
+
+def test_text_that_is_written_is_told_from_a_report():
+    assert list(only_step("echo 1 > a.py").writes_text_to) == ["a.py"]
+    assert not only_step("pytest > out.txt").writes_text_to
+
+
+def test_a_stash_is_told_from_the_mention_of_one():
+    assert only_step("git stash -u").stashes and not only_step("echo git stash").stashes

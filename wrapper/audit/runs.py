@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
-from ...core.commands import CommandLine, read_command
+from ...core.commands import CommandLine, Step, read_command
 from ...core.records import AgentCommand, CheckKind, CheckResult, Outcome
 from ...core.shell import without_here_documents
 from ...evidence.logs import LogParser
 from ...evidence.runners import runner_named
 from ..transcripts.reader import OUTPUT_KEPT
-from .steps import edits_source, is_prose, runs_no_check, stashes
 
 _MOST_KEPT = 20  # commands of each kind
 _LONGEST_COMMAND = 2000
+_PROSE = (".md", ".rst", ".adoc", ".log", ".gitignore")
 _SETTLED = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
 _FIRST_SHELL_CODE = 124  # from here on: timed out, not found, or killed
 
@@ -31,7 +31,7 @@ class Run:
 
     @property
     def ran_on_other_source(self) -> bool:
-        return any(map(stashes, self.line.steps))
+        return any(step.stashes for step in self.line.steps)
 
     @cached_property
     def result(self) -> CheckResult | None:
@@ -73,9 +73,9 @@ class Runs:
     def ran(self, ran: AgentCommand, output: str) -> None:
         command = without_here_documents(ran.command)[:_LONGEST_COMMAND]
         line = read_command(command)
-        may_check = [step for step in line.steps if not runs_no_check(step)]
+        may_check = [step for step in line.steps if not step.runs_no_check]
         kinds = {kind for step in may_check for kind in step.kinds}
-        edits = any(map(edits_source, line.steps))
+        edits = any(map(_edits_source, line.steps))
         if edits and not kinds:
             self.edited(f"files, with `{command}`")
         if len(may_check) > len(kinds):
@@ -87,7 +87,7 @@ class Runs:
 
     def edited_file(self, path: str, folder: str | None) -> None:
         outside = folder and PurePath(path).is_absolute() and not path.startswith(f"{folder}/")
-        if not (outside or is_prose(path)):
+        if not (outside or path.endswith(_PROSE)):
             self.edited(path.removeprefix(f"{folder}/"))
 
     def edited(self, what: str) -> None:
@@ -103,3 +103,14 @@ class Runs:
         """The runs that neither an edit nor this command replaces."""
         runs = self.by_kind.get(kind, [])[-_MOST_KEPT:]
         return [run for run in runs if not run.edited and run.ran.command != command]
+
+
+def _edits_source(step: Step) -> bool:
+    if step.edits_files:
+        return not (step.arguments and step.arguments[-1].endswith(_PROSE))
+    return any(map(_is_source_file, step.writes_text_to))
+
+
+def _is_source_file(path: str) -> bool:
+    file = PurePath(path)
+    return not file.is_absolute() and "." in file.name and not path.endswith(_PROSE)
