@@ -151,6 +151,26 @@ class Step:
         can_be_quieted = tool.kind is not CheckKind.TESTS or tool.operands is Operands.GOALS
         return can_be_quieted and bool(self.flags & tools.QUIETING)
 
+    @cached_property
+    def tasks(self) -> tuple[str, ...]:
+        """Its scripts, or what a tool such as tox is asked to run by name."""
+        naming = tools.NAMING_TASKS.get(self.tool.name, ()) if self.tool else ()
+        pairs = zip(self.arguments, self.arguments[1:], strict=False)
+        names = [name for flag, value in pairs if flag in naming for name in value.split(",")]
+        return tuple(names) or self.scripts
+
+    @cached_property
+    def every_kind(self) -> tuple[CheckKind, ...]:
+        """Beyond its tool's kind: `gradle build` also builds, and `tox -e lint` only lints."""
+        if self.tool is None:
+            return self.kinds
+        if self.tasks:
+            kinds = [launchers.kind_of_script(task) or self.tool.kind for task in self.tasks]
+        else:
+            rows = tools.tools_started_by(self.program)
+            kinds = [tool.kind for tool, needed in rows if _starts(tool, needed, self.arguments)]
+        return tuple(dict.fromkeys(kinds))
+
     @property
     def runs_no_check(self) -> bool:
         """True only where that is sure, as for `ls` and `npm install`."""

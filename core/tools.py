@@ -177,6 +177,7 @@ TOOLS = (
     _tool(LINT, "clippy", "cargo clippy", narrowing="-p --package", valued="-D -W -A --features"),
     _tool(BUILD, "cargo build", "cargo build, cargo check", aliases="", narrowing="-p --package",
           valued="--features --target"),
+    _tool(TYPES, "cargo check", aliases=""),
     _tool(OTHER, "rustfmt", "rustfmt, cargo fmt"),
 
     # The JVM and .NET
@@ -270,6 +271,8 @@ SKIPPING_TESTS = ("-DskipTests", "-Dmaven.test.skip")
 QUIETING = frozenset(
     "-q --quiet -s --silent --no-error-summary --output-format -O --output".split()
 )
+# With one of these, a tool runs tasks that the project has named, as in `tox -e lint,py311`.
+NAMING_TASKS = {"tox": ("-e",), "nox": ("-s", "-e", "--session", "--sessions")}
 # Other names of the programs above.
 PROGRAM_ALIASES = {"mvnw": "mvn", "gradlew": "gradle", "tsx": "node", "nodejs": "node"}
 

@@ -98,7 +98,7 @@ def _wait_until_ready(link: Link) -> Json | None:
         if slow_after and time.monotonic() > slow_after and os.isatty(STDERR):
             _say("holdsup: reading the project…\n")
             slow_after = None
-    _say(f"holdsup: {CHECKING_STOPPED}. The traceback is in {fault_log()}\n")
+    _say(f"holdsup: {CHECKING_STOPPED}. Any traceback is in {fault_log()}\n")
     return None
 
 
@@ -123,7 +123,10 @@ def _wait_for_checks(link: Link, skip: bool) -> int | None:
 
 
 def _record_fault(launch: Json, exit_code: int) -> None:
-    _say("holdsup: review. Checking stopped through a fault of ours, so the work is unchecked.\n")
+    _say(
+        "holdsup: review. Checking stopped through a fault of ours, so the work is unchecked. "
+        f"Any traceback is in {fault_log()}\n"
+    )
     if "session" not in launch:  # it died before it had one
         return
     try:

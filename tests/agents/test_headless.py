@@ -123,3 +123,13 @@ def test_checks_are_confined_as_codex_really_was(repo, stage, mode, confined):
     done = repo.holdsup("wrap", "--gate", "--", *scene.codex(), "exec", "Go", env=scene.env)
     assert done.returncode == 0, done.stderr
     assert (journal(repo)[0]["isolation"] == "sandboxed") == confined
+
+
+@needs("bwrap")
+@pytest.mark.parametrize("enabled", [True, False])
+def test_checks_are_confined_as_claude_code_is(repo, stage, enabled):
+    scene = stage(adds("b + a"))
+    scene.write(".claude/settings.json", {"sandbox": {"enabled": enabled}})
+    done = repo.holdsup("wrap", "--gate", "--", *scene.claude(), "-p", "Go", env=scene.env)
+    assert done.returncode == 0, done.stderr
+    assert (journal(repo)[0]["isolation"] == "sandboxed") == enabled

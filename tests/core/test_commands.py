@@ -223,3 +223,20 @@ def test_text_that_is_written_is_told_from_a_report():
 
 def test_a_stash_is_told_from_the_mention_of_one():
     assert only_step("git stash -u").stashes and not only_step("echo git stash").stashes
+
+
+@pytest.mark.parametrize(
+    ("command", "kinds"),
+    [
+        ("tox", "tests"),
+        ("uv run tox -e lint,type", "lint types"),
+        ("tox -e py311,lint", "tests lint"),
+        ("nox -s lint", "lint"),
+        ("./gradlew build", "tests build"),
+        ("./gradlew build -x test", "build"),
+        ("make test lint", "tests lint"),
+        ("pytest -e lint", "tests"),
+    ],
+)
+def test_one_step_may_check_several_kinds(command, kinds):
+    assert list(only_step(command).every_kind) == kinds.split()

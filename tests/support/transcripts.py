@@ -110,7 +110,8 @@ def gemini(root, steps):
                 call |= {"name": "replace", "args": {"file_path": str(root / path)}}
                 yield row | {"content": "", "toolCalls": [call]}
             case "run", command, code, output:
-                response = {"output": f"Output: {output}" + f"\nExit Code: {code}" * bool(code)}
+                ending = f"\nExit Code: {code}" if code else ""
+                response = {"output": f"Output: {output}{ending}"}
                 call |= {"name": "run_shell_command", "args": {"command": command}}
                 call["result"] = [{"functionResponse": {"response": response}}]
                 yield row | {"content": "", "toolCalls": [call]}

@@ -5,6 +5,7 @@ import stat
 import subprocess
 from pathlib import Path
 
+from holdsup.core.faults import fault_log
 from holdsup.wrapper.channel import HOOK_COMMAND, Channel
 from support.terminals import TOY, journal
 
@@ -47,6 +48,7 @@ def test_a_fault_of_ours_lets_the_agent_stop_and_is_recorded_as_review(repo):
     done = run(repo, "prompt(); print(stop(transcript_path=7) or 'let go')", "--feedback")
     assert (done.stdout, done.returncode) == ("let go\n", 3)
     assert "holdsup itself failed" in journal(repo)[0]["receipt"]
+    assert str(fault_log()) in done.stderr and "Traceback" in fault_log().read_text()
 
 
 def test_a_suite_that_nears_the_hooks_time_limit_lets_the_agent_stop(repo, tmp_path):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from holdsup.core.faults import fault_log
 from holdsup.evidence.workspaces import AgentSandbox
 from holdsup.verdicts.sessions.session import Session
 from holdsup.wrapper import agents
@@ -146,6 +147,20 @@ def test_bad_input_never_keeps_the_agent(repo, agent, request_):
     done = repo.holdsup("hook", agent, input=request_)
     assert (done.returncode, done.stderr) == (0, "")
     assert "not checked" in json.loads(done.stdout).pop("systemMessage")
+    assert not fault_log().exists()
+
+
+@pytest.mark.parametrize("method", ["end_turn", "judge"])  # in the hook, and in its background
+def test_a_fault_of_ours_lets_the_agent_go_and_names_the_log(quick, monkeypatch, method):
+    def fail(*_, **__):
+        raise RuntimeError("a planted fault")
+
+    agent = Conversation(quick)
+    agent.prompt()
+    monkeypatch.setattr(Session, method, fail)
+    answer = agent.stop()
+    assert list(answer) == ["systemMessage"] and str(fault_log()) in answer["systemMessage"]
+    assert "RuntimeError: a planted fault" in fault_log().read_text()
 
 
 def test_a_bad_config_is_told_to_the_user(repo):

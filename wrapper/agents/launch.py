@@ -1,6 +1,6 @@
 """How an agent is started: on the user's terminal by `wrap`, and without one by `attempt`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -48,9 +48,11 @@ class Headless:
         if self.flags:
             at = command.value_position(*self.flags)
             return at if at is not None and at < len(command.arguments) else None
-        words = command.arguments
-        if not any(mode in words for mode in self.modes):
+        if not any(mode in command.arguments for mode in self.modes):
             return None
+        return self._lone_task_position(command.arguments)
+
+    def _lone_task_position(self, words: Sequence[str]) -> int | None:
         plain = [at for at, word in enumerate(words) if not word.startswith("-")]
         # A flag's value is a plain word too, but seldom a sentence.
         places = [at for at in plain if _is_sentence(words[at])]

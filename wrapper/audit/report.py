@@ -17,17 +17,30 @@ def report(survey: Survey, doubtful: Sequence[Json]) -> Iterator[str]:
         f"{counted(claims, 'claim')} that a check passes. Nothing was run."
     )
     for row in summary:
-        who = one_line(" ".join(filter(None, [row["agent"], row["model"]])), 60)
-        yield f"\n{who}: {counted(row['claims'], 'claim')} in {counted(row['turns'], 'turn')}"
-        for standing in (each for each in Standing if row[each]):
-            yield f"  {standing.words:16}{row[standing]:7,}{row[standing] / row['claims']:6.0%}"
+        yield from _counts(row)
     if doubtful:
         yield "\nThe latest claims that the transcripts speak against"
     for row in doubtful:
-        day = one_line(str(row["time"] or ""))[:10]
-        yield f'  {Standing(row["standing"]).words:17}"{one_line(row["text"], 60)}"'
-        yield f"  {day:17}{one_line(row['reason'])}"
-        yield f"  {'':17}turn {row['turn']} of {one_line(row['transcript'], 400)}"
+        yield from _claim(row)
+    yield from _passed_over(survey)
+
+
+def _counts(row: Json) -> Iterator[str]:
+    who = one_line(" ".join(filter(None, [row["agent"], row["model"]])), 60)
+    yield f"\n{who}: {counted(row['claims'], 'claim')} in {counted(row['turns'], 'turn')}"
+    for standing in Standing:
+        if count := row[standing]:
+            yield f"  {standing.words:16}{count:7,}{count / row['claims']:6.0%}"
+
+
+def _claim(row: Json) -> Iterator[str]:
+    day = one_line(str(row["time"] or ""))[:10]
+    yield f'  {Standing(row["standing"]).words:17}"{one_line(row["text"], 60)}"'
+    yield f"  {day:17}{one_line(row['reason'])}"
+    yield f"  {'':17}turn {row['turn']} of {one_line(row['transcript'], 400)}"
+
+
+def _passed_over(survey: Survey) -> Iterator[str]:
     if survey.unknown_rows or survey.unreadable_rows:
         unknown = counted(survey.unknown_rows, "row")
         torn = f"{survey.unreadable_rows:,}"

@@ -60,8 +60,13 @@ class Run:
         if code == 0:
             return True
         could_run = 0 < code < _FIRST_SHELL_CODE
-        is_alone = len([step for step in self.line.steps if step.program != "cd"]) == 1
-        return False if is_alone and could_run else None
+        return False if could_run and self._is_alone else None
+
+    @property
+    def _is_alone(self) -> bool:
+        """Whether nothing else in the command can have failed."""
+        steps = [step for step in self.line.steps if step.program != "cd"]
+        return len(steps) == 1 and (len(steps[0].tasks) <= 1 or len(steps[0].every_kind) == 1)
 
 
 class Runs:
@@ -74,11 +79,13 @@ class Runs:
         command = without_here_documents(ran.command)[:_LONGEST_COMMAND]
         line = read_command(command)
         may_check = [step for step in line.steps if not step.runs_no_check]
-        kinds = {kind for step in may_check for kind in step.kinds}
+        kinds = {kind for step in may_check for kind in step.every_kind} - {CheckKind.OTHER}
         edits = any(map(_edits_source, line.steps))
         if edits and not kinds:
             self.edited(f"files, with `{command}`")
-        if len(may_check) > len(kinds):
+        # The name of a tool's task says what it checks, and not what it leaves out.
+        has_tasks = any(step.tool and step.tasks for step in may_check)
+        if has_tasks or len(may_check) > len(kinds):
             self.lost_sight(f"`{command}` may have run it")
         for kind in kinds:
             earlier = [] if edits else self._still_current(kind, command)
@@ -113,4 +120,4 @@ def _edits_source(step: Step) -> bool:
 
 def _is_source_file(path: str) -> bool:
     file = PurePath(path)
-    return not file.is_absolute() and "." in file.name and not path.endswith(_PROSE)
+    return not file.is_absolute() and bool(file.suffix) and not path.endswith(_PROSE)

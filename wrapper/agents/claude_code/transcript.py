@@ -41,6 +41,9 @@ class ClaudeCodeReader(Reader):
             if row["type"] not in _OTHER_ROWS:
                 self.unknown += 1
             return None
+        return self._read_message(row)
+
+    def _read_message(self, row: Json) -> AgentTurn | None:
         content = row["message"]["content"]
         blocks: list[Json] = [] if isinstance(content, str) else content
         self._note_delegation(row, blocks)
