@@ -39,6 +39,6 @@ def run(args: argparse.Namespace) -> int:
         feedback=args.feedback,
         gate=args.gate,
         tap=args.tap,
-        checking=agent_options(args),
+        checking=lambda: agent_options(args),
     )
     end_like(wrap(options))

@@ -80,7 +80,7 @@ class Observer:
             folder,
             agent=agent.name,
             command=options.command,
-            options=options.checking,
+            options=options.checking(),
             sandbox=agent.sandbox(AgentRun(folder, command)),
         )
         path = recording_path(self._session.project.state, self._session.id)

@@ -1,5 +1,6 @@
 """Without a terminal, and from the command line."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -119,3 +120,9 @@ def test_bad_usage_exits_2_before_the_agent_starts(repo, arguments, cause):
     assert done.returncode == 2
     assert cause in done.stderr and "Traceback" not in done.stderr
     assert not (repo.root / "ran").exists()
+
+
+def test_the_relays_process_loads_nothing_that_judges(repo):
+    done = repo.holdsup("wrap", "--", "true", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "holdsup.wrapper.relay" in done.stderr
+    assert "holdsup.verdicts" not in done.stderr and "holdsup.claims" not in done.stderr
