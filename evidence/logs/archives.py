@@ -26,13 +26,7 @@ def members(name: str, file: IO[bytes], head: bytes) -> Iterator[tuple[str, str,
             file = spool
         try:
             archive = stack.enter_context(zipfile.ZipFile(file))
-            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-            if len(entries) > MAX_FILES:
-                raise LimitError(f"holds more than {MAX_FILES:,} files")
-            if sum(entry.file_size for entry in entries) > MAX_LOG_BYTES:
-                raise LimitError(f"is over {MAX_LOG_BYTES >> 20:,} MiB unpacked")
-            if damaged := archive.testzip():
-                raise zipfile.BadZipFile(f"{damaged} is damaged")
+            entries = _checked_entries(archive)
         except _DAMAGED as error:
             raise HoldsupError(f"cannot unpack {name}: {error}. Download it again.") from None
         # GitHub stores each job whole, as 0_job.txt, and again step by step, as job/1_step.txt.
@@ -43,6 +37,17 @@ def members(name: str, file: IO[bytes], head: bytes) -> Iterator[tuple[str, str,
             if folder not in whole and not folder.startswith("__MACOSX"):
                 with archive.open(entry) as content:
                     yield entry.filename, jobs.get(entry.filename, folder), content
+
+
+def _checked_entries(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    if len(entries) > MAX_FILES:
+        raise LimitError(f"holds more than {MAX_FILES:,} files")
+    if sum(entry.file_size for entry in entries) > MAX_LOG_BYTES:
+        raise LimitError(f"is over {MAX_LOG_BYTES >> 20:,} MiB unpacked")
+    if damaged := archive.testzip():
+        raise zipfile.BadZipFile(f"{damaged} is damaged")
+    return entries
 
 
 def _in_order(name: str) -> str:

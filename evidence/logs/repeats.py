@@ -17,87 +17,124 @@ def without_repeats(runs: list[Run]) -> tuple[list[Run], list[Run]]:
     overturned: list[Run] = []
     alike: defaultdict[object, list[Run]] = defaultdict(list)
     for run in _without_twin_reports(runs):
-        keys = [run.total, *[frozenset(run.units)] * bool(run.units)]
-        lists = [alike[run.runner, run.role, run.place, key] for key in keys]
-        earlier = (old for olds in lists for old in reversed(olds) if id(old) in kept)
-        if same := next((old for old in earlier if _same_suite(old, run)), None):
-            del kept[id(same)]
-            if same.outcome is Outcome.FAIL and run.outcome is Outcome.PASS:
-                overturned.append(same)
-        if run.role is not Role.WRAPPER and run.outcome in (Outcome.PASS, Outcome.FAIL):
-            for olds in lists:
-                olds.append(run)
-                del olds[:-_LOOK_BACK]
         kept[id(run)] = run
+        if run.role is Role.WRAPPER or run.outcome not in (Outcome.PASS, Outcome.FAIL):
+            continue
+        groups = [alike[key] for key in _likenesses(run)]
+        earlier = (old for group in groups for old in reversed(group) if id(old) in kept)
+        same = next((old for old in earlier if _replaces(run, old)), None)
+        if same:
+            del kept[id(same)]
+            if _overturns(run, same):
+                overturned.append(same)
+        for group in groups:
+            group.append(run)
+            del group[:-_LOOK_BACK]
     return list(kept.values()), overturned
 
 
-def _same_suite(old: Run, new: Run) -> bool:
-    """Whether `new` replaces `old`, given one tool and one place."""
-    if new.outcome not in (Outcome.PASS, Outcome.FAIL):
+def _likenesses(run: Run) -> list[object]:
+    """A repeat has the same tool and place, and the same size or the same files."""
+    tool = (run.runner, run.role, run.place)
+    if run.units:
+        return [(tool, run.total), (tool, frozenset(run.units))]
+    return [(tool, run.total)]
+
+
+def _overturns(new: Run, old: Run) -> bool:
+    return old.outcome is Outcome.FAIL and new.outcome is Outcome.PASS
+
+
+def _replaces(new: Run, old: Run) -> bool:
+    """Whether it is the same suite again, given one tool and one place."""
+    if _sizes_differ(old, new) or _names_differ(old, new):
         return False
-    did_not_load = old.broken and not old.failed
-    if old.total != new.total and None not in (old.total, new.total) and not did_not_load:
-        return False
-    if old.setting and new.setting and old.setting != new.setting:
-        return False
-    if old.units and new.units and old.units != new.units:
-        return False
-    all_named = old.total and len(old.cases) == len(new.cases) == old.total
-    if all_named and old.cases.keys() != new.cases.keys():
-        return False
-    named_alike = bool(all_named or (old.units and new.units))
-    if old.outcome is Outcome.FAIL and new.outcome is Outcome.PASS:
-        if new.cases and new.total == len(new.cases) and old.failures and old.failed:
+    named_alike = _name_every_test(old, new) or bool(old.units and new.units)
+    if _overturns(new, old):
+        if _can_show_mended(new, old):
             return any(new.cases.get(id) is PASSED for id in old.failures)
         return named_alike or old.source == new.source
-    if old.source != new.source:
-        return False  # shards
-    return named_alike and (
-        old.outcome is Outcome.PASS or old.failures.keys() == new.failures.keys()
-    )
+    if old.source != new.source or not named_alike:
+        return False  # they may be shards
+    return old.outcome is Outcome.PASS or old.failures.keys() == new.failures.keys()
+
+
+def _sizes_differ(old: Run, new: Run) -> bool:
+    did_not_load = old.broken and not old.failed
+    return old.total != new.total and None not in (old.total, new.total) and not did_not_load
+
+
+def _names_differ(old: Run, new: Run) -> bool:
+    if old.setting and new.setting and old.setting != new.setting:
+        return True
+    if old.units and new.units and old.units != new.units:
+        return True
+    return _name_every_test(old, new) and old.cases.keys() != new.cases.keys()
+
+
+def _name_every_test(old: Run, new: Run) -> bool:
+    return bool(old.total) and len(old.cases) == len(new.cases) == old.total
+
+
+def _can_show_mended(new: Run, old: Run) -> bool:
+    """Whether the green run names all of its tests, and the red one those that failed."""
+    return bool(new.cases and new.total == len(new.cases) and old.failures and old.failed)
 
 
 def _without_twin_reports(runs: list[Run]) -> list[Run]:
-    """Drop the reports, taken singly or together, that say what a console log says."""
-    tests = [run for run in runs if run.kind is CheckKind.TESTS and run.closed]
-    reports = [run for run in tests if run.role is Role.REPORT]
-    consoles = [run for run in tests if run.role is Role.CONSOLE]
+    """Drop the reports, taken together or singly, that say what a console log says."""
+    reports = _finished_tests(runs, Role.REPORT)
+    consoles = _finished_tests(runs, Role.CONSOLE)
     if not reports or not consoles:
         return runs
     dropped: set[int] = set()
-    for whole in (True, False):
-        for copies in _groups([run for run in reports if id(run) not in dropped], whole):
-            twins = (g for g in _groups(consoles[-_LOOK_BACK:], whole) if _twins(g, copies))
-            if originals := next(twins, None):
+    for grouped in (_by_runner, _singly):
+        for copies in grouped([run for run in reports if id(run) not in dropped]):
+            originals = _twin_among(grouped(consoles[-_LOOK_BACK:]), copies)
+            if originals:
                 dropped.update(map(id, copies))
                 consoles = [run for run in consoles if run not in originals]
                 _borrow_names(originals, copies)
     return [run for run in runs if id(run) not in dropped]
 
 
-def _groups(runs: list[Run], whole: bool) -> list[list[Run]]:
-    if not whole:
-        return [[run] for run in runs]
+def _finished_tests(runs: list[Run], role: Role) -> list[Run]:
+    return [run for run in runs if run.kind is CheckKind.TESTS and run.closed and run.role is role]
+
+
+def _singly(runs: list[Run]) -> list[list[Run]]:
+    return [[run] for run in runs]
+
+
+def _by_runner(runs: list[Run]) -> list[list[Run]]:
     groups: defaultdict[str, list[Run]] = defaultdict(list)
     for run in runs:
         groups[run.runner].append(run)
     return list(groups.values())
 
 
-def _twins(consoles: list[Run], reports: list[Run]) -> bool:
-    def figures(runs: list[Run]) -> tuple[int, bool]:
-        return sum(run.passed or 0 for run in runs), any(run.broken for run in runs)
+def _twin_among(groups: list[list[Run]], reports: list[Run]) -> list[Run] | None:
+    for consoles in groups:
+        is_same_tool = reports[0].is_of_any_runner or reports[0].runner == consoles[0].runner
+        if not is_same_tool or _figures(consoles) != _figures(reports):
+            continue
+        if _may_share_a_test(consoles, reports):
+            return consoles
+    return None
 
-    if figures(consoles) != figures(reports):
-        return False
-    if reports[0].runner != consoles[0].runner and not reports[0].is_of_any_runner:
-        return False
-    # Formats spell ids differently, but agree on the last word of a test's or a file's name.
+
+def _figures(runs: list[Run]) -> tuple[int, bool]:
+    return sum(run.passed or 0 for run in runs), any(run.broken for run in runs)
+
+
+def _may_share_a_test(consoles: list[Run], reports: list[Run]) -> bool:
+    """Formats spell ids differently, but agree on the last word of a test's or a file's name."""
     named = [name for run in consoles for name in islice(run.cases or run.units, 20)]
     ids = "\n".join(id for run in reports for id in run.cases)
-    words = [re.findall(r"\w+", re.sub(r"\.\w{1,3}$", "", name))[-1:] for name in named]
-    return not named or not ids or any(word[0] in ids for word in words if word)
+    if not named or not ids:
+        return True
+    words = (re.findall(r"\w+", re.sub(r"\.\w{1,3}$", "", name)) for name in named)
+    return any(found[-1] in ids for found in words if found)
 
 
 def _borrow_names(consoles: list[Run], reports: list[Run]) -> None:

@@ -1,9 +1,8 @@
 """Runs added up: one result for each runner."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
-from ...core.records import CaseOutcome, CheckKind, CheckResult, Failure, Outcome
+from ...core.records import CaseOutcome, CheckKind, CheckResult, Failure, Outcome, total
 from ...core.text import one_line, printable
 from .limits import MAX_FAILURES, Budget
 from .repeats import without_repeats
@@ -12,6 +11,8 @@ from .run import FAILED, SKIPPED, Role, Run
 # An empty run beside a green one is normal: a crate without doctests, a package without tests.
 _RANK = (Outcome.FAIL, Outcome.ERROR, Outcome.INCOMPLETE, Outcome.PASS, Outcome.EMPTY)
 _CUT = "the log ends before the run's summary"
+_MOST_DETAILS = 3
+_MOST_NOTES = 10
 
 
 def results_of(runs: list[Run], budget: Budget) -> list[CheckResult]:
@@ -28,53 +29,79 @@ def results_of(runs: list[Run], budget: Budget) -> list[CheckResult]:
 def _without_idle_wrappers(runs: list[Run]) -> list[Run]:
     """A wrapper is news only where it went wrong and no tool inside it says why."""
     tools = [run for run in runs if run.role is not Role.WRAPPER]
-    red = any(run.outcome is Outcome.FAIL for run in tools)
-    if red or any(run.missing for run in runs):
-        return [run for run in runs if run.role is not Role.WRAPPER or run.missing]
+    is_explained = any(run.outcome is Outcome.FAIL for run in tools) or any(r.missing for r in runs)
     places = {word for run in tools for word in run.place.split()}
-    return [
-        run
-        for run in runs
-        if run.role is not Role.WRAPPER
+
+    def is_news(wrapper: Run) -> bool:
+        if is_explained:
+            return bool(wrapper.missing)
         # Of containers, only those that ran a check: a database is killed when the tests end.
-        or (run.outcome is not Outcome.PASS and (not run.units or run.units & places))
-    ]
+        if wrapper.units and not wrapper.units & places:
+            return False
+        return wrapper.outcome is not Outcome.PASS
+
+    return [run for run in runs if run.role is not Role.WRAPPER or is_news(run)]
 
 
 def _result(runs: list[Run], overturned: list[Run], budget: Budget) -> CheckResult:
-    outcome = min((run.outcome for run in runs), key=_RANK.index)
-    details = [_detail(run) for run in runs if run.outcome is outcome]
-    if overturned and outcome is Outcome.PASS:
-        outcome = Outcome.AMBIGUOUS
-        details = ["the same suite failed and then passed"]
-    failures: dict[str, str] = {}
-    for run in runs:
-        for id, output in run.failures.items():
-            failures.setdefault(id, output)
-    notes = [note for run in runs for note in run.notes]
-    if budget.full:
-        notes.append("there are too many tests to keep the id of each")
-    if failures and budget.failures <= 0:
-        notes.append(f"only the first {MAX_FAILURES:,} failures are listed")
-    totals = [run.coverage for run in runs if run.coverage is not None]
-    first, failed = runs[0], _sum(run.failed for run in runs)
-    counted = first.kind is CheckKind.TESTS and not any(r.executed and not r.passed for r in runs)
+    outcome, detail = _outcome(runs, overturned)
+    passed, failed, skipped = _counts(runs)
     return CheckResult(
-        name=first.runner,
-        runner=first.runner,
-        kind=first.kind,
+        name=runs[0].runner,
+        runner=runs[0].runner,
+        kind=runs[0].kind,
         outcome=outcome,
-        passed=_sum(run.passed for run in runs) if counted else None,
-        failed=failed if counted else failed or None,
-        skipped=_sum(run.skipped for run in runs) if counted else None,
-        failures=tuple(Failure(id, _tidy(output)) for id, output in failures.items()),
-        detail=one_line("; ".join(list(dict.fromkeys(filter(None, details)))[:3]), 300),
-        notes=tuple(dict.fromkeys(map(one_line, notes)))[:10],
-        # The totals of several packages cannot be added up without their sizes.
-        coverage=totals[-1] if len(set(totals)) == 1 else None,
+        passed=passed,
+        failed=failed,
+        skipped=skipped,
+        failures=_failures(runs),
+        detail=detail,
+        notes=_notes(runs, budget),
+        coverage=_coverage(runs),
         threshold_missed=any(run.threshold for run in runs) and not any(r.broken for r in runs),
         cases=_cases(runs),
     )
+
+
+def _outcome(runs: list[Run], overturned: list[Run]) -> tuple[Outcome, str]:
+    """The worst, and what the runs that had it say of it."""
+    outcome = min((run.outcome for run in runs), key=_RANK.index)
+    if overturned and outcome is Outcome.PASS:
+        return Outcome.AMBIGUOUS, "the same suite failed and then passed"
+    details = dict.fromkeys(_detail(run) for run in runs if run.outcome is outcome)
+    said = [detail for detail in details if detail]
+    return outcome, one_line("; ".join(said[:_MOST_DETAILS]), 300)
+
+
+def _counts(runs: list[Run]) -> tuple[int | None, int | None, int | None]:
+    """Passed, failed and skipped. One run that does not count its tests spoils the sum."""
+    failed = total(run.failed for run in runs)
+    if runs[0].kind is not CheckKind.TESTS or any(run.is_uncounted for run in runs):
+        return None, failed or None, None
+    return total(run.passed for run in runs), failed, total(run.skipped for run in runs)
+
+
+def _failures(runs: list[Run]) -> tuple[Failure, ...]:
+    outputs: dict[str, str] = {}
+    for run in runs:
+        for id, output in run.failures.items():
+            outputs.setdefault(id, output)
+    return tuple(Failure(id, _tidy(output)) for id, output in outputs.items())
+
+
+def _notes(runs: list[Run], budget: Budget) -> tuple[str, ...]:
+    notes = [note for run in runs for note in run.notes]
+    if budget.full:
+        notes.append("there are too many tests to keep the id of each")
+    if budget.failures <= 0 and any(run.failures for run in runs):
+        notes.append(f"only the first {MAX_FAILURES:,} failures are listed")
+    return tuple(dict.fromkeys(map(one_line, notes)))[:_MOST_NOTES]
+
+
+def _coverage(runs: list[Run]) -> float | None:
+    """The totals of several packages cannot be added up without their sizes."""
+    totals = {run.coverage for run in runs if run.coverage is not None}
+    return totals.pop() if len(totals) == 1 else None
 
 
 def _tidy(output: str) -> str:
@@ -90,11 +117,6 @@ def _detail(run: Run) -> str:
         return run.stopped or _CUT
     unexplained = "" if run.failed else run.red
     return run.missing or unexplained or run.threshold or run.stopped
-
-
-def _sum(counts: Iterable[int | None]) -> int | None:
-    known = [count for count in counts if count is not None]
-    return sum(known) if known else None
 
 
 def _cases(runs: list[Run]) -> dict[str, CaseOutcome]:

@@ -3,7 +3,7 @@
 from enum import Enum
 
 from ...core.records import CaseOutcome, CheckKind, Outcome
-from ...core.text import printable
+from ...core.text import counted, printable
 from .limits import MAX_ID_CHARS, MAX_OUTPUT_CHARS, Budget
 
 PASSED, FAILED, SKIPPED = CaseOutcome.PASSED, CaseOutcome.FAILED, CaseOutcome.SKIPPED
@@ -49,15 +49,22 @@ class Run:
         self._budget = budget
 
     def count(self, passed: int, failed: int = 0, skipped: int = 0) -> None:
-        self.passed, self.failed, self.skipped = max(passed, 0), failed, skipped
+        self.passed = max(passed, 0)
+        self.failed = failed
+        self.skipped = skipped
 
     def add(self, passed: int = 0, failed: int = 0, skipped: int = 0) -> None:
         self.count(
             (self.passed or 0) + passed, (self.failed or 0) + failed, (self.skipped or 0) + skipped
         )
 
-    def tally(self, outcome: CaseOutcome) -> None:
-        self.add(outcome is PASSED, outcome is FAILED, outcome is SKIPPED)
+    def tally(self, outcome: CaseOutcome, number: int = 1) -> None:
+        if outcome is PASSED:
+            self.add(passed=number)
+        elif outcome is FAILED:
+            self.add(failed=number)
+        else:
+            self.add(skipped=number)
 
     def case(self, id: str, outcome: CaseOutcome) -> None:
         """Record a test. Of two with one id, a failure is never overwritten."""
@@ -112,7 +119,7 @@ class Run:
 
     def retried(self, tests: int) -> None:
         if tests:
-            self.notes.append(f"{tests:,} test{'s' * (tests != 1)} passed only on a retry")
+            self.notes.append(f"{counted(tests, 'test')} passed only on a retry")
 
     def relate_to(self, folders: list[str]) -> None:
         """Make relative the ids that start with one of these folders."""
@@ -123,8 +130,12 @@ class Run:
                 self.units = {unit.removeprefix(folder) for unit in self.units}
 
     @property
+    def is_uncounted(self) -> bool:
+        return self.executed and not self.passed
+
+    @property
     def total(self) -> int | None:
-        if self.passed is None or (self.executed and not self.passed):
+        if self.passed is None or self.is_uncounted:
             return None
         return self.passed + (self.failed or 0) + (self.skipped or 0)
 

@@ -24,46 +24,52 @@ _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 
 def read_logs(sources: Sequence[str], cwd: Path) -> list[CheckResult]:
     """Read logs as shards of one run. A log that no reader knows gives an unknown result."""
-    shelf = _Shelf(cwd)
+    logs = _Logs(cwd)
     for source in dict.fromkeys(sources):
-        shelf.add(source)
-    results = results_of(shelf.runs, shelf.budget)
-    if all(run.role is Role.COVERAGE for run in shelf.runs if run.role is not Role.WRAPPER):
+        logs.add(source)
+    results = results_of(logs.runs, logs.budget)
+    if all(run.role is Role.COVERAGE for run in logs.runs if run.role is not Role.WRAPPER):
         detail = "a coverage total does not say whether the tests passed"
         results = [
             replace(r, outcome=Outcome.UNKNOWN, detail=detail) if r.outcome is Outcome.PASS else r
             for r in results
         ]
-    return results + shelf.unread
+    return results + logs.unread
 
 
-class _Shelf:
+class _Logs:
     def __init__(self, cwd: Path) -> None:
         self.budget = Budget()
         self.runs: list[Run] = []
         self.unread: list[CheckResult] = []
         self._cwd = cwd.absolute()
         self._known: dict[Path, bool] = {}
-        self._logs = 0
+        self._count = 0
 
     def add(self, source: str) -> None:
         if source == "-":
-            if sys.stdin is None or sys.stdin.isatty():  # pyright: ignore[reportUnnecessaryComparison]
-                raise HoldsupError("-e - reads a log from a pipe, and there is none. Give a file.")
-            if not self._read("standard input", sys.stdin.buffer):
-                self._unknown("standard input")
+            self._add_standard_input()
             return
         for path in _matches(source, self._cwd):
-            name = str(path.relative_to(self._cwd) if path.is_relative_to(self._cwd) else path)
-            # Beside its reports, a folder holds much that is no log at all.
-            files = _files_in(path) if path.is_dir() else [path]
-            unread = [file for file in files if not self._read_file(file)]
-            if len(unread) == len(files):
-                self._unknown(name)
-            else:
-                for file in unread:
-                    if file.suffix in (".log", ".tap"):
-                        self._unknown(str(Path(name, file.relative_to(path))))
+            self._add_path(path)
+
+    def _add_standard_input(self) -> None:
+        if sys.stdin is None or sys.stdin.isatty():  # pyright: ignore[reportUnnecessaryComparison]
+            raise HoldsupError("-e - reads a log from a pipe, and there is none. Give a file.")
+        if not self._read("standard input", sys.stdin.buffer):
+            self._unknown("standard input")
+
+    def _add_path(self, path: Path) -> None:
+        name = str(path.relative_to(self._cwd) if path.is_relative_to(self._cwd) else path)
+        files = _files_in(path) if path.is_dir() else [path]
+        unread = [file for file in files if not self._read_file(file)]
+        if len(unread) == len(files):
+            self._unknown(name)
+            return
+        # Beside its reports, a folder holds much that is no log at all.
+        for file in unread:
+            if file.suffix in (".log", ".tap"):
+                self._unknown(str(Path(name, file.relative_to(path))))
 
     def _read_file(self, path: Path) -> bool:
         try:
@@ -112,10 +118,11 @@ class _Shelf:
                 CheckResult(one_line(name), CheckKind.OTHER, Outcome.INCOMPLETE, detail=detail)
             )
         log.flush()
-        self._logs += 1
+        self._count += 1
         runs = log.runs()
         for run in runs:
-            run.source, run.place = self._logs, f"{job} {run.place}".strip()
+            run.source = self._count
+            run.place = f"{job} {run.place}".strip()
         self.runs += runs
         return damaged or any(
             run.role is not Role.WRAPPER or (run.outcome is not Outcome.PASS and not run.units)

@@ -40,7 +40,7 @@ class CTestReader(LineReader):
     def summary(self, failed: str, total: str) -> None:
         run = self.close()
         # The total leaves out disabled tests, and counts skipped ones as passed.
-        skipped = sum(outcome is SKIPPED for outcome in run.cases.values())
+        skipped = list(run.cases.values()).count(SKIPPED)
         passed = len(run.cases) - skipped - len(run.failures)
         if len(run.cases) < int(total):
             passed = int(total) - int(failed or 0) - skipped

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 from ...core.records import CheckKind
 from ..logs.limits import Budget
 from ..logs.reader import LineReader, on
-from ..logs.run import PASSED, SKIPPED, Run
+from ..logs.run import FAILED, PASSED, SKIPPED, Run
 from .protocol import Output, Runner
 
 if TYPE_CHECKING:
     from ..detection.package import Package
+
+_OUTCOMES = {"passed": PASSED, "succeeded": PASSED, "failed": FAILED, "skipped": SKIPPED}
 
 
 def _counts(text: str) -> dict[str, int]:
@@ -79,12 +81,7 @@ class DotnetReader(LineReader):
     @on(r" +([Pp]assed|succeeded|[Ff]ailed|[Ss]kipped): (\d+)$")
     def count(self, word: str, number: str) -> None:
         if self.listing and self.at - self.listing.end < 300:
-            n, kind = int(number), word.lower()
-            self.listing.add(
-                n * (kind in ("passed", "succeeded")),
-                n * (kind == "failed"),
-                n * (kind == "skipped"),
-            )
+            self.listing.tally(_OUTCOMES[word.lower()], int(number))
 
     @on(r"(?:No test is available in|No test matches the given)")
     def nothing(self) -> None:

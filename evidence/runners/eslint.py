@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...core.records import CheckKind, Json
+from ...core.text import counted
 from ..logs.diagnostics import report
 from ..logs.reader import LineReader, on
 from ..logs.run import Run
@@ -35,7 +36,7 @@ class ESLintReader(LineReader):
         run = self.close()
         run.red = f"{errors} found" if int(errors) and not run.failures else ""
         if int(warnings):
-            run.notes.append(f"eslint gave {warnings} warning{'s' * (warnings != '1')}")
+            run.notes.append(f"eslint gave {counted(int(warnings), 'warning')}")
 
     @on(r"ESLint found too many warnings")
     def too_many(self) -> None:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import TYPE_CHECKING
 
-from ...core.records import CheckKind
+from ...core.records import CaseOutcome, CheckKind
 from ..logs.reader import LineReader, on
 from ..logs.run import FAILED, PASSED, SKIPPED
 from .protocol import Output, Runner
@@ -23,7 +24,7 @@ class GradleReader(LineReader):
 
     def reset(self) -> None:
         self.tested = False  # a test task was part of the build
-        self.logged = [0, 0, 0]  # passed, failed and skipped in the current task
+        self.logged = Counter[CaseOutcome]()  # in the current task
 
     @on(r"> Task (:\S++)(?: ([A-Z-]++))?$")
     def task(self, path: str, state: str) -> None:
@@ -43,29 +44,29 @@ class GradleReader(LineReader):
     def test(self, name: str, word: str) -> None:
         run = self.open()
         self.tested = True
-        self.logged[("PASSED", "FAILED", "SKIPPED").index(word)] += 1
         outcome = {"PASSED": PASSED, "FAILED": FAILED, "SKIPPED": SKIPPED}[word]
+        self.logged[outcome] += 1
         if outcome is FAILED:
             self.capture(name)
             return
         if outcome is PASSED and name in run.failures:  # the retry plug-in
             run.drop_failure(name)
             run.retried(1)
-            self.logged[1] -= 1
+            self.logged[FAILED] -= 1
         run.case(name, outcome)
 
     @on(r"(\d+) tests? completed, (\d+) failed(?:, (\d+) skipped)?$")
     def counts(self, total: str, failed: str, skipped: str) -> None:
-        if not self.run.notes or self.logged[1]:
-            others = int(failed) + int(skipped or 0)
-            self.logged = [int(total) - others, int(failed), int(skipped or 0)]
+        if not self.run.notes or self.logged[FAILED]:
+            self.logged = Counter({FAILED: int(failed), SKIPPED: int(skipped or 0)})
+            self.logged[PASSED] = int(total) - self.logged.total()
         self.tested = True
         self._add_logged()
 
     def _add_logged(self) -> None:
-        if any(self.logged):
-            self.run.add(*self.logged)
-        self.logged = [0, 0, 0]
+        if any(self.logged.values()):
+            self.run.add(self.logged[PASSED], self.logged[FAILED], self.logged[SKIPPED])
+        self.logged.clear()
 
     @on(r"(?:e: (?:file://)?)?(\S+\.(?:java|kt)):\d+(?:: error:|:\d+) ")
     def not_compiled(self, path: str) -> None:

@@ -10,6 +10,7 @@ from .shared.jest_report import read_report
 from .shared.node import CONFIG_FILE, FileSelection, Flags, NodeProbe
 
 _NOT_TESTS = ("Console", "Validation Warning", "Deprecation Warning")
+_MARKS = {"✓": PASSED, "√": PASSED, "✕": FAILED, "×": FAILED}
 _FLAGS = Flags(
     report=("--json", "--outputFile={output}.report"),
     coverage=(
@@ -50,8 +51,7 @@ class JestReader(LineReader):
             return
         name = re.sub(r" \([\d.]+ ?m?s\)$", "", name)
         titles = self.outline.above(self.before(), len(indent))
-        outcome = PASSED if mark in "✓√" else FAILED if mark in "✕×" else SKIPPED
-        self.run.case(" > ".join([self.file, *titles, name]), outcome)
+        self.run.case(" > ".join([self.file, *titles, name]), _MARKS.get(mark, SKIPPED))
 
     @on(r"  ●  (process\.exit called with .*)")
     def exited(self, how: str) -> None:

@@ -39,8 +39,11 @@ class MochaReader(LineReader):
         self.explaining = None
         # Jest, AVA and many a script print ticks too, but not this one under a title.
         run = self.open() if mark == "✔" and len(indent) > 2 else self.run
-        self.ticks += mark != "-"
-        run.case(self._id(indent, name), SKIPPED if mark == "-" else PASSED)
+        if mark == "-":
+            run.case(self._id(indent, name), SKIPPED)
+        else:
+            self.ticks += 1
+            run.case(self._id(indent, name), PASSED)
 
     @on(r"((?>  )++)(\d+)\) (.*)")
     def numbered(self, indent: str, number: str, name: str) -> None:

@@ -2,11 +2,13 @@
 
 import re
 
+from ...core.case_ids import CaseId
 from ..logs.reader import LineReader, on
 from ..logs.run import FAILED, PASSED, SKIPPED, Run
 from .protocol import Output, Runner
 
 _TIME = r" \([\d.]++ms\)"
+_MARKS = {"✔": PASSED, "﹣": SKIPPED, "✖": FAILED, "⚠": FAILED}
 
 
 class NodeReader(LineReader):
@@ -34,21 +36,26 @@ class NodeReader(LineReader):
     @on(rf"( *+)([✔✖﹣⚠]) (.+){_TIME}( # .*)?$")
     def test(self, indent: str, mark: str, name: str, directive: str) -> None:
         if self.repeating and mark in "✖⚠" and not indent and self._is_repeated():
-            None if directive else self._explain(self.repeating, name)
+            if not directive:
+                self._explain(self.repeating, name)
             return
         run = self.open()
         depth = len(indent)
         is_parent = self.parents.get(depth) == name
         self.parents = {at: title for at, title in self.parents.items() if at < depth}
         id = " > ".join([*self.parents.values(), name])
-        outcome = SKIPPED if directive or mark == "﹣" else PASSED if mark == "✔" else FAILED
+        outcome = SKIPPED if directive else _MARKS[mark]
         if outcome is FAILED:
-            if not (is_parent and any(failed.startswith(f"{id} > ") for failed in run.failures)):
-                if name.endswith(("js", ".ts")):  # a file that did not load: its error came first
-                    run.fail(id, re.split(r"\n *[✔✖﹣].*", self.before())[-1])
-                self.capture(id)
+            self._fail(run, id, is_parent)
         elif not is_parent:
             run.case(id, outcome)
+
+    def _fail(self, run: Run, id: str, is_parent: bool) -> None:
+        if is_parent and any(CaseId(failed).is_inside(id) for failed in run.failures):
+            return
+        if id.endswith(("js", ".ts")):  # a file that did not load: its error came first
+            run.fail(id, re.split(r"\n *[✔✖﹣].*", self.before())[-1])
+        self.capture(id)
 
     def _is_repeated(self) -> bool:
         above = self.before().rstrip().rpartition("\n")[2]

@@ -65,11 +65,14 @@ class RuffReader(LineReader):
     @on(r"All checks passed!$")
     def clean(self) -> None:
         self.current = None
-        self.close().missing = "ruff found no files" * self.above().startswith("warning: No Python")
+        run = self.close()
+        if self.above().startswith("warning: No Python"):
+            run.missing = "ruff found no files"
 
     @on(r"Would reformat: (.+)")
     def unformatted(self, path: str) -> None:
-        self.current = self.current if self.current and self.current.place else None
+        if self.current and not self.current.place:  # that run is the linter's
+            self.current = None
         report(self.open(), path, 1, "format", "would be reformatted")
         self.run.place = "format"
 

@@ -39,27 +39,46 @@ class _Report:
         if self._depth > MAX_XML_DEPTH:
             raise LimitError(f"nests XML more than {MAX_XML_DEPTH} deep")
         if tag == "testcase":
-            owner = attributes.get("classname", "")
-            name = attributes.get("name", "")
-            # node:test calls every class "test", and ctest repeats the name.
-            titles = self._suites if owner == "test" else [owner] * (owner not in ("", name))
-            self._id = "::".join([*titles, name])
-            ran = attributes.get("status") not in ("notrun", "disabled", "skipped")
-            if not name:  # the test that pytest was running
-                ran, self.run.stopped = False, "interrupted"
-            self._outcome, self._flaky = PASSED if ran else SKIPPED, False
+            self._start_case(attributes)
         elif tag in ("failure", "error"):
-            if not (self._outcome is SKIPPED and self._id):
-                self._outcome, self._explaining = FAILED, True
-                self.run.fail(self._id or "test suite", attributes.get("message", "") + "\n")
+            self._start_failure(attributes)
         elif tag == "skipped" and self._outcome is not FAILED:
             self._outcome = SKIPPED
         elif tag in ("flakyFailure", "flakyError"):
             self._flaky = True
         elif tag in ("testsuite", "testsuites"):
-            self._suites += [attributes.get("name", "")] * (tag == "testsuite")
-            if any(attributes.get(key, "").strip("0") for key in ("failures", "errors")):
-                self.run.red = "the report counts failures"
+            self._start_suite(tag, attributes)
+
+    def _start_suite(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "testsuite":
+            self._suites.append(attributes.get("name", ""))
+        if any(attributes.get(key, "").strip("0") for key in ("failures", "errors")):
+            self.run.red = "the report counts failures"
+
+    def _start_case(self, attributes: dict[str, str]) -> None:
+        name = attributes.get("name", "")
+        self._id = "::".join([*self._owners(attributes.get("classname", ""), name), name])
+        self._flaky = False
+        self._outcome = PASSED
+        if attributes.get("status") in ("notrun", "disabled", "skipped"):
+            self._outcome = SKIPPED
+        if not name:  # the test that pytest was running
+            self._outcome = SKIPPED
+            self.run.stopped = "interrupted"
+
+    def _owners(self, classname: str, name: str) -> list[str]:
+        if classname == "test":  # node:test calls every class that
+            return self._suites
+        if classname in ("", name):  # ctest repeats the name
+            return []
+        return [classname]
+
+    def _start_failure(self, attributes: dict[str, str]) -> None:
+        if self._outcome is SKIPPED and self._id:
+            return
+        self._outcome = FAILED
+        self._explaining = True
+        self.run.fail(self._id or "test suite", attributes.get("message", "") + "\n")
 
     def _text(self, text: str) -> None:
         if self._explaining:

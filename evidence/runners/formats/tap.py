@@ -11,6 +11,17 @@ _DIRECTIVE = re.compile(r"(?:^| )# *(?:(skip|todo)|time=).*", re.IGNORECASE)
 _TIMING = re.compile(r"(?: #)? in \d+(?:ms|sec)$| # timeout after \d+s$")
 
 
+def _read_description(word: str, description: str) -> tuple[str, CaseOutcome]:
+    """A point's name, without its directive and its timing, and its outcome."""
+    outcome = PASSED if word == "ok" else FAILED
+    directive = _DIRECTIVE.search(description)
+    if directive:
+        description = description[: directive.start()]
+        if directive[1]:
+            outcome = SKIPPED
+    return _TIMING.sub("", description).replace("\\#", "#"), outcome
+
+
 class TapReader(LineReader):
     runner = "tap"
 
@@ -45,31 +56,42 @@ class TapReader(LineReader):
 
     @on(r"((?>    )*+)(ok|not ok)(?: (\d+)(?: -)?(?: (.*))?| - (.*))?$")
     def point(self, indent: str, word: str, number: str, name: str, unnumbered: str) -> None:
-        expected = bool(self.current) and (bool(unnumbered) or self.seen < (self.plan or 0))
-        if not number and not expected:
+        if not number and not self._expects_a_point(unnumbered):
             self.keep_capturing()
             return
         if not self.current and number != "1" and word == "ok":
             return  # without its start, it may be anything
         if self.current and self.current.closed and number == "1" and not indent:
             self.begin()
+        self._take_point(indent, word, number, name or unnumbered)
+
+    def _expects_a_point(self, description: str) -> bool:
+        if not self.current:
+            return False
+        return bool(description) or self.seen < (self.plan or 0)
+
+    def _take_point(self, indent: str, word: str, number: str, description: str) -> None:
         run = self.open()
         depth = len(indent)
-        name = name or unnumbered
-        opens_block = name.endswith(" {") and "# time=" in name
-        directive = _DIRECTIVE.search(name)
-        name = _TIMING.sub("", name[: directive.start()] if directive else name).replace("\\#", "#")
-        outcome = SKIPPED if directive and directive[1] else PASSED if word == "ok" else FAILED
-        titles = [title for at, title in self.parents.items() if at < depth]
-        if opens_block:  # Vitest and node-tap give a parent's result before those of its children
-            self.subtest(indent, name)
-            run.red = run.red or (f"{name} failed" if outcome is FAILED else "")
-            self.in_block |= not depth
+        name, outcome = _read_description(word, description)
+        if description.endswith(" {") and "# time=" in description:
+            self._open_block(run, indent, name, outcome)
         else:
-            self.depth = depth if self.in_block else self.depth
+            if self.in_block:
+                self.depth = depth
+            titles = [title for at, title in self.parents.items() if at < depth]
             self._record(run, " > ".join([*titles, name or f"test {number}"]), outcome, depth)
-        self.seen += not depth
+        if depth == 0:
+            self.seen += 1
         self._settle(run)
+
+    def _open_block(self, run: Run, indent: str, name: str, outcome: CaseOutcome) -> None:
+        """Vitest and node-tap give a parent's result before those of its children."""
+        self.subtest(indent, name)
+        if outcome is FAILED and not run.red:
+            run.red = f"{name} failed"
+        if not indent:
+            self.in_block = True
 
     @on(r"\}$")
     def block_ended(self) -> None:
@@ -78,9 +100,11 @@ class TapReader(LineReader):
             self._settle(self.run)
 
     def _record(self, run: Run, id: str, outcome: CaseOutcome, depth: int) -> None:
-        is_parent, self.depth = depth < self.depth, depth
+        is_parent = depth < self.depth
+        self.depth = depth
         if is_parent and (outcome is not FAILED or self.failed_below):
-            self.failed_below &= depth > 0
+            if depth == 0:
+                self.failed_below = False
             return
         run.tally(outcome)
         if outcome is FAILED:

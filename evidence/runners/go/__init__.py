@@ -22,12 +22,17 @@ _ALL_PACKAGES = "./..."
 _PROFILE = "go.profile"
 
 
+def _measures_itself(expansion: Expansion) -> bool:
+    flags = (flag for step in expansion.steps for flag in step.flags)
+    return any(flag.startswith(("-cover", "--cover")) for flag in flags)
+
+
 class _GoProbe(Probe):
     measured_endings = (".go",)
 
     def install(self, context: RunContext) -> None:
         context.prepend("GOFLAGS", "-v")  # or else it names no test that passes
-        if context.coverage and "-cover" not in context.expansion.text:
+        if context.coverage and not _measures_itself(context.expansion):
             profile = context.folder / _PROFILE
             context.prepend("GOFLAGS", f"-coverpkg={_ALL_PACKAGES} -coverprofile={profile}")
             context.coverage_reports.append(_PROFILE)

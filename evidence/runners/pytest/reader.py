@@ -2,6 +2,7 @@
 
 import re
 
+from ....core.case_ids import CaseId
 from ....core.records import Json
 from ....core.text import counted
 from ...logs.limits import MAX_FAILURES, Budget
@@ -143,7 +144,9 @@ class PytestReader(LineReader):
     @on(rf"(PASSED|FAILED|ERROR|XFAIL|XPASS) ({_ID}|[^ \n:]++)(?: - (.*))?$")
     @on(rf"SUB(FAILED)[\[(].*?[\])] ({_ID})(?: - (.*))?$")
     def short_summary(self, word: str, id: str, reason: str) -> None:
-        if not (self.session.section.startswith("short") if self.current else "::" in id):
+        is_in_summary = self.current and self.session.section.startswith("short")
+        is_alone = not self.current and CaseId(id).has_names
+        if not (is_in_summary or is_alone):
             self.keep_capturing()
             return
         if not self.current and word in _OUTCOMES:
@@ -159,7 +162,7 @@ class PytestReader(LineReader):
     def _claim_output(self, run: Run, id: str) -> str:
         """Take what was filed under a failure's title, which is `Class.name[param]`."""
         path, bracket, parameters = id.partition("[")
-        title = ".".join(path.split("::")[1:] or [path]) + bracket + parameters
+        title = ".".join(CaseId(path).parts[1:] or [path]) + bracket + parameters
         titles = {title, f"[doctest] {title}"} & self.session.titles
         if self.line().startswith("SUB"):
             titles = {t for t in self.session.titles if t.startswith((f"{title} [", f"{title} ("))}
@@ -229,22 +232,16 @@ class PytestReader(LineReader):
             self.last.add(*_figures({word: int(number)}))
 
     def _summarise(self, run: Run, text: str) -> None:
-        session, counts = self.session, counts_in(text)
+        session = self.session
+        counts = counts_in(text)
         passed, failed, skipped = _figures(counts)
-        if not failed and run.red and (session.section or not session.headed) and not run.stopped:
+        if not failed and self._is_red_for_good(run):
             self.keep_capturing()  # green after failures: a test printed it
             return
-        witnessed = bool(run.red or run.failures or run.stopped or not run.opened)
         run.count(passed, failed, skipped)
-        if not (witnessed if failed else run.stopped or self._adds_up(passed, skipped)):
+        if not self._is_borne_out(run, passed, failed, skipped):
             return  # it stands only if no other follows
-        if not failed and run.red in ("", _TEST_FAILED):
-            run.drop_failures()
-        for id in [id for id in run.failures if "::" in id and session.titles]:
-            run.fail(id, self._claim_output(run, id))
-        if len(run.failures) - len(session.titles) >= failed:
-            for title in session.titles:
-                run.drop_failure(title)
+        self._settle_failures(run, failed)
         if not failed and counts.get("rerun"):
             run.notes.append(f"green only after {counted(counts['rerun'], 'rerun')}")
         if counts.get("deselected"):
@@ -252,6 +249,31 @@ class PytestReader(LineReader):
         self.ended = (self.close(), session)
         if self.outer:
             self.current, self.session = self.outer.pop()
+
+    def _is_red_for_good(self, run: Run) -> bool:
+        if not run.red or run.stopped:
+            return False
+        return bool(self.session.section) or not self.session.headed
+
+    def _is_borne_out(self, run: Run, passed: int, failed: int, skipped: int) -> bool:
+        """Whether a summary fits what the run has printed before it."""
+        if run.stopped:
+            return True
+        if failed:
+            return bool(run.red or run.failures) or not run.opened
+        return self._adds_up(passed, skipped)
+
+    def _settle_failures(self, run: Run, failed: int) -> None:
+        """Keep each failure once: under its id where it has one, and else under its title."""
+        titles = self.session.titles
+        if not failed and run.red in ("", _TEST_FAILED):
+            run.drop_failures()
+        if titles:
+            for id in [id for id in run.failures if CaseId(id).has_names]:
+                run.fail(id, self._claim_output(run, id))
+        if len(run.failures) - len(titles) >= failed:
+            for title in titles:
+                run.drop_failure(title)
 
     def _adds_up(self, passed: int, skipped: int) -> bool:
         """Whether a green summary accounts for the tests that were collected."""

@@ -99,14 +99,19 @@ class UnittestReader(LineReader):
             return
         failed = sum(counts.get(key, 0) for key in ("failures", "errors", "unexpected successes"))
         skipped = counts.get("skipped", 0) + counts.get("expected failures", 0)
-        # A class or module that is skipped in its set-up counts as skipped, but not as run.
-        named = sum(outcome is PASSED for outcome in run.cases.values())
-        in_tests = [id for id in run.failures if not _FIXTURE.search(id)] if run.failures else None
-        by_count = ran - (failed if in_tests is None else len(in_tests)) - skipped
-        run.count(max(named, self.dots if self.dots <= ran else 0, by_count), failed, skipped)
+        run.count(self._passed(ran, failed, skipped), failed, skipped)
         if word == "FAILED":
             run.red = "unittest failed"
         self.close()
+
+    def _passed(self, ran: int, failed: int, skipped: int) -> int:
+        """A class or module that is skipped or fails in its set-up is counted, but not as run."""
+        run = self.run
+        if run.failures:
+            failed = len([id for id in run.failures if not _FIXTURE.search(id)])
+        named = list(run.cases.values()).count(PASSED)
+        dots = self.dots if self.dots <= ran else 0
+        return max(named, dots, ran - failed - skipped)
 
     @on(r"KeyboardInterrupt$")
     def interrupted(self) -> None:
