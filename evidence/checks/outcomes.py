@@ -114,7 +114,7 @@ def _merge(results: Sequence[CheckResult]) -> CheckResult:
     coverages = (result.coverage for result in results if result.coverage is not None)
     return replace(
         worst,
-        passed=total(result.passed for result in results),
+        passed=_total_passed(results),
         failed=total(result.failed for result in results),
         skipped=total(result.skipped for result in results),
         failures=tuple(failure for result in results for failure in result.failures),
@@ -122,6 +122,13 @@ def _merge(results: Sequence[CheckResult]) -> CheckResult:
         coverage=next(coverages, None),
         cases={name: case for result in results for name, case in result.cases.items()},
     )
+
+
+def _total_passed(results: Sequence[CheckResult]) -> int | None:
+    """A sum that leaves out a green run with no count would refute a true number."""
+    if any(result.outcome is Outcome.PASS and result.passed is None for result in results):
+        return None
+    return total(result.passed for result in results)
 
 
 def _with_probes(

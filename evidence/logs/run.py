@@ -8,6 +8,9 @@ from .limits import MAX_ID_CHARS, MAX_OUTPUT_CHARS, Budget
 
 PASSED, FAILED, SKIPPED = CaseOutcome.PASSED, CaseOutcome.FAILED, CaseOutcome.SKIPPED
 
+Counts = tuple[int, int, int]  # passed, failed and skipped
+_MOST_OVERRULED = 100
+
 
 class Role(Enum):
     CONSOLE = "what a tool printed as it ran"
@@ -15,6 +18,8 @@ class Role(Enum):
     WRAPPER = "tox, make, a CI job: it matters only where it failed or did not end"
     COVERAGE = "a total or a missed threshold, which belongs to the nearest run of tests"
     HEADING = "the start of another package or environment"
+    MIXED = "a part of the log that several commands printed at once"
+    WITHHELD = "a launcher's word that tests passed, whose output it did not show"
 
 
 def _kept(id: str) -> str:
@@ -44,14 +49,21 @@ class Run:
         self.place = ""  # the job, package or environment
         self.setting = ""  # its folder or interpreter, which only some logs show
         self.units: set[str] = set()  # its files, packages or binaries
+        self.launched = 0  # the commands that a launcher started
         self.source = 0  # which of several logs
         self.is_of_any_runner = False  # a report in a format that does not say who wrote it
+        self._overruled: list[Counts] = []
         self._budget = budget
 
     def count(self, passed: int, failed: int = 0, skipped: int = 0) -> None:
         self.passed = max(passed, 0)
         self.failed = failed
         self.skipped = skipped
+
+    def recount(self, passed: int, failed: int, skipped: int) -> None:
+        """Overrule any earlier summary. In mixed output, that was another command's."""
+        self._overruled = self.summaries[-_MOST_OVERRULED:]
+        self.count(passed, failed, skipped)
 
     def add(self, passed: int = 0, failed: int = 0, skipped: int = 0) -> None:
         self.count(
@@ -121,6 +133,19 @@ class Run:
         if tests:
             self.notes.append(f"{counted(tests, 'test')} passed only on a retry")
 
+    def take_in(self, other: "Run") -> None:
+        """Add all that another run shows, apart from its counts and how it ended."""
+        for id, outcome in other.cases.items():
+            if outcome is FAILED or self.cases.get(id, SKIPPED) is SKIPPED:
+                self.cases[id] = outcome
+        for id, output in other.failures.items():
+            self.failures.setdefault(id, output)
+        self.units |= other.units
+        self.notes += other.notes
+        self.red = self.red or other.red
+        self.missing = self.missing or other.missing
+        self.threshold = self.threshold or other.threshold
+
     def relate_to(self, folders: list[str]) -> None:
         """Make relative the ids that start with one of these folders."""
         for folder in folders:
@@ -128,6 +153,17 @@ class Run:
                 self.cases = {id.removeprefix(folder): v for id, v in self.cases.items()}
                 self.failures = {id.removeprefix(folder): v for id, v in self.failures.items()}
                 self.units = {unit.removeprefix(folder) for unit in self.units}
+
+    @property
+    def is_of_tests(self) -> bool:
+        """Whether it is a test runner's own output."""
+        return self.kind is CheckKind.TESTS and self.role in (Role.CONSOLE, Role.REPORT)
+
+    @property
+    def summaries(self) -> list[Counts]:
+        if self.passed is None:
+            return self._overruled
+        return [*self._overruled, (self.passed, self.failed or 0, self.skipped or 0)]
 
     @property
     def is_uncounted(self) -> bool:

@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 
-from ...core.records import CheckKind, Outcome
+from ...core.records import Outcome
 from ..runners import runner_named
 from .blocks import BLOCK_BYTES, Block, block_of
 from .cues import READERS, LazyReader, wakes_any
 from .limits import Budget
+from .parallel import unmixed, without_needless_stand_ins
 from .reader import LineReader, Reader
 from .run import Role, Run
 
@@ -50,6 +51,7 @@ class Stream:
     def finish(self) -> list[Run]:
         """The runs in order, without those that a test only printed."""
         found = [run for reader in self._readers.values() for run in reader.finish()]
+        found = unmixed(found, self._budget)
         found.sort(key=lambda run: (run.start, -run.end))
         runs: list[Run] = []
         heading = ""
@@ -59,11 +61,7 @@ class Stream:
             else:
                 run.place = " ".join(filter(None, (self._label, heading, run.place)))
                 runs.append(run)
-        return _with_coverage(_without_strays(runs))
-
-
-def _is_tests(run: Run) -> bool:
-    return run.kind is CheckKind.TESTS and run.role in (Role.CONSOLE, Role.REPORT)
+        return _with_coverage(_without_strays(without_needless_stand_ins(runs)))
 
 
 def _outermost(runs: list[Run]) -> list[Run]:
@@ -74,7 +72,7 @@ def _outermost(runs: list[Run]) -> list[Run]:
         if run.end < covered and run.role is not Role.COVERAGE:
             continue
         kept.append(run)
-        if _is_tests(run) and run.opened and run.closed:
+        if run.is_of_tests and run.opened and run.closed:
             covered = max(covered, run.end)
     return kept
 
@@ -89,7 +87,7 @@ def _without_strays(runs: list[Run]) -> list[Run]:
         elif run.role is Role.WRAPPER:
             if not real.after(run):
                 kept.append(run)
-        elif not (_is_tests(run) and run.outcome is Outcome.PASS):
+        elif not (run.is_of_tests and run.outcome is Outcome.PASS):
             kept.append(run)
         elif not real.has_one_like(run):
             _uncount_if_printed(run, real.after(run))
@@ -101,7 +99,7 @@ class _RealRuns:
     """The runs of tests that more than a summary proves."""
 
     def __init__(self, runs: list[Run]) -> None:
-        self._runs = [run for run in runs if run.opened and _is_tests(run)]
+        self._runs = [run for run in runs if run.opened and run.is_of_tests]
         self._starts = [run.start for run in self._runs]
         self._owners = {(run.runner, run.place) for run in self._runs}
 
@@ -124,7 +122,7 @@ def _uncount_if_printed(summary: Run, following: Run | None) -> None:
 
 def _with_coverage(runs: list[Run]) -> list[Run]:
     """Give each total and missed threshold to the run of tests that it follows or lies in."""
-    tests = [run for run in runs if _is_tests(run)]
+    tests = [run for run in runs if run.is_of_tests]
     if not tests:
         return runs
     starts = [run.start for run in tests]

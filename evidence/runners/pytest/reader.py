@@ -238,7 +238,7 @@ class PytestReader(LineReader):
         if not failed and self._is_red_for_good(run):
             self.keep_capturing()  # green after failures: a test printed it
             return
-        run.count(passed, failed, skipped)
+        run.recount(passed, failed, skipped)
         if not self._is_borne_out(run, passed, failed, skipped):
             return  # it stands only if no other follows
         self._settle_failures(run, failed)
