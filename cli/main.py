@@ -20,8 +20,7 @@ OWN_FAULT = 3
 
 
 def main(argv: list[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
-        sys.stdout.reconfigure(errors="replace")  # agents' text need not fit the locale
+    _replace_what_the_locale_lacks()
     try:
         code = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
@@ -40,6 +39,13 @@ def main(argv: list[str] | None = None) -> int:
             raise
         print(f"holdsup failed: {log_fault(error)}", file=sys.stderr)
         return OWN_FAULT
+
+
+def _replace_what_the_locale_lacks() -> None:
+    """Agents' text need not fit the locale."""
+    stream: object = sys.stdout
+    if sys.stdout.encoding not in (None, "utf-8") and isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="replace")
 
 
 def _dispatch(argv: list[str]) -> int:
