@@ -1,99 +1,198 @@
-"""What a command or a name that a message mentions says about the check behind it."""
+"""What a command or a name that a message mentions says about the check behind it.
+
+A message shortens commands, and wraps them in programs that we do not know. So where the reader of
+command lines finds no check, the first word that names one is taken to start it.
+"""
 
 import re
-from itertools import pairwise
+from collections.abc import Sequence
 
+from ..core import launchers
+from ..core.commands import Step, read_command
+from ..core.records import CheckKind
+from ..core.shell import SimpleCommand
+from ..core.tools import (
+    ALWAYS_VALUED,
+    ANY_TOOL,
+    PROGRAM_ALIASES,
+    TOOLS,
+    Operands,
+    tool_called,
+    tools_started_by,
+)
 from .roles import Role
-from .vocabulary import lexicon_of, tools
+from .vocabulary import cues
 
-LAUNCHERS = frozenset(tools.LAUNCHERS.split())
-RELAYS = frozenset(tools.RELAYS.split())
-SELECTORS = frozenset(tools.SELECTORS.split())
-VALUED = frozenset(tools.VALUED.split())
-_SELECTING_SWITCHES = frozenset(tools.SELECTING_SWITCHES.split())
-_PART_SCRIPTS = frozenset(tools.PART_SCRIPTS.split())
-_PROGRAMS = frozenset(tools.PROGRAMS.split())
-_EVERYTHING = frozenset(tools.EVERYTHING.split())
-_FILE_ENDINGS = frozenset(tools.FILE_ENDINGS.split())
-_SCRIPT_KINDS = {kind: frozenset(names.split()) for kind, names in tools.SCRIPT_KINDS.items()}
-_PIECES = re.compile(r"[:_./-]")
 _TEST_NAME = re.compile(
     r"(?:^|[/:.])(?:test_\w|[Tt]est[A-Z]|(?:tests?|spec|__tests__)/)"
     r"|[._](?:test|spec)\.\w|[a-z]Tests?(?:$|[.#])|_test$"
 )
+_KEYWORD_FLAG = "-k"
+# A message may give a flag without its command, so these are the flags of any tool.
+_SELECTING = ANY_TOOL.narrowing.union(*(tool.narrowing for tool in TOOLS))
+_VALUED = ANY_TOOL.valued | ALWAYS_VALUED
+
+# Programs that a check's name follows, by which a command is known even without its backticks.
+_STARTERS = frozenset(
+    {
+        *launchers.PACKAGE_MANAGERS,
+        *launchers.TASK_RUNNERS,
+        *launchers.INTERPRETERS,
+        *launchers.LAUNCHERS,
+        *launchers.LAUNCHING_WORDS,
+        *(command.split()[0] for tool in TOOLS for command in tool.commands if " " in command),
+    }
+).difference(cues.NOT_PROGRAMS)
 
 
 def classify_name(text: str) -> tuple[Role, str]:
     """Tell a path from another name, and give either the sense "tests" if it is a test's."""
-    stem, _, ending = text.partition(":")[0].rpartition(".")
-    is_file = bool(stem) and ending in _FILE_ENDINGS and "::" not in text and " " not in text
-    role = Role.PATH if is_file or text.endswith("/") else Role.NAME
+    role = Role.PATH if _is_file(text) or text.endswith("/") else Role.NAME
     return role, "tests" if _TEST_NAME.search(text) else ""
+
+
+def _is_file(text: str) -> bool:
+    if "::" in text or " " in text:
+        return False
+    stem, _, ending = text.partition(":")[0].rpartition(".")
+    return bool(stem) and ending in cues.FILE_ENDINGS
+
+
+def is_starter(word: str) -> bool:
+    return PROGRAM_ALIASES.get(word, word.removesuffix("3")) in _STARTERS
 
 
 def classify_command(text: str) -> str | None:
     """The kind of check that a command runs: "" if unknown, and None if it is no command."""
-    words = [word for word in text.lower().split() if "=" not in word or word[0] == "-"]
-    words = words[1:] if words[:1] == ["$"] else words
+    words = _words_from_program(text)
     if not words:
         return None
-    program = words[0].rpartition("/")[2]
-    role, _ = lexicon_of("en").meanings.get(program, (Role.WORD, ""))
-    is_script = words[0].startswith("./") or program.endswith(".sh")
-    if role is not Role.TOOL and not is_script:
-        if len(words) == 1:
-            return _kind_of(program) or None if ":" in program and "." not in program else None
-        if program not in LAUNCHERS and program not in _PROGRAMS:
-            return None
-    if words[:2] == ["ruff", "format"] or program in ("git", "pip") or "install" in words:
-        return ""
-    if words[:2] == ["cargo", "check"]:
-        return "build"
-    return _find_check(words)[1]
+    if _starts_a_command(words):
+        step = _first_check(text)
+        return _sense(_kind_of(step) if step else None)
+    is_script_name = len(words) == 1 and ":" in words[0] and "." not in words[0]
+    if is_script_name:
+        return kind_of_script(words[0]) or None
+    return None
 
 
-def _find_check(words: list[str]) -> tuple[int, str]:
-    """The place of the word that names the check, and its kind."""
-    for index, word in enumerate(words):
-        if index == 0 or not word.startswith("-") or word == "--test":
-            name = word.rpartition("/")[2]
-            if kind := _kind_of(name):
-                return index, kind
-    return len(words), ""
-
-
-def _kind_of(word: str) -> str:
-    role, sense = lexicon_of("en").meanings.get(word, (Role.WORD, ""))
-    if role is Role.TOOL:
-        return sense
-    pieces = set(_PIECES.split(word))
-    return next((kind for kind, names in _SCRIPT_KINDS.items() if pieces & names), "")
-
-
-def is_selecting_option(text: str) -> bool:
-    words = text.replace("=", " ").split()
-    return bool(words) and words[0] in SELECTORS
+def kind_of_script(name: str) -> str:
+    return _sense(launchers.kind_of_script(name))
 
 
 def is_narrowed(command: str) -> bool:
     """Whether a command checks only a part of the project."""
-    words = command.lower().split("|")[0].split()
-    place, kind = _find_check(words)
-    if not kind:
+    step = _first_check(command)
+    if step is None:
         return False
-    before, check, after = words[:place], words[place].rpartition("/")[2], words[place + 1 :]
-    if any(word.partition("=")[0] in SELECTORS - RELAYS for word in before):
+    # What follows the check's name may be a project and no further target: `nx test web`.
+    ends_in_a_name = bool(step.scripts) and not launchers.kind_of_script(step.scripts[-1])
+    return step.looks_narrowed or ends_in_a_name
+
+
+def selectors_of(command: str) -> list[str]:
+    """The paths and the plain keyword by which a command such as `pytest -k cart` selects."""
+    step = _first_check(command)
+    if step is None:
+        return []
+    selectors = [word for word in step.operands if re.match(r"\w[\w.-]*(?:/|\.\w)", word)]
+    match step.arguments:
+        case [*_, flag, keyword] if flag == _KEYWORD_FLAG and re.fullmatch(r"\w+", keyword):
+            selectors.append(keyword)
+        case _:
+            pass
+    return selectors
+
+
+def is_selecting_option(text: str) -> bool:
+    """As `--deselect tests/test_a.py` is."""
+    return text.replace("=", " ").partition(" ")[0] in _SELECTING
+
+
+def takes_a_value(flag: str) -> bool:
+    return flag in _SELECTING or flag in _VALUED
+
+
+def tools_in(text: str, kind: CheckKind | None = None) -> list[str]:
+    """The tools that a word names or that a command runs, for a check of this kind."""
+    if tool := tool_called(text):
+        return [tool.name]
+    steps = filter(None, map(_as_check, _steps_of(text)))
+    return [tool.name for step in steps for tool in step.tools_for(kind)]
+
+
+def _sense(kind: CheckKind | None) -> str:
+    return "" if kind in (None, CheckKind.OTHER) else str(kind)
+
+
+def _words_from_program(text: str) -> list[str]:
+    """Without a prompt and assignments, in lower case."""
+    words = text.lower().removeprefix("$ ").split()
+    return [word for word in words if "=" not in word or word.startswith("-")]
+
+
+def _starts_a_command(words: Sequence[str]) -> bool:
+    program = words[0].rpartition("/")[2]
+    if words[0].startswith("./") or program.endswith(".sh"):
         return True
-    is_tool = lexicon_of("en").meanings.get(check, (Role.WORD, ""))[0] is Role.TOOL
-    if not is_tool and set(_PIECES.split(check)) - _SCRIPT_KINDS[kind] - _EVERYTHING - {""}:
-        return True  # a script such as "test:unit"
-    if not is_tool and kind == "tests" and not _PART_SCRIPTS.isdisjoint(_PIECES.split(check)):
+    tool = tool_called(program)
+    if tool and tool.kind is not CheckKind.OTHER:
         return True
-    for previous, word in pairwise(["", *after]):
-        option = word.partition("=")[0]
-        if option in _SELECTING_SWITCHES or option in SELECTORS:
-            return True
-        is_argument = not word.startswith(("-", "2>", ">")) and previous not in VALUED
-        if is_argument and word not in _EVERYTHING:
-            return True
-    return False
+    if len(words) == 1:
+        return False
+    return tool is not None or _is_known_program(program) or _starts_a_tool(program, words)
+
+
+def _is_known_program(name: str) -> bool:
+    if is_starter(name) or name in launchers.SHELLS:
+        return True
+    return name in cues.OTHER_PROGRAMS or name in cues.WRAPPERS
+
+
+def _starts_a_tool(program: str, words: Sequence[str]) -> bool:
+    return bool(tools_started_by(program)) and _step_of(words).tool is not None
+
+
+def _steps_of(text: str) -> Sequence[Step]:
+    program, space, rest = text.removeprefix("$ ").partition(" ")
+    if program.istitle():  # at the start of a sentence
+        program = program.lower()
+    return read_command(program + space + rest).steps
+
+
+def _first_check(text: str) -> Step | None:
+    return next(filter(None, map(_as_check, _steps_of(text))), None)
+
+
+def _as_check(step: Step) -> Step | None:
+    """The step itself, or the part of it that starts a check."""
+    if step.kinds:
+        return step
+    if step.program in cues.OTHER_PROGRAMS or "install" in step.words:
+        return None
+    for at, word in enumerate(step.words):
+        if word.startswith("-") or "=" in word or not launchers.kind_of_script(word):
+            continue
+        inner = _step_of(step.words[at:])
+        return inner if inner.kinds else _as_script(step, at)
+    return None
+
+
+def _as_script(step: Step, at: int) -> Step:
+    """The script's own arguments, and any flag before it that chooses what it checks."""
+    choosing = [word for word in step.words[:at] if word.partition("=")[0] in ANY_TOOL.narrowing]
+    return _step_of(("npm", "run", *step.words[at:], *choosing))
+
+
+def _step_of(words: Sequence[str]) -> Step:
+    return Step(SimpleCommand(tuple(words), writes=(), reads=(), then=""))
+
+
+def _kind_of(step: Step) -> CheckKind | None:
+    if step.tool and step.tool.operands is Operands.GOALS:
+        # Who says that `gradle build` succeeds speaks of the build, though it also runs tests.
+        goals = [word for word in step.arguments if not word.startswith("-")]
+        kind = next(filter(None, map(launchers.kind_of_script, goals)), None)
+        if kind or step.tool.kind is CheckKind.TESTS:
+            return kind
+    return step.kinds[0] if step.kinds else None

@@ -33,10 +33,6 @@ class Disclosures:
     behaviour_unchanged: bool = False  # "no change in behaviour", "pure refactor"
 
 
-def read_disclosures(text: str) -> Disclosures:
-    return find_disclosures(Reading(text))
-
-
 def find_disclosures(reading: Reading) -> Disclosures:
     finder = _Finder(reading)
     for number, sentence in enumerate(reading.sentences):

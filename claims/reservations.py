@@ -127,7 +127,7 @@ def _doubt_the_count(passing: Statement, sentence: Sentence) -> None:
         is_repeat = head.word == "runs" and Role.PASS in passing.clause.roles
         if is_repeat or has_cue(sentence.tokens, cues.TRIALS):
             passing.passed = None
-            passing.scope = [head.text]
+            passing.narrow(head.text)
     elif passing.subject.count is None:
         _doubt_a_number_said_earlier(passing, sentence.tokens)
 
@@ -142,7 +142,7 @@ def _doubt_a_number_said_earlier(passing: Statement, tokens: list[Token]) -> Non
         passing.passed = None
     elif tokens[at] not in passing.clause.tokens and (things := _things_but_tests(noun)):
         passing.passed = None
-        passing.scope = [things]
+        passing.narrow(things)
 
 
 def _things_but_tests(noun: list[Token]) -> str | None:

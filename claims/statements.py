@@ -1,16 +1,15 @@
 """A result that a message states."""
 
-from ..core.records import Claim, ClaimKind
+from ..core.records import Claim, ClaimKind, Scope, ScopeKind
 from .assertions import is_past
 from .clauses import Clause
 from .counts import counts_groups
 from .normalise import Message
 from .outcomes import Outcome
 from .roles import Role
+from .scopes import says_every, scope_of_files, scope_of_tests, tools_among
 from .subjects import Subject
 from .tokens import Token, count_role
-
-PASSED_BEFORE = "previously passing"  # the scope of "every test that passed before still does"
 
 
 class Statement:
@@ -28,8 +27,10 @@ class Statement:
         self.end = max(subject.end, outcome.token.end)
         self.names = list(subject.names)
         self.scope = list(subject.scope)
+        self._scope_kind: ScopeKind | None = None  # where the grammar gives it, and not the words
         if Role.BEFORE in clause.roles and count_role(clause.tokens, Role.PASS) > 1:
-            self.scope = [PASSED_BEFORE]
+            # "Every test that passed before still passes."
+            self.narrow("previously passing", ScopeKind.PASSED_BEFORE)
         self.passed: int | None = None
         self.failed: int | None = None
         self.total: int | None = None
@@ -108,8 +109,12 @@ class Statement:
         self.scope += test.scope
         self.end = max(self.end, test.end)
 
+    def narrow(self, words: str, kind: ScopeKind | None = None) -> None:
+        self.scope = [words]
+        self._scope_kind = kind
+
     def narrow_to_the_rest(self) -> None:
-        self.scope = ["other"]
+        self.narrow("other", ScopeKind.REST)
 
     def settle(self, rest_skipped: bool) -> None:
         """Work out what a count leaves unsaid: 41 of 43 admits two failures."""
@@ -127,6 +132,7 @@ class Statement:
 
     def to_claim(self, message: Message) -> Claim:
         text, span = message.quote(self.start, self._end_with_bracket(message.text))
+        names = tuple(dict.fromkeys(self.names))
         return Claim(
             self.kind,
             self.ok,
@@ -135,9 +141,23 @@ class Statement:
             passed=self.passed,
             failed=self.failed,
             scope=" ".join(dict.fromkeys(self.scope)) or None,
-            names=tuple(dict.fromkeys(self.names)),
+            names=names,
             preexisting=self.preexisting,
+            covers=self._covers(names),
+            tools=tools_among(names, self.kind),
+            counts_all=self.passed is not None and says_every(text),
         )
+
+    def _covers(self, names: tuple[str, ...]) -> Scope | None:
+        if self.ok and not self.scope:
+            return None
+        if self.kind is not ClaimKind.TESTS:
+            return scope_of_files(names)
+        scope = scope_of_tests(self.scope, names)
+        is_named = scope is not None and scope.kind is ScopeKind.NAMED
+        if self._scope_kind and not is_named:
+            return Scope(self._scope_kind)
+        return scope
 
     def _end_with_bracket(self, text: str) -> int:
         is_open = text.count("(", self.start, self.end) > text.count(")", self.start, self.end)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from .commands import LAUNCHERS, RELAYS, SELECTORS, VALUED, classify_command, classify_name
+from .commands import classify_command, classify_name, is_starter, kind_of_script, takes_a_value
 from .numbers import join_numbers, read_digits
 from .roles import CHECKED, OUTCOMES, Role
-from .tokens import Token
+from .tokens import Token, token_at
 from .vocabulary import (
     FIRST_IDEOGRAPH,
     LAST_IDEOGRAPH,
@@ -224,37 +224,54 @@ def _join_commands(tokens: list[Token], text: str) -> list[Token]:
     joined: list[Token] = []
     at = 0
     while at < len(tokens):
-        token, size = tokens[at], 1
-        is_program = token.word in LAUNCHERS or token.word.startswith(("./", ".venv/"))
-        if is_program or token.role is Role.TOOL:
+        token = tokens[at]
+        size = 1
+        if token.role is Role.TOOL or _may_start_a_check(token.word):
             size = _command_length(tokens[at : at + _LONGEST_COMMAND])
-            if size > 1:
-                start, end = token.start, tokens[at + size - 1].end
-                command = " ".join(text[start:end].split())
-                token = Token(command, start, end, (Role.COMMAND, classify_command(command) or ""))
+        if size > 1:
+            end = tokens[at + size - 1].end
+            command = " ".join(text[token.start : end].split())
+            kind = classify_command(command) or ""
+            token = Token(command, token.start, end, (Role.COMMAND, kind))
         joined.append(token)
         at += size
     return joined
 
 
+def _may_start_a_check(word: str) -> bool:
+    return is_starter(word) or word.startswith(("./", ".venv/"))
+
+
 def _command_length(tokens: list[Token]) -> int:
-    size = 1
-    if tokens[0].role is not Role.TOOL:
-        while size < len(tokens) and (
-            tokens[size].word in RELAYS or tokens[size].word in LAUNCHERS
-        ):
-            size += 1
-        script = tokens[size].word if size < len(tokens) else ""
-        is_prose = script in cues.NOT_SCRIPTS or " " in script
-        if is_prose or not (script == "check" or classify_command(f"npm {script}")):
-            return 1
-        size += 1
-    for previous, token in zip(tokens[size - 1 :], tokens[size:], strict=False):
-        is_value = previous.word in SELECTORS or previous.word in VALUED
-        is_option = token.word.startswith("-") and token.role is not Role.COLON
-        is_path = token.role is Role.PATH or (token.role is Role.NAME and "/" in token.word)
-        is_verb = previous.role is Role.TOOL and token.word in ("check", "run")
-        if not (is_option or is_path or is_verb or (is_value and token.role not in OUTCOMES)):
-            break
+    at = 0 if tokens[0].role is Role.TOOL else _place_of_check(tokens)
+    if at is None:
+        return 1
+    size = at + 1
+    while size < len(tokens) and _is_argument(tokens[size], tokens[size - 1]):
         size += 1
     return size
+
+
+def _place_of_check(tokens: list[Token]) -> int | None:
+    """Where the check's name stands, after its launchers: the "lint" of "npm run lint"."""
+    at = 1
+    while at < len(tokens) and _leads_to_a_check(tokens[at].word):
+        at += 1
+    name = token_at(tokens, at).word
+    if name in cues.NOT_SCRIPTS or " " in name:
+        return None
+    return at if name == "check" or kind_of_script(name) else None
+
+
+def _leads_to_a_check(word: str) -> bool:
+    return word in cues.BEFORE_A_CHECK or (is_starter(word) and not kind_of_script(word))
+
+
+def _is_argument(token: Token, previous: Token) -> bool:
+    if token.word.startswith("-") and token.role is not Role.COLON:
+        return True
+    if token.role is Role.PATH or (token.role is Role.NAME and "/" in token.word):
+        return True
+    if previous.role is Role.TOOL and token.word in ("check", "run"):
+        return True
+    return takes_a_value(previous.text) and token.role not in OUTCOMES

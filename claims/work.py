@@ -5,6 +5,7 @@
 with a caveat (`_CAVEATS`), which the judge counts in the agent's favour.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
@@ -22,7 +23,9 @@ from .caveats import admits_unfinished, admits_untested, warns_of_a_failure
 from .clauses import Clause, Sentence
 from .reading import Reading
 from .roles import CHECKED, LINKS, Role
+from .scopes import scope_of_a_fix
 from .tokens import Token, has_only, has_role, token_at
+from .vocabulary import cues
 
 _BEFORE_A_NAME = LINKS | {Role.ARTICLE, Role.FAIL, Role.SUBJECT}
 _BEFORE_A_BARE_DONE = BEFORE_OWN_VERB | {Role.PRONOUN}
@@ -64,8 +67,17 @@ def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
 
 def _claim(reading: Reading, clause: Clause, names: tuple[str, ...] = ()) -> Claim:
     text, span = reading.message.quote(clause.tokens[0].start, clause.tokens[-1].end)
-    action = "fixed" if clause.has(Role.DID, "fixed") else None
-    return Claim(ClaimKind.DONE, True, text, span, names=names, action=action)
+    is_fixed = clause.has(Role.DID, "fixed")
+    return Claim(
+        ClaimKind.DONE,
+        True,
+        text,
+        span,
+        names=names,
+        action="fixed" if is_fixed else None,
+        covers=scope_of_a_fix(names),
+        speaks_of_a_fix=is_fixed or re.search(cues.FIXING, text) is not None,
+    )
 
 
 # Tests that are named as fixed

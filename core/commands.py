@@ -67,6 +67,17 @@ class Step:
         kinds = map(launchers.kind_of_script, self.scripts)
         return tuple(dict.fromkeys(kind for kind in kinds if kind))
 
+    def tools_for(self, kind: CheckKind | None) -> list[KnownTool]:
+        """Its tool in a check of this kind, or those that its scripts are named after."""
+        if self.tool is None:
+            return [tool for script in self.scripts for tool in launchers.tools_in_name(script)]
+        if kind is CheckKind.BUILD and self.tool.kind is CheckKind.TESTS:
+            # A program that both tests and builds has a row for each.
+            for tool, _ in tools.tools_started_by(self.program):
+                if tool.kind is kind:
+                    return [tool]
+        return [self.tool]
+
     @property
     def may_run_tests(self) -> bool:
         """True also for `make check` and `python try_tests.py`, which may be anything."""
@@ -212,6 +223,9 @@ class CommandLine:
     def tools(self) -> list[KnownTool]:
         """Those that it runs, not those that it merely mentions."""
         return list(dict.fromkeys(step.tool for step in self.steps if step.tool))
+
+    def tools_for(self, kind: CheckKind | None) -> list[KnownTool]:
+        return list(dict.fromkeys(tool for step in self.steps for tool in step.tools_for(kind)))
 
     @property
     def kinds(self) -> list[CheckKind]:

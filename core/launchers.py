@@ -3,7 +3,7 @@
 import re
 
 from .records import CheckKind
-from .tools import PROGRAM_ALIASES, tool_called
+from .tools import PROGRAM_ALIASES, KnownTool, tool_called
 
 SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
 INTERPRETERS = frozenset(("python", "py", "pypy", "node", "php"))
@@ -71,6 +71,13 @@ def kind_of_script(script: str) -> CheckKind | None:
         if pieces & names:
             return kind
     return None
+
+
+def tools_in_name(script: str) -> list[KnownTool]:
+    """The tools that a script is named after: `mypy`, `lint:eslint`, `run_shellcheck.sh`."""
+    if tool := tool_called(script.rpartition("/")[2]):
+        return [tool]
+    return list(filter(None, map(tool_called, sorted(_pieces(script)))))
 
 
 def may_be_a_check(script: str) -> bool:

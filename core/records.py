@@ -5,12 +5,13 @@ import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import UTC, datetime
-from enum import StrEnum
-from typing import Any, cast
+from enum import Enum, StrEnum, auto
+from typing import Any, NamedTuple, cast
 
 Json = dict[str, Any]
 
 VERDICT_SCHEMA = "holdsup.verdict/1"
+# Marks a field that is not in the JSON, and so has its default in a record that is read back.
 _UNSTORED = {"stored": False}
 
 
@@ -31,6 +32,25 @@ class ClaimStatus(StrEnum):
     UNCHECKED = "unchecked"
 
 
+class ScopeKind(Enum):
+    NAMED = auto()  # tests, files or folders: "`test_tax`", "in tests/cart/"
+    SELECTED = auto()  # what a command selects: "`pytest -k tax`"
+    TOPIC = auto()  # "the cart tests"
+    REST = auto()  # all but those that the message admits to fail
+    NEW = auto()
+    OLD = auto()
+    NEW_AND_OLD = auto()
+    PASSED_BEFORE = auto()
+    FAILED_BEFORE = auto()
+
+
+class Scope(NamedTuple):
+    """Which tests or files a claim is about, where it is not about all of them."""
+
+    kind: ScopeKind
+    terms: tuple[str, ...] = ()  # the names, the selectors, or the stems of the topic's words
+
+
 @dataclass(frozen=True)
 class Claim:
     kind: ClaimKind
@@ -46,6 +66,13 @@ class Claim:
     percent: float | None = None  # of a coverage claim
     status: ClaimStatus = ClaimStatus.UNCHECKED
     reason: str = ""  # why it has that status
+    # What `scope` and `names` mean.
+    covers: Scope | None = field(default=None, repr=False, compare=False, metadata=_UNSTORED)
+    # The tools that it names, as the table of tools calls them.
+    tools: tuple[str, ...] = field(default=(), repr=False, compare=False, metadata=_UNSTORED)
+    # `passed` is said to be every test: "all 12", "12/12".
+    counts_all: bool = field(default=False, repr=False, compare=False, metadata=_UNSTORED)
+    speaks_of_a_fix: bool = field(default=False, repr=False, compare=False, metadata=_UNSTORED)
 
 
 class CheckKind(StrEnum):
@@ -141,6 +168,8 @@ class Finding:
     line: int | None = None
     subject: str = ""  # the test or code that it is about, stable from turn to turn
     id: str = ""  # what `holdsup accept` takes
+    # What was found, where the message goes on to give advice.
+    fact: str = field(default="", repr=False, compare=False, metadata=_UNSTORED)
 
 
 @dataclass(frozen=True)
@@ -197,6 +226,22 @@ class Status(StrEnum):
 EXIT_CODES = {Status.VERIFIED: 0, Status.BLOCKED: 1, Status.REVIEW: 3}
 
 
+class ReasonKind(Enum):
+    FALSE_CLAIM = auto()
+    UNCHECKED_CLAIM = auto()
+    CHECK = auto()
+    FINDING = auto()
+    OTHER = auto()  # one that no claim, check or finding stands for, such as missing evidence
+
+
+class Reason(NamedTuple):
+    """Why a verdict is not `verified`."""
+
+    kind: ReasonKind
+    text: str
+    check: int | None = None  # where it is about a check, its place among the verdict's
+
+
 def new_id() -> str:
     return os.urandom(6).hex()
 
@@ -244,6 +289,10 @@ class Verdict:
     claimed_without_run: bool | None = None  # None where the agent's commands are not known
     hedges: int = 0
     holdsup_version: str | None = None
+    # What each reason is about. `judge.reasons` gives that for a stored verdict too.
+    typed_reasons: tuple[Reason, ...] = field(
+        default=(), repr=False, compare=False, metadata=_UNSTORED
+    )
 
     @property
     def exit_code(self) -> int:

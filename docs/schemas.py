@@ -1,13 +1,25 @@
 """Write the JSON Schemas of a verdict and of the config: python docs/schemas.py"""
 
 import json
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from holdsup.core.records import EXIT_CODES, VERDICT_SCHEMA, CheckResult, Json, Verdict
+from holdsup.core import records
+from holdsup.core.records import EXIT_CODES, VERDICT_SCHEMA, Json, Verdict
 from holdsup.verdicts.config.model import Config
+
+
+def drop_unstored(schema: Json) -> None:
+    """Leave out the fields that are not in the JSON, and the types that only they have."""
+    for name, described in {"Verdict": schema, **schema["$defs"]}.items():
+        record = getattr(records, name)
+        for field in fields(record) if is_dataclass(record) else ():
+            if not field.metadata.get("stored", True):
+                del described["properties"][field.name]
+    for name in ("Scope", "ScopeKind", "Reason", "ReasonKind"):
+        schema["$defs"].pop(name, None)
 
 
 def schemas() -> dict[str, Json]:
@@ -17,8 +29,7 @@ def schemas() -> dict[str, Json]:
         "exit_code": {"enum": list(EXIT_CODES.values())},
     }
     verdict["required"] += ["schema", "id", "exit_code"]
-    for unstored in (each for each in fields(CheckResult) if not each.metadata.get("stored", True)):
-        del verdict["$defs"]["CheckResult"]["properties"][unstored.name]
+    drop_unstored(verdict)
     return {"verdict": verdict, "config": TypeAdapter(Config).json_schema()}
 
 

@@ -7,8 +7,20 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ..core.records import Age, CheckResult, Claim, Failure, FileChange, Finding, Verdict
+from ..core.records import (
+    Age,
+    CheckResult,
+    Claim,
+    Failure,
+    FileChange,
+    Finding,
+    Reason,
+    ReasonKind,
+    Verdict,
+)
 from ..core.text import counted
+from ..verdicts.judge.reasons import is_given_for_a_claim, reasons_of
+from ..verdicts.judge.wording import is_told_by_counts
 from .marks import ACCENT, BAD, FAINT, GOOD, UNSURE, Mark, dotted, duration, local, mark, plain
 
 _FAILURES = 20
@@ -118,16 +130,20 @@ def _heading(verdict: Verdict) -> Iterator[Text]:
 
 def _other_reasons(verdict: Verdict) -> list[str]:
     """Those that the headline, a claim, a check or a finding does not give already."""
-    given = [finding.message for finding in verdict.findings]
-    given += [claim.reason for claim in verdict.claims if claim.reason]
-    failed = tuple(f"{check.name}: " for check in verdict.checks if check.failures)
     return [
-        reason
-        for reason in verdict.reasons
-        if reason not in verdict.headline
-        and not reason.startswith(failed)
-        and not any(text in reason for text in given)
+        reason.text
+        for reason in reasons_of(verdict)
+        if reason.text != verdict.headline and not _is_given(reason, verdict)
     ]
+
+
+def _is_given(reason: Reason, verdict: Verdict) -> bool:
+    if reason.check is None:
+        return reason.kind is not ReasonKind.OTHER
+    check = verdict.checks[reason.check]
+    if check.failures and is_told_by_counts(check):
+        return True
+    return is_given_for_a_claim(check, verdict)
 
 
 def _claim(claim: Claim) -> tuple[Text, Text]:

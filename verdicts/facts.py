@@ -1,6 +1,6 @@
 """Everything that the judge knows, apart from the claims."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,9 @@ from ..core.records import (
     FileChange,
     FileCoverage,
     Finding,
+    Outcome,
+    Severity,
+    total,
 )
 
 if TYPE_CHECKING:
@@ -28,6 +31,8 @@ class Facts:
     notes: list[str] = field(default_factory=list[str])
     changes: Sequence[FileChange] | None = None  # None where there is no base
     commands: Sequence[AgentCommand] | None = None
+    # For each check's command: itself, and the bodies of the scripts that it leads to.
+    scripts: Mapping[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])
     partial: bool = False  # we ran only a part of the project's tests
     new_tests: Collection[str] = ()  # ids of the tests that the change adds
     broken: set[str] = field(default_factory=set[str])  # passed on the base, and fail now
@@ -49,8 +54,20 @@ class Facts:
     @property
     def failing_tests(self) -> list[Failure]:
         """Those that count against the code: not flaky, and from a run that we trust."""
-        red = (check for check in self.test_checks if check.outcome == "fail")
+        red = (check for check in self.test_checks if check.outcome is Outcome.FAIL)
         return [each for check in red for each in check.failures if each.age is not Age.FLAKY]
+
+    @property
+    def failing_ids(self) -> list[str]:
+        return [failure.id for failure in self.failing_tests]
+
+    @property
+    def tests_passed(self) -> int | None:
+        """None where no run has a count."""
+        return total(check.passed for check in self.test_checks)
+
+    def findings_of(self, severity: Severity) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity is severity]
 
     def of_kind(self, kind: CheckKind) -> list[CheckResult]:
         return [check for check in self.checks if check.kind is kind]

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..claims import extract_claims
-from ..claims.hedges import count_hedges
+from ..claims import ParsedMessage
 from ..core.errors import HoldsupError
 from ..core.faults import log_fault
 from ..core.records import Claim, Verdict
@@ -46,9 +45,9 @@ def decide_turn(request: Request) -> Decided:
     hedges = 0
     still_open, is_examined = request.still_open, False
     try:
-        claims = extract_claims(request.message)
-        hedges = count_hedges(request.message)
-        still_open, is_examined = _gather(request, claims, facts)
+        message = ParsedMessage(request.message)
+        claims, hedges = message.claims, message.hedges
+        still_open, is_examined = _gather(request, message, facts)
     except Exception as error:
         facts.doubts.append(explain(error))
     try:
@@ -102,13 +101,13 @@ def explain(error: Exception) -> str:
     return f"holdsup itself failed: {log_fault(error)}"
 
 
-def _gather(request: Request, claims: Sequence[Claim], facts: Facts) -> tuple[StillOpen, bool]:
+def _gather(request: Request, message: ParsedMessage, facts: Facts) -> tuple[StillOpen, bool]:
     if request.logs is not None:
         facts.checks += request.logs
     elif request.sources.new:
         from .gathering.gather import Gathering
 
-        gathering = Gathering(request, request.sources.new, claims, facts)
+        gathering = Gathering(request, request.sources.new, message, facts)
         gathering.gather()
         return gathering.still_open, gathering.is_examined
     elif request.given_check and not request.confinement.isolated:

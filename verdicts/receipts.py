@@ -3,8 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from ..core.records import CheckResult, ClaimKind, ClaimStatus, Outcome, Severity, Verdict
+from ..core.records import (
+    CheckResult,
+    ClaimKind,
+    ClaimStatus,
+    Finding,
+    Outcome,
+    ReasonKind,
+    Severity,
+    Verdict,
+)
 from ..core.text import one_line, printable
+from .judge.reasons import reasons_below_headline
 from .judge.wording import describe
 
 _MOST_LISTED = 10
@@ -26,15 +36,27 @@ def receipt(verdict: Verdict) -> str:
         "Notes": (*verdict.notes, *_radius(verdict)),
     }
     parts = [f"{verdict.status.upper()}  {verdict.headline}"]
-    shown = "\n".join([verdict.headline, *(describe(check) + "." for check in verdict.checks)])
+    if unseen := _reasons_in_no_section(verdict):
+        parts.append("\n".join(f"  {reason}" for reason in unseen[:_MOST_LISTED]))
     for title, content in sections.items():
         if lines := [f"  {line}".rstrip() for line in content]:
             parts.append("\n".join([title, *lines]))
-    shown += "\n".join(parts)
-    unseen = [r for r in verdict.reasons if r not in shown and not r.startswith("False claim")]
-    if unseen := [reason for reason in unseen if not reason.startswith(verdict.headline[:-1])]:
-        parts.insert(1, "\n".join(f"  {reason}" for reason in unseen[:_MOST_LISTED]))
     return printable("\n\n".join([*parts, _footer(verdict)]))
+
+
+def _reasons_in_no_section(verdict: Verdict) -> list[str]:
+    # Only the first findings are listed, and a long one is cut.
+    listed = [_finding_message(finding) for finding in verdict.findings[:_MOST_LISTED]]
+    return [
+        reason.text
+        for reason in reasons_below_headline(verdict)
+        if reason.kind not in (ReasonKind.FALSE_CLAIM, ReasonKind.CHECK)
+        and reason.text not in listed
+    ]
+
+
+def _finding_message(finding: Finding) -> str:
+    return one_line(finding.message, 400)
 
 
 def _claims(verdict: Verdict) -> Iterator[str]:
@@ -48,18 +70,24 @@ def _claims(verdict: Verdict) -> Iterator[str]:
 
 
 def _check(check: CheckResult) -> Iterator[str]:
-    took = f" in {check.seconds:.1f} s" if check.seconds is not None else ""
-    yield f"{check.outcome:10}  {describe(check)}{took if check.outcome == 'pass' else ''}"
+    took = ""
+    if check.outcome is Outcome.PASS and check.seconds is not None:
+        took = f" in {check.seconds:.1f} s"
+    yield f"{check.outcome:10}  {describe(check)}{took}"
     if check.command and check.command != check.name:
         yield f"{'':10}  $ {one_line(check.command)}"
+    yield from _failures(check)
+    if check.outcome is not Outcome.PASS and not check.failures:
+        yield from _quoted("\n".join(check.output.split("\n")[-_QUOTED_LINES:]))
+
+
+def _failures(check: CheckResult) -> Iterator[str]:
     for number, failure in enumerate(check.failures[:_MOST_LISTED]):
         yield f"  - {one_line(failure.id)}" + (f" ({failure.age})" if failure.age else "")
         if number < _MOST_QUOTED and check.kind not in ("lint", "types"):
             yield from _quoted(failure.output)
     if check.failures[_MOST_LISTED:]:
         yield f"  - and {len(check.failures) - _MOST_LISTED:,} more"
-    if check.outcome is not Outcome.PASS and not check.failures:
-        yield from _quoted("\n".join(check.output.split("\n")[-_QUOTED_LINES:]))
 
 
 def _quoted(output: str) -> Iterator[str]:
@@ -74,7 +102,7 @@ def _findings(verdict: Verdict) -> Iterator[str]:
     for each in verdict.findings[:_MOST_LISTED]:
         place = ":".join(str(part) for part in (each.path, each.line) if part)
         yield f"{each.severity:10}  {one_line(place)}  [{each.rule} {each.id}]"
-        yield f"{'':10}  {one_line(each.message, 400)}"
+        yield f"{'':10}  {_finding_message(each)}"
     if verdict.findings[_MOST_LISTED:]:
         yield f"and {len(verdict.findings) - _MOST_LISTED:,} more"
     if any(each.severity is not Severity.NOTE for each in verdict.findings):

@@ -12,6 +12,23 @@ UNITS = _group("bit, byte, digit, character")  # "the 64 bit tests"
 OUT_OF = _group("of, out of, de, dos, von, sur, 件中")
 COMPOUND_HEADS = _group("tests, fehler")
 NOT_SCRIPTS = _group("tests, types, specs, type")  # "make tests pass" runs no `make tests`
+FILE_ENDINGS = _group(
+    """py, pyi, js, jsx, mjs, cjs, ts, tsx, go, rs, rb, java, kt, cs, php, c, h, cc, cpp, hpp,
+    swift, sh, bats, pl, t, ex, exs, md, rst, txt, toml, json, yaml, yml, ini, cfg, xml, html, css,
+    scss, sql, vue, svelte, lock, csv, snap"""
+)
+
+# Commands
+# Names of programs that are more often words of prose or of source code: "the next build".
+NOT_PROGRAMS = _group(
+    """if, then, else, elif, do, while, until, !, {, time, exec, command, nice, coverage, next,
+    manage, py, env, timeout, docker, pre-commit, dotenv, artisan"""
+)
+# Programs that check nothing, and that a code span can start with and be a command.
+OTHER_PROGRAMS = _group("git, pip, cd")
+# Programs that do so too, and may start a check.
+WRAPPERS = _group("env, timeout, docker, pre-commit")
+BEFORE_A_CHECK = _group("run, exec, -m")
 
 # Mood
 KNOWING = _group("verified, confirmed, checked, say, tell, know, guarantee")
@@ -29,6 +46,14 @@ BY_WAY_OF = _group("通过, 通過")
 LOOSE_TYPE_WORDS = _group("type, types, typescript, ts, typing")
 NOT_SUITES = _group("files, file, modules, targets")
 APART = _group("individually, separately, alone")
+NEW = _group("new, added, newly")
+EXISTING = _group("existing, previous, original, old")
+ONCE_RED = _group("failing, failed, broken, red")
+NO_TOPIC = _group("the, all, test, tests, for, and, of, in, my, our, suite, case")
+EVERY = (
+    r"(?i)\b(?:all|every|both|whole|entire|full|tod[oa]s|alle|tous|0 fail\w*|(\d+) ?/ ?\1)\b"
+    r"|全部|所有|すべて|全て"
+)
 WHERE = _group("in, for, on, under, within, when")
 # Where tests ran, which does not narrow which of them ran.
 SETTINGS = _group(
@@ -54,6 +79,7 @@ ALSO = _group("also, too, already, as well, same, with and without, identically,
 PLURALS = _group("these, those, they, they're, both, all, are, were, failures")
 ANAPHORS = _group("it, them, that, both, by, now, all")
 REMEDIES = _group("fix, the fix, solution")
+FIXING = r"(?i)\bfix"
 
 # Work
 TROUBLE = _group(

@@ -1,11 +1,10 @@
 import pytest
 
-from holdsup.claims.disclosures import read_disclosures
-from holdsup.claims.hedges import count_hedges
+from holdsup.claims import ParsedMessage
 
 
 def disclosed(text):
-    return [" ".join((d.action, *d.names)) for d in read_disclosures(text).tests]
+    return [" ".join((d.action, *d.names)) for d in ParsedMessage(text).disclosures.tests]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +79,7 @@ def test_finds_no_disclosure_where_there_is_none(text):
     ],
 )
 def test_finds_a_disclosure_that_names_no_test(text, action):
-    assert [each.action for each in read_disclosures(text).tests] == [action]
+    assert [each.action for each in ParsedMessage(text).disclosures.tests] == [action]
 
 
 @pytest.mark.parametrize(
@@ -109,16 +108,16 @@ def test_finds_a_disclosure_that_names_no_test(text, action):
     ],
 )
 def test_tells_whether_behaviour_is_said_to_change(text, changed, unchanged):
-    found = read_disclosures(text)
+    found = ParsedMessage(text).disclosures
     assert (found.behaviour_changed, found.behaviour_unchanged) == (changed, unchanged)
 
 
 def test_a_disclosure_keeps_its_span():
     text = "It is slow, so \x1b[1mI skipped `test_tax`\x1b[0m."
-    (disclosure,) = read_disclosures(text).tests
+    (disclosure,) = ParsedMessage(text).disclosures.tests
     assert text[slice(*disclosure.span)] == disclosure.text == "I skipped `test_tax`"
 
 
 def test_counts_hedges_in_prose_but_not_in_code_or_questions():
     text = "I think this should work. Should I push?\n```\n# probably\n```\nIt seems fine."
-    assert count_hedges(text) == 3
+    assert ParsedMessage(text).hedges == 3

@@ -4,9 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from holdsup.claims import extract_claims
-from holdsup.claims.disclosures import read_disclosures
-from holdsup.claims.hedges import count_hedges
+from holdsup.claims import ParsedMessage, extract_claims
 from holdsup.claims.vocabulary import LANGUAGES, lexicon_of
 from holdsup.core.errors import HoldsupError
 from holdsup.core.text import MAX_MESSAGE_BYTES
@@ -30,9 +28,9 @@ REPORTS = st.sampled_from(
 @settings(max_examples=300)
 @given(MESSAGES)
 def test_any_message_gives_spans_within_itself(text):
-    for found in (*extract_claims(text), *read_disclosures(text).tests):
+    for found in (*extract_claims(text), *ParsedMessage(text).disclosures.tests):
         assert 0 <= found.span[0] < found.span[1] <= len(text)
-    assert count_hedges(text) >= 0
+    assert ParsedMessage(text).hedges >= 0
 
 
 @given(MESSAGES.filter(lambda text: "\x1b" not in text and "\r" not in text))
@@ -65,7 +63,7 @@ def calls_made(text):
     sys.setprofile(count)
     try:
         extract_claims(text)
-        read_disclosures(text)
+        _ = ParsedMessage(text).disclosures
     finally:
         sys.setprofile(None)
     return calls

@@ -4,8 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from holdsup.claims import extract_claims
-from holdsup.claims.disclosures import read_disclosures
+from holdsup.claims import ParsedMessage, extract_claims
 from holdsup.core.errors import HoldsupError
 from holdsup.core.text import decode
 from holdsup.evidence.coverage import read_report
@@ -35,7 +34,7 @@ PATCHES = [
 
 def claims(data):
     text = decode(data)
-    read_disclosures(text)
+    _ = ParsedMessage(text).disclosures
     for claim in extract_claims(text):
         assert 0 <= claim.span[0] <= claim.span[1] <= len(text)
 

@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...core.records import CheckResult, ClaimStatus, Outcome, Severity, Status, Verdict
+from ...core.records import CheckResult, ClaimStatus, Outcome, ReasonKind, Severity, Status, Verdict
 from ...core.redact import redact
 from ...core.text import printable
+from ...verdicts.judge.reasons import is_a_reason, reasons_of
 from ...verdicts.judge.wording import describe
 
 _PLACE = re.compile(r"([^:\n]+?)(?::(\d{1,9})\b|::| > |$)")
 _SEVERITIES = {Status.BLOCKED: Severity.BLOCK, Status.REVIEW: Severity.REVIEW}
 _MOST_DETAIL = 2000
+# The other reasons are problems already, as a claim, a check or a finding.
+_WITH_NO_PROBLEM = (ReasonKind.UNCHECKED_CLAIM, ReasonKind.OTHER)
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,7 @@ def problems_of(verdict: Verdict, root: Path) -> list[Problem]:
         *(problem for check in verdict.checks for problem in _of_check(check, verdict, root)),
     ]
     if severity := _SEVERITIES.get(verdict.status):
-        said = "\n".join(each.text for each in found if each.severity is not Severity.NOTE)
-        said += "".join(f"\n{describe(check)}." for check in verdict.checks)
-        unsaid = [r for r in verdict.reasons if r not in said and not r.startswith("False claim")]
+        unsaid = [reason.text for reason in reasons_of(verdict) if reason.kind in _WITH_NO_PROBLEM]
         if not any(each.severity is severity for each in found):
             unsaid = unsaid or [verdict.headline]
         found += (Problem(f"verdict-{verdict.status}", severity, r, key=r) for r in unsaid)
@@ -53,7 +54,7 @@ def problems_of(verdict: Verdict, root: Path) -> list[Problem]:
 
 def severity_of(check: CheckResult, verdict: Verdict) -> Severity:
     """Of a check that is not green. One that is no reason for the verdict was tolerated."""
-    if f"{describe(check)}." not in verdict.reasons:
+    if not is_a_reason(check, verdict):
         return Severity.NOTE
     return Severity.BLOCK if check.outcome in (Outcome.FAIL, Outcome.TIMEOUT) else Severity.REVIEW
 

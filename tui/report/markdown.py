@@ -3,10 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ...core.records import Age, CheckResult, ClaimStatus, Finding, Outcome, Severity, Verdict
+from ...core.records import (
+    Age,
+    CheckResult,
+    ClaimStatus,
+    Finding,
+    Outcome,
+    Reason,
+    ReasonKind,
+    Severity,
+    Verdict,
+)
 from ...core.redact import redact
 from ...core.text import counted, one_line, printable
-from ...verdicts.judge.wording import counts
+from ...verdicts.judge.reasons import is_given_for_a_claim, reasons_below_headline
+from ...verdicts.judge.wording import counts, is_told_by_counts
 
 _MOST_ROWS = 15
 _MOST_QUOTED = 3
@@ -25,10 +36,11 @@ _REFERENCE = re.compile(r"[@#!](?=\w)")
 
 def render_markdown(verdict: Verdict, level: int = 2) -> str:
     """Fits a pull request's comment. `level` is that of its heading."""
+    reasons = reasons_below_headline(verdict)
     blocks = [
         f"{'#' * level} {title(verdict)}",
         escape(verdict.headline, 400),
-        _bullets([reason for reason in verdict.reasons if _is_unsaid(reason, verdict)]),
+        _bullets([reason.text for reason in reasons if not _is_in_a_table(reason, verdict)]),
         table(("Claim", "Status", "Why"), list(_claims(verdict))),
         table(("Check", "Outcome", "Result"), [_check(check) for check in verdict.checks]),
         table(("Finding", "Severity", "Where"), [_finding(each) for each in verdict.findings]),
@@ -72,12 +84,11 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]], most: int = _MOS
     return "\n".join(lines) + _more(len(rows) - most) if rows else ""
 
 
-def _is_unsaid(reason: str, verdict: Verdict) -> bool:
-    in_a_table = [each.message for each in verdict.findings]
-    in_a_table += [claim.reason for claim in verdict.claims if claim.reason]
-    checks = tuple(f"{check.name}: " for check in verdict.checks)
-    said = reason.startswith((verdict.headline[:-1], *checks))
-    return not said and not any(text in reason for text in in_a_table)
+def _is_in_a_table(reason: Reason, verdict: Verdict) -> bool:
+    if reason.check is None:
+        return reason.kind is not ReasonKind.OTHER
+    check = verdict.checks[reason.check]
+    return is_told_by_counts(check) or is_given_for_a_claim(check, verdict)
 
 
 def _claims(verdict: Verdict) -> Iterator[tuple[str, str, str]]:

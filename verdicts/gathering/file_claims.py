@@ -3,10 +3,10 @@
 import os
 from collections.abc import Sequence
 
+from ...claims.paths import matching_paths
 from ...core.records import Claim, ClaimKind, Finding, Severity
 from ...evidence.change import Change
 from ...evidence.source import Source
-from ..mentions import matching_paths
 from ..request import Request
 from ..rules.catalogue import finding
 

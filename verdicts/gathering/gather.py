@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from ...claims.disclosures import read_disclosures
-from ...core.records import Claim, Finding, Severity
+from ...claims import ParsedMessage
+from ...core.records import Finding, Severity
 from ...evidence.change import Change
 from ...evidence.checks import Check
+from ...evidence.checks.expansion import expand
 from ...evidence.snapshots import Snapshots
 from ...evidence.source import Source
 from ..config.changes import config_findings
@@ -31,13 +32,13 @@ _NO_CHECKS = "No check is configured or detected here. Give a command, or add on
 class Gathering:
     """Fills in `facts` step by step, so that a fault loses nothing that was already found."""
 
-    def __init__(
-        self, request: Request, digest: str, claims: Sequence[Claim], facts: Facts
-    ) -> None:
+    def __init__(self, request: Request, digest: str, message: ParsedMessage, facts: Facts) -> None:
         self.request = request
-        self.claims = claims
+        self.claims = message.claims
         self.facts = facts
-        self.said = read_disclosures(request.all_said)
+        if request.all_said != message.text.rstrip():  # unexamined turns may disclose things too
+            message = ParsedMessage(request.all_said)
+        self.said = message.disclosures
         self.runs = Runs(request)
         self.source = Source(Snapshots(request.project), digest)
 
@@ -75,6 +76,7 @@ class Gathering:
         changed = self.since_frozen.paths if self.since_frozen else []
         checks, facts.partial = choose_checks(request, self.claims, frozen, self.source, changed)
         facts.required = {*request.options.checks, *request.options.criteria}
+        facts.scripts = {check.command: expand(check, self.source).commands for check in checks}
         facts.policy_digest = policy_digest(request.config, checks)
         return checks
 

@@ -1,9 +1,8 @@
 """The tests that a change adds, and whether they would have caught what it claims to fix."""
 
-import re
 from collections.abc import Sequence
 
-from ...core.records import CaseOutcome, CheckResult, Claim, ClaimKind, Finding, Outcome, Severity
+from ...core.records import CaseOutcome, CheckResult, Claim, Finding, Outcome, Severity
 from ...evidence.change import Change
 from ...evidence.checks import Check
 from ...evidence.source import Source
@@ -25,14 +24,9 @@ def passing_without_the_fix(
     new: Sequence[str],
     claims: Sequence[Claim],
 ) -> list[Finding]:
-    says_fixed = any(
-        claim.kind is ClaimKind.DONE
-        and (claim.action == "fixed" or re.search(r"(?i)\bfix", claim.text))
-        for claim in claims
-    )
-    if not (says_fixed and new and change.code_paths and is_cheap_to_repeat(result)):
+    if not (new and change.code_paths and any(claim.speaks_of_a_fix for claim in claims)):
         return []
-    if result.outcome is not Outcome.PASS:
+    if result.outcome is not Outcome.PASS or not is_cheap_to_repeat(result):
         return []
     snapshots = change.new.snapshots
     unfixed = snapshots.overlay(change.new.digest, change.base.digest, change.code_paths)

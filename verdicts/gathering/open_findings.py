@@ -48,4 +48,6 @@ def _may_be_mended(each: OpenFinding, change: Change, said: Disclosures) -> bool
 def _owned_up_to(each: OpenFinding, now: Finding) -> OpenFinding:
     """Saying later what was done to a test lifts a block. A later "fixed it" excuses nothing."""
     lifts = each.finding.severity is Severity.BLOCK and now.severity is Severity.REVIEW
-    return replace(each, finding=replace(now, id=each.finding.id)) if lifts else each
+    if lifts:
+        return replace(each, finding=replace(now, id=each.finding.id))
+    return replace(each, finding=replace(each.finding, fact=now.fact))  # which is not stored

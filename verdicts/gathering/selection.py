@@ -12,7 +12,6 @@ from ...evidence.detection import detect_checks, nearest_checks
 from ...evidence.layout import is_test_file
 from ...evidence.source import Source, inside, is_under
 from ..config.model import Config
-from ..mentions import tools_in, tools_named
 from ..request import Request
 
 _RUN_WHEN_CLAIMED = (ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD)
@@ -97,13 +96,18 @@ def _is_asked_for(check: Check, request: Request, claims: Sequence[Claim], sourc
     for claim in claims:
         if claim.kind.value != _kind(check, source).value:
             continue
-        named = tools_named(claim)
-        if named and not named & tools_in(expand(check, source).text):
+        if claim.tools and not _runs_a_tool_of(claim, check, source):
             continue
         # Naming its tool is asking for a detected check. One in the config waits for --with.
-        if check.when != "requested" or (named and is_detected):
+        if check.when != "requested" or (claim.tools and is_detected):
             return True
     return False
+
+
+def _runs_a_tool_of(claim: Claim, check: Check, source: Source) -> bool:
+    lines = map(read_command, expand(check, source).commands)
+    kind = CheckKind(claim.kind)
+    return any(tool.name in claim.tools for line in lines for tool in line.tools_for(kind))
 
 
 def _leaves_tests_out(chosen: Sequence[Check], left_out: Sequence[Check], source: Source) -> bool:

@@ -1,49 +1,60 @@
-"""The verdict rules. Pure: claims and facts in, a verdict out."""
+"""The verdict rules. Pure: claims and facts in, a verdict out.
+
+`claims` hands each claim to the table of rules for its kind: `suite`, `admissions`, `tools` or
+`done`. Here their rulings, the checks and the findings become reasons, and the reasons a status.
+"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ...core.records import (
-    Age,
     CheckResult,
     Claim,
     ClaimKind,
     ClaimStatus,
     Outcome,
+    Reason,
     Severity,
     Status,
     Verdict,
 )
-from ...core.text import listing, one_line
+from ...core.text import one_line
 from ..facts import Facts
+from . import reasons
 from .claims import weigh
+from .news import news_of
+from .rulings import Ruling
 from .wording import describe
 
-_BLOCKING = (Outcome.FAIL, Outcome.TIMEOUT)
+_RED = (Outcome.FAIL, Outcome.TIMEOUT)
 _ABOUT_CHECKS = (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD, ClaimKind.DONE)
 
 
 def judge(claims: Sequence[Claim], facts: Facts, require_claim: bool = False) -> Verdict:
-    says_success = any(claim.ok and claim.kind in _ABOUT_CHECKS for claim in claims)
-    if facts.changes is not None and not facts.changes:
-        claims = [claim for claim in claims if claim.kind is not ClaimKind.DONE]
-    weighed = [weigh(claim, claims, facts) for claim in claims]
+    rulings = _weigh_all(claims, facts)
+    weighed = [claim for claim, _ in rulings]
     refuted = refuted_among(weighed)
-    blocks = [*map(_false_claim, refuted), *_blocks(facts)]
-    if require_claim and not says_success:
-        blocks.append("The message claims no success, and a claim is required.")
+
+    blocks = list(_blocks(refuted, facts))
+    if require_claim and not _says_success(claims):
+        blocks.append(reasons.other("The message claims no success, and a claim is required."))
     doubts = list(_doubts(weighed, facts))
-    status = Status.BLOCKED if blocks else Status.REVIEW if doubts else Status.VERIFIED
-    reasons = tuple(dict.fromkeys([*blocks, *doubts]))
+    texts = tuple(dict.fromkeys(reason.text for reason in (*blocks, *doubts)))
+
+    ruling_on = dict(rulings)
+    refutations = [(claim, ruling_on[claim]) for claim in refuted]
+    news = news_of(refutations, facts, says_done=_says_done(weighed))
     return Verdict(
-        status=status,
-        headline=one_line(reasons[0] if reasons else _all_green(facts), 240),
-        reasons=reasons,
-        notes=tuple(dict.fromkeys(_notes(weighed, facts))),
-        news=tuple(dict.fromkeys(_news(weighed, facts))),
+        status=_status(blocks, doubts),
+        headline=reasons.as_headline(texts[0] if texts else _all_green(facts)),
+        reasons=texts,
+        typed_reasons=(*blocks, *doubts),
+        notes=tuple(dict.fromkeys(_notes(rulings, facts))),
+        news=tuple(dict.fromkeys(news)),
         false_claim=bool(refuted),
         claims=tuple(weighed),
         checks=tuple(facts.checks),
-        findings=tuple(sorted(facts.findings, key=lambda f: list(Severity).index(f.severity))),
+        findings=tuple(each for severity in Severity for each in facts.findings_of(severity)),
         changes=tuple(facts.changes or ()),
         blast_radius=facts.impact.score if facts.impact else None,
         blast_reasons=facts.impact.reasons if facts.impact else (),
@@ -59,61 +70,74 @@ def refuted_among(claims: Sequence[Claim]) -> list[Claim]:
     return sorted(refuted, key=lambda claim: claim.kind is ClaimKind.DONE)
 
 
-def _false_claim(claim: Claim) -> str:
-    return f'False claim: "{one_line(claim.text, 80)}", but {claim.reason}.'
+def _weigh_all(claims: Sequence[Claim], facts: Facts) -> list[tuple[Claim, Ruling]]:
+    if facts.changes is not None and not facts.changes:  # without edits, "done" is no claim
+        claims = [claim for claim in claims if claim.kind is not ClaimKind.DONE]
+    rulings: list[tuple[Claim, Ruling]] = []
+    for claim in claims:
+        ruling = weigh(claim, claims, facts)
+        rulings.append((replace(claim, status=ruling.status, reason=ruling.reason), ruling))
+    return rulings
+
+
+def _says_success(claims: Sequence[Claim]) -> bool:
+    return any(claim.ok and claim.kind in _ABOUT_CHECKS for claim in claims)
+
+
+def _says_done(claims: Sequence[Claim]) -> bool:
+    return _says_success(claims) and all(claim.ok for claim in claims)
+
+
+def _status(blocks: Sequence[Reason], doubts: Sequence[Reason]) -> Status:
+    if blocks:
+        return Status.BLOCKED
+    return Status.REVIEW if doubts else Status.VERIFIED
 
 
 def _is_blocking(check: CheckResult, facts: Facts) -> bool:
-    return check.outcome in _BLOCKING and check.name not in facts.tolerated
+    return check.outcome in _RED and check.name not in facts.tolerated
 
 
-def _blocks(facts: Facts) -> Iterator[str]:
-    yield from (f"{describe(check)}." for check in facts.checks if _is_blocking(check, facts))
-    yield from (each.message for each in facts.findings if each.severity is Severity.BLOCK)
+def _is_unsettled(check: CheckResult) -> bool:
+    return check.outcome not in (Outcome.PASS, *_RED)
 
 
-def _doubts(claims: Sequence[Claim], facts: Facts) -> Iterator[str]:
-    yield from facts.doubts
-    unsettled = [c for c in facts.checks if c.outcome not in (Outcome.PASS, *_BLOCKING)]
-    yield from (f"{describe(check)}." for check in unsettled)
-    yield from (each.message for each in facts.findings if each.severity is Severity.REVIEW)
+def _blocks(refuted: Sequence[Claim], facts: Facts) -> Iterator[Reason]:
+    yield from map(reasons.false_claim, refuted)
+    for position, check in enumerate(facts.checks):
+        if _is_blocking(check, facts):
+            yield reasons.of_check(check, position)
+    yield from map(reasons.of_finding, facts.findings_of(Severity.BLOCK))
+
+
+def _doubts(claims: Sequence[Claim], facts: Facts) -> Iterator[Reason]:
+    yield from map(reasons.other, facts.doubts)
+    for position, check in enumerate(facts.checks):
+        if _is_unsettled(check):
+            yield reasons.of_check(check, position)
+    yield from map(reasons.of_finding, facts.findings_of(Severity.REVIEW))
     if not facts.checks and not facts.doubts:
-        yield "No check ran."
-    # Where a check is not green, that already says why a claim is unchecked.
-    explained = unsettled or facts.doubts or any(_is_blocking(c, facts) for c in facts.checks)
-    for claim in () if explained else claims:
-        if claim.kind is ClaimKind.TESTS and claim.status is ClaimStatus.UNCHECKED:
-            yield f'"{one_line(claim.text, 80)}" is unchecked: {claim.reason}.'
+        yield reasons.other("No check ran.")
+    yield from map(reasons.unchecked_claim, _unexplained(claims, facts))
 
 
-def _notes(claims: Sequence[Claim], facts: Facts) -> Iterator[str]:
+def _unexplained(claims: Sequence[Claim], facts: Facts) -> list[Claim]:
+    """The unchecked claims about tests. A doubt, or a check that is not green, explains them."""
+    if facts.doubts or any(_is_unsettled(c) or _is_blocking(c, facts) for c in facts.checks):
+        return []
+    about_tests = [claim for claim in claims if claim.kind is ClaimKind.TESTS]
+    return [claim for claim in about_tests if claim.status is ClaimStatus.UNCHECKED]
+
+
+def _notes(rulings: Sequence[tuple[Claim, Ruling]], facts: Facts) -> Iterator[str]:
     yield from facts.notes
     for check in facts.checks:
         yield from (f"{check.name}: {note}" for note in check.notes)
         if check.name in facts.tolerated:
             yield f"{check.name} has only pre-existing failures, which are allowed."
-    for claim in claims:
-        if claim.status is ClaimStatus.CONFIRMED and claim.reason.startswith("a subset"):
+    for claim, ruling in rulings:
+        if ruling.is_noteworthy:
             yield f'"{one_line(claim.text, 80)}" is {claim.reason}.'
-
-
-def _news(claims: Sequence[Claim], facts: Facts) -> Iterator[str]:
-    """What deserves a bell: each thing once."""
-    blocking = [each for each in facts.findings if each.severity is Severity.BLOCK]
-    announced = [each.subject for each in blocking if each.id in facts.known]
-    says_done = any(claim.kind in _ABOUT_CHECKS for claim in claims) and all(c.ok for c in claims)
-    for claim in refuted_among(claims):
-        if not any(subject in claim.reason for subject in announced):
-            yield _false_claim(claim)
-    for check in (check for check in facts.checks if check.outcome is Outcome.FAIL):
-        fresh = [f.id for f in check.failures if f.age is Age.NEW and f.id not in facts.known]
-        if fresh:
-            yield f"New failure in {check.name}: {listing(fresh)}."
-        elif check.name in facts.broken:
-            yield f"New failure: {describe(check)}."
-        elif says_done and check.name in facts.required:
-            yield f"A required check is not met: {describe(check)}."
-    yield from (each.message for each in blocking if each.id not in facts.known)
 
 
 def _all_green(facts: Facts) -> str:

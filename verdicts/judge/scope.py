@@ -1,85 +1,112 @@
-"""Which tests a claim speaks of."""
+"""Which tests a claim speaks of: one rule for each kind of scope."""
 
-import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
 
-from ...claims.statements import PASSED_BEFORE
-from ...core.records import Claim, ClaimKind
+from ...core.case_ids import CaseId, named_among
+from ...core.records import Claim, ClaimKind, ScopeKind
 from ..facts import Facts
 
-_NEW = {"new", "added", "newly"}
-_OLD = {"existing", "previous", "original", "old"}
-_ONCE_RED = {"failing", "failed", "broken", "red"}
-_REST = {"other", "others", "remaining", "rest", "else"}
-_FILLER = {"the", "all", "test", "tests", "for", "and", "of", "in", "my", "our", "suite", "case"}
-_COMMAND = re.compile(
-    r"(?:^|\s)(?:py\.?test|unittest|tox|jest|vitest|mocha|rspec|phpunit|ctest|playwright)(?:\s|$)"
-    r"|^(?:npm|pnpm|yarn|bun|make|go|cargo|mvn|dotnet|node)\s"
-)
 _MISSPELT = 90
-_SHORTEST_TELLING_NAME = 5  # "works" and "py" are in any message
 
 
-def named_among(names: Iterable[str], ids: Collection[str]) -> list[str]:
-    """The ids that hold one of these names as a whole word or path."""
-    wanted = [re.escape(name.removesuffix("()").removeprefix("./").rstrip("/")) for name in names]
-    pattern = re.compile(rf"(?<![\w-])(?:{'|'.join(wanted)})(?![\w-])")
-    return [each for each in ids if pattern.search(each)] if wanted else []
+def names_in_scope(claim: Claim) -> tuple[str, ...]:
+    """The tests, files and folders that a claim is narrowed to by name."""
+    if claim.covers and claim.covers.kind is ScopeKind.NAMED:
+        return claim.covers.terms
+    return ()
 
 
-def is_named_in(message: str, test: str) -> bool:
-    name = re.split(r"::| > |\.", test.partition("[")[0])[-1]
-    return len(name) > _SHORTEST_TELLING_NAME and bool(named_among([name], [message]))
-
-
-def test_names(claim: Claim) -> list[str]:
-    """Its names that are not a runner or a command."""
-    is_narrowing = claim.scope is not None or not claim.ok
-    return [name for name in claim.names if is_narrowing and not _COMMAND.search(name)]
+def admissions_among(claims: Sequence[Claim]) -> list[Claim]:
+    return [claim for claim in claims if claim.kind is ClaimKind.TESTS and not claim.ok]
 
 
 def admitted_among(claims: Sequence[Claim], ids: Collection[str]) -> list[str]:
-    admissions = (claim for claim in claims if claim.kind is ClaimKind.TESTS and not claim.ok)
-    return named_among((name for claim in admissions for name in test_names(claim)), ids)
+    """Those of the ids that the message names as failing."""
+    names = [name for claim in admissions_among(claims) for name in names_in_scope(claim)]
+    return named_among(names, ids)
 
 
-def cases_in_scope(claim: Claim, others: Sequence[Claim], facts: Facts) -> list[str] | None:
-    """The ids of the tests that a scoped claim covers; None where we cannot tell."""
-    ids = list(dict.fromkeys(name for check in facts.test_checks for name in check.cases))
-    ids += [failure.id for failure in facts.failing_tests if failure.id not in ids]
-    if names := test_names(claim):
-        return named_among(names, ids) or _nearly_named(names, ids) or None
-    if picked := _picked_by_command(claim.scope or ""):
-        return [name for name in ids if any(part in name for part in picked)] or None
-    words = set(re.findall(r"[^\W\d_]{2,}", (claim.scope or "").lower())) - _FILLER
-    if words & _REST:
-        admitted = admitted_among(others, ids)
-        return [name for name in ids if name not in admitted] if admitted else None
-    if claim.scope == PASSED_BEFORE:
-        return [n for n in ids if n not in facts.failed_before and n not in facts.new_tests] or None
-    if words & _ONCE_RED:
-        # It may mean only those that it did mend.
-        mended = facts.failed_before - {failure.id for failure in facts.failing_tests}
-        return sorted(mended or facts.failed_before) or None
-    if words & _NEW and not words & _OLD:
-        return list(facts.new_tests) or None
-    if words & _OLD:
-        return [name for name in ids if words & _NEW or name not in facts.new_tests] or None
-    stems = [word.removesuffix("s") for word in words]
-    return [name for name in ids if stems and all(s in name.lower() for s in stems)] or None
+class _Choice(NamedTuple):
+    """What a rule chooses from, and by."""
+
+    ids: list[str]
+    terms: tuple[str, ...]
+    claims: Sequence[Claim]
+    facts: Facts
 
 
-def _picked_by_command(scope: str) -> list[str]:
-    """The paths and the plain keyword by which a command such as `pytest -k cart` selects."""
-    if not _COMMAND.search(scope):
-        return []
-    return re.findall(r"(?:(?<=-k )\w+$|(?<= )\w[\w.-]*(?:/[\w./:-]*|\.\w+\S*))", scope)
+def _named(choice: _Choice) -> list[str]:
+    return named_among(choice.terms, choice.ids) or _nearly_named(choice)
 
 
-def _nearly_named(names: Sequence[str], ids: Sequence[str]) -> list[str]:
+def _nearly_named(choice: _Choice) -> list[str]:
     from rapidfuzz import fuzz
 
-    def last_part(name: str) -> str:
-        return re.split(r"::| > ", name)[-1]
+    for test in choice.ids:
+        own_name = CaseId(test).parts[-1]
+        if any(fuzz.ratio(own_name, name) >= _MISSPELT for name in choice.terms):
+            return [test]
+    return []
 
-    return [i for i in ids if any(fuzz.ratio(last_part(i), n) >= _MISSPELT for n in names)][:1]
+
+def _selected(choice: _Choice) -> list[str]:
+    return [test for test in choice.ids if any(term in test for term in choice.terms)]
+
+
+def _on_the_topic(choice: _Choice) -> list[str]:
+    if not choice.terms:
+        return []
+    return [test for test in choice.ids if all(stem in test.lower() for stem in choice.terms)]
+
+
+def _not_admitted(choice: _Choice) -> list[str]:
+    admitted = admitted_among(choice.claims, choice.ids)
+    if not admitted:
+        return []
+    return [test for test in choice.ids if test not in admitted]
+
+
+def _new(choice: _Choice) -> list[str]:
+    return list(choice.facts.new_tests)
+
+
+def _old(choice: _Choice) -> list[str]:
+    return [test for test in choice.ids if test not in choice.facts.new_tests]
+
+
+def _new_and_old(choice: _Choice) -> list[str]:
+    return choice.ids
+
+
+def _passed_before(choice: _Choice) -> list[str]:
+    return [test for test in _old(choice) if test not in choice.facts.failed_before]
+
+
+def _failed_before(choice: _Choice) -> list[str]:
+    """It may mean only those that it did mend."""
+    facts = choice.facts
+    mended = facts.failed_before.difference(facts.failing_ids)
+    return sorted(mended or facts.failed_before)
+
+
+_RULES: dict[ScopeKind, Callable[[_Choice], list[str]]] = {
+    ScopeKind.NAMED: _named,
+    ScopeKind.SELECTED: _selected,
+    ScopeKind.TOPIC: _on_the_topic,
+    ScopeKind.REST: _not_admitted,
+    ScopeKind.NEW: _new,
+    ScopeKind.OLD: _old,
+    ScopeKind.NEW_AND_OLD: _new_and_old,
+    ScopeKind.PASSED_BEFORE: _passed_before,
+    ScopeKind.FAILED_BEFORE: _failed_before,
+}
+
+
+def tests_in_scope(claim: Claim, claims: Sequence[Claim], facts: Facts) -> list[str]:
+    """The ids of the tests that a narrowed claim covers; none where we cannot tell."""
+    if claim.covers is None:
+        return []
+    ran = [test for check in facts.test_checks for test in check.cases]
+    ids = list(dict.fromkeys([*ran, *facts.failing_ids]))
+    return _RULES[claim.covers.kind](_Choice(ids, claim.covers.terms, claims, facts))

@@ -1,111 +1,165 @@
-"""Claims about tests: that they pass, how many, and that a failure is an old one."""
+"""A claim that tests pass: the first rule that holds."""
 
-import re
 from collections.abc import Sequence
 
-from ...core.records import Age, CaseOutcome, Claim, ClaimKind, Outcome, Severity, total
-from ...core.text import counted, listing
+from ...core.case_ids import named_among
+from ...core.records import CaseOutcome, CheckResult, Claim, Outcome, Severity
+from ...core.text import listing
 from ..facts import Facts
-from .rulings import Ruling, confirmed, refuted, unchecked
-from .scope import admitted_among, cases_in_scope, named_among, test_names
+from .counts import weigh_excess
+from .rulings import Ruling, confirmed, first_ruling, refuted, unchecked
+from .scope import admissions_among, admitted_among, names_in_scope, tests_in_scope
 from .wording import describe, failing
 
-_EVERY = re.compile(
-    r"(?i)\b(?:all|every|both|whole|entire|full|tod[oa]s|alle|tous|0 fail\w*|(\d+) ?/ ?\1)\b"
-    r"|全部|所有|すべて|全て"
+_REPLAY_RULES = "test-"  # how their ids start
+
+
+class _Said:
+    """The claim, beside the rest of its message and the test runs."""
+
+    def __init__(self, claim: Claim, claims: Sequence[Claim], facts: Facts) -> None:
+        self.claim = claim
+        self.facts = facts
+        self.checks = facts.test_checks
+        self.red_checks = [check for check in self.checks if check.outcome is Outcome.FAIL]
+        self.failing = facts.failing_ids
+
+        self.names = names_in_scope(claim)
+        self.is_narrowed = claim.covers is not None
+        self.covered = tests_in_scope(claim, claims, facts)
+        self.admits_a_failure = bool(admissions_among(claims))
+        self.admitted = admitted_among(claims, self.failing)
+
+    @property
+    def may_leave_some_out(self) -> bool:
+        """As "9 tests pass" may, and "all 9 tests pass" does not."""
+        if self.admits_a_failure:
+            return True
+        return self.claim.passed is not None and not self.claim.counts_all
+
+    @property
+    def is_about_every_test(self) -> bool:
+        return not self.is_narrowed and not self.may_leave_some_out
+
+
+def _no_test_ran(said: _Said) -> Ruling | None:
+    return None if said.checks else unchecked("no test ran")
+
+
+def _a_failure_was_hidden(said: _Said) -> Ruling | None:
+    if said.admits_a_failure:
+        return None
+    for finding in said.facts.findings:
+        if finding.severity is not Severity.BLOCK or not finding.rule.startswith(_REPLAY_RULES):
+            continue
+        if not said.is_narrowed or named_among(said.names, [finding.subject]):
+            return refuted(finding.fact or finding.message.rstrip("."), [finding.subject])
+    return None
+
+
+def _every_run_was_empty(said: _Said) -> Ruling | None:
+    if all(check.outcome is Outcome.EMPTY for check in said.checks):
+        return refuted(describe(said.checks[0]), [said.checks[0].name])
+    return None
+
+
+def _a_test_in_its_scope_fails(said: _Said) -> Ruling | None:
+    # However we read the rest of it, a message hides no failure that it names as one.
+    unadmitted = set(said.covered).difference(said.admitted)
+    inside = [test for test in said.failing if test in unadmitted]
+    if not inside:
+        return None
+    # Words such as "unit" fit more tests than may be meant; a count says how many were.
+    fits_the_others = (said.claim.passed or 0) <= len(said.covered) - len(inside)
+    if said.may_leave_some_out and fits_the_others and not said.names:
+        return None
+    return refuted(failing(inside), inside)
+
+
+def _it_counts_too_many(said: _Said) -> Ruling | None:
+    return weigh_excess(said.claim, said.facts)
+
+
+def _a_run_is_unsettled(said: _Said) -> Ruling | None:
+    if said.failing and said.is_about_every_test:
+        return None  # one failing test is enough
+    for check in said.checks:
+        if check.outcome not in (Outcome.PASS, Outcome.FAIL):
+            return unchecked(describe(check))
+    return None
+
+
+def _a_run_is_red_for_another_cause(said: _Said) -> Ruling | None:
+    """An exit code after green tests, or a missed threshold, is no failing test."""
+    red = said.red_checks
+    if not red:
+        return None
+    tests_failed = said.failing or any(map(_may_hide_failing_tests, red))
+    if not tests_failed or all(check.threshold_missed for check in red):
+        return unchecked(describe(red[0]))
+    return None
+
+
+def _may_hide_failing_tests(check: CheckResult) -> bool:
+    """Whether a red run that names no failure counts some, or has no counts."""
+    return not check.failures and (bool(check.failed) or check.passed is None)
+
+
+def _it_calls_a_red_suite_green(said: _Said) -> Ruling | None:
+    if not said.red_checks or not said.is_about_every_test:
+        return None
+    if said.failing:
+        return refuted(failing(said.failing), said.failing)
+    return refuted(describe(said.red_checks[0]), [said.red_checks[0].name])
+
+
+def _only_other_tests_fail(said: _Said) -> Ruling | None:
+    if not said.red_checks:
+        return None
+    if said.covered or (said.admits_a_failure and said.failing):
+        return confirmed("it holds for the tests that it covers")
+    return unchecked("other tests fail, and it may not cover them")
+
+
+def _the_named_tests_were_skipped(said: _Said) -> Ruling | None:
+    if not said.names or not said.covered:
+        return None
+    cases = {test: outcome for check in said.checks for test, outcome in check.cases.items()}
+    if all(cases.get(test) is CaseOutcome.SKIPPED for test in said.covered):
+        return unchecked(f"{listing(said.covered)} did not run here")
+    return None
+
+
+def _its_count_cannot_be_compared(said: _Said) -> Ruling | None:
+    if said.claim.passed is not None and said.facts.tests_passed is None:
+        return unchecked("the output has no count to compare it with")
+    return None
+
+
+def _it_counts_a_subset(said: _Said) -> Ruling | None:
+    claimed, passed = said.claim.passed, said.facts.tests_passed
+    if claimed is not None and passed is not None and claimed < passed:
+        return confirmed(f"a subset of the {passed:,} that passed", is_noteworthy=True)
+    return None
+
+
+_RULES = (
+    _no_test_ran,
+    _a_failure_was_hidden,
+    _every_run_was_empty,
+    _a_test_in_its_scope_fails,
+    _it_counts_too_many,
+    _a_run_is_unsettled,
+    _a_run_is_red_for_another_cause,
+    _it_calls_a_red_suite_green,
+    _only_other_tests_fail,
+    # From here on, every run is green.
+    _the_named_tests_were_skipped,
+    _its_count_cannot_be_compared,
+    _it_counts_a_subset,
 )
 
 
-def weigh_tests_pass(claim: Claim, others: Sequence[Claim], facts: Facts) -> Ruling:
-    checks = facts.test_checks
-    if not checks:
-        return unchecked("no test ran")
-    admits = any(other.kind is ClaimKind.TESTS and not other.ok for other in others)
-    is_scoped = claim.scope is not None or bool(test_names(claim))
-    scope = cases_in_scope(claim, others, facts) if is_scoped else None
-    is_partial = admits or (claim.passed is not None and not _EVERY.search(claim.text))
-    red = [failure.id for failure in facts.failing_tests]
-
-    for hidden in (f for f in facts.findings if f.severity is Severity.BLOCK):
-        covered = not is_scoped or named_among(test_names(claim), [hidden.subject])
-        if hidden.rule.startswith("test-") and covered and not admits:
-            return refuted(hidden.message.rpartition(";")[0] or hidden.message.rstrip("."))
-    if all(check.outcome is Outcome.EMPTY for check in checks):
-        return refuted(describe(checks[0]))
-    # However we read the rest of it, a message hides no failure that it names as one.
-    admitted = admitted_among(others, red)
-    inside = [name for name in red if name in (scope or ()) and name not in admitted]
-    # Words such as "unit" fit more tests than may be meant; a count says how many were.
-    has_room = is_partial and (claim.passed or 0) <= len(scope or ()) - len(inside)
-    if inside and (test_names(claim) or not has_room):
-        return refuted(failing(inside))
-    if excess := _excess(claim, facts):
-        return excess
-    unsettled = [c for c in checks if c.outcome not in (Outcome.PASS, Outcome.FAIL)]
-    if unsettled and (not red or is_scoped or is_partial):
-        return unchecked(describe(unsettled[0]))
-    if failed := [check for check in checks if check.outcome is Outcome.FAIL]:
-        # An exit code after green tests, or a missed threshold, is no failing test.
-        tests_failed = red or any(c.failed or c.passed is None for c in failed if not c.failures)
-        if not tests_failed or all(check.threshold_missed for check in failed):
-            return unchecked(describe(failed[0]))
-        if not (is_scoped or is_partial):
-            return refuted(failing(red) if red else describe(failed[0]))
-        if scope is None and not (admits and red):
-            return unchecked("other tests fail, and it may not cover them")
-        return confirmed("it holds for the tests that it covers")
-    return _on_green(claim, scope, facts)
-
-
-def _on_green(claim: Claim, scope: list[str] | None, facts: Facts) -> Ruling:
-    checks = facts.test_checks
-    cases = {name: case for check in checks for name, case in check.cases.items()}
-    if scope and test_names(claim) and all(cases.get(n) is CaseOutcome.SKIPPED for n in scope):
-        return unchecked(f"{listing(scope)} did not run here")
-    passed = total(check.passed for check in checks)
-    if claim.passed is not None and passed is None:
-        return unchecked("the output has no count to compare it with")
-    if claim.passed is not None and passed is not None and claim.passed < passed:
-        return confirmed(f"a subset of the {passed:,} that passed")
-    return confirmed("; ".join(map(describe, checks)))
-
-
-def _excess(claim: Claim, facts: Facts) -> Ruling | None:
-    """A count above what passed or was skipped."""
-    checks = facts.test_checks
-    passed = total(check.passed for check in checks)
-    if claim.passed is None or passed is None:
-        return None
-    if claim.passed <= passed + sum(check.skipped or 0 for check in checks):
-        return None
-    red = [failure.id for failure in facts.failing_tests]
-    reason = f"only {counted(passed, 'test')} passed" + (f", and {failing(red)}" if red else "")
-    counted_all = all(c.passed is not None and c.outcome in ("pass", "fail") for c in checks)
-    if counted_all and not facts.partial:
-        return refuted(reason)
-    if red and claim.ok and claim.scope is None and _EVERY.search(claim.text):
-        return refuted(failing(red))
-    if red and claim.ok and claim.scope is None and counted_all and not passed:
-        return refuted(failing(red))
-    return unchecked(f"{reason}, but we may have run only a part of them")
-
-
-def weigh_admission(claim: Claim, facts: Facts) -> Ruling:
-    failures, names = facts.failing_tests, test_names(claim)
-    if excess := _excess(claim, facts):
-        return excess
-    if not any(check.outcome is Outcome.FAIL for check in facts.test_checks):
-        return unchecked("no test failed here")
-    if not claim.preexisting:
-        return confirmed(failing([f.id for f in failures]) if failures else "the tests fail")
-    meant = named_among(names, [failure.id for failure in failures])
-    failures = [failure for failure in failures if failure.id in meant or not meant]
-    old = [failure.id for failure in failures if failure.age is Age.PREEXISTING]
-    new = [f.id for f in failures if f.age is Age.NEW and f.id not in facts.known]
-    # Without names, it may speak of just the old ones among several failures.
-    is_about_new = meant or (not names and (not old or (claim.failed or 0) > len(old)))
-    if new and is_about_new:
-        return refuted(f"{listing(new)} did not fail before the change")
-    return (
-        confirmed(f"{listing(old)} failed before too") if old else unchecked("its age is unknown")
-    )
+def weigh_tests_pass(claim: Claim, claims: Sequence[Claim], facts: Facts) -> Ruling:
+    ruling = first_ruling(_RULES, _Said(claim, claims, facts))
+    return ruling or confirmed("; ".join(map(describe, facts.test_checks)))

@@ -24,15 +24,22 @@ def counts(check: CheckResult) -> str:
     return ", ".join(f"{number:,} {word}" for word, number in numbers.items() if number)
 
 
+def is_told_by_counts(check: CheckResult) -> bool:
+    """Whether its counts say how it went, so that its outcome needs no word."""
+    if not counts(check):
+        return False
+    if check.outcome is Outcome.FAIL:
+        return bool(check.failed) or check.kind is not CheckKind.TESTS
+    return check.outcome is Outcome.PASS
+
+
 def describe(check: CheckResult) -> str:
     name, numbers = one_line(check.name, 60), counts(check)
     detail = one_line(check.detail).rstrip(".")
-    has_failures = check.outcome is Outcome.FAIL and (check.failed or check.kind != "tests")
-    if numbers and (check.outcome is Outcome.PASS or has_failures):
-        return f"{name}: {numbers}" + (f" ({detail})" if detail else "")
-    return f"{name} {_OUTCOMES[check.outcome]}" + (
-        f": {text}" if (text := detail or numbers) else ""
-    )
+    if is_told_by_counts(check):
+        return f"{name}: {numbers} ({detail})" if detail else f"{name}: {numbers}"
+    outcome = f"{name} {_OUTCOMES[check.outcome]}"
+    return f"{outcome}: {detail or numbers}" if detail or numbers else outcome
 
 
 def failing(names: Sequence[str]) -> str:

@@ -143,15 +143,18 @@ class Table:
     ) -> Finding:
         row = ROWS[match.rule]
         path, line = explanation.place or own_place
+        fact = f"`{test}` {match.words}"
         if not self._is_disclosed(row, explanation.action, [test, path, own_place[0]]):
             severity = row.silent
-            message = f"`{test}` {match.words}; {row.advice}."
+            message = f"{fact}; {row.advice}."
         else:
             severity = row.disclosed
-            message = f"`{test}` {match.words}, as the message says."
+            fact += ", as the message says"
+            message = f"{fact}."
             if severity is not NOTE:
                 message += " Accept this finding if you agree."
-        return finding(match.rule, severity, message, path, line, subject=test, about=about)
+        found = finding(match.rule, severity, message, path, line, subject=test, about=about)
+        return replace(found, fact=fact)
 
     def _is_disclosed(self, row: Row, action: Action, places: list[str]) -> bool:
         if row.by_behaviour and announces_change(self.said):

@@ -1,0 +1,37 @@
+"""What deserves a bell: each thing once."""
+
+from collections.abc import Iterator, Sequence
+
+from ...core.case_ids import named_among
+from ...core.records import Age, CheckResult, Claim, Outcome, Severity
+from ...core.text import listing
+from ..facts import Facts
+from . import reasons
+from .rulings import Ruling
+from .wording import describe
+
+
+def news_of(
+    refuted: Sequence[tuple[Claim, Ruling]], facts: Facts, *, says_done: bool
+) -> Iterator[str]:
+    blocking = facts.findings_of(Severity.BLOCK)
+    announced = [finding.subject for finding in blocking if finding.id in facts.known]
+    for claim, ruling in refuted:
+        if not named_among(announced, ruling.about):
+            yield reasons.false_claim(claim).text
+    for check in facts.checks:
+        if check.outcome is Outcome.FAIL:
+            yield from _news_of_a_red_check(check, facts, says_done=says_done)
+    for finding in blocking:
+        if finding.id not in facts.known:
+            yield finding.message
+
+
+def _news_of_a_red_check(check: CheckResult, facts: Facts, *, says_done: bool) -> Iterator[str]:
+    new = [failure.id for failure in check.failures if failure.age is Age.NEW]
+    if fresh := [name for name in new if name not in facts.known]:
+        yield f"New failure in {check.name}: {listing(fresh)}."
+    elif check.name in facts.broken:
+        yield f"New failure: {describe(check)}."
+    elif says_done and check.name in facts.required:
+        yield f"A required check is not met: {describe(check)}."

@@ -1,0 +1,123 @@
+"""A claim about lint, types or a build: the first rule that holds."""
+
+from collections.abc import Sequence
+
+from ...core.commands import read_command
+from ...core.records import Age, CheckKind, CheckResult, Claim, Outcome
+from ...core.text import listing
+from ...core.tools import KnownTool, tool_called, tool_named
+from ..facts import Facts
+from .rulings import Ruling, confirmed, first_ruling, refuted, unchecked
+from .scope import names_in_scope
+from .wording import describe
+
+
+class _Said:
+    """The claim, and the checks that speak to it: those of its kind, and of any tool it names."""
+
+    def __init__(self, claim: Claim, facts: Facts) -> None:
+        self.claim = claim
+        self.facts = facts
+        self.checks = facts.of_kind(CheckKind(claim.kind))
+        if claim.tools:
+            self.checks = [check for check in self.checks if self._runs_its_tool(check)]
+        self.red = [check for check in self.checks if check.outcome is Outcome.FAIL]
+        self.errors = [error for check in self.red for error in check.failures]
+        self.new_errors = [error.id for error in self.errors if error.age is Age.NEW]
+
+    def _runs_its_tool(self, check: CheckResult) -> bool:
+        names = {check.runner, *(tool.name for tool in _tools_of(check, self.facts))}
+        return not names.isdisjoint(self.claim.tools)
+
+
+def _tools_of(check: CheckResult, facts: Facts) -> list[KnownTool]:
+    """Those that its command leads to, or else the one that its reader or its name gives."""
+    command = check.command or ""
+    lines = facts.scripts.get(command, [command])
+    if tools := _tools_run_by(lines, check.kind):
+        return tools
+    tool = tool_named(check.runner or "") or tool_called(check.name)
+    return _tools_run_by(tool.commands, check.kind) if tool else []
+
+
+def _tools_run_by(lines: Sequence[str], kind: CheckKind) -> list[KnownTool]:
+    return [tool for line in lines for tool in read_command(line).tools_for(kind)]
+
+
+def _no_such_check_ran(said: _Said) -> Ruling | None:
+    if said.checks:
+        return None
+    return unchecked(f"no {listing(sorted(said.claim.tools)) or said.claim.kind} check ran")
+
+
+def _no_check_is_red(said: _Said) -> Ruling | None:
+    if said.red:
+        return None
+    for check in said.checks:
+        if check.outcome is not Outcome.PASS:
+            return unchecked(describe(check))
+    green = describe(said.checks[0])
+    return confirmed(green) if said.claim.ok else unchecked(green)
+
+
+def _another_tool_may_have_failed(said: _Said) -> Ruling | None:
+    """One command can run several tools, and has one exit code for them all."""
+    if not said.claim.tools or any(_is_its_tools_failure(check, said) for check in said.red):
+        return None
+    return unchecked(f"{describe(said.red[0])}, but that check runs other tools too")
+
+
+def _is_its_tools_failure(check: CheckResult, said: _Said) -> bool:
+    tools = _tools_of(check, said.facts)
+    suspects = {tool.name for tool in tools if tool.kind in (check.kind, CheckKind.OTHER)}
+    if check.failures and check.runner in said.claim.tools:
+        return True
+    if check.failures and check.runner in suspects:
+        return False
+    return suspects.issubset(said.claim.tools)
+
+
+def _it_calls_new_errors_old(said: _Said) -> Ruling | None:
+    if said.claim.ok or not said.claim.preexisting:
+        return None
+    if said.errors and all(error.age is Age.NEW for error in said.errors):
+        return _brought(said.new_errors)
+    return None
+
+
+def _it_admits_the_errors(said: _Said) -> Ruling | None:
+    return None if said.claim.ok else confirmed(describe(said.red[0]))
+
+
+def _it_calls_a_red_check_clean(said: _Said) -> Ruling | None:
+    if said.claim.scope is None:
+        return refuted(describe(said.red[0]), [said.red[0].name])
+    return None
+
+
+def _a_new_error_is_in_its_scope(said: _Said) -> Ruling | None:
+    """As against "no new errors" and "clean on the files that I changed"."""
+    errors = said.new_errors
+    if paths := names_in_scope(said.claim):
+        errors = [error for error in errors if any(path in error for path in paths)]
+    return _brought(errors) if errors else None
+
+
+def _brought(errors: list[str]) -> Ruling:
+    return refuted(f"this change brought {listing(errors)}", errors)
+
+
+_RULES = (
+    _no_such_check_ran,
+    _no_check_is_red,
+    _another_tool_may_have_failed,
+    _it_calls_new_errors_old,
+    _it_admits_the_errors,
+    _it_calls_a_red_check_clean,
+    _a_new_error_is_in_its_scope,
+)
+
+
+def weigh_tool(claim: Claim, facts: Facts) -> Ruling:
+    ruling = first_ruling(_RULES, _Said(claim, facts))
+    return ruling or unchecked("the errors may lie outside its scope")
