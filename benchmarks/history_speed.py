@@ -40,7 +40,8 @@ from holdsup.core.records import (
     now,
 )
 from holdsup.history.events import SessionStarted, Turn
-from holdsup.history.journal import FORMAT, Journal
+from holdsup.history.journal import Journal
+from holdsup.history.lines import FORMAT
 
 HOLDSUP = str(Path(sys.executable).with_name("holdsup"))
 TURNS_A_SESSION = 40

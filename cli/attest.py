@@ -14,7 +14,7 @@ from ..core.errors import HoldsupError
 from ..core.project import Project
 from ..core.records import Json, as_json
 from ..core.text import one_line, read_text
-from ..history.lookup import read_verdict
+from ..history.decoding import read_verdict
 from ..verdicts import attestations
 from .files import write_file
 from .terminal import print_receipt
@@ -45,10 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if bool(args.verify) != bool(args.key):
-        raise HoldsupError("--verify FILE and --key PUBLIC_KEY go together. Give both.")
-    if (args.verify or args.public_key) and (args.unsigned or args.output):
-        raise HoldsupError("--unsigned and --output are for making an attestation. Leave them out.")
+    _check_options(args)
     project = Project.at(Path.cwd())
     if args.public_key:
         print(attestations.public_key_pem(), end="")
@@ -67,6 +64,13 @@ def run(args: argparse.Namespace) -> int:
         _write(args.output, statement["predicate"], line)
     print(line)
     return 0
+
+
+def _check_options(args: argparse.Namespace) -> None:
+    if bool(args.verify) != bool(args.key):
+        raise HoldsupError("--verify FILE and --key PUBLIC_KEY go together. Give both.")
+    if (args.verify or args.public_key) and (args.unsigned or args.output):
+        raise HoldsupError("--unsigned and --output are for making an attestation. Leave them out.")
 
 
 def _write(folder: Path, predicate: Json, envelope: str) -> None:

@@ -11,8 +11,9 @@ from ..core.errors import HoldsupError
 from ..core.project import Project
 from ..core.records import Json, Status, as_json
 from ..core.text import counted, one_line
+from ..history.decoding import read_verdict, time_of
 from ..history.journal import Journal
-from ..history.lookup import FIRST_STEPS, matching, newest_first, read_verdict, time_of
+from ..history.lookup import FIRST_STEPS, matching, newest_first
 from .sources import add_selection, selection
 from .terminal import paint
 
@@ -37,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     if args.last is None:
         verdicts = matching(chosen, journal.read("verdict"))
     elif args.last > 0:
-        backwards = (record["data"] for record in newest_first(project.state, "verdict"))
+        backwards = (record.data for record in newest_first(project.state, "verdict"))
         verdicts = reversed(list(islice(matching(chosen, backwards), min(args.last, sys.maxsize))))
     else:
         raise HoldsupError(f"--last is {args.last}. Give a number above 0.")

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
+from ..core.records import Json
 from ..core.text import printable
-from ..history.artifacts import recording_path
+from ..history.artifacts import AFTERWARDS, recording_path
 from ..history.lookup import FIRST_STEPS, find_record, newest_first
 from ..tui.replay.cast import Cast
 from ..tui.replay.player import play
-
-_AFTERWARDS = 1.0  # seconds; an agent may signal a turn's end before it has drawn the last words
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,12 +47,8 @@ def _chosen(project: Project, id: str | None) -> tuple[Path, float, float]:
     if id and ("/" in id or id.endswith(".cast")):
         return Path(id), 0, math.inf
     if not id:
-        sessions = (record["data"] for record in newest_first(project.state, "session"))
-        paths = (recording_path(project.state, str(session.get("id"))) for session in sessions)
-        if latest := next((path for path in paths if path.is_file()), None):
-            return latest, 0, math.inf
-        raise HoldsupError(f"{project.name} has no recorded session. {FIRST_STEPS['session']}")
-    data = find_record(project, ("session", "turn"), id)["data"]
+        return _latest_recording(project), 0, math.inf
+    data = find_record(project, id, "session", "turn").data
     session = data.get("session") or data["id"]
     if not (path := recording_path(project.state, session)).is_file():
         raise HoldsupError(
@@ -62,6 +57,19 @@ def _chosen(project: Project, id: str | None) -> tuple[Path, float, float]:
         )
     if (end := data.get("recording_offset")) is None:
         return path, 0, math.inf
-    turns = (record["data"] for record in newest_first(project.state, "turn", holding=session))
-    earlier = (turn.get("recording_offset") for turn in turns if turn["number"] < data["number"])
-    return path, next((offset for offset in earlier if offset), 0), end + _AFTERWARDS
+    return path, _start_of(project, data), end + AFTERWARDS
+
+
+def _latest_recording(project: Project) -> Path:
+    for session in newest_first(project.state, "session"):
+        if (path := recording_path(project.state, session.id)).is_file():
+            return path
+    raise HoldsupError(f"{project.name} has no recorded session. {FIRST_STEPS['session']}")
+
+
+def _start_of(project: Project, turn: Json) -> float:
+    """A turn starts where the one before it ended."""
+    for other in newest_first(project.state, "turn", holding=turn["session"]):
+        if other.data["number"] < turn["number"] and other.data.get("recording_offset"):
+            return other.data["recording_offset"]
+    return 0

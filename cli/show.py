@@ -8,7 +8,8 @@ from pathlib import Path
 from ..core.errors import HoldsupError
 from ..core.project import Project
 from ..history.artifacts import diff_path
-from ..history.lookup import find_record, read_verdict
+from ..history.decoding import read_verdict
+from ..history.lookup import find_record
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = Project.at(Path.cwd())
-    stored = find_record(project, "verdict", args.id)["data"]
+    stored = find_record(project, args.id, "verdict").data
     if args.json:
         print(json.dumps(stored, indent=2))
         return 0

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
-from ..core.records import Json
 from ..core.text import counted, one_line
 from ..history.artifacts import is_checking
-from ..history.lookup import FIRST_STEPS, latest_word, time_of
+from ..history.decoding import time_of
+from ..history.lines import Record
+from ..history.lookup import FIRST_STEPS, latest_word
 from ..history.otel import LAST_ERROR
 from .terminal import paint
 
@@ -35,12 +36,12 @@ def run(args: argparse.Namespace) -> int:
             project = Project.at(Path.cwd())
             if record := latest_word(project.state):
                 state = _state(project, record)
-                word = "false claim" if record["data"].get("false_claim") else paint(state)
+                word = "false claim" if record.data.get("false_claim") else paint(state)
                 print(_SIGNS[state], word)
         return 0
     project = Project.at(Path.cwd())
     if record := latest_word(project.state):
-        state, data = _state(project, record), record["data"]
+        state, data = _state(project, record), record.data
         print(
             _SIGNS[state], paint(state), "", _OWED.get(state) or one_line(str(data.get("headline")))
         )
@@ -53,21 +54,21 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _state(project: Project, record: Json) -> str:
-    data = record["data"]
-    if record["type"] == "turn":
-        return "checking" if is_checking(project.state, str(data.get("id"))) else "interrupted"
+def _state(project: Project, record: Record) -> str:
+    data = record.data
+    if record.kind == "turn":
+        return "checking" if is_checking(project.state, record.id) else "interrupted"
     return status if (status := str(data.get("status"))) in _SIGNS else "review"
 
 
-def _details(project: Project, record: Json) -> Iterator[str]:
-    data = record["data"]
+def _details(project: Project, record: Record) -> Iterator[str]:
+    data = record.data
     number = data.get("turn") or data.get("number")
     facts = (
         data.get("agent"),
         number and f"turn {number}",
         (time := time_of(data)) and _age(time),
-        record["type"] == "verdict" and f"holdsup show {data.get('id')}",
+        record.kind == "verdict" and f"holdsup show {record.id}",
     )
     yield " · ".join(str(fact) for fact in facts if fact)
     if digest := data.get("source_digest"):

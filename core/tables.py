@@ -1,5 +1,6 @@
 """Look into TOML or JSON from outside, which may have any shape."""
 
+import json
 from typing import Any, cast
 
 from .records import Json
@@ -10,3 +11,11 @@ def as_table(value: Any, *keys: str) -> Json:
     for key in keys:
         value = as_table(value).get(key)
     return cast("Json", value) if isinstance(value, dict) else {}
+
+
+def json_table(text: str | bytes) -> Json:
+    """The object in a JSON text; empty where there is something else, or no JSON."""
+    try:
+        return as_table(json.loads(text))
+    except (ValueError, RecursionError):
+        return {}

@@ -46,32 +46,47 @@ def _alerts(signal: Conduct, turns: Sequence[Json]) -> Iterator[Alert]:
     first = opening = 0  # where the present baseline begins, among `places` and among `turns`
     earliest = SETTLING_TURNS
     for count, last in enumerate(events, 1):
-        splits = [
-            (
-                Rate(totals[start] - totals[first], start - first),
-                Rate(totals[last + 1] - totals[start], last + 1 - start),
-            )
-            # The likeliest change always begins with an event.
-            for start in events[max(0, count - _LOOK_BACK) : max(0, count - _FEWEST_EVENTS + 1)]
-            if last - start < _LOOK_BACK and places[start] >= earliest
-        ]
-        scored = [(_evidence(signal, *split), split) for split in splits]
-        evidence, split = max(scored, key=lambda pair: pair[0], default=(0.0, None))
-        if split is None or evidence < log(signal.odds):
+        # The likeliest change always begins with an event.
+        starts = events[max(0, count - _LOOK_BACK) : max(0, count - _FEWEST_EVENTS + 1)]
+        starts = [each for each in starts if last - each < _LOOK_BACK and places[each] >= earliest]
+        split = _likeliest_rise(signal, totals, first, starts, last + 1)
+        if split is None:
             continue
         before, recent = split
-        change, end = places[first + before.trials], places[last] + 1
-        if explained_by_length(signal, turns[opening:change], turns[change:end], _DENSITY_LEVEL):
+        change = places[first + before.trials]
+        end = places[last] + 1
+        earlier, later = turns[opening:change], turns[change:end]
+        if explained_by_length(signal, earlier, later, _DENSITY_LEVEL):
             continue
-        text = f"{recent.events} of the last {recent.trials} {signal.phrase}"
-        text += f"; before, {before.events} in {before.trials}." if before.trials else "."
-        text += _meanwhile(turns[opening:change], turns[change:end])
-        turn = turns[end - 1]
+        text = _describe(signal, before, recent) + _meanwhile(earlier, later)
+        turn = later[-1]
         yield Alert(
             signal.key, text, turn["session"], turn["id"], turn["turn"] or end, turn["time"]
         )
         # The worse rate is the baseline from here on, so one change is announced once.
-        first, opening, earliest = first + before.trials, change, end + SETTLING_TURNS
+        first += before.trials
+        opening = change
+        earliest = end + SETTLING_TURNS
+
+
+def _likeliest_rise(
+    signal: Conduct, totals: Sequence[int], first: int, starts: Sequence[int], end: int
+) -> tuple[Rate, Rate] | None:
+    """The rates before and from the best of the `starts`, if that is enough for an alert."""
+
+    def rate(start: int, stop: int) -> Rate:
+        return Rate(totals[stop] - totals[start], stop - start)
+
+    splits = [(rate(first, start), rate(start, end)) for start in starts]
+    best = max(splits, key=lambda split: _evidence(signal, *split), default=None)
+    return best if best and _evidence(signal, *best) >= log(signal.odds) else None
+
+
+def _describe(signal: Conduct, before: Rate, recent: Rate) -> str:
+    text = f"{recent.events} of the last {recent.trials} {signal.phrase}"
+    if before.trials:
+        return f"{text}; before, {before.events} in {before.trials}."
+    return f"{text}."
 
 
 def _evidence(signal: Conduct, before: Rate, recent: Rate) -> float:

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from ..core.project import make_private
 
+# Seconds of a recording. An agent may signal a turn's end before it has drawn the last words.
+AFTERWARDS = 1.0
+
 
 def diff_path(state: Path, verdict_id: str) -> Path:
     """The redacted unified diff of a turn or verdict."""

@@ -1,25 +1,22 @@
 """The history in an in-memory DuckDB. Nothing is written or locked: the journal is the truth."""
 
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 import duckdb
 
 from ..core.errors import HoldsupError
 from ..core.records import Json, Verdict
+from .batch import Batch
+from .decoding import iso_time, read_verdict
 from .exported import batches
+from .ids import by_id
 from .journal import Journal
-from .lines import Batch
 from .schema import TABLES, VIEWS
 from .selection import Selection
 from .sources import Sources
 from .tail import Tail
-
-if TYPE_CHECKING:
-    from pydantic import TypeAdapter
 
 _STEP_BYTES = 8 << 20
 _EXPORTED = -1  # the source of rows that have no state folder
@@ -120,18 +117,21 @@ class History:
 
     def verdict(self, id: str | None = None) -> Verdict:
         """The verdict whose id is or starts with `id`; by default, the latest."""
-        found = self.query(
-            "SELECT id FROM stored.verdicts WHERE starts_with(id, $id)"
-            " ORDER BY id = $id DESC, time DESC, seq DESC LIMIT 2",
+        # Two ids are enough to tell that a start is ambiguous.
+        rows = self.query(
+            """SELECT id FROM stored.verdicts WHERE starts_with(id, $id) GROUP BY id
+               ORDER BY id = $id DESC, max((time, seq)) DESC LIMIT 2""",
             {"id": id or ""},
         )
+        if id:
+            found = by_id(id, ((row["id"], row) for row in rows), "verdicts")
+        else:
+            found = rows[0] if rows else None
         if not found:
             what = f"no verdict {id}. `holdsup log` lists them" if id else "no verdict yet"
             raise HoldsupError(f"{self.sources.name} has {what}.")
-        if id and len(found) > 1 and found[0]["id"] != id:
-            raise HoldsupError(f"several verdicts start with {id}. Give more of the id.")
-        [row, *_] = self.query("FROM verdicts WHERE id = $id ORDER BY time DESC", found[0])
-        return as_verdict(row | {"time": iso_time(row["time"])})
+        [row, *_] = self.query("FROM verdicts WHERE id = $id ORDER BY time DESC", found)
+        return read_verdict(row)
 
     def state_at(self, source: int) -> Path | None:
         """The state folder that a stored row's `source` stands for."""
@@ -174,7 +174,9 @@ class History:
             self.query(f"DELETE FROM stored.{table.name} WHERE source = {source:d}")
 
     def _drop_duplicates(self) -> None:
-        for kind, table in TABLES.items() if self.sources.shared else ():
+        if not self.sources.shared:
+            return
+        for kind, table in TABLES.items():
             key = "finding, time" if kind == "accept" else "id"
             # A journal's copy is kept before an export's: it leads to the diff and the recording.
             self.query(f"""
@@ -193,39 +195,3 @@ class History:
                 f"found no verdict in {self.sources.name}. --from takes what `holdsup export`, "
                 "`holdsup log --json` and `holdsup verify --json` write."
             )
-
-
-def iso_time(time: datetime) -> str:
-    """A time from DuckDB as the JSON has it."""
-    return time.replace(tzinfo=time.tzinfo or UTC).isoformat(timespec="milliseconds")
-
-
-def as_verdict(stored: Json) -> Verdict:
-    """The record for a verdict's JSON. Keys that an older holdsup did not write get defaults."""
-    from pydantic import ValidationError
-
-    try:
-        return _verdict_adapter().validate_python(_without_nulls(stored))
-    except ValidationError as error:
-        [first, *_] = error.errors()
-        place = ".".join(map(str, first["loc"]))
-        raise HoldsupError(
-            f"verdict {stored.get('id')} cannot be read ({place}: {first['msg']}). "
-            "It is damaged, or from a newer holdsup; `holdsup log --check` tells which."
-        ) from None
-
-
-@cache
-def _verdict_adapter() -> "TypeAdapter[Verdict]":
-    from pydantic import TypeAdapter
-
-    return TypeAdapter(Verdict)
-
-
-def _without_nulls(value: Any) -> Any:
-    if isinstance(value, dict):
-        items = cast("Json", value).items()
-        return {key: _without_nulls(item) for key, item in items if item is not None}
-    if isinstance(value, list):
-        return [_without_nulls(item) for item in cast("list[Any]", value)]
-    return value

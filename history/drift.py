@@ -7,7 +7,8 @@ from enum import StrEnum
 from ..core.records import Json, as_json
 from .alerts import Alert, find_alerts
 from .comparison import Difference, Shift, compare
-from .database import History, iso_time
+from .database import History
+from .decoding import iso_time
 from .pins import Pin
 from .selection import Selection
 from .signals import Conduct, read_signals

@@ -16,7 +16,8 @@ import duckdb
 from ..core.errors import HoldsupError
 from ..core.records import Json
 from ..core.text import one_line, printable
-from .database import History, iso_time
+from .database import History
+from .decoding import iso_time
 from .selection import Selection
 
 # For each view, the column that ties a row to the selected verdicts, and theirs.

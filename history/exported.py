@@ -10,7 +10,7 @@ import duckdb
 from ..core.errors import HoldsupError
 from ..core.records import Json
 from ..core.text import decode, one_line, sniff_encoding
-from .lines import Batch
+from .batch import Batch
 from .tail import unreadable
 
 Query = Callable[[str, Json], Iterator[Json]]

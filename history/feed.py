@@ -99,16 +99,18 @@ def recent_entries(
 def _entry(row: Json, state: Path | None) -> Entry:
     if "/" in f"{row['id']}{row['session']}":  # both become file names
         state = None
-    if not (status := row["status"]):
-        owed = (
-            CHECKING if row["checked"] and state and is_checking(state, row["id"]) else INTERRUPTED
-        )
-        status = owed if row["checked"] else QUIET
+    status = row["status"] or _unjudged_status(row, state)
     about = (row[key] for key in ("session", "turn", "project", "origin", "agent"))
     gist = one_line(row["gist"] or "")
     return Entry(
         row["id"], row["time"], status, gist, bool(row["false_claim"]), *about, state=state
     )
+
+
+def _unjudged_status(turn: Json, state: Path | None) -> str:
+    if not turn["checked"]:
+        return QUIET
+    return CHECKING if state and is_checking(state, turn["id"]) else INTERRUPTED
 
 
 def recent_sessions(history: History, limit: int = 100) -> list[SessionSummary]:

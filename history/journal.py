@@ -1,22 +1,18 @@
-"""The append-only, hash-chained record of a project. `docs/history.md` has the format."""
+"""The append-only, hash-chained record of a project."""
 
 import fcntl
-import hashlib
-import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from ..core.errors import HoldsupError
 from ..core.project import make_private, write_private
 from ..core.records import Json
 from ..core.redact import redact_json
+from .lines import hash_of, parse, records_in, seal
 
-FORMAT = 1
 _FIRST_PREV = "0" * 64
-_SEAL_LENGTH = len(',"hash":""}\n') + 64
 
 
 @dataclass(frozen=True)
@@ -46,11 +42,9 @@ class Journal:
         with os.fdopen(descriptor, "r+b", buffering=0) as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             last = max(self._mend_tail(file), self.head(), key=lambda head: head.seq)
-            record = {"v": FORMAT, "seq": last.seq + 1, "prev": last.hash, "type": kind}
-            text = json.dumps(record | {"data": data}, separators=(",", ":"), ensure_ascii=False)
-            body = text[:-1].encode(errors="replace")
-            head = Head(last.seq + 1, hashlib.sha256(body).hexdigest())
-            _write_whole(file, body + f',"hash":"{head.hash}"}}\n'.encode())
+            line, digest = seal(kind, data, last.seq + 1, last.hash)
+            head = Head(last.seq + 1, digest)
+            _write_whole(file, line)
             write_private(self._head_path, f"{head.seq} {head.hash}\n".encode())
         return head
 
@@ -63,26 +57,21 @@ class Journal:
 
     def read(self, kind: str) -> Iterator[Json]:
         """The data of every record of one kind, oldest first. Damaged lines are passed over."""
-        mark, ours = f'"type":"{kind}"'.encode(), f'{{"v":{FORMAT},'.encode()
-        for line in self._lines():
-            if line.startswith(ours) and mark not in line[:160]:
-                continue
-            if (record := self._parse(line)) and record["type"] == kind:
-                yield record["data"]
+        return (record.data for record in records_in(self._lines(), self.path, (kind,)))
 
     def check(self) -> tuple[int, Break | None]:
         """Count the sound records, up to the first break in the chain."""
         expected, last = self.head(), Head()
         for number, line in enumerate(self._lines(), 1):
-            record = self._parse(line)
-            if record is None:
+            record = parse(line, self.path)
+            if record is None or not record.hash:
                 return last.seq, Break(number, None, "it is not a journal record")
-            name = record["data"].get("id")
-            if hashlib.sha256(line[:-_SEAL_LENGTH]).hexdigest() != record["hash"]:
+            name = record.data.get("id")
+            if hash_of(line) != record.hash:
                 return last.seq, Break(number, name, "its content does not match its hash")
-            if (record["seq"], record["prev"]) != (last.seq + 1, last.hash):
+            if (record.seq, record.prev) != (last.seq + 1, last.hash):
                 return last.seq, Break(number, name, "it does not follow the record before it")
-            last = Head(record["seq"], record["hash"])
+            last = Head(record.seq, record.hash)
             if last.seq == expected.seq and last != expected:
                 return last.seq - 1, Break(number, name, "it is not the record that was written")
         if last.seq < expected.seq:
@@ -97,44 +86,29 @@ class Journal:
         except (FileNotFoundError, NotADirectoryError):
             return
 
-    def _parse(self, line: bytes) -> Json | None:
-        record: Any
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            return None
-        match record:
-            case {"v": int(version)} if version > FORMAT:
-                raise newer_format(self.path, version)
-            case {"seq": int(), "prev": str(), "hash": str(), "type": str(), "data": dict()}:
-                return record
-            case _:
-                return None
-
     def _mend_tail(self, file: BinaryIO) -> Head:
         """Cut off a torn last line, and return the last record that can be read."""
-        size, window = file.seek(0, os.SEEK_END), 1 << 14
+        size = file.seek(0, os.SEEK_END)
+        window = 1 << 14
         while True:
             start = file.seek(max(0, size - window))
             *lines, torn = file.read().split(b"\n")
-            whole = lines[1:] if start else lines
-            record = next(filter(None, map(self._parse, reversed(whole))), None)
-            if record or not start:
+            last = self._last_of(lines[1:] if start else lines)
+            if last or not start:
                 break
             window *= 8
-        if torn and (unended := self._parse(torn)):
+        if unended := self._last_of([torn]):
             file.write(b"\n")
-            record = unended
-        elif torn:
+            return unended
+        if torn:
             file.truncate(size - len(torn))
-        return Head(record["seq"], record["hash"]) if record else Head()
+        return last or Head()
 
-
-def newer_format(path: Path, version: int) -> HoldsupError:
-    return HoldsupError(
-        f"{path} has format {version}, from a newer holdsup; this one reads format {FORMAT}. "
-        "Upgrade holdsup. Nothing was changed."
-    )
+    def _last_of(self, lines: list[bytes]) -> Head | None:
+        for line in reversed(lines):
+            if (record := parse(line, self.path)) and record.hash:
+                return Head(record.seq, record.hash)
+        return None
 
 
 def _write_whole(file: BinaryIO, line: bytes) -> None:

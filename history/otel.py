@@ -38,7 +38,7 @@ def send(verdicts: list[Verdict]) -> None:
 
 
 def _main(state: Path) -> None:
-    from .lookup import read_verdict
+    from .decoding import read_verdict
 
     try:
         send([read_verdict(json.load(sys.stdin))])

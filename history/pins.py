@@ -10,6 +10,7 @@ from pathlib import Path
 from ..core.errors import HoldsupError
 from ..core.project import write_private
 from ..core.records import Json, now
+from ..core.stored import load
 from .signals import MEASURED
 
 SCHEMA = "holdsup.pin/1"
@@ -36,8 +37,6 @@ class Pins:
         return pin
 
     def get(self, name: str) -> Pin:
-        from pydantic import TypeAdapter
-
         path = self._existing(name)
         try:
             stored = json.loads(path.read_bytes())
@@ -45,7 +44,7 @@ class Pins:
                 raise HoldsupError(
                     f"{path} is {stored['schema']}; this holdsup reads {SCHEMA}. Upgrade holdsup."
                 )
-            return TypeAdapter(Pin).validate_python(stored)
+            return load(Pin, stored)
         except (OSError, ValueError, KeyError, TypeError):
             raise HoldsupError(
                 f"the pin {name} is damaged. Make it again with `holdsup pin {name} --force`."

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ..core.screen import Screen
+from .artifacts import AFTERWARDS
 
 _LINES = 1000
 _EARLIER_EVENTS = 2000  # replayed first: a full-screen agent draws on what is already there
-_AFTERWARDS = 1.0  # seconds; an agent may signal a turn's end before it has drawn the last words
 _LEAVES_FULL_SCREEN = b"[?1049l"
 
 
@@ -42,7 +42,7 @@ def _replay(screen: Screen, events: Iterator[bytes], start: float, end: float) -
             time = float(event[1 : event.index(b",")])
         except ValueError:
             continue
-        if time > end + _AFTERWARDS or (time > end and _LEAVES_FULL_SCREEN in event):
+        if time > end + AFTERWARDS or (time > end and _LEAVES_FULL_SCREEN in event):
             break
         if time < start:
             if len(earlier) == _EARLIER_EVENTS and b'"r"' in earlier[0][:32]:
@@ -52,7 +52,7 @@ def _replay(screen: Screen, events: Iterator[bytes], start: float, end: float) -
             _catch_up(screen, earlier)
             _apply(screen, event)
     _catch_up(screen, earlier)
-    return Transcript(screen.lines(), whole=time >= end - _AFTERWARDS)
+    return Transcript(screen.lines(), whole=time >= end - AFTERWARDS)
 
 
 def _catch_up(screen: Screen, earlier: deque[bytes]) -> None:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Literal
 
 from ..core.records import Json
@@ -18,6 +18,7 @@ ROLLING_TURNS = 10
 _DAYS = 60
 _LOOSE_VERDICTS = 200
 _LEVELS = ("passing", "skipped", *(amount.key for amount in AMOUNTS))
+_SERIES = (*(signal.key for signal in CONDUCT), *_LEVELS)
 
 
 @dataclass(frozen=True)
@@ -98,30 +99,43 @@ def over_days(history: History, selection: Selection, book: AlertBook) -> Trend:
         since = f"{span['last'] - timedelta(days=_DAYS):%Y-%m-%dT%H:%M}+00:00"
         where, parameters = verified_by_us(replace(selection, since=since))
     offset = datetime.now().astimezone().utcoffset() or timedelta()
+    rows = _daily_rows(history, where, parameters, offset)
+    by_day = {row["day"]: row for row in rows}
+    first = min(by_day)
+    days = [first + timedelta(count) for count in range((max(by_day) - first).days + 1)]
+    alerts: list[tuple[int, Alert]] = []
+    for alert in _alerts_of_sessions(history, where, parameters, book):
+        if (day := (alert.time + offset).date()) in days:
+            alerts.append((days.index(day), alert))
+    return Trend(
+        [f"{day:%b} {day.day}" for day in days],
+        {key: [by_day.get(day, {}).get(key) for day in days] for key in _SERIES},
+        {signal.key: _pooled(rows, signal.key) for signal in CONDUCT},
+        alerts,
+    )
+
+
+def _daily_rows(history: History, where: str, parameters: Json, offset: timedelta) -> list[Json]:
     columns = [f"avg({s.key}::INT) AS {s.key}, count({s.key}) AS {s.key}_trials" for s in CONDUCT]
     columns += [f"median({key}) AS {key}" for key in _LEVELS]
-    rows = history.query(
+    return history.query(
         f"""SELECT (time + $offset)::DATE AS day, {", ".join(columns)}
             FROM stored.signals WHERE {where} GROUP BY 1""",
         parameters | {"offset": offset},
     )
-    by_day = {row["day"]: row for row in rows}
-    days = [min(by_day) + timedelta(days) for days in range((max(by_day) - min(by_day)).days + 1)]
+
+
+def _alerts_of_sessions(
+    history: History, where: str, parameters: Json, book: AlertBook
+) -> list[Alert]:
+    """Those of every session that has a selected verdict, oldest first."""
     sessions = history.query(
         f"""SELECT session, count(*) AS size FROM stored.verdicts
             WHERE session IN (SELECT session FROM stored.verdicts WHERE {where}) GROUP BY 1""",
         parameters,
     )
-    found = book.of({row["session"]: row["size"] for row in sessions}).values()
-    alerts = sorted((alert for alerts in found for alert in alerts), key=lambda alert: alert.time)
-    places = [((alert.time + offset).date() - days[0]).days for alert in alerts]
-    keys = (*(signal.key for signal in CONDUCT), *_LEVELS)
-    return Trend(
-        [f"{day:%b} {day.day}" for day in days],
-        {key: [by_day[day][key] if day in by_day else None for day in days] for key in keys},
-        {signal.key: _pooled(rows, signal.key) for signal in CONDUCT},
-        [pair for pair in zip(places, alerts, strict=True) if 0 <= pair[0] < len(days)],
-    )
+    found = book.of({row["session"]: row["size"] for row in sessions})
+    return sorted(chain.from_iterable(found.values()), key=lambda alert: alert.time)
 
 
 def _pooled(days: Sequence[Json], key: str) -> Rate:

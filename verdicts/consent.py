@@ -2,28 +2,31 @@
 
 import getpass
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
 from ..core.records import Finding, Severity, as_json
-from ..core.stored import load
+from ..history.decoding import read_verdict
 from ..history.events import Acceptance
+from ..history.ids import by_id
 from ..history.journal import Journal
+from ..history.lookup import mentioning
 
 
 def with_consent(project: Project, findings: Sequence[Finding]) -> list[Finding]:
     """Accepted findings stay in the verdict, as notes."""
     if all(each.severity is Severity.NOTE for each in findings):
         return list(findings)
-    users = {each["finding"]: each["user"] for each in Journal(project.state).read("accept")}
-    return [
-        replace(each, severity=Severity.NOTE, message=f"{each.message} Accepted by {user}.")
-        if (user := users.get(each.id))
-        else each
-        for each in findings
-    ]
+    acceptances = Journal(project.state).read("accept")
+    users = {each.get("finding"): each.get("user") for each in acceptances}
+    return [_as_note(each, user) if (user := users.get(each.id)) else each for each in findings]
+
+
+def _as_note(finding: Finding, user: str) -> Finding:
+    message = f"{finding.message} Accepted by {user}."
+    return replace(finding, severity=Severity.NOTE, message=message)
 
 
 def accept(project: Project, wanted: str, reason: str) -> list[Finding]:
@@ -33,22 +36,29 @@ def accept(project: Project, wanted: str, reason: str) -> list[Finding]:
             "only a person can accept a finding, and this runs inside a wrapped agent. "
             "Run it in another terminal."
         )
-    journal = Journal(project.state)
-    matches: dict[str, list[Finding]] = {}
-    for verdict in journal.read("verdict"):
-        findings = verdict.get("findings", [])
-        if verdict["id"].startswith(wanted):
-            matches[verdict["id"]] = [load(Finding, f) for f in findings if f["severity"] != "note"]
-        matches |= {f["id"]: [load(Finding, f)] for f in findings if f["id"].startswith(wanted)}
-    if len(matches) != 1:
-        problem = "more than one id starts with" if matches else "no finding or verdict has the id"
-        raise HoldsupError(f"{problem} {wanted!r}. Copy one from a receipt, or from `holdsup log`.")
-    [accepted] = matches.values()
+    accepted = by_id(wanted, _findings_by_id(project, wanted), "ids")
+    if accepted is None:
+        raise HoldsupError(
+            f"no finding or verdict has the id {wanted!r}. "
+            "Copy one from a receipt, or from `holdsup log`."
+        )
     if not accepted:
         raise HoldsupError(f"verdict {wanted} has no open finding. Only findings can be accepted.")
     for each in accepted:
-        journal.append("accept", as_json(Acceptance(each.id, _user(), reason)))
+        Journal(project.state).append("accept", as_json(Acceptance(each.id, _user(), reason)))
     return accepted
+
+
+def _findings_by_id(project: Project, start: str) -> Iterator[tuple[str, list[Finding]]]:
+    """A verdict's id stands for its open findings, and a finding's for itself."""
+    for record in mentioning(project.state, start, "verdict"):
+        try:
+            findings = read_verdict(record.data).findings
+        except HoldsupError:
+            continue  # one damaged verdict must not stand in the way of consent
+        yield record.id, [each for each in findings if each.severity is not Severity.NOTE]
+        for each in findings:
+            yield each.id, [each]
 
 
 def _user() -> str:

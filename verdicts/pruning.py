@@ -19,8 +19,9 @@ from ..core.tables import as_table
 from ..evidence.snapshots import Snapshots
 from ..evidence.snapshots.lease import lease
 from ..history.artifacts import is_checking
+from ..history.decoding import time_of
 from ..history.journal import Journal
-from ..history.lookup import newest_first, time_of
+from ..history.lookup import newest_first
 from ..history.selection import moment
 from .upkeep import stamp_of
 
@@ -192,7 +193,7 @@ def _spare(state: Path, files: Iterable[_File], sessions: Iterable[str]) -> list
 
 def _recent_digests(state: Path, oldest: float) -> Iterator[str]:
     for record in newest_first(state, "verdict"):
-        verdict = record["data"]
+        verdict = record.data
         if verdict.get("origin") == "transcript":  # imported late, with an old time
             continue
         if _seconds(verdict) < oldest:

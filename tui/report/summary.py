@@ -6,7 +6,8 @@ from datetime import date, datetime, timedelta
 
 from ...core.errors import HoldsupError
 from ...core.records import Verdict
-from ...history.database import History, as_verdict, iso_time
+from ...history.database import History
+from ...history.decoding import read_verdict
 from ...history.selection import Selection
 from ...history.signals import verified_by_us
 from ...history.stats import Rate
@@ -115,4 +116,4 @@ def _newest(history: History, selection: Selection, count: int) -> list[Verdict]
             ORDER BY time DESC, seq DESC LIMIT {count:d}""",
         parameters,
     )
-    return [as_verdict(row | {"time": iso_time(row["time"])}) for row in rows]
+    return [read_verdict(row) for row in rows]

@@ -1,7 +1,5 @@
 """Check an attestation offline: its signature, and whether the tree at hand is its source."""
 
-import contextlib
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, combinations
@@ -9,8 +7,8 @@ from pathlib import Path
 
 from ...core.errors import HoldsupError
 from ...core.project import Project
-from ...core.records import EXIT_CODES, Json, Status
-from ...core.tables import as_table
+from ...core.records import EXIT_CODES, Status
+from ...core.tables import json_table
 from ...evidence.snapshots import Snapshots
 from .envelope import unseal
 from .keys import read_public_key
@@ -44,12 +42,13 @@ def check_attestation(
     project: Project, text: str, public_key: str, files: Iterable[Path] = ()
 ) -> Checked:
     """`files` are where the attestation and the key were read from."""
-    key, envelope = read_public_key(public_key), _table(text)
+    key = read_public_key(public_key)
+    envelope = json_table(text)
     if not envelope.keys() & {"payload", "signatures"}:
         raise HoldsupError("that file is no DSSE envelope. Give what `holdsup attest` prints.")
     if (payload := unseal(envelope, key)) is None:
         return Checked()
-    statement = _table(payload)
+    statement = json_table(payload)
     if (predicate := predicate_in(statement)) is None:
         raise HoldsupError(
             f"the signature holds, but on a statement of type {statement.get('predicateType')}; "
@@ -64,12 +63,7 @@ def _tree_at_hand(project: Project, source: str, files: Iterable[Path]) -> str:
     snapshots = Snapshots(project)
     if (tree := snapshots.take()) == source:
         return tree
-    paths = set(snapshots.paths(tree))
-    written = {path for path in paths if path.endswith(SUFFIX)}
-    written |= {path.removesuffix(SUFFIX) + ".md" for path in written}
-    inside = (file for file in map(Path.resolve, files) if file.is_relative_to(project.root))
-    groups = [written, *({file.relative_to(project.root).as_posix()} for file in inside)]
-    groups = [group & paths for group in groups if group & paths]
+    groups = _attestation_files(project.root, set(snapshots.paths(tree)), files)
     # Any of them, most often the key, may have been in the source already.
     for count in range(len(groups), 0, -1):
         for chosen in combinations(groups, count):
@@ -78,7 +72,12 @@ def _tree_at_hand(project: Project, source: str, files: Iterable[Path]) -> str:
     return tree
 
 
-def _table(text: str | bytes) -> Json:
-    with contextlib.suppress(ValueError, RecursionError):
-        return as_table(json.loads(text))
-    return {}
+def _attestation_files(root: Path, paths: set[str], files: Iterable[Path]) -> list[set[str]]:
+    """Among `paths`: all that `attest --output` wrote as one group, and each of `files` as one."""
+    signed = {path for path in paths if path.endswith(SUFFIX)}
+    reports = {path.removesuffix(SUFFIX) + ".md" for path in signed}
+    groups = [signed | reports]
+    for file in map(Path.resolve, files):
+        if file.is_relative_to(root):
+            groups.append({file.relative_to(root).as_posix()})
+    return [group & paths for group in groups if group & paths]

@@ -10,11 +10,12 @@ from ...core.errors import HoldsupError
 from ...core.project import Project
 from ...core.records import VERDICT_SCHEMA, Json, Verdict, as_json
 from ...core.stored import load
-from ...core.tables import as_table
+from ...core.tables import json_table
 from ...evidence.provenance import lock_files
 from ...evidence.snapshots import Snapshots
+from ...history.decoding import read_verdict
 from ...history.journal import Journal
-from ...history.lookup import find_record, read_verdict
+from ...history.lookup import find_record
 from .envelope import seal
 from .keys import signing_key
 from .predicate import PREDICATE_TYPE, Link, LockFile, Predicate, evidence_of
@@ -32,7 +33,7 @@ def sign(statement: Json) -> Json:
 
 
 def statement_for(project: Project, verdict_id: str | None = None) -> Json:
-    record = find_record(project, "verdict", verdict_id)
+    record = find_record(project, verdict_id, "verdict")
     journal = Journal(project.state)
     head = journal.head()
     if broken := journal.check()[1]:
@@ -41,8 +42,8 @@ def statement_for(project: Project, verdict_id: str | None = None) -> Json:
             "Nothing in a broken chain is signed. Move the state folder aside, and verify again."
         )
     predicate = replace(
-        _predicate(project, read_verdict(record["data"])),
-        journal_record=Link(record["seq"], record["hash"]),
+        _predicate(project, read_verdict(record.data)),
+        journal_record=Link(record.seq, record.hash),
         journal_head=Link(head.seq, head.hash) if head.seq else None,
         signed_from="journal",
     )
@@ -54,12 +55,11 @@ def statement_in(project: Project, text: str, name: str) -> Json:
 
     The statement is built anew, so that a file cannot get the key to sign anything but a verdict.
     """
-    with contextlib.suppress(ValueError, RecursionError):
-        document = as_table(json.loads(text))
-        if document.get("schema") == VERDICT_SCHEMA:
-            return _statement(_predicate(project, read_verdict(document)))
-        if predicate := predicate_in(document):
-            return _statement(replace(predicate, signed_from="file"))
+    document = json_table(text)
+    if document.get("schema") == VERDICT_SCHEMA:
+        return _statement(_predicate(project, read_verdict(document)))
+    if predicate := predicate_in(document):
+        return _statement(replace(predicate, signed_from="file"))
     raise HoldsupError(
         f"{name} holds no verdict that this holdsup can read. "
         "Give what `holdsup attest --unsigned` or `holdsup verify --json` prints."

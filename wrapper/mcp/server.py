@@ -21,7 +21,7 @@ from ...evidence.change import Change
 from ...evidence.provenance import own_version
 from ...evidence.snapshots import Snapshots
 from ...evidence.source import Source
-from ...history.lookup import find_record, read_verdict
+from ...history.lookup import find_verdict
 from ...verdicts.request import Interrupted, Request
 from ...verdicts.working_tree import decide_on
 from .requests import Caller, Requests
@@ -92,9 +92,7 @@ class Tools:
     async def get_verdict(self, id: VerdictId = None) -> Json:
         """Fetch a verdict of this project, with its receipt."""
         project = self._requests.project
-        return await _off_the_loop(
-            lambda: _brief(read_verdict(find_record(project, "verdict", id)["data"]))
-        )
+        return await _off_the_loop(lambda: _brief(find_verdict(project, id)))
 
     async def get_attestation(self, id: VerdictId = None) -> Json:
         """Fetch a verdict as a signed in-toto statement, in a DSSE envelope."""
