@@ -5,7 +5,7 @@ import argparse
 from ..core.errors import HoldsupError
 from ..core.text import counted, one_line
 from ..evidence.checks.expansion import expand
-from ..evidence.runners import runner_named
+from ..evidence.runners import all_runners, runner_named
 from ..evidence.snapshots import Snapshots
 from ..evidence.source import Source
 from ..verdicts.gathering.runs import Runs
@@ -21,7 +21,7 @@ from .terminal import Progress
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "holdsup coverage build [options] [-- COMMAND...]"
     add = parser.add_argument
-    add("action", choices=["build"], help="run pytest once, in a copy, and keep the map")
+    add("action", choices=["build"], help="run the tests once, in a copy, and keep the map")
     add_shared(add, "--cwd", "--timeout")
     parser.set_defaults(command=[])
 
@@ -43,6 +43,7 @@ def run(args: argparse.Namespace) -> int:
                     raise HoldsupError(f"no map was made: {describe(result)}. Mend that first.")
                 lines.append(f"Mapped {counted(mapped.keep(), 'test')} of {one_line(check.name)}.")
     if not lines:
-        raise HoldsupError("the map is for pytest, and no check here runs it. Name one after --.")
+        able = " or ".join(runner.name for runner in all_runners() if runner.probe.maps_calls)
+        raise HoldsupError(f"the map is for {able}, and no check here runs it. Name one after --.")
     print(*lines, sep="\n")
     return 0

@@ -75,18 +75,18 @@ def _reported(kind: CheckKind, expansion: Expansion, observed: Observed) -> list
 
 def _without_suites(result: CheckResult) -> CheckResult:
     """A file or package that does not load is a failure, but no test case."""
-    separator = runner_named(result.runner).output.id_separator
-    suites = {failure.id for failure in result.failures if _is_suite(failure.id, separator)}
+    has_places = runner_named(result.runner).output.ids_have_places
+    suites = {each.id for each in result.failures if _is_suite(CaseId(each.id), has_places)}
     if not suites:
         return result
     cases = {name: case for name, case in result.cases.items() if name not in suites}
     return replace(result, cases=cases)
 
 
-def _is_suite(id: str, separator: str) -> bool:
-    if separator:
-        return separator not in id
-    return is_code(id) and " " not in id and not CaseId(id).has_names
+def _is_suite(id: CaseId, has_places: bool) -> bool:
+    if id.has_names or id.is_titled:
+        return False
+    return has_places or (is_code(id.text) and " " not in id.text)
 
 
 def _as_probed(printed: Sequence[CheckResult], probed: ProbeResults) -> CheckResult:

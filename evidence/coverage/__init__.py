@@ -1,19 +1,17 @@
 """Which statements the checks executed, by our own measuring and by the reports that they write."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from ...core.records import FileCoverage
 from ..bulk import read_texts
 from ..languages import holds_only_types, is_written_here
+from ..runners import all_runners
 from ..syntax.statements import statements
 from .formats import read_report
 from .meter import Meter
 
 __all__ = ["Meter", "changed_lines", "read_report", "total"]
 
-_SETTINGS = (".coveragerc", "pyproject.toml", "setup.cfg", "tox.ini", "package.json")
-_EXCLUDES = r"omit|exclude_(?:lines|also)|[cC]overage(?:From|PathIgnore)"
 _COUNTING_DIFFERS = 5.0  # points, between one tool's statements and another's
 
 
@@ -52,7 +50,7 @@ def total(meter: Meter) -> tuple[float, float] | None:
         marks = [mark for path in paths for mark in ran[path]]
         return round(100 * marks.count(True) / len(marks), 1) if marks else 0
 
-    if any(re.search(_EXCLUDES, meter.change.new.text(name)) for name in _SETTINGS):
+    if any(runner.interpreter.leaves_code_out(meter.change.new) for runner in all_runners()):
         return percent(code), 100
     # Some tools count only the files that were loaded, and some count the tests too.
     loaded = {path for path in ran if any(ran[path])}

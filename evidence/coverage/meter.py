@@ -12,14 +12,12 @@ from ...core.text import decode
 from ..change import Change
 from ..checks import Check
 from ..checks.context import CoverageRequest, Instrument, RunContext
+from ..runners import all_runners
 from ..source import inside, is_under
 from ..workspaces import Workspace
-from . import python, v8
 from .formats import Hit, read_report
 
 _USUAL_REPORTS = ("coverage/lcov.info", "lcov.info", "coverage.xml")
-# These measure an interpreter under any runner. A runner that measures by itself has a probe.
-_INTERPRETERS = (python, v8)
 _FILE_TIME_LAG = 0.05  # seconds by which a file's time may be behind the clock
 
 
@@ -80,8 +78,8 @@ class _Measurement(Instrument):
         self.started = time.time() - _FILE_TIME_LAG
         if self.meter.measures:
             context.coverage = CoverageRequest(self._files())
-            for interpreter in _INTERPRETERS:
-                interpreter.start(context, self.meter.wanted_paths)
+            for runner in all_runners():
+                runner.interpreter.start(context, self.meter.wanted_paths)
 
     def _files(self) -> list[str] | None:
         if self.meter.wants_total:
@@ -90,8 +88,8 @@ class _Measurement(Instrument):
         return [path.removeprefix(f"{self.cwd}/") for path in own]
 
     def after(self, context: RunContext, workspace: Workspace) -> None:
-        for interpreter in _INTERPRETERS:
-            interpreter.read(context, workspace, self.meter)
+        for runner in all_runners():
+            runner.interpreter.read(context, workspace, self.meter)
         for report in self._reports(context, workspace):
             with suppress(OSError):
                 if report.stat().st_mtime >= self.started:  # an older one is of other source

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ...core.records import CheckKind, CheckResult, Outcome
+from ..runners.formats.prefixes import Splitter
 from .blocks import Decoder
 from .limits import MAX_STREAMS, Budget, LimitError
-from .prefixes import Splitter
 from .results import results_of
 from .run import Run
 from .stream import Stream

@@ -15,7 +15,7 @@ _MOST_OVERRULED = 100
 class Role(Enum):
     CONSOLE = "what a tool printed as it ran"
     REPORT = "an XML or JSON report, which may repeat a console run"
-    WRAPPER = "tox, make, a CI job: it matters only where it failed or did not end"
+    WRAPPER = "a launcher or a CI job: it matters only where it failed or did not end"
     COVERAGE = "a total or a missed threshold, which belongs to the nearest run of tests"
     HEADING = "the start of another package or environment"
     MIXED = "a part of the log that several commands printed at once"

@@ -139,7 +139,7 @@ class Cargo(Runner):
     name = "cargo"
     output = Output(
         CargoReader,
-        id_separator="::",
+        ids_have_places=True,
         wrong_value="assertion.* failed",
         not_started="error: no such command.*",
     )

@@ -50,7 +50,7 @@ class NextestReader(LineReader):
 
 class Nextest(Runner):
     name = "nextest"
-    output = Output(NextestReader, id_separator="::", wrong_value="assertion.* failed")
+    output = Output(NextestReader, ids_have_places=True, wrong_value="assertion.* failed")
     test_setup = Setup(r"nextest\.toml")
 
 

@@ -7,7 +7,7 @@ probes and replay only for their types, or inside the method that needs them.
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ...core.records import CheckKind, Json
@@ -21,10 +21,12 @@ if TYPE_CHECKING:
     from ..checks.context import RunContext
     from ..checks.expansion import Expansion
     from ..checks.probes import ProbeResults
+    from ..coverage import Meter
     from ..detection.package import Package
     from ..logs.reader import Reader
     from ..logs.run import Run
     from ..source import Source
+    from ..workspaces import Workspace
 
 Key = tuple[str, ...]  # the path to a value in a TOML or JSON file
 
@@ -45,7 +47,7 @@ class Output(NamedTuple):
     report: JsonReport | None = None
     tests_print_first: bool = False  # a test may print before the runner has printed anything
     has_one_summary: bool = False  # for the whole run, and not for each package
-    id_separator: str = ""  # in each test's id, and in no id of a file that did not load
+    ids_have_places: bool = False  # so a failure that is a place alone is one that did not load
     wrong_value: str = ""  # a pattern for a failure that is a wrong value, and not an error
     not_started: str = ""  # a pattern for a whole line that says that nothing was run
     versions: Mapping[str, str] = {}  # by tool, a pattern for the text before its version
@@ -92,6 +94,20 @@ class Probe:
         """Take in a file `NAME-*.report` that the run wrote to the context's folder."""
 
 
+class Interpreter:
+    """Measures coverage under any runner. A runner that measures by itself does so in its probe."""
+
+    def start(self, context: RunContext, paths: Collection[str]) -> None:
+        """Add files and variables to a run, so that it measures those paths that it can."""
+
+    def read(self, context: RunContext, workspace: Workspace, meter: Meter) -> None:
+        """Give the meter the lines that ran."""
+
+    def leaves_code_out(self, source: Source) -> bool:
+        """Whether the project's own coverage settings may keep some code out of the total."""
+        return False
+
+
 class Selection:
     """How to run a part of the suite. Unless `command_for` does it, the probe follows the plan."""
 
@@ -121,6 +137,7 @@ class Runner(Protocol):
     test_setup: Setup = Setup()
     lint_setup: Setup = Setup()  # for type checks too
     probe: Probe = Probe()
+    interpreter: Interpreter = Interpreter()
     selection: Selection | None = None
     ecosystem: str = ""  # runners that share one are alternatives for the same packages
     manifests: str = ""  # a pattern for the name of a file that makes its folder a package

@@ -77,6 +77,7 @@ REGISTRY = {
     "pyright": Entry("pyright", Cues(r"\d+ errors?, ", (" - error",)), report_keys=("version",)),
     "python": Entry("launchers.python"),
     # JavaScript and TypeScript
+    "node": Entry("launchers.node"),
     "npm": Entry("launchers.npm"),
     "jest": Entry(
         "jest",

@@ -54,7 +54,7 @@ class _PackageSelection(Selection):
 
 class Go(Runner):
     name = "go"
-    output = Output(GoReader, GoEventReader, id_separator="::", wrong_value=r"_test\.go:\d+: ")
+    output = Output(GoReader, GoEventReader, ids_have_places=True, wrong_value=r"_test\.go:\d+: ")
     probe = _GoProbe()
     selection = _PackageSelection()
     ecosystem = "go"

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from ....core.launchers import RUN_PROGRAMS_TOO
+from ....core.commands import Step, read_command
+from ....core.launchers import RUN_PROGRAMS_TOO, bare_name
 from ....core.records import CheckKind, Json
 from ....core.tables import as_table
 from ...source import Source, inside
 from ..protocol import Output, Runner
 
 if TYPE_CHECKING:
-    from ....core.commands import Step
     from ...checks.expansion import Expansion
     from ...detection.package import Package
 
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 _MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _OTHER_PACKAGE = ("workspace", "--workspace", "--filter", "-F", "--prefix", "--dir", "--cwd", "-C")
-_RUNS_WORKSPACES = r"\b(?:turbo|lerna|nx|vitest|jest)\b|workspaces|\s-(?:r|ws)\b|--recursive"
+_KNOW_WORKSPACES = ("turbo", "lerna", "nx", "vitest", "jest")
+_IN_EVERY_PACKAGE = ("workspaces", "--workspaces", "-ws", "-r", "--recursive")
 _FIXING = r"\s--(?:fix|write|apply)\b(?!-)"
 _SCRIPTS = {
     CheckKind.LINT: ("lint",),
@@ -49,6 +50,17 @@ def _add_script(package: Package, kind: CheckKind, manager: str, scripts: dict[s
         package.add(kind, name, re.sub(_FIXING, "", body))  # a check must edit nothing
     else:
         package.add(kind, name, name)
+
+
+def _runs_every_package(script: str) -> bool:
+    for step in read_command(script).steps:
+        for word in step.words:
+            if word in _IN_EVERY_PACKAGE or bare_name(word) in _KNOW_WORKSPACES:
+                return True
+            # As in `concurrently "turbo test"`.
+            if " " in word and word != script and _runs_every_package(word):
+                return True
+    return False
 
 
 def _scripts_named(step: Step) -> Sequence[str]:
@@ -80,7 +92,7 @@ class Npm(Runner):
             command = "bun run test" if manager == "bun" else f"{manager} test"
             package.add(CheckKind.TESTS, command, command)
             is_workspace = "workspaces" in manifest or package.has("pnpm-workspace.yaml")
-            if is_workspace and re.search(_RUNS_WORKSPACES, scripts["test"]):
+            if is_workspace and _runs_every_package(scripts["test"]):
                 package.cover_nested()
         for kind, names in _SCRIPTS.items():
             _add_script(package, kind, manager, {n: scripts[n] for n in names if n in scripts})

@@ -61,7 +61,7 @@ class Pytest(Runner):
         report=JsonReport(read_report, proof='"exitcode"'),
         tests_print_first=True,
         has_one_summary=True,
-        id_separator="::",
+        ids_have_places=True,
         wrong_value="AssertionError|^E +assert |DID NOT RAISE",
         versions={
             "python": r"^platform \w+ -- Python ",

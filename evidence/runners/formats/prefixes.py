@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from .blocks import shapes_of
+from ...logs.blocks import shapes_of
 
 _TIME = r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]{8,20}+Z"
 # GitHub Actions and Azure; GitLab adds a stream number; Jenkins adds brackets.

@@ -1,41 +1,48 @@
-"""Measure plain JavaScript with the counters that are built into V8."""
+"""Node itself. Plain JavaScript is measured with the counters that are built into V8."""
+
+from __future__ import annotations
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from ...core.records import Json
-from ..checks.context import RunContext
-from ..source import Source
-from ..workspaces import Workspace
+from ....core.records import Json
+from ..protocol import Interpreter, Runner
 
 if TYPE_CHECKING:
-    from .meter import Meter
+    from ...checks.context import RunContext
+    from ...coverage import Meter
+    from ...source import Source
+    from ...workspaces import Workspace
 
 _SUFFIXES = (".js", ".mjs", ".cjs")
 _VARIABLE = "NODE_V8_COVERAGE"
 
 
-def start(context: RunContext, paths: Collection[str]) -> None:
-    if _VARIABLE in os.environ or not any(path.endswith(_SUFFIXES) for path in paths):
-        return
-    # A runner that transforms the code measures it by itself.
-    if not any(".js".endswith(runner.probe.measured_endings) for runner in context.runners):
-        context.variables[_VARIABLE] = str(context.folder / "v8")
+class _V8Coverage(Interpreter):
+    def start(self, context: RunContext, paths: Collection[str]) -> None:
+        if _VARIABLE in os.environ or not any(path.endswith(_SUFFIXES) for path in paths):
+            return
+        # A runner that transforms the code measures it by itself.
+        if not any(".js".endswith(runner.probe.measured_endings) for runner in context.runners):
+            context.variables[_VARIABLE] = str(context.folder / "v8")
 
+    def read(self, context: RunContext, workspace: Workspace, meter: Meter) -> None:
+        readable: list[bool] = []
+        for report in context.written("v8/*.json"):
+            with suppress(ValueError, LookupError):
+                for path, lines in _own_scripts(report, workspace, meter.change.new):
+                    readable.append(lines is not None)
+                    if lines:
+                        meter.add((path, line, ran) for line, ran in lines.items())
+        if readable and all(readable):
+            meter.watched |= {(context.expansion.cwd, suffix) for suffix in _SUFFIXES}
 
-def read(context: RunContext, workspace: Workspace, meter: "Meter") -> None:
-    readable: list[bool] = []
-    for report in context.written("v8/*.json"):
-        with suppress(ValueError, LookupError):
-            for path, lines in _own_scripts(report, workspace, meter.change.new):
-                readable.append(lines is not None)
-                if lines:
-                    meter.add((path, line, ran) for line, ran in lines.items())
-    if readable and all(readable):
-        meter.watched |= {(context.expansion.cwd, suffix) for suffix in _SUFFIXES}
+    def leaves_code_out(self, source: Source) -> bool:
+        return bool(re.search("[cC]overage(?:From|PathIgnore)", source.text("package.json")))
 
 
 def _own_scripts(
@@ -68,3 +75,11 @@ def _lines_of(script: Json, code: str) -> dict[int, bool] | None:
             lines[number] = bool(ran[offset + len(line) - len(line.lstrip())])
         offset += length
     return lines
+
+
+class Node(Runner):
+    name = "node"
+    interpreter = _V8Coverage()
+
+
+RUNNER = Node()

@@ -3,13 +3,14 @@
 import sys
 from pathlib import Path
 
-from ....core.commands import read_command
-from ....core.records import CheckKind
-from ...checks import Check
-from ...checks.environment import find_program
-from ...languages.python.environment.venvs import find_venv
-from ..protocol import Output, Runner, Setup
-from ..shared import python
+from .....core.commands import read_command
+from .....core.records import CheckKind
+from ....checks import Check
+from ....checks.environment import find_program
+from ....languages.python.environment.venvs import find_venv
+from ...protocol import Output, Runner, Setup
+from ...shared import python
+from .coverage import PythonCoverage
 
 
 def _runner_started_as_module(command: str) -> str | None:
@@ -35,6 +36,7 @@ class Python(Runner):
             ]
         },
     )
+    interpreter = PythonCoverage()
 
     def amend(self, command: str) -> str:
         return python.keep_import_path(command)
