@@ -55,10 +55,10 @@ class RunContext:
         return Path(shutil.copy(file, self.folder / name))
 
     def prepend(self, variable: str, value: str, separator: str = " ") -> None:
-        """Put a value before what a variable holds, unless it has just been put there."""
-        if self.variables.get(variable, "").startswith(value):
+        """Put a value before what a variable holds, unless it is there already."""
+        present = self.variables.get(variable, os.environ.get(variable, ""))
+        if f"{separator}{value}{separator}" in f"{separator}{present}{separator}":
             return
-        present = self.variables.get(variable, os.environ.get(variable))
         self.variables[variable] = f"{value}{separator}{present}" if present else value
 
     def written(self, pattern: str) -> Iterator[Json]:

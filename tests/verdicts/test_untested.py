@@ -42,6 +42,16 @@ def test_python_names_the_changed_lines_that_no_test_ran(repo, command, monkeypa
     assert "11 +!        raise ValueError(" in repo.holdsup("show", "--diff").stdout
 
 
+@pytest.mark.parametrize("command", ["python -m pytest -qq test_u.py", "python -m unittest test_u"])
+def test_measuring_and_a_runners_probe_work_together(repo, command):
+    test = "import unittest\n\nimport calc\n\n\nclass T(unittest.TestCase):\n"
+    repo.write({"test_u.py": test + "    def test_a(self):\n        assert calc.half(2) == 1\n"})
+    repo.replace("calc.py", "n / 2", "n * 0.5")
+    verdict = measured(repo, command=command)
+    assert len(verdict.checks[0].cases) == 1  # neither command prints the name
+    assert [bool(file.tested) for file in verdict.coverage] == [True]
+
+
 def test_a_subprocess_counts_and_policy_can_raise_the_note(repo):
     test = "import subprocess, sys\n\n\ndef test_tool():\n"
     test += "    subprocess.run([sys.executable, 'tool.py'], check=True)\n"
