@@ -8,6 +8,7 @@ from pathlib import Path
 from ..core.errors import HoldsupError
 from ..core.project import Project
 from ..core.text import listing
+from ..history.ids import by_id
 from .applying import with_execution
 from .disk import Disk, Item, Step, is_folder, same
 from .ledger import Ledger, Operation
@@ -60,15 +61,16 @@ def _latest(history: list[Operation]) -> Operation:
 
 
 def _named(history: list[Operation], id: str) -> Operation:
-    found = [operation for operation in history if operation.id.startswith(id)]
-    if len(found) != 1:
-        cause = "more than one apply or rollback starts" if found else "no apply or rollback starts"
-        raise HoldsupError(f"{cause} with {id}. `holdsup rollback --list` shows them all.")
-    if branch := found[0].branch:
+    found = by_id(id, ((operation.id, operation) for operation in history), "ids")
+    if found is None:
+        raise HoldsupError(
+            f"no apply or rollback starts with {id}. `holdsup rollback --list` shows them all."
+        )
+    if branch := found.branch:
         raise HoldsupError(
             f"{id} changed no file: it made the branch {branch}. Delete it with git."
         )
-    return found[0]
+    return found
 
 
 def _steps_back(transactions: Transactions, operation: Operation) -> tuple[Step, ...]:
