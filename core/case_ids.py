@@ -91,8 +91,10 @@ class CaseId(NamedTuple):
         """Whether a reader of the message would know that this test is meant."""
         # A spec in Minitest is numbered: `test_0001_rounds up`.
         names = {self.function, re.sub(r"^test_\d{4}_", "", self.function)}
-        if self.has_names or self.is_titled or "#" in self.text:
-            names.add(self.without_parameters)
+        # A file that did not load is no test, and a message lists the files that it edited.
+        is_a_file = len(self.parts) == 1 and re.search(r"\.[a-z]{1,4}$", self.text)
+        if not is_a_file:
+            names |= {self.without_parameters, self.parts[-1]}
         telling = (name for name in names if len(name) >= _SHORTEST_TELLING_NAME)
         return any(_holds(message, name) for name in telling)
 

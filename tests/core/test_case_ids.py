@@ -27,6 +27,8 @@ def test_an_id_of_any_shape_has_a_function_that_a_message_can_name(text, functio
 def test_a_short_name_needs_its_place():
     assert not CaseId("a.test.js > works").is_named_in("It works.")
     assert CaseId("a.test.js > works").is_named_in("a.test.js > works is red.")
+    assert CaseId("Cart.Tests.Empty").is_named_in("Cart.Tests.Empty is red.")
+    assert CaseId("example.com/cart::TestA/rounds").is_named_in("TestA/rounds is red.")
 
 
 def test_parameters_go_but_a_title_keeps_its_brackets():
