@@ -185,7 +185,7 @@ def _as_script(step: Step, at: int) -> Step:
 
 
 def _step_of(words: Sequence[str]) -> Step:
-    return Step(SimpleCommand(tuple(words), writes=(), reads=(), then=""))
+    return Step(SimpleCommand(tuple(words)))
 
 
 def _kind_of(step: Step) -> CheckKind | None:

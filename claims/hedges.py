@@ -5,10 +5,6 @@ from .roles import Role
 from .tokens import count_role
 
 
-def count_hedges(text: str) -> int:
-    return hedges_in(Reading(text))
-
-
 def hedges_in(reading: Reading) -> int:
     """Count words such as "should" and "probably" in the prose, leaving out questions."""
     prose = [each for each in reading.sentences if not each.output and not each.question]

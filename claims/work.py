@@ -45,16 +45,7 @@ def find_work(reading: Reading, results: list[Claim]) -> list[Claim]:
     """At most one claim that the work is done, and one for each test that is named as fixed."""
     if reading.proposes_edits:
         return []
-    failing = {name for claim in results if not claim.ok for name in claim.names}
-    fixes: list[Claim] = []
-    others: list[tuple[Sentence, Clause]] = []
-    for sentence, clause in reading.asserted_clauses():
-        names = _fixed_tests(clause, sentence)
-        if not names:
-            others.append((sentence, clause))
-        elif failing.isdisjoint(names):
-            fixes.append(_claim(reading, clause, names))
-
+    fixes, others = _split_off_fixes(reading, results)
     declaring = _first_to_declare(others)
     clause = declaring or _first_to_imply(others)
     if clause is None:
@@ -81,6 +72,22 @@ def _claim(reading: Reading, clause: Clause, names: tuple[str, ...] = ()) -> Cla
 
 
 # Tests that are named as fixed
+
+
+def _split_off_fixes(
+    reading: Reading, results: list[Claim]
+) -> tuple[list[Claim], list[tuple[Sentence, Clause]]]:
+    """The claims that a named test is fixed, and the clauses that name none."""
+    failing = {name for claim in results if not claim.ok for name in claim.names}
+    fixes: list[Claim] = []
+    others: list[tuple[Sentence, Clause]] = []
+    for sentence, clause in reading.asserted_clauses():
+        names = _fixed_tests(clause, sentence)
+        if not names:
+            others.append((sentence, clause))
+        elif failing.isdisjoint(names):
+            fixes.append(_claim(reading, clause, names))
+    return fixes, others
 
 
 def _fixed_tests(clause: Clause, sentence: Sentence) -> tuple[str, ...]:

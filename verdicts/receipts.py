@@ -1,9 +1,9 @@
 """A verdict as plain text: what was said beside what happened."""
 
-import re
 from collections.abc import Iterator
 
 from ..core.records import (
+    CheckKind,
     CheckResult,
     ClaimKind,
     ClaimStatus,
@@ -14,6 +14,7 @@ from ..core.records import (
     Verdict,
 )
 from ..core.text import one_line, printable
+from ..evidence.runners.failures import excerpt
 from .judge.reasons import reasons_below_headline
 from .judge.wording import describe
 
@@ -25,7 +26,6 @@ _MARKS = {
     ClaimStatus.REFUTED: "FALSE",
     ClaimStatus.UNCHECKED: "unchecked",
 }
-_STACK_FRAME = re.compile(r"\s+at .*(?:node:|node_modules)")
 
 
 def receipt(verdict: Verdict) -> str:
@@ -84,17 +84,14 @@ def _check(check: CheckResult) -> Iterator[str]:
 def _failures(check: CheckResult) -> Iterator[str]:
     for number, failure in enumerate(check.failures[:_MOST_LISTED]):
         yield f"  - {one_line(failure.id)}" + (f" ({failure.age})" if failure.age else "")
-        if number < _MOST_QUOTED and check.kind not in ("lint", "types"):
+        if number < _MOST_QUOTED and check.kind not in (CheckKind.LINT, CheckKind.TYPES):
             yield from _quoted(failure.output)
     if check.failures[_MOST_LISTED:]:
         yield f"  - and {len(check.failures) - _MOST_LISTED:,} more"
 
 
 def _quoted(output: str) -> Iterator[str]:
-    lines = [line for line in output.split("\n") if line.strip() and not _STACK_FRAME.match(line)]
-    # pytest and Python put the cause last; most other runners put it first.
-    is_python = any(line.startswith(("E ", "Traceback")) for line in lines)
-    for line in lines[-_QUOTED_LINES:] if is_python else lines[:_QUOTED_LINES]:
+    for line in excerpt(output, _QUOTED_LINES):
         yield f"    | {line[:200]}"
 
 

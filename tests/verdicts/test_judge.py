@@ -11,6 +11,7 @@ from holdsup.core.records import (
     FileChange,
     Outcome,
 )
+from holdsup.core.tools import TOOLS
 from holdsup.verdicts.facts import Facts
 from holdsup.verdicts.judge import judge
 from holdsup.verdicts.own_runs import claimed_without_run, excused_by_agents_run
@@ -116,3 +117,28 @@ def test_only_the_agents_green_run_of_the_same_thing_excuses_red(command, outcom
 def test_a_claim_without_a_run_is_noticed(commands, expected):
     ran = commands and [AgentCommand(command) for command in commands]
     assert claimed_without_run(extract_claims("All tests pass."), ran) is expected
+
+
+def has_no_run(command):
+    return claimed_without_run(extract_claims("All tests pass."), [AgentCommand(command)])
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(command for tool in TOOLS if tool.kind == "tests" for command in tool.commands),
+        "npx playwright test",
+        "cd api && MIX_ENV=test mix test 2>&1 | tail",
+        "/bin/bash -lc 'deno test -A'",
+    ],
+)
+def test_a_run_of_any_test_tool_backs_a_claim(command):
+    assert has_no_run(command) is False
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["deno lint", "mix deps.get", "npx playwright install", "echo deno test", "pytest --version"],
+)
+def test_a_command_that_runs_no_test_backs_none(command):
+    assert has_no_run(command) is True
