@@ -10,9 +10,10 @@ from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.redact import redact
-from ..verdicts.harden import Observations, Report, Seen
-from ..verdicts.harden.proposals import names_in
-from ..verdicts.harden.targets import Target
+from ..verdicts.harden import Report
+from ..verdicts.harden.observations import Observation, Observations
+from ..verdicts.harden.python.proposals import names_in
+from ..verdicts.harden.python.targets import Target
 
 _MOST_CASES = 12
 _LONGEST = 200
@@ -53,7 +54,7 @@ def _chosen(observations: Observations) -> dict[str, str]:
     return {call: line for rank, _, call, line in sorted(ranked)[:_MOST_CASES] if rank <= 4}
 
 
-def _assertion(call: str, seen: Seen) -> str | None:
+def _assertion(call: str, seen: Observation) -> str | None:
     call = f"list({call})" if seen.is_lazy else call
     if seen.raises and not seen.is_meant:
         return None

@@ -1,34 +1,36 @@
 """Ask the user's own model for calls, where the environment names an OpenAI-compatible endpoint."""
 
-import ast
 import os
 
 from ...core.errors import HoldsupError
 from ...core.redact import redact
 from ...core.text import one_line
-from .targets import Target
+from .python.targets import Target
 
 URL, NAME, KEY = "HOLDSUP_MODEL_URL", "HOLDSUP_MODEL", "HOLDSUP_MODEL_KEY"
 _SECONDS = 120
 
 
 def suggestions(target: Target) -> list[str]:
-    if not (url := os.environ.get(URL)):
+    url = os.environ.get(URL)
+    if not url:
         return []
-    if not (model := os.environ.get(NAME)):
+    model = os.environ.get(NAME)
+    if not model:
         raise HoldsupError(f"{URL} is set, and {NAME} is not. Set it to the model's name.")
     import httpx
 
     prompt = (
-        f"Write 20 calls of `{target.node.name}` that together reach all its branches and "
+        f"Write 20 calls of `{target.own_name}` that together reach all its branches and "
         "boundaries. One call a line, with literal arguments only, and no other text.\n\n"
-        + redact(ast.unparse(target.node))
+        + redact(target.code)
     )
+    key = os.environ.get(KEY)
     try:
         reply = httpx.post(
             f"{url.rstrip('/').removesuffix('/v1')}/v1/chat/completions",
             json={"model": model, "messages": [{"role": "user", "content": prompt}]},
-            headers={"Authorization": f"Bearer {key}"} if (key := os.environ.get(KEY)) else {},
+            headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=_SECONDS,
         ).raise_for_status()
         text = str(reply.json()["choices"][0]["message"]["content"])

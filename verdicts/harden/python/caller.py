@@ -24,6 +24,8 @@ from typing import Any
 
 FOLDER = Path(__file__).parent
 MOST_TIMEOUTS = 3
+DEEPEST_COLLECTION = 6
+DEEPEST_OBJECT = 3
 ADDRESS = re.compile(r" (?:at|@) (?:0x[0-9a-f]+|\d{10,})")
 
 
@@ -39,23 +41,37 @@ def shown(value: Any, depth: int = 0) -> str:
     """A repr that does not depend on addresses or on the order of a set."""
     kind = value.__class__
     if kind in (set, frozenset) and value:
-        return f"{{{', '.join(sorted(shown(each, depth + 1) for each in value))}}}"
-    if kind in (list, tuple) and depth < 6:
-        items = ", ".join(shown(each, depth + 1) for each in value)
-        return f"[{items}]" if kind is list else f"({items}{',' * (len(value) == 1)})"
-    if kind is dict and depth < 6:
-        return f"{{{', '.join(f'{k!r}: {shown(v, depth + 1)}' for k, v in value.items())}}}"
-    if value.__class__.__repr__ is object.__repr__ and hasattr(value, "__dict__") and depth < 3:
-        public = (f"{k}={shown(v, depth + 1)}" for k, v in value.__dict__.items() if k[0] != "_")
-        return f"<{value.__class__.__name__} {', '.join(public)}>"
+        return "{" + ", ".join(sorted(shown(each, depth + 1) for each in value)) + "}"
+    if kind in (list, tuple, dict) and depth < DEEPEST_COLLECTION:
+        return shown_collection(value, depth + 1)
+    has_no_repr = value.__class__.__repr__ is object.__repr__
+    if has_no_repr and hasattr(value, "__dict__") and depth < DEEPEST_OBJECT:
+        return shown_object(value, depth + 1)
     return ADDRESS.sub("", repr(value))
+
+
+def shown_collection(value: Any, depth: int) -> str:
+    if value.__class__ is dict:
+        pairs = (f"{key!r}: {shown(each, depth)}" for key, each in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    items = ", ".join(shown(each, depth) for each in value)
+    if value.__class__ is list:
+        return f"[{items}]"
+    return f"({items},)" if len(value) == 1 else f"({items})"
+
+
+def shown_object(value: Any, depth: int) -> str:
+    public = {name: each for name, each in value.__dict__.items() if not name.startswith("_")}
+    fields = ", ".join(f"{name}={shown(each, depth)}" for name, each in public.items())
+    return f"<{value.__class__.__name__} {fields}>"
 
 
 def evaluate(call: str, scope: "dict[str, Any]") -> "dict[str, Any]":
     def value_of(node: ast.expr) -> Any:
         return eval(compile(ast.Expression(node), "<call>", "eval"), scope)
 
-    node, held = ast.parse(call, mode="eval").body, []
+    node = ast.parse(call, mode="eval").body
+    held: list[Any] = []
     if isinstance(node, ast.Call):
         function = value_of(node.func)
         arguments = [value_of(each) for each in node.args]
@@ -80,7 +96,8 @@ def observe(call: str, scope: "dict[str, Any]", file: str) -> "dict[str, Any]":
         lines.add(frame.f_lineno)
         return trace
 
-    printed, started = io.StringIO(), time.process_time()
+    printed = io.StringIO()
+    started = time.process_time()
     try:
         with redirect_stdout(printed), redirect_stderr(io.StringIO()):
             signal.setitimer(signal.ITIMER_VIRTUAL, 0.5)
@@ -107,28 +124,33 @@ def observe(call: str, scope: "dict[str, Any]", file: str) -> "dict[str, Any]":
     }
 
 
-def play(target: "dict[str, Any]", answers: Any) -> None:
+def make_calls(target: "dict[str, Any]", answers: Any) -> None:
     def answer(call: str, seen: "dict[str, Any]") -> None:
         answers.write(json.dumps([target["key"], call, seen]) + "\n")
         answers.flush()
 
     file = Path(target["path"]).resolve()
-    steps: int = target["module"].count(".") + (file.name == "__init__.py")
+    steps: int = target["module"].count(".")
+    if file.name == "__init__.py":
+        steps += 1
     sys.path[:1] = [str(file.parents[min(steps, len(file.parents) - 1)]), str(Path.cwd())]
     try:
         module = importlib.import_module(target["module"])
-        if Path(loaded := str(module.__file__)).resolve() != file:
+        loaded = str(module.__file__)
+        if Path(loaded).resolve() != file:
             raise ImportError(f"{target['module']} is {loaded}")
     except BaseException as error:
-        return answer("", {"raises": type(error).__name__, "says": str(error)[:300]})
+        answer("", {"raises": type(error).__name__, "says": str(error)[:300]})
+        return
     timeouts = 0
     for call in target["calls"]:
         scope = {**vars(module), "datetime": datetime, "decimal": decimal}
-        answer(call, seen := observe(call, scope, loaded))
-        timeouts += seen.get("raises") == "TooSlow"
+        seen = observe(call, scope, loaded)
+        answer(call, seen)
+        if seen.get("raises") == TooSlow.__name__:
+            timeouts += 1
         if timeouts == MOST_TIMEOUTS:
             break
-    return None
 
 
 def main() -> None:
@@ -141,7 +163,7 @@ def main() -> None:
             try:
                 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
                 with (FOLDER / "answers.jsonl").open("a") as answers:
-                    play(target, answers)
+                    make_calls(target, answers)
             finally:
                 os._exit(0)
         os.waitpid(child, 0)

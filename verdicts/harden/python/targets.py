@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...evidence.change import Change
-from ...evidence.impact import changed_symbols
-from ...evidence.impact.graph import Graph
-from ...evidence.impact.outlines import outline_of
-from ...evidence.languages.python.imports import PythonImports
-from ...evidence.languages.python.parsing import parse
+from ....evidence.change import Change
+from ....evidence.impact import changed_symbols
+from ....evidence.impact.graph import Graph
+from ....evidence.impact.outlines import outline_of
+from ....evidence.languages.python.imports import PythonImports
+from ....evidence.languages.python.parsing import parse
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,15 @@ class Target:
     node: ast.FunctionDef  # as the base has it
     trees: tuple[ast.Module, ...]  # the file in the base, and in the change
     line: int | None  # in the change
+
+    @property
+    def own_name(self) -> str:
+        """Without its class."""
+        return self.node.name
+
+    @property
+    def code(self) -> str:
+        return ast.unparse(self.node)
 
     @property
     def owner(self) -> ast.ClassDef | None:
@@ -65,21 +74,28 @@ def definitions(tree: ast.Module) -> dict[str, ast.AST]:
 def touched_functions(change: Change) -> Iterator[Target]:
     """With those in the same file that depend on them, the nearest first."""
     changed, _ = changed_symbols(change)
-    for path in (p for p in change.code_paths if p.endswith(".py") and p in change.base):
-        old, new = parse(change.base.text(path)), parse(change.new.text(path))
-        if not (old and new and path in change.new):
-            continue
-        graph = Graph(change.base, {path: outline_of(path, change.base.text(path))})
-        reached = [
-            name for _, name in graph.reach((path, c.symbol) for c in changed if c.path == path)
-        ]
-        before, after = definitions(old), definitions(new)
-        reached += (name for name in before if name.partition(".")[0] in reached)
-        for name in dict.fromkeys(reached):
-            node, now = before.get(name), after.get(name)
-            if isinstance(node, ast.FunctionDef) and _is_promised(node, now):
-                module = PythonImports(change.base).module_names(path)[-1]
-                yield Target(path, module, name, node, (old, new), getattr(now, "lineno", None))
+    for path in change.code_paths:
+        if path.endswith(".py") and path in change.base and path in change.new:
+            symbols = [each.symbol for each in changed if each.path == path]
+            yield from _touched_in(change, path, symbols)
+
+
+def _touched_in(change: Change, path: str, symbols: list[str]) -> Iterator[Target]:
+    old = parse(change.base.text(path))
+    new = parse(change.new.text(path))
+    if old is None or new is None:
+        return
+    before = definitions(old)
+    after = definitions(new)
+    graph = Graph(change.base, {path: outline_of(path, change.base.text(path))})
+    reached = [name for _, name in graph.reach((path, symbol) for symbol in symbols)]
+    methods = [name for name in before if name.partition(".")[0] in reached]
+    for name in dict.fromkeys([*reached, *methods]):
+        node = before.get(name)
+        now = after.get(name)
+        if isinstance(node, ast.FunctionDef) and _is_promised(node, now):
+            module = PythonImports(change.base).module_names(path)[-1]
+            yield Target(path, module, name, node, (old, new), getattr(now, "lineno", None))
 
 
 def _is_promised(node: ast.FunctionDef, now: ast.AST | None) -> bool:

@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 
-from ...evidence.bulk import files_with, read_texts
-from ...evidence.languages.python.parsing import parse
-from ...evidence.source import Source
+from ....evidence.bulk import files_with, read_texts
+from ....evidence.languages.python.parsing import parse
+from ....evidence.source import Source
 from .targets import Target, definitions
 from .values import Values
 
@@ -21,20 +21,27 @@ _OPERATORS = {"__len__": "len", "__str__": "str", "__repr__": "repr", "__bool__"
 
 def propose(target: Target, base: Source, suggested: Iterable[str]) -> list[str]:
     """`suggested` holds lines from a model, of which only calls with plain data are taken."""
-    name = target.node.name
-    callers = read_texts(base, files_with(base, [name])[:_MOST_CALLERS])
-    joined = (re.sub(r"\n *\.\.\. ", " ", text) for text in callers.values())
-    examples = [line for text in joined for line in re.findall(r">>> (.*)", text)]
-    texts = [*suggested, *examples, *(callers[path] for path in callers if path.endswith(".py"))]
-    written = [arguments for text in texts for arguments in _written_calls(text, name)]
+    texts = [*suggested, *_callers(base, target.own_name)]
+    written = [arguments for text in texts for arguments in _written_calls(text, target.own_name)]
     values = Values(target, written)
     is_bound = bool(target.owner) and "staticmethod" not in target.decorators
     made = (values.arguments(target.node, is_bound) for _ in range(_CALLS))
     return list(dict.fromkeys(_call(target, each, values) for each in (*written, *made)))
 
 
+def _callers(base: Source, name: str) -> list[str]:
+    """Code that may call it: the examples in documentation, and then whole files."""
+    files = read_texts(base, files_with(base, [name])[:_MOST_CALLERS])
+    examples: list[str] = []
+    for text in files.values():
+        joined = re.sub(r"\n *\.\.\. ", " ", text)
+        examples += re.findall(r">>> (.*)", joined)
+    return [*examples, *(text for path, text in files.items() if path.endswith(".py"))]
+
+
 def _call(target: Target, arguments: str, values: Values) -> str:
-    owner, name = target.owner, target.node.name
+    owner = target.owner
+    name = target.own_name
     if not owner or target.decorators & {"staticmethod", "classmethod"}:
         return f"{target.name}({arguments})"
     if name == "__init__":
@@ -42,12 +49,16 @@ def _call(target: Target, arguments: str, values: Values) -> str:
     instance = values.instance(owner)
     if name in _OPERATORS:
         return f"{_OPERATORS[name]}({instance})"
-    is_property = target.decorators & {"property", "cached_property"}
-    return f"{instance}.{name}" + ("" if is_property else f"({arguments})")
+    if target.decorators & {"property", "cached_property"}:
+        return f"{instance}.{name}"
+    return f"{instance}.{name}({arguments})"
 
 
 def _written_calls(text: str, name: str) -> Iterator[str]:
-    for node in ast.walk(tree) if (tree := parse(text)) else ():
+    tree = parse(text)
+    if tree is None:
+        return
+    for node in ast.walk(tree):
         if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == name:
             given = [*node.args, *node.keywords]
             if all(isinstance(each, _DATA) for part in given for each in ast.walk(part)):
