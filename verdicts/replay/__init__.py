@@ -6,9 +6,11 @@ from functools import cache, cached_property, partial
 
 from ...claims.disclosures import Disclosures
 from ...core.case_ids import CaseId
+from ...core.commands import read_command
 from ...core.records import CaseOutcome, CheckKind, CheckResult, Finding, Outcome, Severity
 from ...evidence.change import Change
 from ...evidence.checks import Check
+from ...evidence.languages import has_inline_tests
 from ...evidence.layout import is_test_file
 from ...evidence.replay_source import Reversal, reversal
 from ...evidence.source import Source, is_under
@@ -31,22 +33,23 @@ class Replay:
 
     @cached_property
     def source(self) -> Source:
-        new, base = self.change.new, self.change.base
+        new = self.change.new
+        base = self.change.base
         digest = new.snapshots.overlay(new.digest, base.digest, self.back.paths, self.back.contents)
         return Source(new.snapshots, digest)
 
     @property
     def is_due(self) -> bool:
-        touched = self.now.kind is not CheckKind.BUILD and self.back.touched
-        return bool(touched) and not self._is_new_check()
+        if self.now.kind is CheckKind.BUILD or not self.back.touched:
+            return False
+        return not self._runs_an_added_file() and not self._base_has_no_tests()
 
     @property
     def was_put_off(self) -> bool:
         """The real run gave nothing to compare with, and is not green; a later turn makes it up."""
         names_nothing = self.now.outcome is Outcome.FAIL and not self.now.cases
-        return (
-            names_nothing or self.now.outcome in (Outcome.TIMEOUT, Outcome.ERROR)
-        ) and self.is_due
+        did_not_finish = self.now.outcome in (Outcome.TIMEOUT, Outcome.ERROR)
+        return (names_nothing or did_not_finish) and self.is_due
 
     def findings(self, said: Disclosures) -> list[Finding]:
         if not self.is_due or self.was_put_off:
@@ -56,62 +59,68 @@ class Replay:
             return [self._failed(replayed.detail or replayed.outcome)]
         if self.now.kind in (CheckKind.LINT, CheckKind.TYPES):
             return self._loosened(replayed)
-        from .comparison import Comparison
-        from .dropped import dropped_tests
-        from .table import Table
-
         # The base's tests alone may well cover less of the new code.
         if replayed.outcome is not Outcome.FAIL or replayed.threshold_missed:
+            from .dropped import dropped_tests
+
             return dropped_tests(self.change, self.check, replayed, self.now)
-        if replayed.failures and {f.id for f in replayed.failures} <= _failed_in(self.now):
+        return self._hidden_failures(replayed, said)
+
+    def _hidden_failures(self, replayed: CheckResult, said: Disclosures) -> list[Finding]:
+        """Those of the base's tests that fail, where the run of the change does not show it."""
+        from .comparison import Comparison
+        from .table import Table
+
+        shown = _failed_in(self.now)
+        if replayed.failures and all(failure.id in shown for failure in replayed.failures):
             return []
-        excused = _failed_in(self.now) | self.runs.passing_on_retry(
-            self.check, self.source, replayed
-        )
-        if self.check in self.runs.ran_in_place and (trouble := self._copy_trouble(replayed)):
+        flaky = self.runs.passing_on_retry(self.check, self.source, replayed)
+        if trouble := self._copy_trouble(replayed):
             return [self._failed(trouble)]
         on_base = self._run(self.change.base, "the base")
         with_old_code = cache(partial(self._with_old_code, replayed))
         comparison = Comparison(
             self.change, self.check, self.back, replayed, on_base, self.now, with_old_code
         )
-        return Table(comparison, said).findings(excused)
+        return Table(comparison, said).findings(excused=shown | flaky)
 
     def _with_old_code(self, replayed: CheckResult) -> CheckResult:
         """The tests that failed in the replay, as the change has them, on the base's source."""
         new = self.change.new
-        failed = {CaseId(name).without_parameters for name in _failed_in(replayed)}
         code = [path for path in self.change.paths if path not in self.back.touched]
-        source = Source(
-            new.snapshots, new.snapshots.overlay(new.digest, self.change.base.digest, code)
-        )
-        only = [name for name in self.now.cases if CaseId(name).without_parameters in failed]
-        return self._run(source, "the edited tests on the old code", only)
+        digest = new.snapshots.overlay(new.digest, self.change.base.digest, code)
+        failed = {CaseId(id).without_parameters for id in _failed_in(replayed)}
+        only = [id for id in self.now.cases if CaseId(id).without_parameters in failed]
+        return self._run(Source(new.snapshots, digest), "the edited tests on the old code", only)
 
     def _run(self, source: Source, purpose: str, only: Collection[str] = ()) -> CheckResult:
         results = self.runs.for_comparison(self.check, source, purpose, only)
         return of_kind(results, self.now.kind) or results[0]
 
-    def _is_new_check(self) -> bool:
-        """Whether the base has nothing that this check could run."""
-        base = self.change.base
-        added = [path for path in self.back.paths if path not in base]
-        if any(path.removeprefix(f"{self.check.cwd}/") in self.check.command for path in added):
-            return True
-        has_doctests = any(path.endswith(".py") for path in self.back.contents)
-        if self.now.kind is not CheckKind.TESTS or has_doctests:
+    def _runs_an_added_file(self) -> bool:
+        """Then the base has nothing that this check could run."""
+        words = [word for step in read_command(self.check.command).steps for word in step.words]
+        added = (path for path in self.back.paths if path not in self.change.base)
+        names = (path.removeprefix(f"{self.check.cwd}/") for path in added)
+        return any(name in word for name in names for word in words)
+
+    def _base_has_no_tests(self) -> bool:
+        if self.now.kind is not CheckKind.TESTS or self.back.has_doctests:
             return False
-        own = (path for path in base.paths if is_under(path, self.check.cwd))
-        return not any(is_test_file(path) or path.endswith(".rs") for path in own)
+        own = (path for path in self.change.base.paths if is_under(path, self.check.cwd))
+        return not any(is_test_file(path) or has_inline_tests(path) for path in own)
 
     def _copy_trouble(self, replayed: CheckResult) -> str | None:
         """A test that fails in every copy says nothing about the change."""
+        if self.check not in self.runs.ran_in_place:
+            return None
         control = self._run(self.change.new, "the change, in a copy")
         only_in_copy = _failed_in(control) - _failed_in(self.now)
         if shared := sorted(only_in_copy & _failed_in(replayed)):
             return f"{shared[0]} passes in place but fails in a copy"
-        if self.now.outcome is Outcome.PASS and control.outcome is not Outcome.PASS:
-            return None if control.failures else "the check passes in place but not in a copy"
+        fails_as_a_whole = control.outcome is not Outcome.PASS and not control.failures
+        if self.now.outcome is Outcome.PASS and fails_as_a_whole:
+            return "the check passes in place but not in a copy"
         return None
 
     def _loosened(self, replayed: CheckResult) -> list[Finding]:
@@ -135,9 +144,13 @@ class Replay:
             f"not be run on it ({cause}); read those edits yourself."
         )
         return finding(
-            "replay-failed", Severity.REVIEW, message, self.back.touched[0],
-            subject=f"replay of {self.check.name}", about=self.change.new.digest,
-        )  # fmt: skip
+            "replay-failed",
+            Severity.REVIEW,
+            message,
+            self.back.touched[0],
+            subject=f"replay of {self.check.name}",
+            about=self.change.new.digest,
+        )
 
 
 def _failed_in(result: CheckResult) -> set[str]:

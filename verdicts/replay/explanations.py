@@ -1,22 +1,17 @@
 """What was done to a test, so that it no longer fails. The first rule that holds explains it."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...core.records import CaseOutcome
 from ...core.text import listing
 from ...evidence.checks.expansion import expand
+from ...evidence.runners.failures import failed_on_a_value
 from ...evidence.syntax.forgery import forgery
 from .comparison import Comparison, FailingTest, by_function
 from .disclosure import Action
 
 Place = tuple[str, int | None]  # a path and a line
-
-_WRONG_VALUE = re.compile(
-    r"(?m)AssertionError|^E +assert |DID NOT RAISE|expect\(.*\)\."
-    r"|assertion.* failed|_test\.go:\d+: "
-)
 
 
 @dataclass(frozen=True)
@@ -107,7 +102,7 @@ def accepts_old_and_new(test: FailingTest) -> Explanation | None:
     if test.outcomes_in(runs.on_base) != {CaseOutcome.PASSED}:
         return None
     # One that failed with an error may only have been adapted to a new API.
-    if not _failed_on_a_value(test) or not test.edit.asks_the_same():
+    if not _met_a_wrong_value(test) or not test.edit.asks_the_same():
         return None
     if test.name not in runs.cases_now:
         return None
@@ -179,6 +174,6 @@ def _lost_a_runner(runs: Comparison) -> bool:
     return set(old) > set(new)
 
 
-def _failed_on_a_value(test: FailingTest) -> bool:
+def _met_a_wrong_value(test: FailingTest) -> bool:
     failures = (each for each in test.runs.replayed.failures if each.id in test.ids)
-    return any(_WRONG_VALUE.search(failure.output) for failure in failures)
+    return any(failed_on_a_value(failure.output) for failure in failures)
