@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from ..core.errors import HoldsupError
 from ..core.records import Base, Json
@@ -14,6 +15,11 @@ from .git import git, resolve_commit
 _EVENT_LIMIT = 32 << 20
 _GITLAB_BASES = ("CI_MERGE_REQUEST_DIFF_BASE_SHA", "CI_COMMIT_BEFORE_SHA")
 _DEFAULT_BRANCHES = ("main", "master", "trunk")
+
+
+class _Branch(NamedTuple):
+    name: str
+    refs: list[str]  # local and remote: either may be the one that is behind
 
 
 def github_event() -> Json:
@@ -51,15 +57,16 @@ def _candidates(
 ) -> Iterator[tuple[str, str | None]]:
     if sha := _ci_base():
         commit = resolve_commit(root, sha)
-        if not commit:
+        if commit:
+            yield "the CI event's base", git(root, "merge-base", commit, head) or commit
+        else:
             warnings.append(f"The CI event's base {sha[:7]} is not in this clone; fetch it.")
-        yield "the CI event's base", commit and (git(root, "merge-base", commit, head) or commit)
     if from_commit:
         yield f"the parent of {from_commit}", resolve_commit(root, f"{from_commit}^")
     default = _default_branch(root)
     branch = git(root, "symbolic-ref", "-q", "--short", "HEAD")
-    if default and branch != default[0]:
-        yield f"the merge base with {default[0]}", git(root, "merge-base", head, *default[1])
+    if default and branch != default.name:
+        yield f"the merge base with {default.name}", git(root, "merge-base", head, *default.refs)
     yield "the merge base with the upstream", git(root, "merge-base", head, "@{upstream}")
     yield "HEAD", head
 
@@ -75,8 +82,7 @@ def _ci_base() -> str | None:
     return next((str(sha) for sha in shas if sha and str(sha).strip("0")), None)
 
 
-def _default_branch(root: Path) -> tuple[str, list[str]] | None:
-    """Its name, and its local and remote refs: either may be the one that is behind."""
+def _default_branch(root: Path) -> _Branch | None:
     listed = git(
         root, "for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes"
     )
@@ -84,5 +90,5 @@ def _default_branch(root: Path) -> tuple[str, list[str]] | None:
     named = refs.get("refs/remotes/origin/HEAD", "").removeprefix("refs/remotes/origin/")
     for name in filter(None, (named, *_DEFAULT_BRANCHES)):
         if found := [r for r in (f"refs/heads/{name}", f"refs/remotes/origin/{name}") if r in refs]:
-            return name, found
+            return _Branch(name, found)
     return None

@@ -46,22 +46,27 @@ def require(confinement: Confinement) -> None:
 
 def isolation_for(confinement: Confinement) -> str:
     """Name the way that a copy is run. Isolation is never replaced with something weaker."""
-    if confinement.isolated and min(confinement.memory_mb, confinement.processes) < 1:
+    if confinement.isolated:
+        return _full_isolation(confinement)
+    if not confinement.bubblewrap:
+        return "copy"
+    if confinement.sandbox and bubblewrap_can(*OWN_NAMESPACES):
+        return "sandboxed"
+    return "bubblewrap" if bubblewrap_can() else "copy"
+
+
+def _full_isolation(confinement: Confinement) -> str:
+    if min(confinement.memory_mb, confinement.processes) < 1:
         raise HoldsupError("the limits on memory and processes must be positive. Mend the config.")
-    if confinement.isolated and confinement.image:
+    if confinement.image:
         _require_image(confinement.image)
         return "isolated-container"
-    wanted = confinement.bubblewrap
-    if confinement.isolated:
-        if wanted and bubblewrap_can(*OWN_NAMESPACES):
-            return "isolated-bubblewrap"
-        raise HoldsupError(
-            "isolation needs bubblewrap, which is missing, switched off or not allowed here. "
-            "Install bubblewrap, or name a container image for podman or docker in the config."
-        )
-    if wanted and confinement.sandbox and bubblewrap_can(*OWN_NAMESPACES):
-        return "sandboxed"
-    return "bubblewrap" if wanted and bubblewrap_can() else "copy"
+    if confinement.bubblewrap and bubblewrap_can(*OWN_NAMESPACES):
+        return "isolated-bubblewrap"
+    raise HoldsupError(
+        "isolation needs bubblewrap, which is missing, switched off or not allowed here. "
+        "Install bubblewrap, or name a container image for podman or docker in the config."
+    )
 
 
 def bubblewrap_can(*options: str) -> bool:
