@@ -18,7 +18,7 @@ from .bar import TopBar
 from .help import Help
 from .live import LiveTab
 from .plots import DriftTab
-from .reader import Answer, EntriesRead, OverviewRead, Reader, StandingsRead, Tab, TrendRead, Wish
+from .reader import Answer, EntriesRead, OverviewRead, Query, Reader, StandingsRead, Tab, TrendRead
 from .rows import Rows
 from .search import Filters
 from .themes import DARK, LIGHT
@@ -66,7 +66,7 @@ class WatchApp(App[Exception]):
         """`a` switches between `home`, by default `sources`, and all projects."""
         super().__init__()
         self._home = home or sources
-        self._reader = Reader(Wish(sources, PAGE), self.post_message)
+        self._reader = Reader(Query(sources, PAGE), self.post_message)
         self._chosen = Filters()
         self._bar, self._tabs = TopBar(), ContentSwitcher(initial="live")
         self._live = LiveTab(LIGHT if light else DARK)
@@ -98,8 +98,8 @@ class WatchApp(App[Exception]):
         except Exception as error:  # raised again once the terminal is restored
             self.call_from_thread(self.exit, error)
 
-    def _wish(self, **changes: Any) -> None:
-        self._reader.ask(replace(self._reader.wish, **changes))
+    def _ask_for(self, **changes: Any) -> None:
+        self._reader.ask(replace(self._reader.query, **changes))
 
     @on(Answer)
     def _show(self, answer: Answer) -> None:
@@ -111,9 +111,9 @@ class WatchApp(App[Exception]):
                 if not self.focused and not self.screen.is_modal:
                     self._focus_tab()
             case OverviewRead():
-                self._bar.show(self._reader.wish.sources.name, answer)
+                self._bar.show(self._reader.query.sources.name, answer)
                 self._live.show_overview(answer)
-            case TrendRead(trend, session, by_day) if self._reader.wish.tab == "drift":
+            case TrendRead(trend, session, by_day) if self._reader.query.tab == "drift":
                 subject = self._scope() if by_day else self._live.describe(session)
                 self._drift.show(trend, subject, by_day)
             case TrendRead(trend, by_day=False):
@@ -124,15 +124,15 @@ class WatchApp(App[Exception]):
                 pass
 
     def _scope(self) -> str:
-        wish = self._reader.wish
-        return dotted(wish.sources.name, wish.population.terms and wish.population)
+        query = self._reader.query
+        return dotted(query.sources.name, query.population.terms and query.population)
 
     @on(Rows.Moved, "#turns")
     def _turn_chosen(self) -> None:
         if entry := self._live.turns.current:
-            limit = self._reader.wish.limit
+            limit = self._reader.query.limit
             more = PAGE if self._live.turns.index >= limit - PAGE // 4 else 0
-            self._wish(charted_session=entry.session, limit=limit + more)
+            self._ask_for(charted_session=entry.session, limit=limit + more)
 
     @on(Rows.Moved, "#sessions")
     def _session_chosen(self) -> None:
@@ -158,11 +158,11 @@ class WatchApp(App[Exception]):
             self._search.add_class("-invalid")
         else:
             self._search.remove_class("-invalid")
-            self._wish(selection=selection, words=words, limit=PAGE)
+            self._ask_for(selection=selection, words=words, limit=PAGE)
         self._live.turns.border_title = Content(dotted("Turns", str(filters)))
 
     def _focus_tab(self) -> None:
-        tab = self._reader.wish.tab
+        tab = self._reader.query.tab
         if tab == "live":
             self._live.focus_turns()
         else:
@@ -173,10 +173,10 @@ class WatchApp(App[Exception]):
             return not self.screen.is_modal and self.focused is not self._search
         if action == "projects":
             return not self._home.shared
-        return action not in _ONLY_ON or _ONLY_ON[action] == self._reader.wish.tab
+        return action not in _ONLY_ON or _ONLY_ON[action] == self._reader.query.tab
 
     def action_tab(self, tab: Tab) -> None:
-        self._wish(tab=tab)
+        self._ask_for(tab=tab)
         self._tabs.current = tab
         self._bar.select(tab)
         self._focus_tab()
@@ -196,7 +196,7 @@ class WatchApp(App[Exception]):
             self._live.focus_sessions()
 
     def action_days(self) -> None:
-        self._wish(by_day=not self._reader.wish.by_day)
+        self._ask_for(by_day=not self._reader.query.by_day)
 
     def action_search(self) -> None:
         self._search.display = True
@@ -206,8 +206,8 @@ class WatchApp(App[Exception]):
         self._filter(self._chosen.with_next_status())
 
     def action_projects(self) -> None:
-        everywhere = self._reader.wish.sources.every_project
-        self._wish(sources=self._home if everywhere else Sources.everywhere())
+        everywhere = self._reader.query.sources.every_project
+        self._ask_for(sources=self._home if everywhere else Sources.everywhere())
 
     def action_toggle_theme(self) -> None:
         self._live.detail.palette = LIGHT if self.current_theme.dark else DARK

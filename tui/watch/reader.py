@@ -22,8 +22,8 @@ Tab = Literal["live", "drift", "agents"]
 
 
 @dataclass(frozen=True)
-class Wish:
-    """What the screen wants to know. The reader answers the latest wish and skips the rest."""
+class Query:
+    """What the screen wants to know. The reader answers the latest query and skips the rest."""
 
     sources: Sources
     limit: int
@@ -74,18 +74,18 @@ class StandingsRead(Answer):
 
 
 class Reader:
-    def __init__(self, wish: Wish, post: Callable[[Message], object]) -> None:
-        self._wish, self._post = wish, post
+    def __init__(self, query: Query, post: Callable[[Message], object]) -> None:
+        self._query, self._post = query, post
         self._wake = threading.Event()
         self._stopped = False
         self._checking: list[feed.Entry] = []
 
     @property
-    def wish(self) -> Wish:
-        return self._wish
+    def query(self) -> Query:
+        return self._query
 
-    def ask(self, wish: Wish) -> None:
-        self._wish = wish
+    def ask(self, query: Query) -> None:
+        self._query = query
         self._wake.set()
 
     def stop(self) -> None:
@@ -94,19 +94,19 @@ class Reader:
 
     def run(self) -> None:
         while not self._stopped:
-            self._follow(History(self._wish.sources))
+            self._follow(History(self._query.sources))
 
     def _follow(self, history: History) -> None:
         book, answered, redraw_at = trends.AlertBook(history), None, 0.0
-        while not self._stopped and (wish := self._wish).sources == history.sources:
+        while not self._stopped and (query := self._query).sources == history.sources:
             # Locks first: a verdict is in the journal before its lock is let go.
             abandoned = any(e.state and not is_checking(e.state, e.id) for e in self._checking)
             if history.read_newer() or abandoned:
                 answered = None
-            if wish != answered:
+            if query != answered:
                 start = monotonic()
-                self._answer(history, book, wish, answered)
-                answered, redraw_at = wish, start + _LOADING_PER_REDRAW * (monotonic() - start)
+                self._answer(history, book, query, answered)
+                answered, redraw_at = query, start + _LOADING_PER_REDRAW * (monotonic() - start)
             elif history.read_older():
                 if history.progress == 1 or monotonic() > redraw_at:
                     answered = None
@@ -115,31 +115,33 @@ class Reader:
                 self._wake.clear()
 
     def _answer(
-        self, history: History, book: trends.AlertBook, wish: Wish, old: Wish | None
+        self, history: History, book: trends.AlertBook, query: Query, old: Query | None
     ) -> None:
         """Post what differs from the answer to `old`, the most urgent first."""
-        if not old or _listing(old) != _listing(wish):
-            entries = feed.recent_entries(history, *_listing(wish))
+        if not old or _listing(old) != _listing(query):
+            entries = feed.recent_entries(history, *_listing(query))
             self._checking = [entry for entry in entries if entry.status == feed.CHECKING]
-            filtered = bool(wish.selection.terms or wish.words)
+            filtered = bool(query.selection.terms or query.words)
             if entries or history.progress == 1:  # "nothing here" must wait until all is read
-                self._post(EntriesRead(history, entries, filtered, len(entries) == wish.limit))
+                self._post(EntriesRead(history, entries, filtered, len(entries) == query.limit))
         if not old:
             self._post(_overview(history, book))
-        if wish.tab == "agents":
+        if query.tab == "agents":
             groups = ("agent", "model", "label")
             self._post(
-                StandingsRead({by: trends.standings(history, wish.population, by) for by in groups})
+                StandingsRead(
+                    {by: trends.standings(history, query.population, by) for by in groups}
+                )
             )
-        elif wish.tab == "drift" and wish.by_day:
-            self._post(TrendRead(trends.over_days(history, wish.population, book), None, True))
+        elif query.tab == "drift" and query.by_day:
+            self._post(TrendRead(trends.over_days(history, query.population, book), None, True))
         else:
-            session = wish.charted_session
+            session = query.charted_session
             self._post(TrendRead(trends.over_turns(history, session), session, False))
 
 
-def _listing(wish: Wish) -> tuple[Selection, tuple[str, ...], int]:
-    return wish.selection, wish.words, wish.limit
+def _listing(query: Query) -> tuple[Selection, tuple[str, ...], int]:
+    return query.selection, query.words, query.limit
 
 
 def _overview(history: History, book: trends.AlertBook) -> OverviewRead:
