@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 OPENING_BYTES = 4000  # of a check's output, within which a runner has named itself
 
+_VERSION = r"(\d[\w.+-]{0,40})"
 _LOCK_FILES = (r".*\.(?:lock|lockfile)", r".*[.-]lock\.(?:json|ya?ml)")
 _SWITCHES = (r"\bcd\s", "PATH=")
 
@@ -78,10 +79,12 @@ def _environments() -> tuple["Environment", ...]:
 
 
 def _printed_versions(output: str) -> dict[str, str]:
+    from .runners import all_runners
+
     versions: dict[str, str] = {}
-    for environment in _environments():
-        for tool, banner in environment.banners:
-            if printed := re.search(banner, output, re.MULTILINE):
+    for runner in all_runners():
+        for tool, before in runner.output.versions.items():
+            if printed := re.search(before + _VERSION, output, re.MULTILINE):
                 versions[tool] = printed[1]
     return versions
 

@@ -13,7 +13,6 @@ from typing import NamedTuple, Protocol
 
 from . import LANGUAGES
 
-VERSION = r"(\d[\w.+-]{0,40})"
 NATIVE_CODE = (".so", ".dylib", ".node", ".wasm", ".o", "")  # a program has no suffix
 
 Variables = Mapping[str, str]
@@ -165,7 +164,6 @@ class Environment(Protocol):
     """A language's installed tools and packages. `folders` run from a check's own to the root."""
 
     lock_files: tuple[str, ...] = ()  # patterns for names, beyond the usual `*.lock`
-    banners: tuple[tuple[str, str], ...] = ()  # a tool, and a pattern for its printed version
     launchers: tuple[str, ...] = ()  # commands that run a program of the project's environment
     switches: tuple[str, ...] = ()  # patterns for what makes a command use another environment
     litter: tuple[str, ...] = ()  # parts of the paths of ignored files that every run changes

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ....core.tables import as_table
-from ..environments import VERSION, Build, Copying, Environment, Imports, Redirection, Toolchain
+from ..environments import Build, Copying, Environment, Imports, Redirection, Toolchain
 
 _SOURCES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs")
 _READS_ALL_SCRIPTS = re.compile(r"lint|prettier|biome|\btsc\b")
@@ -38,7 +38,6 @@ class NodeRedirection(Redirection):
 
 class NodeEnvironment(Environment):
     lock_files = (r".*\.lockb", r"npm-shrinkwrap\.json")
-    banners = (("vitest", rf"^ *RUN +v{VERSION}"), ("bun", rf"^bun test v{VERSION}"))
     launchers = ("pnpm exec", "npm exec", "npx")
     switches = (r"\s--prefix\b",)
 

@@ -1,6 +1,6 @@
 """The little that we know of the tools of Java, .NET, Ruby, PHP, Perl, Swift, C and the shell."""
 
-from ..environments import NATIVE_CODE, VERSION, Build, Copying, Environment, Redirection, Toolchain
+from ..environments import NATIVE_CODE, Build, Copying, Environment, Redirection, Toolchain
 
 
 class OtherToolchains(Toolchain):
@@ -22,12 +22,6 @@ class OtherRedirection(Redirection):
 
 class OtherEnvironments(Environment):
     lock_files = (r"Package\.resolved", r"cpanfile\.snapshot")
-    banners = (
-        ("phpunit", rf"^PHPUnit {VERSION} "),
-        ("php", rf"^Runtime: +PHP {VERSION}"),
-        ("surefire", rf"--- (?:maven-)?surefire(?:-plugin)?:{VERSION}:"),
-        ("vstest", rf"^VSTest version {VERSION}"),
-    )
     switches = (r"\bmake\b.*\s-C",)
 
     toolchain = OtherToolchains()

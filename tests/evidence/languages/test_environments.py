@@ -40,9 +40,6 @@ def test_its_patterns_match_nothing_ordinary(environment):
         assert not any(re.fullmatch(pattern, name) for name in ("", "README.md", "src"))
     for pattern in environment.switches:
         assert not re.search(pattern, "run the tests")
-    for _, banner in environment.banners:
-        assert re.compile(banner).groups == 1
-        assert not re.search(banner, "1 passed in 0.2s")
 
 
 @each_environment
@@ -81,14 +78,13 @@ def test_an_isolated_check_inherits_its_variables_and_no_others(environment, mon
     assert "DATABASE_URL" not in inherited
 
 
-def test_no_two_languages_give_one_variable_or_tool():
+def test_no_two_languages_give_one_variable():
     named = []
     for environment in environments():
         toolchain = environment.toolchain
         named += [*toolchain.locations, *toolchain.settings]
         named += [variable for variable, _ in toolchain.caches]
         named += [download.variable for download in toolchain.downloads()]
-        named += [tool for tool, _ in environment.banners]
     assert len(named) == len(set(named))
 
 
@@ -111,4 +107,4 @@ def test_the_engines_name_no_language_or_tool():
     files += [Path(module.__file__) for module in (provenance, checks_environment)]
     names = r"(?i)python|pyvenv|virtual_env|\buv_|node_modules|npm|cargo|rustup|\bgo(?:path|\.)"
     lines = [line for file in files for line in file.read_text().splitlines()]
-    assert [line for line in lines if re.search(names, line) and "# SHIM" not in line] == []
+    assert [line for line in lines if re.search(names, line)] == []

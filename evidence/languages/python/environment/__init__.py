@@ -10,7 +10,6 @@ from pathlib import Path
 from ....provenance import distribution_version
 from ...environments import (
     NATIVE_CODE,
-    VERSION,
     Build,
     Copying,
     Environment,
@@ -74,10 +73,6 @@ class PythonCopying(Copying):
 
 class PythonEnvironment(Environment):
     lock_files = (r"pylock.*\.toml", r"(?:requirements|constraints).*\.txt")
-    banners = (
-        ("python", rf"^platform \w+ -- Python {VERSION}"),
-        ("pytest", rf"^platform \w+ -- Python .*?, pytest-{VERSION}"),
-    )
     launchers = ("uv run", "poetry run", "pipenv run", "pdm run")
     switches = (r"\bactivate\b",)
     litter = (".coverage", ".hypothesis")
