@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from importlib import import_module
 from itertools import pairwise
@@ -73,13 +73,17 @@ class Grammar:
         return " ".join(self.tokens(node))
 
     def literals(self, node: Node) -> list[str]:
-        values: list[str] = []
+        return list(self._literals(node))
+
+    def first_literal(self, node: Node) -> str | None:
+        return next(self._literals(node), None)
+
+    def _literals(self, node: Node) -> Iterator[str]:
         for each in trees.walk(node, self.strings):
             if each.type in self.strings and each.is_named:
-                values.append(_unquoted(each))
+                yield _unquoted(each)
             elif each.type in self.numbers and each.is_named:
-                values.append(trees.text_of(each).replace("_", ""))
-        return values
+                yield trees.text_of(each).replace("_", "")
 
     def parts(self, node: Node | None) -> list[Node]:
         """The statements of a block or the items of a list, without the comments among them."""

@@ -70,7 +70,7 @@ class JavaScriptTestStyle(TestStyle):
             return None
         if GRAMMAR.callee(node).startswith(_OF_DENO) and (test := _titled_test(node)):
             return test.name
-        return next(iter(GRAMMAR.literals(node)), None)
+        return GRAMMAR.first_literal(node)
 
     def title_pattern(self, title: str) -> str:
         return _PLACEHOLDER.sub(".*", re.escape(title)) + _TAGS
