@@ -1,14 +1,13 @@
 """The user's own programs that judge a change. They are the base's, and run in a copy."""
 
 import json
-import shlex
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.records import Finding, Severity, as_json
 from ...core.redact import redact
+from ...core.shell import simple_commands
 from ...core.stored import load
 from ...core.text import one_line
 from ...evidence.change import Change
@@ -110,9 +109,7 @@ def _with_own_files(plugin: Plugin, command: str, change: Change, request: Reque
     """The change, with the plug-in's script and files as the base has them."""
     snapshots = change.new.snapshots
     frozen = Source(snapshots, request.sources.frozen) if request.sources.frozen else change.base
-    words = command.split()
-    with suppress(ValueError):
-        words = shlex.split(command)
+    words = (word for each in simple_commands(command) for word in (*each.words, *each.reads))
     script = [path for word in words if (path := inside(".", word)) in frozen][:1]
     files = filter(matcher(plugin.files), frozen.paths | change.new.paths)
     return Source(snapshots, snapshots.overlay(change.new.digest, frozen.digest, [*script, *files]))

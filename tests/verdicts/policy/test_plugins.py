@@ -33,6 +33,13 @@ def test_a_function_returns_findings_and_a_change_cannot_switch_it_off(repo):
     assert judged(repo).status == "verified"
 
 
+@pytest.mark.parametrize("command", ["sh own.sh; true", "sh < own.sh", "sh -c '. $0' ./own.sh"])
+def test_a_commands_script_is_the_bases_however_it_is_given(repo, command):
+    configured(repo, f'command = "{command}"', {"own.sh": """echo '{"message": "No"}'"""})
+    repo.write({"own.sh": "true"})
+    assert judged(repo).headline == "No (plug-in own)."
+
+
 def test_a_command_prints_findings_and_runs_in_a_copy(repo):
     script = """touch made; grep -q TODO "$HOLDSUP_CHANGE" && echo '{"message": "No"}'; exit 1"""
     verdict = judged(configured(repo, 'command = "sh own.sh"', {"own.sh": script}))
