@@ -9,7 +9,10 @@ from hypothesis import settings
 from support.repos import CALC, Repo
 
 PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-TOOLCHAINS = {"cargo", "chromium", "fish", "go", "jest", "mocha", "npm", "podman", "vitest", "zsh"}
+TOOLCHAINS = {
+    "cargo", "chromium", "deno", "fish", "go", "jest", "mocha", "npm", "playwright", "podman",
+    "vitest", "zsh",
+}  # fmt: skip
 # They inject faults, install packages, or run a suite many times for each verdict.
 SLOW_PLACES = (
     "faults", "evidence/workspaces/test_python.py", "gate/test_action.py",
