@@ -18,7 +18,7 @@ from .layout import is_code
 from .runners import all_runners
 from .runners.protocol import Key
 from .runners.setup_files import lint_setups, test_setups
-from .source import inside, is_under
+from .source import inside, is_json, is_under
 from .syntax.inline_tests import with_base_tests
 
 
@@ -117,7 +117,7 @@ def _with_keys(change: Change, path: str, keys: Sequence[Key]) -> bytes | None:
         return None
     for key in differing:
         _put(new, key, _lookup(old, key))
-    if path.endswith(".json"):
+    if is_json(path):
         return json.dumps(new, indent=2).encode()
     import tomlkit
 

@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 import tomllib
 from collections.abc import Iterator
 from functools import cached_property
@@ -33,7 +34,7 @@ class Source:
 
     def table(self, path: str) -> Json:
         """A TOML or JSON file's content; empty where it is missing or malformed."""
-        parse = json.loads if path.endswith(".json") else tomllib.loads
+        parse = _load_json if is_json(path) else tomllib.loads
         try:
             return as_table(parse(self.text(path)))
         except ValueError:
@@ -53,6 +54,17 @@ def folders_above(path: str) -> Iterator[str]:
     while path:
         path = posixpath.dirname(path)
         yield path
+
+
+def is_json(path: str) -> bool:
+    return path.endswith((".json", ".jsonc"))
+
+
+def _load_json(text: str) -> object:
+    """Many tools allow comments and trailing commas in their settings."""
+    for extra in (r"//.*|/\*[\s\S]*?(?:\*/|\Z)", r",(?=\s*+[\]}])"):
+        text = re.sub(rf'("(?:\\.|[^"\\])*+"?)|{extra}', r"\1", text)
+    return json.loads(text)
 
 
 def inside(folder: str, name: str) -> str:
