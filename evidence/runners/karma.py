@@ -6,7 +6,7 @@ from .shared.node import CONFIG_FILE
 
 class Karma(Runner):
     name = "karma"
-    test_setup = Setup(f"(?:karma|playwright){CONFIG_FILE}")  # SHIM: playwright gets its own module
+    test_setup = Setup(f"karma{CONFIG_FILE}")
 
 
 RUNNER = Karma()

@@ -108,6 +108,14 @@ REGISTRY = {
     ),
     "biome": Entry("biome"),
     "tsc": Entry("tsc", Cues("error TS", ("): error ", " - error", "Watching for"))),
+    "playwright": Entry(
+        "playwright",
+        Cues(
+            r"Running \d+ tests? using;\d+ (?:failed$|passed \();Error: No tests found"
+            r";at \S+[jt]sx?:\d+$;Error: .*config\.webServer"
+        ),
+        report_keys=("config",),
+    ),
     # Go
     "go": Entry(
         "go",
