@@ -108,6 +108,13 @@ REGISTRY = {
     ),
     "biome": Entry("biome"),
     "tsc": Entry("tsc", Cues("error TS", ("): error ", " - error", "Watching for"))),
+    "deno": Entry(
+        "deno",
+        Cues(
+            r"running \d+ tests? from;ok \| ;FAILED \| ;\./\S+ => ;Uncaught error from;ERRORS$"
+            r";error: (?:Test failed|No test mod|Type checking|SyntaxError|Module not|The module)"
+        ),
+    ),
     "playwright": Entry(
         "playwright",
         Cues(

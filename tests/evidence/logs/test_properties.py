@@ -17,6 +17,7 @@ UNSEEN_CUTS = (
     *("pytest/coverage-under.log", "mocha/c8.log", "vitest/threshold.log", "mocha/late-error.log"),
     *("steps/make-later-step.log", "steps/pnpm-later-step.log", "forms/two-runners-green-red.log"),
     *("playwright/after-node.log", "playwright/teardown.log"),
+    *("deno/only.log", "deno/threshold.log"),
 )
 RED = [r["file"] for r in MANIFEST if r["outcome"] == "fail" and r["file"] not in UNSEEN_CUTS]
 
