@@ -75,7 +75,7 @@ class Reply:
 
 
 @dataclass(frozen=True)
-class Check:
+class CheckTurn:
     """Asks for a turn to be judged, and for `Judged` once it is."""
 
     turn: Turn
@@ -83,8 +83,8 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What the entry point knows and can do."""
+class EntryPoint:
+    """What `wrap` or a hook knows and can do."""
 
     feedback: bool  # the user wants it, and it can reach the agent
     always_waits: bool = False  # the user hears of a verdict only in the answer to a stop
@@ -94,13 +94,18 @@ class Setting:
 
 class Conversation:
     def __init__(
-        self, agent: Agent, session: Session, state: State, setting: Setting, is_new: bool = False
+        self,
+        agent: Agent,
+        session: Session,
+        state: State,
+        entry_point: EntryPoint,
+        is_new: bool = False,
     ) -> None:
         """With `is_new`, the session's base was taken for the event that comes next."""
         self._agent = agent
         self._session = session
         self._state = state
-        self._setting = setting
+        self._entry_point = entry_point
         self._is_new = is_new
         self._tail: Tail | None = None
         if is_new:
@@ -110,7 +115,7 @@ class Conversation:
         """Whether the agent is to be kept waiting for this turn's verdict."""
         return self._state.awaited == turn.id
 
-    def handle(self, event: events.Event) -> Reply | Check:
+    def handle(self, event: events.Event) -> Reply | CheckTurn:
         match event:
             case events.HookEvent():
                 return self._on_hook(event)
@@ -132,10 +137,10 @@ class Conversation:
                 return self._on_time_limit(event.turn)
             case events.Failed():
                 self._state.awaited = None
-                return Check(self._session.end_turn("", always_check=True), event.cause)
+                return CheckTurn(self._session.end_turn("", always_check=True), event.cause)
         return Reply()
 
-    def _on_hook(self, event: events.HookEvent) -> Reply | Check:
+    def _on_hook(self, event: events.HookEvent) -> Reply | CheckTurn:
         state = self._state
         match event:
             case events.Started():
@@ -198,7 +203,7 @@ class Conversation:
         if move_base:
             self._session.begin_turn()
 
-    def _on_stop(self, event: events.Stopped) -> Reply | Check:
+    def _on_stop(self, event: events.Stopped) -> Reply | CheckTurn:
         said = self._said_at(event)
         if self._is_repeated(event, said):
             return Reply()
@@ -230,20 +235,22 @@ class Conversation:
         tail.catch_up()
         return tail.ended is not None and tail.ended.interrupted
 
-    def _end_unannounced(self) -> Reply | Check:
+    def _end_unannounced(self) -> Reply | CheckTurn:
         said = self._take_transcript() or AgentTurn()
         said.interrupted = True
         said.has_commands = False
         return self._end(said, can_wait=False)
 
-    def _end(self, said: AgentTurn, can_wait: bool, folder: Path | None = None) -> Reply | Check:
+    def _end(
+        self, said: AgentTurn, can_wait: bool, folder: Path | None = None
+    ) -> Reply | CheckTurn:
         state = self._state
         doubt = self._doubt(said, folder)
         state.working = False
         state.missed_start = False
         state.awaited = None
         state.feedback = None
-        self._session.set_sandbox(self._agent.sandbox(agent_run(state, self._setting.command)))
+        self._session.set_sandbox(self._agent.sandbox(agent_run(state, self._entry_point.command)))
         turn = self._session.end_turn(
             # What an interrupted agent said along the way was not its last word.
             "" if said.interrupted else said.message,
@@ -251,7 +258,7 @@ class Conversation:
             tokens_in=said.tokens_in,
             tokens_out=said.tokens_out,
             commands=said.commands if said.has_commands else None,
-            recording_offset=self._setting.recording_offset(),
+            recording_offset=self._entry_point.recording_offset(),
             always_check=state.unverifiable is not None,
         )
         if not turn.checked:
@@ -259,13 +266,13 @@ class Conversation:
         if can_wait and self._has_reason_to_wait(said):
             state.awaited = turn.id
             state.interrupted = said.interrupted
-        return Check(turn, doubt)
+        return CheckTurn(turn, doubt)
 
     def _doubt(self, said: AgentTurn, folder: Path | None) -> str | None:
         """Why no check would settle this turn."""
         if self._state.unverifiable:
             return self._state.unverifiable
-        if said.interrupted and self._setting.always_waits:
+        if said.interrupted and self._entry_point.always_waits:
             return _INTERRUPTED  # who presses Esc does not want to wait for a suite
         root = self._session.project.root
         there = Project.at(folder).root if folder else root
@@ -276,13 +283,13 @@ class Conversation:
         return None
 
     def _has_reason_to_wait(self, said: AgentTurn) -> bool:
-        if self._setting.always_waits or self._session.agent_waits:
+        if self._entry_point.always_waits or self._session.agent_waits:
             return True
         return self._gives_feedback and not said.interrupted
 
     @property
     def _gives_feedback(self) -> bool:
-        return self._setting.feedback and self._state.rounds.limit > 0
+        return self._entry_point.feedback and self._state.rounds.limit > 0
 
     def _on_verdict(self, turn: Turn, verdict: Verdict) -> Reply:
         state = self._state

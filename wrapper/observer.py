@@ -25,7 +25,7 @@ from .agents.launch import Launch
 from .channel import Channel
 from .check_queue import CheckQueue
 from .command import Command
-from .conversation import Conversation, Setting, State
+from .conversation import Conversation, EntryPoint, State
 from .followers.follower import Follower
 from .followers.screen import ScreenFollower
 from .frames import HOLD_SECONDS, Frame, Kind, Unpacker
@@ -94,12 +94,12 @@ class Observer:
 
         state = State.of(agent, self._session, folder)
         state.unverifiable = launch.unverifiable
-        setting = Setting(
+        entry_point = EntryPoint(
             feedback=options.feedback and launch.takes_feedback,
             command=command,
             recording_offset=lambda: self._recording.seconds,
         )
-        conversation = Conversation(agent, self._session, state, setting)
+        conversation = Conversation(agent, self._session, state, entry_point)
         self._turns = Turns(agent, self._session, conversation, self._view.notify)
         self._native = launch.follower(self._turns, self._view) if launch.follower else None
         self._fallback = ScreenFollower(self._turns, self._view, stands_in=bool(self._native))

@@ -10,7 +10,7 @@ from ..verdicts.sessions.session import Session
 from . import events
 from .agents.agent import Agent
 from .check_queue import CheckQueue
-from .conversation import Check, Conversation, Reply
+from .conversation import CheckTurn, Conversation, Reply
 from .summary import Summary
 
 # Called once for an event, with the feedback for the agent, or None to let it go on.
@@ -84,7 +84,7 @@ class Turns:
             if self._waiting and self._waiting[0] is turn:
                 self._answer(turn, verdict)
 
-    def _start(self, check: Check) -> None:
+    def _start(self, check: CheckTurn) -> None:
         if check.skip_because:
             self.queue.pass_over(check.turn, check.skip_because)
         else:

@@ -46,9 +46,9 @@ def _answer(name: str, payload: Json) -> Json:
     if event is None:
         return {}
 
-    from .turns import play
+    from .turns import handle_event
 
-    return play(agent, agent.conversation_in(payload), replace(event, key=_key(payload)))
+    return handle_event(agent, agent.conversation_in(payload), replace(event, key=_key(payload)))
 
 
 def _is_checked_already(payload: Json) -> bool:

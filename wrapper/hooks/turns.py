@@ -1,4 +1,4 @@
-"""Play one event in a stored conversation, and word the answer."""
+"""Hand one event to a stored conversation, and word the answer."""
 
 import time
 from dataclasses import replace
@@ -11,16 +11,16 @@ from ...verdicts.sessions.session import Session
 from .. import events
 from ..agents.agent import Agent
 from ..agents.hook_format import LET_GO_AFTER
-from ..conversation import Check, Conversation, Reply, Setting, State
+from ..conversation import CheckTurn, Conversation, EntryPoint, Reply, State
 from ..projects import is_project
 from ..summary import what_is_checked
 from .background import judge_within
 from .store import StateFile, forget_old_states
 
-_SETTING = Setting(feedback=True, always_waits=True)
+_HOOKS = EntryPoint(feedback=True, always_waits=True)
 
 
-def play(agent: Agent, conversation_id: str, event: events.HookEvent) -> Json:
+def handle_event(agent: Agent, conversation_id: str, event: events.HookEvent) -> Json:
     deadline = time.monotonic() + LET_GO_AFTER
     event = replace(event, folder=event.folder or Path.cwd())
     with StateFile(agent.name, conversation_id).locked() as file:
@@ -29,12 +29,12 @@ def play(agent: Agent, conversation_id: str, event: events.HookEvent) -> Json:
         session = session or _start(agent, file, event)
         if session is None:
             return {}
-        result = Conversation(agent, session, file.state, _SETTING, is_new).handle(event)
-    if isinstance(result, Check):
+        result = Conversation(agent, session, file.state, _HOOKS, is_new).handle(event)
+    if isinstance(result, CheckTurn):
         # The state is free meanwhile: the user may cut the wait short, and send another prompt.
         outcome = _run(result, session, deadline)
         with file.locked():
-            result = Conversation(agent, session, file.state, _SETTING).handle(outcome)
+            result = Conversation(agent, session, file.state, _HOOKS).handle(outcome)
     assert isinstance(result, Reply)
     if is_new and isinstance(event, events.PromptSent):
         return agent.answer(None, redact(what_is_checked(session.commands, "in holdsup.toml")))
@@ -61,7 +61,7 @@ def _start(agent: Agent, file: StateFile, event: events.HookEvent) -> Session | 
     return session
 
 
-def _run(check: Check, session: Session, deadline: float) -> events.Event:
+def _run(check: CheckTurn, session: Session, deadline: float) -> events.Event:
     if check.skip_because:
         return events.Judged(check.turn, session.pass_over(check.turn, check.skip_because))
     verdict = judge_within(max(0, deadline - time.monotonic()), session, check.turn)
