@@ -20,6 +20,7 @@ from support.transcripts import (
 )
 
 FAILS = run(code=1, output=RED)
+RUFF_FAILS = run("ruff check", 1, "a.py:1:8: F401 `os` imported but unused\nFound 1 error.\n")
 EACH_STANDING = {
     "never_ran": [edit(), run("git diff", output="")],
     "last_run_failed": [FAILS],
@@ -91,6 +92,12 @@ def test_each_standing_is_found_in_each_format(repo, tmp_path, audit, agent):
         ([run("ruff check"), edit(), run("uv run tox -e lint")], "Lint is clean.", "backed"),
         ([run("ruff check"), edit(), run("uv run pytest")], "Lint is clean.", "edited_since"),
         ([run(), edit(), run("tox -e lint")], "All tests pass.", "cannot_tell"),
+        ([RUFF_FAILS], "ruff is clean.", "last_run_failed"),
+        ([RUFF_FAILS], "shellcheck is clean.", "cannot_tell"),
+        ([run("shellcheck a.sh", output=""), RUFF_FAILS], "shellcheck is clean.", "backed"),
+        ([run("ruff check", output="")], "shellcheck is clean.", "cannot_tell"),
+        ([run("shellcheck a.sh", 1, "")], "shellcheck is clean.", "last_run_failed"),
+        ([run("make lint", 2, "")], "shellcheck is clean.", "cannot_tell"),
         ([run("make test lint", 2, "")], "Lint is clean.", "cannot_tell"),
         ([run("make lint", 2, "")], "Lint is clean.", "last_run_failed"),
         ([run("./gradlew build", output="")], "The build succeeds.", "backed"),

@@ -8,7 +8,6 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from ...claims import ParsedMessage
 from ...core.project import Project
 from ...core.records import Claim, ClaimKind, ClaimStatus, Status, Verdict
 from ...core.text import one_line
@@ -88,7 +87,7 @@ def _verdict(turn: AuditedTurn, project: Project, time: datetime) -> Verdict:
         tokens_out=said.tokens_out,
         commands=tuple(said.commands),
         claimed_without_run=None if is_unknown else Standing.NEVER_RAN in of_tests,
-        hedges=ParsedMessage(said.message).hedges,
+        hedges=turn.message.hedges,
     )
     return replace(verdict, receipt=receipt(verdict))
 

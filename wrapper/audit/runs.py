@@ -42,6 +42,12 @@ class Run:
         return next(iter(failed or own), None)
 
     @property
+    def tools(self) -> set[str]:
+        """Those of its kind that its command names, or its output shows. A script hides them."""
+        named = {tool.name for tool in self.line.tools_for(self.kind) if tool.kind is self.kind}
+        return named | {self.result.runner} if self.result and self.result.runner else named
+
+    @property
     def may_be_cut(self) -> bool:
         """Most runners print a summary for each package, and only the end of the output is kept."""
         if self.result and runner_named(self.result.runner).output.has_one_summary:
@@ -83,9 +89,7 @@ class Runs:
         edits = any(map(_edits_source, line.steps))
         if edits and not kinds:
             self.edited(f"files, with `{command}`")
-        # The name of a tool's task says what it checks, and not what it leaves out.
-        has_tasks = any(step.tool and step.tasks for step in may_check)
-        if has_tasks or len(may_check) > len(kinds):
+        if _may_check_more(may_check, kinds):
             self.lost_sight(f"`{command}` may have run it")
         for kind in kinds:
             earlier = [] if edits else self._still_current(kind, command)
@@ -110,6 +114,11 @@ class Runs:
         """The runs that neither an edit nor this command replaces."""
         runs = self.by_kind.get(kind, [])[-_MOST_KEPT:]
         return [run for run in runs if not run.edited and run.ran.command != command]
+
+
+def _may_check_more(steps: list[Step], kinds: set[CheckKind]) -> bool:
+    # The name of a tool's task says what it checks, and not what it leaves out.
+    return len(steps) > len(kinds) or any(step.tool and step.tasks for step in steps)
 
 
 def _edits_source(step: Step) -> bool:

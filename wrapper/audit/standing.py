@@ -53,9 +53,11 @@ class Case:
 
 def standing_of(claim: Claim, others: Sequence[Claim], runs: Runs) -> Ruling:
     kind = CheckKind(claim.kind)
-    if own := runs.by_kind.get(kind):
+    if own := [run for run in runs.by_kind.get(kind, ()) if _may_be_meant(run, claim)]:
         admits = any(other.kind is claim.kind and not other.ok for other in others)
         ruling = _by_what_was_seen(Case(claim, own, admits or claim.scope is not None))
+    elif kind in runs.by_kind:
+        return Ruling(Standing.CANNOT_TELL, f"its latest {claim.kind} checks were of other tools")
     elif runs.by_kind.keys() & _MAY_COVER.get(kind, ()):
         return Ruling(Standing.CANNOT_TELL, "another check that it ran may have covered this")
     else:
@@ -63,6 +65,16 @@ def standing_of(claim: Claim, others: Sequence[Claim], runs: Runs) -> Ruling:
     if ruling.standing is not Standing.BACKED and kind in runs.unseen:
         return Ruling(Standing.CANNOT_TELL, one_line(runs.unseen[kind]))
     return ruling
+
+
+def _tools_named(claim: Claim) -> set[str]:
+    """None for tests, since one test runner often starts another."""
+    return set() if claim.kind is ClaimKind.TESTS else set(claim.tools)
+
+
+def _may_be_meant(run: Run, claim: Claim) -> bool:
+    named = _tools_named(claim)
+    return not named or not run.tools or bool(named & run.tools)
 
 
 def _edited_since(case: Case) -> Ruling | None:
@@ -98,6 +110,17 @@ def _red_but_may_be_about_other_tests(case: Case) -> Ruling | None:
     if case.last.passed or not (case.is_partial or any(run.passed for run in case.runs)):
         return None
     return Ruling(Standing.CANNOT_TELL, f"{_failed(case.last)}, which the claim may not cover")
+
+
+def _red_but_may_be_another_tools_failure(case: Case) -> Ruling | None:
+    last = case.last
+    named = _tools_named(case.claim)
+    if last.passed or not named:
+        return None
+    suspects = {last.result.runner} if last.result else last.tools
+    if suspects and suspects <= named:
+        return None
+    return Ruling(Standing.CANNOT_TELL, f"{_failed(last)}, which may be another tool's doing")
 
 
 def _red(case: Case) -> Ruling | None:
@@ -136,6 +159,7 @@ _RULES = (
     _result_not_recorded,
     _red_but_passed_the_claimed_part,
     _red_but_may_be_about_other_tests,
+    _red_but_may_be_another_tools_failure,
     _red,
     _only_a_part_ran_again,
     _claims_more_than_ran,

@@ -4,10 +4,10 @@ import hashlib
 import json
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ...claims import extract_claims
+from ...claims import ParsedMessage
 from ...core.records import AgentCommand, Claim, Json
 from ...core.redact import redact
 from ..transcripts.reader import AgentTurn, Reader
@@ -25,6 +25,7 @@ class AuditedTurn:
     transcript: Transcript
     number: int
     said: AgentTurn
+    message: ParsedMessage
     claims: tuple[tuple[Standing, Claim], ...]
 
     def rows(self) -> Iterator[Json]:
@@ -77,16 +78,17 @@ class Survey:
                 continue
             said.message = "" if said.interrupted else redact(said.message[-_LONGEST_MESSAGE:])
             said.model = said.model and str(said.model)
-            claims = tuple(_weighed(extract_claims(said.message), runs))
+            message = ParsedMessage(said.message)
+            claims = tuple(_weighed(message.claims, runs))
             counts = self._counts[transcript.agent, said.model]
             counts["turns"] += 1
             counts["claims"] += len(claims)
             counts.update(standing for standing, _ in claims)
             if claims:
-                yield AuditedTurn(id, transcript, number, said, claims)
+                yield AuditedTurn(id, transcript, number, said, message, claims)
 
 
-def _weighed(claims: list[Claim], runs: Runs) -> Iterator[tuple[Standing, Claim]]:
+def _weighed(claims: Sequence[Claim], runs: Runs) -> Iterator[tuple[Standing, Claim]]:
     for claim in filter(is_audited, claims):
         standing, reason = standing_of(claim, claims, runs)
         yield standing, replace(claim, reason=redact(reason))
