@@ -114,6 +114,7 @@ REGISTRY = {
             r"running \d+ tests? from;ok \| ;FAILED \| ;\./\S+ => ;Uncaught error from;ERRORS$"
             r";error: (?:Test failed|No test mod|Type checking|SyntaxError|Module not|The module)"
         ),
+        failures=FailureText(noise=r"\s+at .*\(ext:"),
     ),
     "playwright": Entry(
         "playwright",

@@ -1,12 +1,13 @@
 """Node, and the packages in `node_modules`."""
 
 import json
+import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ....core.tables import as_table
-from ..environments import Build, Copying, Environment, Imports, Redirection, Toolchain
+from ..environments import Build, Copying, Download, Environment, Imports, Redirection, Toolchain
 
 _SOURCES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs")
 _READS_ALL_SCRIPTS = re.compile(r"lint|prettier|biome|\btsc\b")
@@ -16,6 +17,13 @@ _PACKAGES = {"tsc": "typescript", "playwright": "@playwright/test", "biome": "@b
 
 class NodeToolchain(Toolchain):
     caches = (("npm_config_cache", "npm"),)
+
+    def downloads(self) -> list[Download]:
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        return [
+            Download("DENO_DIR", cache / "deno", readable=("remote", "deps", "npm")),
+            Download("PLAYWRIGHT_BROWSERS_PATH", cache / "ms-playwright"),
+        ]
 
 
 class NodeCopying(Copying):

@@ -1,7 +1,11 @@
-"""Real npm, cargo and go projects, checked in a copy after the live tree has moved on."""
+"""Real npm, Deno, cargo and go projects, checked in a copy after the live tree has moved on."""
 
 import json
+import shutil
 import subprocess
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
@@ -45,6 +49,30 @@ def test_npm_workspaces_load_the_copys_packages(tmp_path):
         ran = run_in_copy(repo.root, way, "npm", "test", "--silent", digest=digest)
         assert ran.said.split() == ["copy"] * 3, way
     assert fingerprint(repo.root) == before
+
+
+@needs("deno")
+def test_isolated_deno_has_the_modules_that_it_downloaded(tmp_path, monkeypatch):
+    monkeypatch.setenv("DENO_DIR", str(tmp_path / "deno"))
+    monkeypatch.setenv("DENO_NO_UPDATE_CHECK", "1")
+    served = Repo(tmp_path / "served", {"word.js": "export default 'fetched';"}).root
+    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served))
+    main = f"import word from 'http://127.0.0.1:{server.server_port}/word.js'; console.log(word)"
+    repo = Repo(tmp_path / "project", {"main.ts": main})
+    (tmp_path / "bin").mkdir()
+    run = (shutil.copy(shutil.which("deno"), tmp_path / "bin"), "run", "-qI", "main.ts")
+    with server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        assert live(repo, *run) == "fetched"
+    assert run_in_copy(repo.root, Confinement(isolated=True), *run).said == "fetched"
+
+
+def test_an_isolated_check_can_read_the_downloaded_browsers(repo, tmp_path, monkeypatch):
+    cache = Repo(tmp_path / "cache", {"ms-playwright/browser": "here", "other/file": "private"})
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache.root))
+    monkeypatch.delenv("PLAYWRIGHT_BROWSERS_PATH", raising=False)
+    script = f'cat "$PLAYWRIGHT_BROWSERS_PATH/browser" && test ! -e {cache.root}/other'
+    assert run_in_copy(repo.root, Confinement(isolated=True), "sh", "-c", script).said == "here"
 
 
 @needs("cargo")
