@@ -88,12 +88,15 @@ def _without_twin_reports(runs: list[Run]) -> list[Run]:
     if not reports or not consoles:
         return runs
     dropped: set[int] = set()
+    # One run may leave a report in each format.
+    unmatched = defaultdict[str, list[Run]](consoles.copy)
     for grouped in (_by_runner, _singly):
         for copies in grouped([run for run in reports if id(run) not in dropped]):
-            originals = _twin_among(grouped(consoles[-_LOOK_BACK:]), copies)
+            others = unmatched[copies[0].runner]
+            originals = _twin_among(grouped(others[-_LOOK_BACK:]), copies)
             if originals:
                 dropped.update(map(id, copies))
-                consoles = [run for run in consoles if run not in originals]
+                others[:] = [run for run in others if run not in originals]
                 _borrow_names(originals, copies)
     return [run for run in runs if id(run) not in dropped]
 

@@ -53,6 +53,13 @@ def test_a_report_beside_its_console_log_is_counted_once(read):
     assert gist(read(files)) == ("pass", 4)
 
 
+def test_a_report_in_each_format_is_counted_once(read):
+    report = b'{"created": 1, "exitcode": 0, "summary": {"passed": 4, "skipped": 1}}'
+    files = {"out.log": log("pytest/xdistv-pass.log"), "out.xml": log("pytest/pass.xml")}
+    assert gist(read({"out.json": report})) == ("pass", 4)
+    assert gist(read({**files, "out.json": report})) == ("pass", 4)
+
+
 def test_a_report_of_other_tests_with_the_same_count_is_added(read):
     files = {"out.log": log("bats/pass.tap"), "out.xml": log("pytest/pass.xml")}
     assert gist(read(files)) == ("pass", 8)
