@@ -6,11 +6,10 @@ command lines finds no check, the first word that names one is taken to start it
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ..core import launchers
-from ..core.commands import Step, read_command
 from ..core.records import CheckKind
-from ..core.shell import SimpleCommand
 from ..core.tools import (
     ALWAYS_VALUED,
     ANY_TOOL,
@@ -22,6 +21,9 @@ from ..core.tools import (
 )
 from .roles import Role
 from .vocabulary import cues
+
+if TYPE_CHECKING:  # many messages hold no command, and need not load their reader
+    from ..core.commands import Step
 
 _TEST_NAME = re.compile(
     r"(?:^|[/:.])(?:test_\w|[Tt]est[A-Z]|(?:tests?|spec|__tests__)/)"
@@ -153,18 +155,20 @@ def _starts_a_tool(program: str, words: Sequence[str]) -> bool:
     return bool(tools_started_by(program)) and _step_of(words).tool is not None
 
 
-def _steps_of(text: str) -> Sequence[Step]:
+def _steps_of(text: str) -> "Sequence[Step]":
+    from ..core.commands import read_command
+
     program, space, rest = text.removeprefix("$ ").partition(" ")
     if program.istitle():  # at the start of a sentence
         program = program.lower()
     return read_command(program + space + rest).steps
 
 
-def _first_check(text: str) -> Step | None:
+def _first_check(text: str) -> "Step | None":
     return next(filter(None, map(_as_check, _steps_of(text))), None)
 
 
-def _as_check(step: Step) -> Step | None:
+def _as_check(step: "Step") -> "Step | None":
     """The step itself, or the part of it that starts a check."""
     if step.kinds:
         return step
@@ -178,17 +182,20 @@ def _as_check(step: Step) -> Step | None:
     return None
 
 
-def _as_script(step: Step, at: int) -> Step:
+def _as_script(step: "Step", at: int) -> "Step":
     """The script's own arguments, and any flag before it that chooses what it checks."""
     choosing = [word for word in step.words[:at] if word.partition("=")[0] in ANY_TOOL.narrowing]
     return _step_of(("npm", "run", *step.words[at:], *choosing))
 
 
-def _step_of(words: Sequence[str]) -> Step:
+def _step_of(words: Sequence[str]) -> "Step":
+    from ..core.commands import Step
+    from ..core.shell import SimpleCommand
+
     return Step(SimpleCommand(tuple(words)))
 
 
-def _kind_of(step: Step) -> CheckKind | None:
+def _kind_of(step: "Step") -> CheckKind | None:
     if step.tool and step.tool.operands is Operands.GOALS:
         # Who says that `gradle build` succeeds speaks of the build, though it also runs tests.
         goals = [word for word in step.arguments if not word.startswith("-")]
