@@ -4,6 +4,8 @@ A verb is a module with `configure(parser)` and `run(args) -> int`. One that tak
 `--` gives `command` a default.
 """
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -20,6 +22,7 @@ OWN_FAULT = 3
 
 
 def main(argv: list[str] | None = None) -> int:
+    _collect_garbage_seldom()
     _replace_what_the_locale_lacks()
     try:
         code = _dispatch(sys.argv[1:] if argv is None else argv)
@@ -39,6 +42,12 @@ def main(argv: list[str] | None = None) -> int:
             raise
         print(f"holdsup failed: {log_fault(error)}", file=sys.stderr)
         return OWN_FAULT
+
+
+def _collect_garbage_seldom() -> None:
+    """Searching our modules for cycles, as they load and at exit, is a tenth of a short run."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _replace_what_the_locale_lacks() -> None:
