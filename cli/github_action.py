@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 from ..core.errors import HoldsupError
+from ..core.faults import log_fault
 from ..core.project import Project
 from ..core.records import Json, Status, Verdict
 from ..core.stored import load
@@ -22,7 +23,7 @@ from ..tui.formats import render
 from ..tui.formats.problems import problems_of
 from ..tui.github import job
 from ..tui.report.markdown import escape
-from .main import USAGE_ERROR, main
+from .main import USAGE_ERROR, dispatch
 
 _VALUES = {
     "claim": "--claim",
@@ -115,14 +116,17 @@ def _arguments() -> list[str]:
 
 def _run(arguments: list[str]) -> Json:
     output, errors = io.StringIO(), _Echo()
-    with (
-        contextlib.redirect_stdout(output),
-        contextlib.redirect_stderr(errors),
-        contextlib.suppress(SystemExit),
-    ):
-        main(arguments)
-    if not output.getvalue():
-        raise HoldsupError(errors.getvalue().strip().rpartition("\n")[2].removeprefix("holdsup: "))
+    try:
+        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(errors):
+            dispatch(arguments)
+    except HoldsupError:
+        raise
+    except KeyboardInterrupt:
+        raise HoldsupError("the job was cancelled.") from None
+    except SystemExit:  # argparse refused an input, and printed why below its usage
+        raise HoldsupError(errors.getvalue().splitlines()[-1]) from None
+    except Exception as error:
+        raise HoldsupError(f"holdsup failed: {log_fault(error)}") from None
     return json.loads(output.getvalue())
 
 

@@ -25,7 +25,7 @@ def main(argv: list[str] | None = None) -> int:
     _collect_garbage_seldom()
     _replace_what_the_locale_lacks()
     try:
-        code = _dispatch(sys.argv[1:] if argv is None else argv)
+        code = dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
         return code
     except BrokenPipeError:
@@ -57,7 +57,7 @@ def _replace_what_the_locale_lacks() -> None:
         stream.reconfigure(errors="replace")
 
 
-def _dispatch(argv: list[str]) -> int:
+def dispatch(argv: list[str]) -> int:
     if not argv or argv[0] in ("-h", "--help", "help"):
         print(overview())
         return 0
