@@ -1,6 +1,7 @@
 """Programs that start another program, or a script of the project's. They check nothing."""
 
 import re
+from functools import lru_cache
 
 from .records import CheckKind
 from .tools import PROGRAM_ALIASES, KnownTool, tool_called
@@ -52,6 +53,7 @@ _PART_SCRIPTS = frozenset(("itest", "e2e"))
 _SAYS_NOTHING = frozenset(("", "run", "all", "check", "sh", "test", "tests", "spec"))
 
 
+@lru_cache(maxsize=1024)
 def bare_name(word: str) -> str:
     """A program's name without its folder, its extension or a version."""
     name = word.rpartition("/")[2]

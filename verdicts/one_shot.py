@@ -9,8 +9,6 @@ from ..core.errors import HoldsupError
 from ..core.project import Project
 from ..core.records import Base, Verdict
 from .options import Keywords, Options, StrPath
-from .pipeline import decide
-from .recording import redacted
 from .request import Output, Request, Sources
 
 
@@ -50,6 +48,8 @@ def _require_no_run(options: Options) -> None:
 # Each way imports only its own half: a log is judged in a fraction of a second.
 def _against_logs(request: Request, evidence: Sequence[StrPath]) -> Verdict:
     from ..evidence.logs import read_logs
+    from .pipeline import decide
+    from .recording import redacted
 
     logs = read_logs([os.fspath(each) for each in evidence], request.project.root / request.cwd)
     sources = Sources(base=Base("none, since logs were given"))
