@@ -11,6 +11,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from ...core.errors import HoldsupError
+from ...core.faults import log_fault
 from ...history.database import History
 from ...history.feed import CHECKING, Entry
 from ..marks import BAD, plain
@@ -97,4 +98,4 @@ def _built(
     except HoldsupError as error:
         return key, plain(str(error), BAD)
     except Exception as error:  # one odd record must not close a screen that is open all day
-        return key, plain(f"holdsup failed to show this: {type(error).__name__}: {error}", BAD)
+        return key, plain(f"holdsup failed to show this: {log_fault(error)}", BAD)
