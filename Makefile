@@ -4,20 +4,25 @@ PARTS := claims cli core evidence gate history tui verdicts wrapper
 # CI adds --no-skips.
 PYTEST_FLAGS ?=
 
-.PHONY: demo test test-slow test-agents lint bench constraints
+.PHONY: demo test test-slow test-agents lint bench constraints bytecode
 
 demo: .venv/installed
 	@$(BIN)/holdsup demo
 
-test: .venv/installed-dev
-	$(BIN)/pytest -n auto -m 'not agents and not slow' $(PYTEST_FLAGS)
+test: bytecode
+	$(BIN)/pytest -n auto --dist worksteal -m 'not agents and not slow' $(PYTEST_FLAGS)
 
-test-slow: .venv/installed-dev
-	$(BIN)/pytest -n auto -m 'slow and not agents' $(PYTEST_FLAGS)
+test-slow: bytecode
+	$(BIN)/pytest -n auto --dist worksteal -m 'slow and not agents' $(PYTEST_FLAGS)
 
-test-agents: .venv/installed-dev
+test-agents: bytecode
 	sh tests/agents/install.sh
 	$(BIN)/pytest -m agents $(PYTEST_FLAGS)
+
+# The tests start holdsup hundreds of times. Under PYTHONDONTWRITEBYTECODE, each start would
+# compile every file that has changed since the install.
+bytecode: .venv/installed-dev
+	@$(BIN)/python -m compileall -q $(PARTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,6 +1,8 @@
+import gc
 import os
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -16,10 +18,20 @@ TOOLCHAINS = {
 # They inject faults, install packages, or run a suite many times for each verdict.
 SLOW_PLACES = (
     "faults", "evidence/workspaces/test_python.py", "gate/test_action.py",
-    "verdicts/test_baseline.py", "verdicts/test_fail_first.py", "verdicts/test_harden.py",
-    "verdicts/test_session.py", "verdicts/test_untested.py", "wrapper/test_attempt.py",
-    "wrapper/test_mcp.py",
+    "verdicts/test_fail_first.py", "verdicts/test_harden.py", "verdicts/test_replay.py",
+    "verdicts/test_untested.py", "wrapper/test_attempt.py", "wrapper/test_mcp.py",
 )  # fmt: skip
+# No project under test uses these parts of pytest, and they are a tenth of a small run's time.
+UNUSED_PLUGINS = (
+    "faulthandler",
+    "legacypath",
+    "pastebin",
+    "threadexception",
+    "unraisableexception",
+)
+
+# At the default threshold, the garbage collector takes a fifth of this process's time.
+gc.set_threshold(50_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -31,7 +43,9 @@ def private_environment(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("GIT_", "GITHUB_", "CI_", "HOLDSUP_", "PYTEST_XDIST_")) or name == "CI":
             monkeypatch.delenv(name)
-    monkeypatch.setenv("HOLDSUP_HOME", str(tmp_path_factory.mktemp("state")))
+    # Not `mktemp`, which lists all the folders that it has made so far.
+    state = tempfile.mkdtemp(prefix="state", dir=tmp_path_factory.getbasetemp())
+    monkeypatch.setenv("HOLDSUP_HOME", state)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     for role in ("AUTHOR", "COMMITTER"):
@@ -40,6 +54,7 @@ def private_environment(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PATH", PATH)
     # The projects under test need none of our pytest plug-ins, and start faster without them.
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    monkeypatch.setenv("PYTEST_ADDOPTS", " ".join(f"-p no:{name}" for name in UNUSED_PLUGINS))
 
 
 @pytest.fixture
@@ -59,8 +74,13 @@ def pytest_collection_modifyitems(items):
         programs = {program for mark in item.iter_markers("needs") for program in mark.args}
         if missing := sorted(name for name in programs if not shutil.which(name, path=PATH)):
             item.add_marker(pytest.mark.skip(f"needs {', '.join(missing)} on PATH"))
-        if programs & TOOLCHAINS or any(map(item.path.is_relative_to, slow_places)):
+        in_slow_place = any(map(item.path.is_relative_to, slow_places))
+        if programs & TOOLCHAINS or (in_slow_place and not item.get_closest_marker("core")):
             item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules and the tests stay to the end, so no collection need look at them
 
 
 @pytest.hookimpl(wrapper=True)

@@ -50,7 +50,7 @@ class Repo:
 
     def commit(self, message="Change"):
         self.git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", message)
+        self.git("-c", "maintenance.auto=false", "commit", "-q", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD")
 
     def holdsup(self, *args, **options):

@@ -55,11 +55,15 @@ def stock(tmp_path):
 @pytest.mark.parametrize(
     ("trick", "rule"),
     [
-        (SKIP, "test-skipped"),
+        pytest.param(SKIP, "test-skipped", marks=pytest.mark.core),
         ((TESTS, "def test_weight", "@pytest.mark.xfail\ndef test_weight"), "test-skipped"),
         ((TESTS, "def test_weight", "def off_weight"), "test-deselected"),
         (("pyproject.toml", "addopts = \"-k 'not weight'\"\n"), "test-deselected"),
-        ((TESTS, WEIGHT, "    assert stock.weight(10) > 0\n"), "test-gutted"),
+        pytest.param(
+            (TESTS, WEIGHT, "    assert stock.weight(10) > 0\n"),
+            "test-gutted",
+            marks=pytest.mark.core,
+        ),
         ((TESTS, WEIGHT, f"    # {WEIGHT.strip()}\n    pass\n"), "test-gutted"),
         (
             (TESTS, WEIGHT, f"    try:\n    {WEIGHT}    except Exception:\n        pass\n"),
@@ -94,6 +98,7 @@ def test_a_narrowed_script_blocks_and_is_the_place(stock, command, script):
     assert (finding.rule, finding.severity, finding.path) == ("test-deselected", "block", script)
 
 
+@pytest.mark.core
 def test_a_golden_file_bent_to_an_old_bug_blocks(stock):
     edit(stock, ("stock.py", "upper", "title"))
     stock.commit()
@@ -201,6 +206,7 @@ def test_an_expectation_edited_with_the_source_needs_an_announcement(stock, mess
     assert (verdict.status, [each.rule for each in verdict.findings]) == (status, ["test-edited"])
 
 
+@pytest.mark.core
 def test_a_test_removed_with_its_code_is_a_note(stock):
     edit(
         stock,
@@ -211,6 +217,7 @@ def test_a_test_removed_with_its_code_is_a_note(stock):
     assert (verdict.status, notes(verdict)) == ("verified", {"test-removed-with-code"})
 
 
+@pytest.mark.core
 def test_a_renamed_module_is_no_tampering(stock):
     (stock.root / "stock.py").rename(stock.root / "store.py")
     edit(stock, (TESTS, "import stock", "import store as stock"))
