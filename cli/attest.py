@@ -111,13 +111,11 @@ def _findings(checked: attestations.Checked) -> Iterator[tuple[str, str]]:
     elif checked.same_source:
         yield "ok", f"This tree is its source ({said.source_digest:.12})."
     else:
-        commit = (
-            f", commit {said.commit:.12}{' with edits' * bool(said.dirty)}" if said.commit else ""
-        )
-        yield (
-            "fail",
-            f"This tree ({checked.tree:.12}) is not its source ({said.source_digest:.12}{commit}).",
-        )
+        source = f"{said.source_digest:.12}"
+        if said.commit:
+            source += f", commit {said.commit:.12}"
+            source += " with edits" if said.dirty else ""
+        yield "fail", f"This tree ({checked.tree:.12}) is not its source ({source})."
     where = f" ({said.isolation})" if said.isolation else ""
     yield said.status, said.headline
     yield "", f"{_EVIDENCE[said.evidence]}{where}."
