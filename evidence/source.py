@@ -63,7 +63,7 @@ def is_json(path: str) -> bool:
 def _load_json(text: str) -> object:
     """Many tools allow comments and trailing commas in their settings."""
     for extra in (r"//.*|/\*[\s\S]*?(?:\*/|\Z)", r",(?=\s*+[\]}])"):
-        text = re.sub(rf'("(?:\\.|[^"\\])*+"?)|{extra}', r"\1", text)
+        text = re.sub(rf'("(?>\\.|[^"\\])*+"?)|{extra}', r"\1", text)
     return json.loads(text)
 
 

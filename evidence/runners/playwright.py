@@ -27,7 +27,7 @@ _ARROWS = (" › ", " ΓÇ║ ", " ÔÇ║ ")
 _ARROW = f"(?:{'|'.join(_ARROWS)})"
 _PASS_MARKS = ("✓", "ok", "Γ£ô", "Ô£ô")
 _MARK = "|".join((*_PASS_MARKS, "✘", "x", "Γ£ÿ", "Ô£ÿ"))
-_RULE = r"(?: (?:[─=]|[ΓÔ]öÇ)++)?"  # fills the rest of a line
+_RULE = r"(?: (?>[─=]|[ΓÔ]öÇ)++)?"  # fills the rest of a line
 _TEST = rf"(?:(\[.+?\]){_ARROW})?(\S.*?):\d+:\d+{_ARROW}(.+?)"  # its project, file and titles
 _RETRY = r"(?: \(retry #\d+\))?"
 _TIME = r" \([\d.]++(?:ms|[smhd])\)"
@@ -42,7 +42,7 @@ def _id(project: str, file: str, titles: str) -> str:
 
 def _untagged_parts(id: str) -> tuple[str, ...]:
     """Tags follow the test's title in some lines, and the title of its step in others."""
-    return tuple(re.sub(r"(?: @\S++)++$", "", part) for part in CaseId(id).parts)
+    return tuple(re.sub(r"(?> @\S++)++$", "", part) for part in CaseId(id).parts)
 
 
 class _Summary:
