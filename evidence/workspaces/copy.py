@@ -34,6 +34,10 @@ class Copy(Workspace, ABC):
         self.ignored: list[Ignored] = []
         self._outputs: list[Path] = []
 
+    @property
+    def is_isolated(self) -> bool:
+        return self.confinement.isolated
+
     def prepare(self, ignored: list[Ignored]) -> None:
         """Clear out what earlier runs left, and bring in what the snapshot lacks."""
         self.ignored = ignored

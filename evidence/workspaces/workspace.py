@@ -20,6 +20,10 @@ class Workspace:
         self.folder = folder  # where the files really are
         self.scratch = scratch  # a check can read and write it at this same path
 
+    @property
+    def is_isolated(self) -> bool:
+        return False
+
     def run(
         self,
         argv: Sequence[str],
@@ -41,8 +45,8 @@ class Workspace:
             return Finished(None, error=f"the folder {cwd} is outside the project")
         if not (self.folder / where.relative_to(self.root)).is_dir():
             return Finished(None, error=f"the folder {cwd} does not exist in this source")
-        isolated = self.isolation.startswith("isolated")
-        variables = environment.for_check(self.root, env, isolated=isolated) | {"PWD": str(where)}
+        variables = environment.for_check(self.root, env, isolated=self.is_isolated)
+        variables["PWD"] = str(where)
         return self._run(Launch(argv, where, variables), timeout, on_output)
 
     def relative(self, path: str) -> str | None:
