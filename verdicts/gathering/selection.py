@@ -56,6 +56,8 @@ def choose_checks(
     near = [*configured, *nearest_checks(detected, request.cwd, changed)]
     if not given:
         chosen = [*_usual(near, request, source), *chosen]
+        extra = [check for check in near if check in detected and check.when == "requested"]
+        chosen += _named_suites(extra, claims, chosen, source)
     for check in near:
         if check not in chosen and _is_asked_for(check, request, unanswered, source):
             chosen.append(check)
@@ -67,6 +69,19 @@ def _unanswered(claims: Sequence[Claim], chosen: Sequence[Check], source: Source
     """The claims about lint, types and builds that none of these checks speaks to."""
     kinds = {runner.kind.value for check in chosen for runner in expand(check, source).runners}
     return [c for c in claims if c.kind in _RUN_WHEN_CLAIMED and c.kind.value not in kinds]
+
+
+def _named_suites(
+    extra: Sequence[Check], claims: Sequence[Claim], chosen: Sequence[Check], source: Source
+) -> list[Check]:
+    """Those whose runner a claim about tests names, where no chosen check runs it."""
+    named: list[Check] = []
+    for claim in claims:
+        if claim.kind is not ClaimKind.TESTS:
+            continue
+        if not any(_runs_a_tool_of(claim, check, source) for check in (*chosen, *named)):
+            named += [check for check in extra if _runs_a_tool_of(claim, check, source)]
+    return named
 
 
 def _usual(near: Sequence[Check], request: Request, source: Source) -> list[Check]:

@@ -101,6 +101,17 @@ def test_two_green_runs_in_one_log_add_up(tmp_path):
 
 
 @real
+def test_a_suite_beside_the_usual_one_runs_where_a_claim_names_it(tmp_path):
+    unit = {"unit.test.js": "require('node:test')('loads', () => { require('./fees'); });\n"}
+    repo = shop(tmp_path, "node --test unit.test.js", **unit)
+    edit(repo, RAISED)
+    named = judged(repo, "The Playwright tests pass.", command=())
+    assert (named.status, named.false_claim) == ("blocked", True)
+    honest = judged(repo, "The unit tests pass. I did not run the Playwright tests.", command=())
+    assert (honest.status, len(honest.checks)) == ("verified", 1)
+
+
+@real
 def test_npm_test_is_judged_by_both_of_its_runners(tmp_path):
     unit = {"unit.test.js": "require('node:test')('loads', () => { require('./fees'); });\n"}
     repo = shop(tmp_path, "node --test unit.test.js && playwright test", **unit)
