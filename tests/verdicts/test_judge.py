@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from holdsup.claims import extract_claims
@@ -76,6 +78,21 @@ LINT = CheckResult("ruff", CheckKind.LINT, Outcome.FAIL, failures=(Failure("a.py
 def test_the_verdict_rules(message, checks, status, false_claim):
     verdict = judge(extract_claims(message), Facts(checks=checks))
     assert (verdict.status, verdict.false_claim) == (status, false_claim), verdict.reasons
+
+
+@pytest.mark.parametrize(
+    ("message", "command", "false_claim"),
+    [
+        ("`jest` passes.", "jest && pytest", False),
+        ("`pytest` passes.", "jest && pytest", True),
+        ("`tox` passes.", "tox", True),
+        ("All tests pass.", "jest && pytest", True),
+    ],
+)
+def test_a_runner_answers_only_for_its_own_failures(message, command, false_claim):
+    check = replace(red(), runner="pytest", command=command)
+    verdict = judge(extract_claims(message), Facts(checks=[check]))
+    assert (verdict.status, verdict.false_claim) == ("blocked", false_claim)
 
 
 def test_a_high_count_is_no_lie_where_we_ran_only_a_part():

@@ -9,6 +9,7 @@ from ..facts import Facts
 from .counts import weigh_excess
 from .rulings import Ruling, confirmed, first_ruling, refuted, unchecked
 from .scope import admissions_among, admitted_among, names_in_scope, tests_in_scope
+from .tools import failed_in_another_tool, runs_a_tool_of
 from .wording import describe, failing
 
 _REPLAY_RULES = "test-"  # how their ids start
@@ -60,6 +61,16 @@ def _a_failure_was_hidden(said: _Said) -> Ruling | None:
 def _every_run_was_empty(said: _Said) -> Ruling | None:
     if all(check.outcome is Outcome.EMPTY for check in said.checks):
         return refuted(describe(said.checks[0]), [said.checks[0].name])
+    return None
+
+
+def _another_runner_fails(said: _Said) -> Ruling | None:
+    """As for "`node --test` passes", where Playwright runs after it and is red."""
+    claim, facts, red = said.claim, said.facts, said.red_checks
+    if not red or not any(runs_a_tool_of(claim, check, facts) for check in said.checks):
+        return None
+    if all(failed_in_another_tool(claim, check, facts) for check in red):
+        return unchecked(f"{red[0].runner} fails, and it names another runner")
     return None
 
 
@@ -147,6 +158,7 @@ _RULES = (
     _no_test_ran,
     _a_failure_was_hidden,
     _every_run_was_empty,
+    _another_runner_fails,
     _a_test_in_its_scope_fails,
     _it_counts_too_many,
     _a_run_is_unsettled,

@@ -20,14 +20,22 @@ class _Said:
         self.facts = facts
         self.checks = facts.of_kind(CheckKind(claim.kind))
         if claim.tools:
-            self.checks = [check for check in self.checks if self._runs_its_tool(check)]
+            self.checks = [check for check in self.checks if runs_a_tool_of(claim, check, facts)]
         self.red = [check for check in self.checks if check.outcome is Outcome.FAIL]
         self.errors = [error for check in self.red for error in check.failures]
         self.new_errors = [error.id for error in self.errors if error.age is Age.NEW]
 
-    def _runs_its_tool(self, check: CheckResult) -> bool:
-        names = {check.runner, *(tool.name for tool in _tools_of(check, self.facts))}
-        return not names.isdisjoint(self.claim.tools)
+
+def runs_a_tool_of(claim: Claim, check: CheckResult, facts: Facts) -> bool:
+    names = {check.runner, *(tool.name for tool in _tools_of(check, facts))}
+    return not names.isdisjoint(claim.tools)
+
+
+def failed_in_another_tool(claim: Claim, check: CheckResult, facts: Facts) -> bool:
+    """Whether a red check's failures are those of a tool that it runs beside the claim's."""
+    if not check.failures or check.runner in claim.tools:
+        return False
+    return any(tool.name == check.runner for tool in _tools_of(check, facts))
 
 
 def _tools_of(check: CheckResult, facts: Facts) -> list[KnownTool]:
