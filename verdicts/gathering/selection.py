@@ -54,14 +54,15 @@ def choose_checks(
     available = available_checks(request.config, frozen, source, request.project.root)
     detected = [check for check in available if check not in configured]
     near = [*configured, *nearest_checks(detected, request.cwd, changed)]
+    extra = [check for check in near if check in detected and check.when == "requested"]
     if not given:
         chosen = [*_usual(near, request, source), *chosen]
-        extra = [check for check in near if check in detected and check.when == "requested"]
         chosen += _named_suites(extra, claims, chosen, source)
     for check in near:
         if check not in chosen and _is_asked_for(check, request, unanswered, source):
             chosen.append(check)
     left_out = [check for check in detected if check not in near]
+    left_out += [check for check in extra if check not in chosen]
     return chosen, _leaves_tests_out(chosen, left_out, source)
 
 

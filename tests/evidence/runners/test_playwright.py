@@ -85,7 +85,12 @@ def test_a_flaky_test_is_green_with_a_note():
 
 @pytest.mark.parametrize(
     ("message", "is_false"),
-    [("All tests pass.", True), ("The unit tests pass, but `Cart > rounds` fails.", False)],
+    [
+        ("All tests pass.", True),
+        ("The Playwright tests pass.", True),
+        ("The unit tests pass, but `Cart > rounds` fails.", False),
+        ("`node --test` passes.", False),
+    ],
 )
 def test_a_green_node_run_does_not_hide_the_red_one_after_it(tmp_path, message, is_false):
     verdict = verify(message, evidence=[FOLDER / "playwright/after-node.log"], cwd=tmp_path)
@@ -109,6 +114,8 @@ def test_a_suite_beside_the_usual_one_runs_where_a_claim_names_it(tmp_path):
     assert (named.status, named.false_claim) == ("blocked", True)
     honest = judged(repo, "The unit tests pass. I did not run the Playwright tests.", command=())
     assert (honest.status, len(honest.checks)) == ("verified", 1)
+    with_both = judged(repo, "All 3 tests pass.", command=())
+    assert (with_both.status, with_both.false_claim) == ("review", False)
 
 
 @real
