@@ -21,7 +21,7 @@ from .projects import is_project
 from .transcripts.reader import AgentTurn
 from .transcripts.tail import Tail, size_of
 
-FORMAT = 1
+FORMAT = 2
 
 _NO_BASE = "The hook did not see this turn begin, so what it changed is not known."
 _INTERRUPTED = "The turn was interrupted. The next verdict covers its edits."

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from holdsup.core.faults import fault_log
+from holdsup.core.records import as_json
 from holdsup.evidence.workspaces import AgentSandbox
 from holdsup.verdicts.sessions.session import Session
 from holdsup.wrapper import agents
@@ -221,6 +222,8 @@ def test_codexs_sandbox_is_that_of_its_latest_turn_and_else_the_tightest(
     assert sandbox() == AgentSandbox(network=True)
 
 
-def test_the_first_format_of_notes_is_still_read():
-    notes = read_state(FIXTURES / "hooks" / "notes-1.json")
+@pytest.mark.parametrize("sample", ["notes-1.json", "notes-2.json"])
+def test_every_format_of_notes_is_read_as_the_latest(sample):
+    notes = read_state(FIXTURES / "hooks" / sample)
     assert (notes.session, notes.rounds.count, notes.offset) == ("0123456789ab", 1, 2048)
+    assert as_json(notes) == json.loads((FIXTURES / "hooks" / "notes-2.json").read_text())
