@@ -1,5 +1,6 @@
 import json
 import shutil
+import subprocess
 
 import pytest
 
@@ -152,6 +153,9 @@ GO = {
 )
 def test_other_runners_are_narrowed_by_file_or_package(tmp_path, files):
     repo = Repo(tmp_path / "project", files)
+    if files is GO:
+        # A machine's first build compiles the standard library, which outlasts the early run.
+        subprocess.run(["go", "test", "./a"], cwd=repo.root, check=True, capture_output=True)
     repo.replace(next(iter(files)), " 1", " 2")
     (check,) = judged(repo, fail_fast=True).checks
     assert (check.failed, check.detail) == (1, "stopped at the first failure")
