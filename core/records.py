@@ -293,6 +293,7 @@ class Verdict:
     claimed_without_run: bool | None = None  # None where the agent's commands are not known
     hedges: int = 0
     holdsup_version: str | None = None
+    branch: str | None = None  # None where HEAD was detached, or there is no git
     # What each reason is about. `judge.reasons` gives that for a stored verdict too.
     typed_reasons: tuple[Reason, ...] = field(
         default=(), repr=False, compare=False, metadata=_UNSTORED

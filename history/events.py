@@ -37,6 +37,8 @@ class Turn:
     recording_offset: float | None = None  # seconds into the session's recording
     id: str = field(default_factory=new_id)
     time: str = field(default_factory=now)
+    prompt: str | None = None  # the user's; None where it is not known, or not to be stored
+    branch: str | None = None
 
 
 @dataclass(frozen=True)

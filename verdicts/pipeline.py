@@ -11,6 +11,7 @@ from ..core.errors import HoldsupError
 from ..core.faults import log_fault
 from ..core.records import Claim, Verdict
 from ..core.redact import redact
+from ..core.worktrees import branch_of
 from ..evidence.provenance import own_version
 from .facts import Facts
 from .judge import judge
@@ -80,6 +81,7 @@ def conclude(request: Request, verdict: Verdict) -> Verdict:
         base=sources.base,
         commit=sources.commit,
         dirty=sources.dirty,
+        branch=origin.branch or branch_of(request.project.root),
         changes=verdict.changes if sources.turn_changes is None else sources.turn_changes,
         holdsup_version=own_version(),
     )

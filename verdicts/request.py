@@ -36,6 +36,7 @@ class Origin:
     verdict_id: str | None = None  # None: a new one
     session: str | None = None
     turn: int | None = None
+    branch: str | None = None  # when the turn ended; None: the one that is checked out
     agent: str | None = None
     model: str | None = None
     tokens_in: int | None = None

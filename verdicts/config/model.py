@@ -123,6 +123,7 @@ class Config(Table):
     timeout: Seconds = 600.0
     allow_preexisting: bool = False
     feedback_rounds: Count = 3
+    store_prompts: bool = True
     fail_first: bool = True
     coverage: bool = False
     coverage_files: tuple[Text, ...] = ()

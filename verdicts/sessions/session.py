@@ -1,6 +1,7 @@
 """One session: where its turns begin and end, and the request that each of them makes."""
 
 import contextlib
+import os
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,7 @@ from ...core.errors import HoldsupError
 from ...core.project import Project
 from ...core.records import Base, Verdict, as_json, new_id
 from ...core.redact import redact
+from ...core.worktrees import branch_of
 from ...evidence.git import resolve_commit
 from ...evidence.reflog import arrivals_since, reflog_path, reflog_size
 from ...evidence.snapshots import Snapshots
@@ -30,7 +32,17 @@ from .live import LiveOutput
 from .state import Move, State, StateFile, Unexamined
 
 _MAX_MESSAGE = 1 << 18
+_MAX_PROMPT = 2000
 _MOST_UNEXAMINED = 20
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A worktree as it was when a turn began that has since gone there."""
+
+    source: str
+    reflog_offset: int
+    turns: int  # that the conversation had before that one
 
 
 @dataclass
@@ -70,10 +82,12 @@ class Session:
         options: Options | None = None,
         sandbox: AgentSandbox | None = None,
         id: str | None = None,
+        earlier: Earlier | None = None,
     ) -> Self:
+        """With `earlier`, the agent has been at work in this worktree since then."""
         project = Project.at(folder)
         session = cls(project, id or new_id())
-        digest = session._snapshots.take()
+        digest = earlier.source if earlier else session._snapshots.take()
         state = State(
             agent,
             origin,
@@ -82,7 +96,9 @@ class Session:
             latest=digest,
             seen=digest,
             frozen=digest,
-            reflog_offset=reflog_size(session._reflog),
+            reflog_offset=earlier.reflog_offset if earlier else reflog_size(session._reflog),
+            turns=earlier.turns if earlier else 0,
+            settled=earlier.turns if earlier else 0,
             sandbox=sandbox,
         )
         require(session._request(state, "", digest).confinement)
@@ -145,6 +161,7 @@ class Session:
         self,
         message: str,
         *,
+        prompt: str | None = None,
         model: str | None = None,
         tokens_in: int | None = None,
         tokens_out: int | None = None,
@@ -166,11 +183,13 @@ class Session:
                 del state.unexamined[1:-_MOST_UNEXAMINED]  # the oldest has the base of them all
             state.latest = state.seen = digest
         turn = Turn(self.id, number, message, checked, digest, changes, recording_offset, turn_id)
+        turn = replace(turn, prompt=self._to_store(prompt), branch=branch_of(self.project.root))
         if checked:
             origin = replace(
                 self._origin(state),
                 verdict_id=turn_id,
                 turn=number,
+                branch=turn.branch,
                 model=model,
                 tokens_in=tokens_in,
                 tokens_out=tokens_out,
@@ -204,6 +223,10 @@ class Session:
     def close(self, exit_code: int | None) -> None:
         self._journal.append("session_end", as_json(SessionEnded(self.id, exit_code)))
         prune_if_due(self.project, closing=True)
+
+    def _to_store(self, prompt: str | None) -> str | None:
+        is_wanted = self._config.store_prompts and not os.environ.get("HOLDSUP_NO_PROMPTS")
+        return redact(prompt)[:_MAX_PROMPT] if prompt and is_wanted else None
 
     def _decide(self, turn: Turn, skipped_because: str | None) -> Verdict:
         from ..pipeline import decide, decide_turn, explain
