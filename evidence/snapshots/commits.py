@@ -10,7 +10,7 @@ import shutil
 from pathlib import Path
 
 from ...core.errors import HoldsupError
-from .repository import ask, is_repository
+from .repository import ask, is_repository, is_worktree_of
 from .store import SUBMODULE, Entry, GitError, Store, joined, parse_tree, split
 
 _ATTRIBUTES = b".gitattributes"
@@ -71,10 +71,11 @@ class _Reader:
         for path, entry in tree.items():
             if entry == self._live.get(prefix + path):
                 self._kept.add(prefix + path)
-            elif entry[0] == SUBMODULE:
-                self._read_submodule(prefix + path + b"/", entry[1].decode())
-            else:
+            elif entry[0] != SUBMODULE:
                 differing.add(path)
+            # `git add -A` enters a worktree that is not ignored as if it were a submodule.
+            elif not is_worktree_of(folder / os.fsdecode(path), folder):
+                self._read_submodule(prefix + path + b"/", entry[1].decode())
         if differing:
             faithful = self._faithful(folder, prefix, {path: tree[path] for path in differing})
             self._kept.update(prefix + path for path in faithful)

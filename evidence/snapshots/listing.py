@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...core.project import state_home
-from .repository import ask, is_repository
+from ...core.worktrees import worktrees_of
+from .repository import ask, is_repository, is_worktree_of
 from .store import SUBMODULE, Store, split
 
 MAX_UNTRACKED_BYTES = 32 << 20  # a larger untracked file is data, and is treated as ignored
@@ -67,7 +68,19 @@ def list_ignored(store: Store, root: Path) -> list[bytes]:
     for path in sorted(path + b"/" for path in ignored):
         if not (tops and path.startswith(tops[-1])):
             tops.append(path)
-    return [path[:-1] for path in tops]
+    others = {os.fsencode(each) + b"/" for each in worktrees_of(root)}
+    return [path for each in tops for path in _without_worktrees(top, each[:-1], others)]
+
+
+def _without_worktrees(top: bytes, path: bytes, worktrees: set[bytes]) -> list[bytes]:
+    """An ignored path, or where another worktree lies inside it, all that lies beside that."""
+    folder = top + path + b"/"
+    if folder in worktrees:
+        return []
+    if not any(each.startswith(folder) for each in worktrees):
+        return [path]
+    children = (path + b"/" + name for name in sorted(os.listdir(folder)))  # noqa: PTH208
+    return [kept for child in children for kept in _without_worktrees(top, child, worktrees)]
 
 
 def _is_oversized(file: bytes) -> bool:
@@ -104,14 +117,8 @@ def _list_folder(
             nested += {path + b"/" for path in _ROW.findall(staged)}
     for path in nested:
         inner = folder / os.fsdecode(path)
-        if inner.is_dir() and not inner.is_symlink() and not _is_worktree_of(inner, folder):
+        if inner.is_dir() and not inner.is_symlink() and not is_worktree_of(inner, folder):
             _list_folder(store, root, prefix + path, listing, with_ignored)
-
-
-def _is_worktree_of(inner: Path, outer: Path) -> bool:
-    """Agents keep further checkouts of a project inside it. They are not its source."""
-    marker = inner / ".git"
-    return marker.is_file() and os.fsencode(outer / ".git/worktrees") in marker.read_bytes()
 
 
 def _litter(listing: Listing) -> tuple[bytes, ...]:

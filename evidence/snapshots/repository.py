@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ...core.worktrees import shared_git_folder
 from ..git import clean_environment
 from .store import run_git
 
@@ -35,3 +36,9 @@ def is_repository(folder: Path) -> bool:
         return (marker / "HEAD").exists()
     except (OSError, ValueError):
         return False
+
+
+def is_worktree_of(inner: Path, outer: Path) -> bool:
+    """Agents keep further checkouts of a repository inside it. They are not its source."""
+    shared = shared_git_folder(inner)
+    return shared is not None and shared == shared_git_folder(outer)
