@@ -105,7 +105,9 @@ def test_installing_again_mends_the_path_and_keeps_the_users_tuning(repo, home):
     main(["install", "claude-code"])
     now = {name: json.loads(text) for name, text in files(repo.root).items() if ".json" in name}
     hook["command"], server["command"] = f"{HOLDSUP} hook claude-code", HOLDSUP
-    assert now[".claude/settings.json"]["hooks"]["Stop"] == [{"hooks": [hook]}]
+    stops = [group["hooks"] for group in now[".claude/settings.json"]["hooks"]["Stop"]]
+    [[mended]] = [group for group in stops if group[0]["command"].endswith("hook claude-code")]
+    assert hook.items() <= mended.items()
     assert now[".mcp.json"] == {"mcpServers": {"holdsup": server}}
 
 

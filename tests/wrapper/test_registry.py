@@ -18,9 +18,14 @@ from holdsup.wrapper.channel import Channel
 from holdsup.wrapper.command import Command
 from holdsup.wrapper.events import PromptSent, Stopped
 from holdsup.wrapper.install.entries import Hooks
+from holdsup.wrapper.install.setup import Target
 
 ALL = agents.load_all()
 FOLDER = Path(agents.__file__).parent
+
+
+def setup_of(agent, scope="project", root=Path("project")):
+    return agent.setup(Target(scope, root, ["holdsup"]))
 
 
 def each(condition=lambda agent: True):
@@ -47,7 +52,7 @@ def test_it_adds_nothing_to_the_protocol(agent):
 
 @each()
 def test_it_can_be_wrapped_or_installed(agent, tmp_path):
-    assert agent.has_hooks is (agent.setup(tmp_path, ["holdsup"]) is not None)
+    assert agent.has_hooks is (setup_of(agent) is not None)
     assert agent.has_hooks or agent.name in agents.WRAPPED
 
 
@@ -83,7 +88,7 @@ def test_its_sandbox_is_the_same_whoever_started_it(agent, tmp_path):
 @pytest.mark.parametrize("for_user", [False, True])
 def test_what_it_installs_stays_in_scope_and_comes_out_again(agent, for_user, tmp_path, home):
     root = tmp_path / "project"
-    setup = agent.setup(None if for_user else root, ["holdsup"])
+    setup = setup_of(agent, "user" if for_user else "project", root)
     for entry in (setup.hooks, setup.server):
         assert entry.path.is_relative_to(home if for_user else root)
         text = entry.added_to("")
@@ -92,10 +97,10 @@ def test_what_it_installs_stays_in_scope_and_comes_out_again(agent, for_user, tm
     assert re.search(rf'holdsup[", ]+hook[", ]+{agent.name}"', setup.hooks.added_to(""))
 
 
-@each(lambda agent: agent.has_hooks and isinstance(agent.setup(None, ["holdsup"]).hooks, Hooks))
+@each(lambda agent: agent.has_hooks and isinstance(setup_of(agent).hooks, Hooks))
 def test_it_understands_each_hook_that_it_installs(agent, tmp_path):
     payload = {"session_id": "one", "cwd": str(tmp_path)}
-    names = agent.setup(tmp_path, ["holdsup"]).hooks.events
+    names = setup_of(agent).hooks.handlers
     events = [agent.event_in(payload | {"hook_event_name": name}) for name in names]
     assert (type(events[0]), type(events[-1])) == (PromptSent, Stopped)
     assert {event.folder for event in events} == {tmp_path}

@@ -1,7 +1,7 @@
 """What holdsup asks of an agent. Only its names are required: every other part has a default."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -16,7 +16,7 @@ from .launch import Headless, Launch
 if TYPE_CHECKING:
     from ...evidence.workspaces import AgentSandbox
     from ..channel import Channel
-    from ..install.entries import Setup
+    from ..install.setup import Setup, Target
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ class Agent(Protocol):
 
     has_hooks: bool = False
 
-    def setup(self, root: Path | None, program: Sequence[str]) -> "Setup | None":
-        """What `install` writes: for this project, or with None for the user."""
+    def setup(self, target: "Target") -> "Setup | None":
+        """What `install` writes, and `doctor` looks for."""
         return None
 
     def event_in(self, payload: Json) -> HookEvent | None:

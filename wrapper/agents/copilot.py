@@ -1,11 +1,11 @@
 """Copilot CLI, by its documented hooks. Under `wrap`, its turns are read from the screen."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from ...core.records import Json
 from ...evidence.workspaces import AgentSandbox
-from ..install.entries import Hooks, JsonServer, Setup, server_command
+from ..install.entries import Hooks, JsonServer
+from ..install.setup import Setup, Target
 from ..transcripts.reader import AgentTurn, Reader
 from . import hook_format
 from .agent import Agent, AgentRun, folder_in
@@ -41,15 +41,18 @@ class Copilot(Agent):
     def sandbox(self, run: AgentRun) -> AgentSandbox | None:
         return AgentSandbox() if file_enables_sandbox(_home() / "settings.json") else None
 
-    def setup(self, root: Path | None, program: Sequence[str]) -> Setup:
-        folder = root / ".github" if root else _home()
+    def setup(self, target: Target) -> Setup:
+        for_user = target.scope == "user"
+        folder = _home() if for_user else target.root / ".github"
         hooks = folder / "hooks" / "holdsup.json"
-        servers = folder / ("mcp.json" if root else "mcp-config.json")
-        handler = hook_format.handler(program, self.name, timeoutSec=HOOK_SECONDS)
+        servers = folder / ("mcp-config.json" if for_user else "mcp.json")
+        handler = hook_format.handler(target.hook_command(self.name), timeoutSec=HOOK_SECONDS)
         defaults = {"type": "local", "tools": ["*"], "timeout": HOOK_SECONDS * 1000}
         return Setup(
-            Hooks(hooks, (PROMPT, STOP), handler, grouped=False, header={"version": 1}),
-            JsonServer(servers, "mcpServers", server_command(program), defaults),
+            Hooks(
+                hooks, {PROMPT: [handler], STOP: [handler]}, grouped=False, header={"version": 1}
+            ),
+            JsonServer(servers, "mcpServers", target.server_command(), defaults),
             "Start `copilot` anew, and follow the verdicts with `holdsup watch`.",
         )
 

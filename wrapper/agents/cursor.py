@@ -1,12 +1,12 @@
 """Cursor, by its documented hooks. Its words and its commands each come in a hook of their own."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from ...core.records import Json
 from ...evidence.workspaces import AgentSandbox
 from ..events import CommandRan, HookEvent, MessageSent, PromptSent, Stopped
-from ..install.entries import Hooks, JsonServer, Setup, server_command
+from ..install.entries import Hooks, JsonServer
+from ..install.setup import Setup, Target
 from . import hook_format
 from .agent import Agent, AgentRun
 from .hook_format import HOOK_SECONDS, required, text
@@ -22,13 +22,15 @@ class Cursor(Agent):
     def sandbox(self, run: AgentRun) -> AgentSandbox | None:
         return None if run.ran_in_sandbox is False else AgentSandbox()
 
-    def setup(self, root: Path | None, program: Sequence[str]) -> Setup:
-        folder = (root or Path.home()) / ".cursor"
+    def setup(self, target: Target) -> Setup:
+        folder = (Path.home() if target.scope == "user" else target.root) / ".cursor"
         # Cursor's own limit is for a whole conversation. Ours is for each prompt.
-        handler = hook_format.handler(program, self.name, timeout=HOOK_SECONDS, loop_limit=None)
-        server = server_command(program, "--cwd", "${workspaceFolder}")
+        command = target.hook_command(self.name)
+        handler = hook_format.handler(command, timeout=HOOK_SECONDS, loop_limit=None)
+        handlers = {event: [handler] for event in _EVENTS}
+        server = target.server_command("--cwd", "${workspaceFolder}")
         return Setup(
-            Hooks(folder / "hooks.json", _EVENTS, handler, grouped=False, header={"version": 1}),
+            Hooks(folder / "hooks.json", handlers, grouped=False, header={"version": 1}),
             JsonServer(folder / "mcp.json", "mcpServers", server),
             "Cursor shows no message from a hook: follow the verdicts with `holdsup watch`.",
         )

@@ -1,7 +1,5 @@
 """The format of hooks that most agents share: a JSON object on stdin, and one on stdout."""
 
-import shlex
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
@@ -45,9 +43,9 @@ def answer(feedback: str | None, notice: str | None, refusal: str = "block") -> 
     return reply
 
 
-def handler(program: Sequence[str], agent: str, **options: object) -> Json:
+def handler(command: str, **options: object) -> Json:
     """The entry in an agent's settings that runs our hook."""
-    return {"type": "command", "command": shlex.join([*program, "hook", agent]), **options}
+    return {"type": "command", "command": command, **options}
 
 
 def is_subagents(payload: Json) -> bool:

@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, cast
+from typing import Any, Protocol, cast
 
 from ...core.records import Json
 from ...core.tables import as_table
@@ -16,7 +16,7 @@ from .jsonc import Document, Keys
 
 MARK = "Written by `holdsup install`"
 SERVER = "holdsup"
-_OUR_HOOK = re.compile(r"""(?:\bholdsup|holdsup\.cli)['"]? hook [a-z-]+$""")
+_OUR_HOOK = re.compile(r"""(?:\bholdsup|holdsup\.cli)['"]? hook [a-z-]+((?: --[\w=-]+)*)$""")
 
 
 class Entry(Protocol):
@@ -28,26 +28,12 @@ class Entry(Protocol):
     def removed_from(self, text: str) -> str: ...
 
 
-class Setup(NamedTuple):
-    """All that is installed for one agent."""
-
-    hooks: Entry
-    server: Entry
-    next_step: str
-
-
-def server_command(program: Sequence[str], *options: str) -> Json:
-    """How most agents' settings say to start an MCP server."""
-    return {"command": program[0], "args": [*program[1:], "mcp", *options]}
-
-
 @dataclass(frozen=True)
 class Hooks:
-    """One handler for each event, under the top-level key `hooks`."""
+    """The handlers of each event, under the top-level key `hooks`."""
 
     path: Path
-    events: Sequence[str]
-    handler: Json
+    handlers: Mapping[str, Sequence[Json]]
     grouped: bool = True  # each handler stands in a {"hooks": [...]} of its own
     header: Mapping[str, Any] = field(default_factory=dict[str, Any])  # what the file must have
 
@@ -56,22 +42,28 @@ class Hooks:
         for key, value in self.header.items():
             if document.get(key) is None:
                 document.set([key], value)
-        for event in self.events:
-            if ours := next(_our_handlers(document, event), None):
-                # The rest of it may have been tuned by the user.
-                document.set([*ours, "command"], self.handler["command"])
-            else:
-                entry = {"hooks": [self.handler]} if self.grouped else self.handler
-                document.append(["hooks", event], entry)
+        for event, handlers in self.handlers.items():
+            for handler in handlers:
+                self._add(document, event, handler)
+        _remove_handlers(document, but=self.handlers)
         return document.text
 
     def removed_from(self, text: str) -> str:
         document = _document(text)
-        for event in self.events:
-            while ours := next(_our_handlers(document, event), None):
-                alone_in_group = len(ours) > 3 and len(document.get(*ours[:-1])) == 1
-                document.remove(ours[:3] if alone_in_group else ours)
+        _remove_handlers(document, but={})
         return _remains(document, text, self.header)
+
+    def _add(self, document: Document, event: str, handler: Json) -> None:
+        flags = _flags_of(handler["command"])
+        ours = next((at for at, its in _our_handlers(document, event) if its == flags), None)
+        if ours is None:
+            document.append(["hooks", event], {"hooks": [handler]} if self.grouped else handler)
+            return
+        # The options that it has may have been tuned by the user.
+        present = document.get(*ours)
+        for key, value in handler.items():
+            if key == "command" or key not in present:
+                document.set([*ours, key], value)
 
 
 @dataclass(frozen=True)
@@ -174,7 +166,25 @@ def _remains(document: Document, before: str, header: Mapping[str, Any]) -> str:
     return "" if is_bare else document.text
 
 
-def _our_handlers(document: Document, event: str) -> Iterator[Keys]:
+def _flags_of(command: object) -> str | None:
+    """They tell our handlers of one event apart. None for a command that is not ours."""
+    match = _OUR_HOOK.search(str(command))
+    return match[1] if match else None
+
+
+def _remove_handlers(document: Document, but: Mapping[str, Sequence[Json]]) -> None:
+    for event in as_table(document.get("hooks")):
+        kept = {_flags_of(handler["command"]) for handler in but.get(event, ())}
+        # From the end, so that the places of the others stay as they were found.
+        for ours, flags in reversed(list(_our_handlers(document, event))):
+            if flags not in kept:
+                alone_in_group = len(ours) > 3 and len(document.get(*ours[:-1])) == 1
+                document.remove(ours[:3] if alone_in_group else ours)
+
+
+def _our_handlers(document: Document, event: str) -> Iterator[tuple[Keys, str]]:
+    """Where each is, and its flags."""
+
     def listed(keys: Keys) -> Iterator[Keys]:
         items = document.get(*keys)
         count = len(cast("list[Any]", items)) if isinstance(items, list) else 0
@@ -182,8 +192,9 @@ def _our_handlers(document: Document, event: str) -> Iterator[Keys]:
 
     for entry in listed(["hooks", event]):
         for keys in (entry, *listed([*entry, "hooks"])):
-            if _OUR_HOOK.search(str(document.get(*keys, "command"))):
-                yield keys
+            flags = _flags_of(document.get(*keys, "command"))
+            if flags is not None:
+                yield keys, flags
 
 
 def _newline_of(text: str) -> str:

@@ -16,7 +16,8 @@ from ..mcp import MISSING_SDK
 from ..projects import is_project
 from . import git_hook
 from .changes import Change, Rewrite, read
-from .entries import Entry, Setup
+from .entries import Entry
+from .setup import Setup, Target
 
 GIT = "git"
 
@@ -46,7 +47,7 @@ def plan_install(target: str, folder: Path, for_user: bool) -> Plan:
         )
     scope = None if for_user else root
     program = _program(shared=not for_user)
-    setup = _setup(agent, scope, program)
+    setup = _setup(agent, Target("user" if for_user else "project", root, program))
     entries = [setup.hooks]
     remarks: list[str] = []
     if find_spec("mcp"):
@@ -65,7 +66,7 @@ def plan_uninstall(target: str, folder: Path, for_user: bool) -> Plan:
     if agent is None:
         return Plan(git_hook.removing(git_hook.hook_path(root)))
     scope = None if for_user else root
-    setup = _setup(agent, scope, ["holdsup"])
+    setup = _setup(agent, Target("user" if for_user else "project", root, ["holdsup"]))
     entries = [setup.server, setup.hooks]
     return Plan(_rewrites(entries, scope, lambda entry, text: entry.removed_from(text)))
 
@@ -97,8 +98,8 @@ def _agent_for(target: str, for_user: bool) -> Agent | None:
     return agents.load(name)
 
 
-def _setup(agent: Agent, root: Path | None, program: list[str]) -> Setup:
-    setup = agent.setup(root, program)
+def _setup(agent: Agent, target: Target) -> Setup:
+    setup = agent.setup(target)
     if setup is None:
         raise HoldsupError(
             f"{agent.title} has no hooks and no MCP. "

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from ....core.project import Project, write_private
@@ -11,7 +11,7 @@ from ....evidence.workspaces import AgentSandbox
 from ...channel import HOOK_COMMAND, Channel
 from ...command import Command
 from ...events import HookEvent
-from ...install.entries import Hooks, JsonServer, Setup, server_command
+from ...install.setup import Setup, Target
 from ...transcripts.files import first_rows, may_belong_to
 from .. import hook_format
 from ..agent import Agent, AgentRun, folder_in
@@ -57,19 +57,10 @@ class ClaudeCode(Agent):
         at = 0 if theirs is None else theirs + 1
         return Launch.with_hooks(command.adding("--settings", str(path), at=at), channel)
 
-    def setup(self, root: Path | None, program: Sequence[str]) -> Setup:
-        if root:
-            settings = root / ".claude" / "settings.json"
-            servers = root / ".mcp.json"
-        else:
-            settings = _home() / "settings.json"
-            servers = (folder_in("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
-        handler = hook_format.handler(program, self.name, timeout=HOOK_SECONDS)
-        return Setup(
-            Hooks(settings, (PROMPT, STOP), handler),
-            JsonServer(servers, "mcpServers", server_command(program)),
-            "Start `claude` anew, and approve the holdsup server if it asks.",
-        )
+    def setup(self, target: Target) -> Setup:
+        from .install import setup
+
+        return setup(target)
 
     def event_in(self, payload: Json) -> HookEvent | None:
         # Cursor and Copilot also run the hooks in Claude Code's settings.
@@ -82,11 +73,11 @@ class ClaudeCode(Agent):
     def transcripts_of(self, root: Path) -> list[Path]:
         # Its name for a folder fits others too, so the rows are asked as well.
         slug = re.sub(r"[^A-Za-z0-9]", "-", str(root))[:200]
-        paths = sorted((_home() / "projects").glob(f"{slug}*/*.jsonl"))
+        paths = sorted((home() / "projects").glob(f"{slug}*/*.jsonl"))
         return [path for path in paths if may_belong_to(path, root, _folder_of)]
 
 
-def _home() -> Path:
+def home() -> Path:
     return folder_in("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"
 
 
@@ -94,8 +85,8 @@ def _settings_files(folder: Path) -> Iterator[Path]:
     for managed in MANAGED_FOLDERS:
         yield managed / "managed-settings.json"
         yield from managed.glob("managed-settings.d/*.json")
-    yield _home() / "remote-settings.json"  # its copy of what the organisation's server sets
-    yield _home() / "settings.json"
+    yield home() / "remote-settings.json"  # its copy of what the organisation's server sets
+    yield home() / "settings.json"
     for project in {folder, Project.at(folder).root}:
         yield from project.glob(".claude/settings*.json")
 

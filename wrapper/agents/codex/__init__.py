@@ -2,7 +2,6 @@
 
 import json
 import tomllib
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,9 +10,8 @@ from ....core.tables import as_table
 from ....evidence.workspaces import AgentSandbox
 from ...channel import HOOK_COMMAND, Channel
 from ...command import Command
-from ...install.entries import Hooks, Setup, TomlServer, server_command
+from ...install.setup import Setup, Target
 from ...transcripts.files import may_belong_to
-from .. import hook_format
 from ..agent import Agent, AgentRun, folder_in
 from ..hook_format import HOOK_SECONDS, PROMPT, STOP
 from ..launch import Headless, Launch
@@ -21,8 +19,6 @@ from .transcript import CodexReader, folder_of, latest_sandbox_policy
 from .trust import trust_for
 
 _NO_SANDBOX = "danger-full-access"
-# Codex hands an MCP server only the variables that are named for it.
-_SERVER_VARIABLES = ["CODEX_HOME", "HOLDSUP_HOME", "HOLDSUP_SESSION", "XDG_STATE_HOME"]
 
 
 class Codex(Agent):
@@ -37,7 +33,7 @@ class Codex(Agent):
         """The rollout says what really held. Before there is one, the flags and the config do."""
         policy: Json = {}
         # A rollout elsewhere could be one that the sandboxed agent wrote itself.
-        if run.transcript and run.transcript.resolve().is_relative_to(_home().resolve()):
+        if run.transcript and run.transcript.resolve().is_relative_to(home().resolve()):
             policy = latest_sandbox_policy(run.transcript)
         if not policy and run.command:
             policy = _configured_policy(run.command)
@@ -71,39 +67,29 @@ class Codex(Agent):
         )
         return launch
 
-    def setup(self, root: Path | None, program: Sequence[str]) -> Setup:
-        folder = root / ".codex" if root else _home()
-        handler = hook_format.handler(program, self.name, timeout=HOOK_SECONDS)
-        defaults = {
-            "env_vars": _SERVER_VARIABLES,
-            "startup_timeout_sec": 60,
-            "tool_timeout_sec": HOOK_SECONDS,
-        }
-        return Setup(
-            Hooks(folder / "hooks.json", (PROMPT, STOP), handler),
-            TomlServer(folder / "config.toml", "mcp_servers", server_command(program), defaults),
-            "Start `codex` and trust the two hooks when it asks. "
-            "Until then it skips them in silence.",
-        )
+    def setup(self, target: Target) -> Setup:
+        from .install import setup
+
+        return setup(target)
 
     def mcp_conversation(self, meta: Json) -> str:
         """Each thread has a sandbox of its own, so the latest turn of any will not do."""
         return str(meta.get("threadId") or "")
 
     def transcripts_of(self, root: Path) -> list[Path]:
-        plain = set(_home().glob("*sessions/**/rollout-*.jsonl"))
-        packed = _home().glob("*sessions/**/rollout-*.jsonl.zst")
+        plain = set(home().glob("*sessions/**/rollout-*.jsonl"))
+        packed = home().glob("*sessions/**/rollout-*.jsonl.zst")
         paths = [*plain, *(path for path in packed if path.with_suffix("") not in plain)]
         # The names start with the time, so a thread comes before its forks.
         paths.sort(key=lambda path: (path.name, path))
         return [path for path in paths if may_belong_to(path, root, folder_of)]
 
     def transcript_of(self, conversation: str) -> Path | None:
-        rollouts = _home().glob("sessions/*/*/*/rollout-*.jsonl")
+        rollouts = home().glob("sessions/*/*/*/rollout-*.jsonl")
         return next((path for path in rollouts if path.stem.endswith(f"-{conversation}")), None)
 
 
-def _home() -> Path:
+def home() -> Path:
     return folder_in("CODEX_HOME") or Path.home() / ".codex"
 
 
@@ -124,7 +110,7 @@ def _config(command: Command) -> Json:
         profiles = [f"{name}.config.toml" for name in command.values("-p", "--profile")]
         for name in ["config.toml", *profiles]:
             with suppress(OSError, ValueError):
-                config |= tomllib.loads((_home() / name).read_text())
+                config |= tomllib.loads((home() / name).read_text())
     for override in command.values("-c", "--config"):
         try:
             config |= tomllib.loads(override)

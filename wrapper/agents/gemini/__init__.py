@@ -1,7 +1,7 @@
 """Gemini CLI. It takes hooks for one run only from a file that root owns, so `wrap` uses none."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,16 +10,14 @@ from ....core.records import Json
 from ...channel import Channel
 from ...command import Command
 from ...events import HookEvent, Stopped
-from ...install.entries import Hooks, JsonServer, Setup, server_command
+from ...install.setup import Setup, Target
 from ...transcripts.files import belongs_to
 from .. import hook_format
 from ..agent import Agent, folder_in
-from ..hook_format import HOOK_SECONDS
 from ..launch import Headless, Launch
+from .hooks import PROMPT, STOP
 from .transcript import GeminiReader, chat_folders
 
-_PROMPT = "BeforeAgent"
-_STOP = "AfterAgent"
 _PROMPT_FLAGS = ("--prompt", "-p")
 
 
@@ -38,7 +36,7 @@ class Gemini(Agent):
 
         launch = Launch(
             command.argv,
-            follower=partial(GeminiFollower, home=_home()),
+            follower=partial(GeminiFollower, home=home()),
             takes_feedback=interactive and not command.has(*_PROMPT_FLAGS),
         )
         if command.has("-w", "--worktree"):
@@ -46,18 +44,13 @@ class Gemini(Agent):
             launch.remarks.append(f"{launch.unverifiable}, which is unchecked.")
         return launch
 
-    def setup(self, root: Path | None, program: Sequence[str]) -> Setup:
-        settings = (root / ".gemini" if root else _home()) / "settings.json"
-        milliseconds = HOOK_SECONDS * 1000
-        handler = hook_format.handler(program, self.name, name="holdsup", timeout=milliseconds)
-        return Setup(
-            Hooks(settings, (_PROMPT, _STOP), handler),
-            JsonServer(settings, "mcpServers", server_command(program)),
-            "Start `gemini` anew. It runs hooks only in a folder that you trust.",
-        )
+    def setup(self, target: Target) -> Setup:
+        from .install import setup
+
+        return setup(target)
 
     def event_in(self, payload: Json) -> HookEvent | None:
-        event = hook_format.event_in(payload, prompt=_PROMPT, stop=_STOP)
+        event = hook_format.event_in(payload, prompt=PROMPT, stop=STOP)
         if isinstance(event, Stopped):
             # Streamed text may be repeated in it.
             return replace(event, rough_message=hook_format.text(payload, "prompt_response"))
@@ -67,15 +60,15 @@ class Gemini(Agent):
         return hook_format.answer(feedback, notice, refusal="deny")
 
     def transcripts_of(self, root: Path) -> Iterator[Path]:
-        listed = chat_folders(_home())
+        listed = chat_folders(home())
         folders = {chats for folder, chats in listed.items() if belongs_to(folder, root)}
         # Before it kept a list, it went by the hash of the path.
-        folders.add(_home() / "tmp" / hashlib.sha256(bytes(root)).hexdigest() / "chats")
+        folders.add(home() / "tmp" / hashlib.sha256(bytes(root)).hexdigest() / "chats")
         for chats in sorted(folders):
             yield from sorted(chats.glob("session-*.json*"))
 
 
-def _home() -> Path:
+def home() -> Path:
     return (folder_in("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
 
 

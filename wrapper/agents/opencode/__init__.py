@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from ....core.records import Json
 from ...channel import Channel
 from ...command import Command
 from ...events import HookEvent, Stopped
-from ...install.entries import MARK, JsonServer, Setup, WholeFile
+from ...install.entries import MARK, JsonServer, WholeFile
+from ...install.setup import Setup, Target
 from .. import hook_format
 from ..agent import Agent, folder_in
 from ..hook_format import HOOK_SECONDS
@@ -54,13 +55,14 @@ class Opencode(Agent):
         launch.takes_feedback = interactive and "run" not in command.arguments
         return launch
 
-    def setup(self, root: Path | None, program: Sequence[str]) -> Setup:
-        command = json.dumps([*program, "hook", self.name])
+    def setup(self, target: Target) -> Setup:
+        command = json.dumps([*target.program, "hook", self.name])
         plugin = _PLUGIN.read_text().replace("const COMMAND = null;", f"const COMMAND = {command};")
+        root = None if target.scope == "user" else target.root
         plugins = (root / ".opencode" if root else _home()) / "plugins"
         commented = (root or _home()) / "opencode.jsonc"
         settings = commented if commented.exists() else commented.with_suffix(".json")
-        server = {"type": "local", "command": [*program, "mcp"]}
+        server = {"type": "local", "command": [*target.program, "mcp"]}
         return Setup(
             WholeFile(plugins / "holdsup.js", f"// {MARK}, which replaces any edit.\n{plugin}"),
             JsonServer(settings, "mcp", server, {"timeout": HOOK_SECONDS * 1000}),
