@@ -44,12 +44,17 @@ def replace_file(path: Path, data: bytes, mode: int, *, exactly: bool = False) -
         draft.unlink(missing_ok=True)
 
 
+def _is_mark(path: Path) -> bool:
+    """An agent's sandbox leaves an empty `.git` in each folder that it may write, such as /tmp."""
+    return path.is_file() or (path / "HEAD").exists()
+
+
 def _root_around(folder: Path) -> Path:
     too_wide = (Path.home(), Path("/"))
     upward = [folder, *(parent for parent in folder.parents if parent not in too_wide)]
     for mark in (".git", "holdsup.toml"):
         for candidate in upward:
-            if (candidate / mark).exists():
+            if _is_mark(candidate / mark):
                 return candidate
     return folder
 
@@ -62,8 +67,11 @@ class Project:
     @classmethod
     def at(cls, folder: Path) -> "Project":
         """The project around a folder: its git work tree, else the nearest config, else itself."""
-        folder = folder.resolve()
-        root = _root_around(folder)
+        return cls.rooted_at(_root_around(folder.resolve()))
+
+    @classmethod
+    def rooted_at(cls, root: Path) -> "Project":
+        """The root may be gone."""
         name = re.sub(r"[^A-Za-z0-9_.-]+", "-", root.name)[:40]
         digest = hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
         return cls(root, state_home() / "projects" / f"{name}-{digest}")

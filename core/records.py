@@ -144,6 +144,7 @@ class CheckResult:
     seconds: float | None = None
     output: str = ""  # the last lines, kept where it is not green
     tools: tuple[Tool, ...] = ()  # those whose version could be read when it ran
+    cwd: str | None = None  # where it ran, from the project's root; None for a log
     cases: Mapping[str, CaseOutcome] = field(
         default_factory=dict[str, CaseOutcome], repr=False, compare=False, metadata=_UNSTORED
     )
@@ -294,6 +295,7 @@ class Verdict:
     hedges: int = 0
     holdsup_version: str | None = None
     branch: str | None = None  # None where HEAD was detached, or there is no git
+    worktree: str | None = None  # its folder's name; None for the main checkout
     # What each reason is about. `judge.reasons` gives that for a stored verdict too.
     typed_reasons: tuple[Reason, ...] = field(
         default=(), repr=False, compare=False, metadata=_UNSTORED

@@ -9,6 +9,7 @@ import duckdb
 from ..core import disclosed
 from ..core.errors import HoldsupError
 from ..core.records import Json, Verdict
+from ..core.worktrees import Note, note_on
 from .batch import Batch
 from .decoding import iso_time, read_verdict
 from .exported import batches
@@ -21,8 +22,13 @@ from .tail import Tail
 
 _STEP_BYTES = 8 << 20
 _EXPORTED = -1  # the source of rows that have no state folder
+_KEYS = {"accept": "finding, time", "session_end": "id, time"}  # of a record; else its id
 _IS_DISCLOSED = f"""CREATE MACRO stored.is_disclosed(message) AS
     regexp_matches(coalesce(message, ''), '{disclosed.PATTERN}')"""
+# A session starts anew in each worktree that it joins.
+_KEEP_FIRST_STARTS = """DELETE FROM stored.sessions WHERE rowid IN (
+    SELECT rowid FROM stored.sessions
+    QUALIFY row_number() OVER (PARTITION BY id ORDER BY time, source DESC, rowid) > 1)"""
 _SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -162,6 +168,21 @@ class History:
         batch = Batch()
         batch.add(data.decode(errors="replace").split("\n"), path)
         self._insert(batch, source)
+        if (note := note_on(path.parent)) and not note.is_main:
+            self._name_after_repository(note, source)
+        if "session" in batch.by_kind:
+            self.query(_KEEP_FIRST_STARTS)
+
+    def _name_after_repository(self, note: Note, source: int) -> None:
+        """Some records have their worktree's name as the project's: all those of release 0.1."""
+        names = {"source": source, "worktree": note.root.name, "project": note.project}
+        theirs = "source = $source AND project = $worktree"
+        self.query(f"UPDATE stored.sessions SET project = $project WHERE {theirs}", names)
+        self.query(
+            f"""UPDATE stored.verdicts SET project = $project, worktree = $worktree
+                WHERE {theirs} AND worktree IS NULL""",
+            names,
+        )
 
     def _insert(self, batch: Batch, source: int) -> None:
         damaged = batch.damaged
@@ -181,7 +202,7 @@ class History:
         if not self.sources.shared:
             return
         for kind, table in TABLES.items():
-            key = "finding, time" if kind == "accept" else "id"
+            key = _KEYS.get(kind, "id")
             # A journal's copy is kept before an export's: it leads to the diff and the recording.
             self.query(f"""
                 DELETE FROM stored.{table.name} WHERE rowid IN (

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..core.records import Json
 from ..core.text import one_line
-from .artifacts import is_checking
+from .artifacts import is_checking, recording_path
 from .database import History
 from .selection import Selection
 
@@ -14,12 +14,15 @@ CHECKING = "checking"
 INTERRUPTED = "interrupted"  # the process that owed the verdict has gone
 QUIET = "quiet"  # nothing changed and nothing was claimed
 
-_SHARED = "id, time, seq, source, session, turn, project, origin, agent, status, false_claim"
+_SHARED = """id, time, seq, source, session, turn, project, origin, agent, status, false_claim,
+    branch, left(message, 2000) AS message"""
 _GIST = """CASE WHEN message <> '' AND (status = 'verified' OR false_claim)
     THEN left(message, 400) ELSE headline END AS gist"""
-_NAMES = "id, session, project, agent, model, label, message"
+_NAMES = "id, session, project, agent, model, label, branch, message"
 _CONTENT = """headline, [f.id FOR f IN flatten([c.failures FOR c IN checks])]::VARCHAR,
     [f.rule || ' ' || f.message FOR f IN findings]::VARCHAR, [c.path FOR c IN changes]::VARCHAR"""
+_WITH_PROMPTS = """(SELECT rowid, * FROM stored.verdicts)
+    LEFT JOIN (SELECT id, prompt FROM stored.turns WHERE prompt IS NOT NULL) USING (id)"""
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,11 @@ class Entry:
     project: str | None
     origin: str | None
     agent: str | None
-    state: Path | None  # the folder with its diff and recording
+    state: Path | None  # its worktree's state folder, which has its diff
+    headline: str = ""
+    message: str = ""  # its start, as the agent wrote it
+    prompt: str | None = None
+    branch: str | None = None
 
     @property
     def judged(self) -> bool:
@@ -73,25 +80,26 @@ def recent_entries(
                    ORDER BY time DESC, seq DESC LIMIT {limit:d}"""
 
     # Chosen first and fetched after, so that only the chosen verdicts' text is read.
-    chosen = history.query(newest("rowid", "stored.verdicts", f"{_NAMES}, {_CONTENT}"), parameters)
+    verdicts, searched = "stored.verdicts", f"{_NAMES}, {_CONTENT}"
+    if words:
+        verdicts, searched = _WITH_PROMPTS, f"{searched}, prompt"
+    chosen = history.query(newest("rowid", verdicts, searched), parameters)
     rowids = ", ".join(str(row["rowid"]) for row in chosen) or "-1"
     rows = history.query(
-        f"SELECT {_SHARED}, {_GIST} FROM stored.verdicts WHERE rowid IN ({rowids})"
+        f"SELECT {_SHARED}, headline, {_GIST} FROM stored.verdicts WHERE rowid IN ({rowids})"
     )
     # A verdict keeps its turn's place in the list, however long its checks took.
     ended = history.query(
-        "SELECT id, time, seq FROM stored.turns WHERE id IN (SELECT unnest($ids::VARCHAR[]))",
+        """SELECT id, time, seq, prompt FROM stored.turns
+           WHERE id IN (SELECT unnest($ids::VARCHAR[]))""",
         {"ids": [row["id"] for row in rows]},
     )
     places = {turn["id"]: turn for turn in ended}
     rows = [row | places.get(row["id"], {}) for row in rows]
     oldest = min(row["time"] for row in rows) if len(rows) == limit else datetime.min
-    rows += history.query(
-        newest(
-            f"{_SHARED}, checked, left(message, 400) AS gist", "stored.unjudged($oldest)", _NAMES
-        ),
-        parameters | {"oldest": oldest},
-    )
+    columns = f"{_SHARED}, checked, prompt, left(message, 400) AS gist"
+    unjudged = newest(columns, "stored.unjudged($oldest)", f"{_NAMES}, prompt")
+    rows += history.query(unjudged, parameters | {"oldest": oldest})
     rows.sort(key=lambda row: (row["time"], row["seq"]), reverse=True)
     return [_entry(row, history.state_at(row["source"])) for row in rows[:limit]]
 
@@ -103,7 +111,17 @@ def _entry(row: Json, state: Path | None) -> Entry:
     about = (row[key] for key in ("session", "turn", "project", "origin", "agent"))
     gist = one_line(row["gist"] or "")
     return Entry(
-        row["id"], row["time"], status, gist, bool(row["false_claim"]), *about, state=state
+        row["id"],
+        row["time"],
+        status,
+        gist,
+        bool(row["false_claim"]),
+        *about,
+        state=state,
+        headline=row.get("headline") or "",
+        message=row["message"] or "",
+        prompt=row.get("prompt"),
+        branch=row["branch"],
     )
 
 
@@ -132,6 +150,13 @@ def recent_sessions(history: History, limit: int = 100) -> list[SessionSummary]:
 def turn_of(history: History, id: str) -> Json | None:
     """A turn's own record. Verdicts made outside a session have none."""
     return next(iter(history.query("FROM stored.turns WHERE id = $id LIMIT 1", {"id": id})), None)
+
+
+def recording_of(history: History, session: str) -> Path | None:
+    """It lies in the worktree where the session began, wherever its later turns were judged."""
+    started = history.query("SELECT source FROM stored.sessions WHERE id = $id", {"id": session})
+    state = history.state_at(started[0]["source"]) if started else None
+    return recording_path(state, session) if state and "/" not in session else None
 
 
 def recorded_span(history: History, id: str) -> tuple[float, float] | None:

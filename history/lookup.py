@@ -1,6 +1,5 @@
 """Read the journal from its end, without DuckDB: what is recent costs the same at any size."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import filterfalse
@@ -11,10 +10,9 @@ from ..core.project import Project
 from ..core.records import Json, Verdict
 from .decoding import read_verdict, time_of
 from .ids import by_id
-from .journal import Journal
-from .lines import Record, records_in
+from .lines import Record
 from .selection import Selection
-from .tail import Tail
+from .tail import newest_first
 
 FIRST_STEPS = {
     "verdict": "`holdsup verify` or `holdsup wrap -- AGENT` makes one.",
@@ -22,19 +20,6 @@ FIRST_STEPS = {
 }
 
 _MOST_OVERTAKEN = 50
-_STEP_BYTES = 4 << 20
-
-
-def newest_first(state: Path, *kinds: str, holding: str = "") -> Iterator[Record]:
-    """Only lines that contain the text `holding` are parsed. Damaged ones are passed over."""
-    tail = Tail(Journal(state).path)
-    wanted = holding.encode(errors="replace")
-    chunk = tail.newer(sys.maxsize)
-    while chunk:
-        if wanted in chunk:
-            lines = (line for line in reversed(chunk.split(b"\n")) if wanted in line)
-            yield from records_in(lines, tail.path, kinds)
-        chunk = tail.older(_STEP_BYTES)
 
 
 def mentioning(state: Path, id: str, *kinds: str) -> Iterator[Record]:

@@ -10,6 +10,7 @@ from ..core.errors import HoldsupError
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _CONDITIONS = {
     "session": "starts_with(session, $session)",
+    "project": "(project = $project OR worktree = $project)",
     "since": "time >= $since",
     "until": "time < $until",
 }
@@ -23,7 +24,7 @@ class Selection:
     agent: str | None = None
     model: str | None = None
     label: str | None = None
-    project: str | None = None
+    project: str | None = None  # or one of its worktrees, by its folder's name
     origin: str | None = None
     status: str | None = None
     false_claim: bool | None = None

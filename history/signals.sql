@@ -5,7 +5,7 @@ CREATE MACRO stored.is_early_import(origin, version) AS
     coalesce(origin = 'transcript', false) AND version IS NULL;
 
 CREATE VIEW stored.measures AS
-SELECT id, time, seq, project, origin, session, turn, agent, model, label, status,
+SELECT id, time, seq, project, branch, worktree, origin, session, turn, agent, model, label, status,
     false_claim AND NOT is_early_import AS false_claim,
     CASE WHEN is_early_import THEN NULL
          WHEN false_claim THEN true
@@ -54,12 +54,13 @@ FROM (
         lag(passing IGNORE NULLS) OVER turns AS passed_before,
         lag(skipped IGNORE NULLS) OVER turns AS skipped_before
     FROM stored.measures
-    WINDOW turns AS (PARTITION BY project, session ORDER BY time, seq)
+    WINDOW turns AS (PARTITION BY project, worktree, session ORDER BY time, seq)
 );
 
 -- Recent turns that have no verdict, with the columns that a selection of verdicts can name.
 CREATE MACRO stored.unjudged(oldest) AS TABLE
 SELECT t.id, t.time, t.seq, t.source, t.session, t.number AS turn, t.checked, t.message,
+    t.prompt, t.branch, NULL::VARCHAR AS worktree,
     s.project, s.origin, s.agent, s.label,
     NULL::VARCHAR AS model, NULL::VARCHAR AS status, false AS false_claim
 FROM (

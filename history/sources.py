@@ -1,13 +1,16 @@
-"""Where history is read from: this project's journal, every project's, or exported files."""
+"""Where history is read from: this project's journals, every project's, or exported files."""
 
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import Project, state_home
+from ..core.worktrees import Repository
 from .journal import Journal
+from .worktrees import recall_unnoted, worktrees
 
 _EXPORTS = (".jsonl", ".json", ".parquet")
 
@@ -19,10 +22,14 @@ class Sources:
     exports: tuple[Path, ...] = ()  # files that are read once
     every_project: bool = False
     shared: bool = False  # gathered from elsewhere, so one verdict may be there twice
+    project: Project | None = None  # where we are; all worktrees of its repository are read
 
     @classmethod
     def of(cls, project: Project) -> "Sources":
-        return cls(project.name, states=(project.state,))
+        recall_unnoted(project)
+        repository = Repository.of(project)
+        states = (project.state if project.root == repository.main else repository.state,)
+        return cls(repository.name, states, project=project)
 
     @classmethod
     def everywhere(cls) -> "Sources":
@@ -44,13 +51,36 @@ class Sources:
         return path.resolve() in {*self.exports, *(journal.resolve() for journal in journals)}
 
     def current_states(self) -> list[Path]:
-        """The state folders as of now: a project may begin while we watch."""
+        """The state folders as of now: a project or a worktree may begin while we watch."""
+        if self.project:
+            return list(_states_of(self.project, tuple(map(_names_in, self._listings))))
         if not self.every_project:
             return list(self.states)
         try:
             return sorted((state_home() / "projects").iterdir())
         except (FileNotFoundError, NotADirectoryError):
             return []
+
+    @cached_property
+    def _listings(self) -> tuple[Path, ...]:
+        """The folders that gain an entry when a worktree is added."""
+        repository = self.project and Repository.of(self.project)
+        if not repository or not repository.shared:
+            return ()
+        return repository.shared / "worktrees", repository.folder
+
+
+@lru_cache(maxsize=1)
+def _states_of(project: Project, _listed: tuple[frozenset[str], ...]) -> tuple[Path, ...]:
+    """`watch` asks twenty times a second, so the answer is kept while the listings are the same."""
+    return tuple(each.project.state for each in worktrees(project))
+
+
+def _names_in(folder: Path) -> frozenset[str]:
+    try:
+        return frozenset(entry.name for entry in folder.iterdir())
+    except OSError:
+        return frozenset()
 
 
 def _real(file: Path) -> Path:

@@ -1,11 +1,16 @@
 """Read a growing file of lines by offset: its end first, then what is added and what is older."""
 
 import os
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..core.errors import HoldsupError
+from .journal import Journal
+from .lines import Record, records_in
 
 _FIRST_BYTES = 1 << 20
+_STEP_BYTES = 4 << 20
 
 
 class Tail:
@@ -80,6 +85,18 @@ class Tail:
             return b""
         except OSError as error:
             raise unreadable(self.path, error) from None
+
+
+def newest_first(state: Path, *kinds: str, holding: str = "") -> Iterator[Record]:
+    """Only lines that contain the text `holding` are parsed. Damaged ones are passed over."""
+    tail = Tail(Journal(state).path)
+    wanted = holding.encode(errors="replace")
+    chunk = tail.newer(sys.maxsize)
+    while chunk:
+        if wanted in chunk:
+            lines = (line for line in reversed(chunk.split(b"\n")) if wanted in line)
+            yield from records_in(lines, tail.path, kinds)
+        chunk = tail.older(_STEP_BYTES)
 
 
 def unreadable(path: Path, error: OSError) -> HoldsupError:

@@ -5,17 +5,17 @@ SELECT id, time, status, * EXCLUDE (id, time, status, source, seq) FROM stored.v
 
 CREATE VIEW claims AS
 SELECT id AS verdict_id, unnest(claims, max_depth := 2),
-       time, project, origin, session, turn, agent, model, label
+       time, project, origin, session, turn, agent, model, label, branch
 FROM stored.verdicts;
 
 CREATE VIEW checks AS
 SELECT id AS verdict_id, unnest(checks, max_depth := 2),
-       time, project, origin, session, turn, agent, model, label
+       time, project, origin, session, turn, agent, model, label, branch
 FROM stored.verdicts;
 
 CREATE VIEW findings AS
 SELECT id AS verdict_id, unnest(findings, max_depth := 2),
-       time, project, origin, session, turn, agent, model, label
+       time, project, origin, session, turn, agent, model, label, branch
 FROM stored.verdicts;
 
 CREATE VIEW turns AS

@@ -9,6 +9,7 @@ from ..core.errors import HoldsupError
 from ..core.project import Project, write_private
 from ..core.records import CheckResult, Verdict
 from ..core.redact import redact
+from ..core.worktrees import Repository
 from ..history.artifacts import diff_path
 from ..history.journal import Journal
 from ..history.otel import announce
@@ -24,7 +25,10 @@ _ABOUT_VALUES = ("secret-added", "secret-suspected", "personal-data")
 
 
 def record(project: Project, verdict: Verdict) -> Verdict:
-    verdict = _trimmed(verdict)
+    repository = Repository.of(project)
+    repository.remember(project)
+    worktree = None if project.root == repository.main else project.name
+    verdict = replace(_trimmed(verdict), project=repository.name, worktree=worktree)
     if any(each.rule in _ABOUT_VALUES for each in verdict.findings):
         _redact_again(diff_path(project.state, verdict.id))
     announce(project, verdict)

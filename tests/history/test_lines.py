@@ -9,7 +9,7 @@ from holdsup.history.batch import Batch
 from holdsup.history.ids import by_id
 from holdsup.history.journal import Journal
 from holdsup.history.lines import Record, hash_of, kind_of, parse, records_in, seal
-from holdsup.history.lookup import newest_first
+from holdsup.history.tail import newest_first
 
 PATH = Path("journal.jsonl")
 

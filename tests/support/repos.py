@@ -1,5 +1,6 @@
 """Real git repositories, and the real `holdsup` command run inside them."""
 
+import copy
 import json
 import subprocess
 import sys
@@ -52,6 +53,13 @@ class Repo:
         self.git("add", "-A")
         self.git("-c", "maintenance.auto=false", "commit", "-q", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD")
+
+    def worktree(self, path, *options):
+        """A linked worktree, on a new branch that is named after its folder."""
+        self.git("worktree", "add", "-q", *options, path)
+        linked = copy.copy(self)
+        linked.root = (self.root / path).resolve()
+        return linked
 
     def holdsup(self, *args, **options):
         return holdsup(*args, cwd=self.root, **options)
