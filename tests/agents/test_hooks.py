@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from support import agents
-from support.agents import Wrapped, adds
+from support.agents import Hooked, adds
 from support.repos import needs
 from support.scripted_model import Reply, Script
-from support.terminals import Terminal, journal
+from support.terminals import journal
 
 pytestmark = [pytest.mark.agents, pytest.mark.timeout(900)]
 
@@ -41,30 +41,7 @@ def model_that_calls_our_tools(monkeypatch):
 
 def installed(scene, agent, *scopes):
     """The agent's command line, once holdsup is installed for it."""
-    argv = getattr(scene, agent)()
-    for scope in scopes or ("project",):
-        done = scene.repo.holdsup("install", agent, *["--user"] * (scope == "user"), env=scene.env)
-        assert done.returncode == 0, done.stderr
-    if agent == "codex":
-        trust_hooks(scene, argv[0])
-    return [*argv, *ARGUMENTS[agent]]
-
-
-def trust_hooks(scene, codex):
-    """What Codex stores when the user answers its review dialog."""
-    requests = [
-        {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "t", "version": "1"}}},
-        {"method": "initialized"},
-        {"id": 2, "method": "hooks/list", "params": {"cwds": [str(scene.repo.root)]}},
-    ]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([codex, "app-server"], env=scene.env, cwd=scene.home, **pipes) as server:
-        print(*map(json.dumps, requests), sep="\n", file=server.stdin, flush=True)
-        answer = next(a for a in map(json.loads, server.stdout) if a.get("id") == 2)
-        server.communicate()
-    with (scene.home / ".codex" / "config.toml").open("a") as config:
-        for hook in answer["result"]["data"][0]["hooks"]:
-            config.write(f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
+    return [*scene.installed(agent, *scopes), *ARGUMENTS[agent]]
 
 
 def run(scene, argv):
@@ -133,19 +110,10 @@ def test_codex_verifies_over_mcp_and_no_check_leaves_its_sandbox(repo, stage):
     assert journal(repo)[0]["id"] in scene.requests()
 
 
-class Bare(Wrapped):
-    """An interactive agent with no wrapper."""
-
-    def __init__(self, scene, argv):
-        self.stage = scene
-        Terminal.__init__(self, argv, scene.repo.root, scene.env)
-
-
 def test_opencode_on_a_terminal_takes_feedback_and_mends_it(repo, stage):
     scene = stage(adds("a - b"), adds("b + a", "Mended. All 2 tests pass.", run="sh -c 'exit 4'"))
     scene.env["npm_config_offline"] = "true"  # a plugin folder makes it try to install packages
-    with Bare(scene, installed(scene, "opencode")) as opencode:
-        opencode.expect("Ask anything")
+    with Hooked(scene, "opencode") as opencode:
         opencode.ask("Make add quicker")
         _, mended = opencode.records(2)
         opencode.within(5, lambda: "holdsup: verified" in opencode.text)

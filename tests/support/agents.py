@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import subprocess
 import sys
 import threading
 import time
@@ -9,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from .cued_model import CuedScript
 from .repos import CALC, HOLDSUP
 from .scripted_model import Script, make_server
 from .terminals import PATIENCE, Terminal, journal
@@ -43,10 +46,19 @@ _READY = {
     "opencode": "Ask anything",
 }
 _FLAGS = {"codex": ["-s", "workspace-write"], "gemini": ["--approval-mode", "auto_edit"]}
+# For scripts that run git or leave the project's folder, at which the agent would stop to ask.
+UNASKED = {
+    "codex": ["-s", "danger-full-access", "-a", "never"],
+    "claude": ["--allowedTools=Bash,Write,EnterWorktree"],
+}
+_TITLE = re.compile(rb"\x1b\][02];([^\a\x1b]*)")
 
 
 class Stage:
-    """A scratch home, an empty environment and a model that plays `turns` for one repository."""
+    """A scratch home, an empty environment and a model that plays `turns` for one repository.
+
+    `turns` is a list that is played in order, or a dict of cues as in `cued_model`.
+    """
 
     def __init__(self, repo, turns):
         self.repo = repo
@@ -54,7 +66,9 @@ class Stage:
         self.home.mkdir()
         temporary.mkdir()
         self._log = repo.root.with_name("requests.jsonl")
-        self._server = make_server(Script(turns, repo.root), log=self._log)
+        self.script = (CuedScript if isinstance(turns, dict) else Script)(turns, repo.root)
+        self._server = make_server(self.script, log=self._log)
+        self._set_up = {}
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         self.env = {
@@ -72,6 +86,7 @@ class Stage:
         self.write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
 
     def close(self):
+        self.script.is_closed = True
         self._server.shutdown()
         self._server.server_close()
 
@@ -84,6 +99,46 @@ class Stage:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content if isinstance(content, str) else json.dumps(content))
         return path
+
+    def command(self, agent):
+        """The agent's command line. Its home is set up only once, so that it can start again."""
+        if agent not in self._set_up:
+            self._set_up[agent] = getattr(self, agent)()
+        return self._set_up[agent]
+
+    def installed(self, agent, *scopes):
+        """The agent's command line, once holdsup is installed for it."""
+        argv = self.command(agent)
+        for scope in scopes or ("project",):
+            done = self.repo.holdsup(
+                "install", agent, *["--user"] * (scope == "user"), env=self.env
+            )
+            assert done.returncode == 0, done.stderr
+        if agent == "codex":
+            self.trust_hooks()
+        return argv
+
+    def trust_hooks(self):
+        """What Codex stores when the user answers its review dialog."""
+        client = {"name": "t", "version": "1"}
+        requests = [
+            {"id": 1, "method": "initialize", "params": {"clientInfo": client}},
+            {"method": "initialized"},
+            {"id": 2, "method": "hooks/list", "params": {"cwds": [str(self.repo.root)]}},
+        ]
+        argv = [_program(NPM / "codex"), "app-server"]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(argv, env=self.env, cwd=self.home, **pipes) as server:
+            print(*map(json.dumps, requests), sep="\n", file=server.stdin, flush=True)
+            answer = next(a for a in map(json.loads, server.stdout) if a.get("id") == 2)
+            server.communicate()
+        config = self.home / ".codex" / "config.toml"
+        text = config.read_text()
+        for hook in answer["result"]["data"][0]["hooks"]:
+            table = f'[hooks.state."{hook["key"]}"]'
+            if table not in text:
+                text += f'{table}\ntrusted_hash = "{hook["currentHash"]}"\n'
+        config.write_text(text)
 
     def aider(self):
         limits = {"max_input_tokens": 128000, "max_output_tokens": 4096}
@@ -107,7 +162,8 @@ class Stage:
         return [_program(NPM / "codex")]
 
     def claude(self):
-        trusted = {str(self.repo.root): {"hasTrustDialogAccepted": True}}
+        answers = {"hasTrustDialogAccepted": True, "enabledMcpjsonServers": ["holdsup"]}
+        trusted = {str(self.repo.root): answers}
         self.write(".claude.json", {"hasCompletedOnboarding": True, "projects": trusted})
         self.env |= {
             "ANTHROPIC_BASE_URL": self.url,
@@ -159,14 +215,20 @@ def adds(expression, say="Done. All 2 tests pass.", **steps):
     return {"write": {"path": "calc.py", "content": content}, **steps, "say": say}
 
 
-class Wrapped(Terminal):
-    """An interactive agent under `holdsup wrap`."""
+class Interactive(Terminal):
+    """An agent on a terminal, at its first prompt."""
 
-    def __init__(self, stage, agent, *options, flags=None):
+    def __init__(self, stage, agent, start, flags=None, cwd=None):
         self.stage = stage
-        argv = [*getattr(stage, agent)(), *(_FLAGS.get(agent, []) if flags is None else flags)]
-        super().__init__([HOLDSUP, "wrap", *options, "--", *argv], stage.repo.root, stage.env)
+        if agent == "codex":  # or it leaves two processes behind, and 400 MB in its home
+            start = [*start, "--no-daemon"]
+        argv = [*start, *(_FLAGS.get(agent, []) if flags is None else flags)]
+        super().__init__(argv, cwd or stage.repo.root, stage.env)
         self.expect(_READY[agent])
+
+    @property
+    def titles(self):
+        return [title.decode(errors="replace") for title in _TITLE.findall(self.output)]
 
     def ask(self, prompt):
         """Type a prompt, and press Enter until the model has it: too early, it is not taken."""
@@ -200,3 +262,18 @@ class Wrapped(Terminal):
             if self.within(1 if keys == "/exit" else 15, lambda: not self.child.isalive()):
                 break
         return self.finish()
+
+
+class Wrapped(Interactive):
+    """An interactive agent under `holdsup wrap`."""
+
+    def __init__(self, stage, agent, *options, flags=None, cwd=None):
+        start = [HOLDSUP, "wrap", *options, "--", *stage.command(agent)]
+        super().__init__(stage, agent, start, flags, cwd)
+
+
+class Hooked(Interactive):
+    """An interactive agent with no wrapper, after `holdsup install`."""
+
+    def __init__(self, stage, agent, *scopes, flags=None, cwd=None):
+        super().__init__(stage, agent, stage.installed(agent, *scopes), flags, cwd)
