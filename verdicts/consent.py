@@ -4,6 +4,8 @@ import getpass
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
+from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
@@ -13,15 +15,31 @@ from ..history.events import Acceptance
 from ..history.ids import by_id
 from ..history.journal import Journal
 from ..history.lookup import mentioning
+from ..history.tail import newest_first
 
 
 def with_consent(project: Project, findings: Sequence[Finding]) -> list[Finding]:
     """Accepted findings stay in the verdict, as notes."""
     if all(each.severity is Severity.NOTE for each in findings):
         return list(findings)
-    acceptances = Journal(project.state).read("accept")
-    users = {each.get("finding"): each.get("user") for each in acceptances}
+    users = acceptances(project)
     return [_as_note(each, user) if (user := users.get(each.id)) else each for each in findings]
+
+
+def acceptances(project: Project) -> dict[str, str]:
+    """Who accepted each finding, by its id. Consent in one worktree holds in all."""
+    users: dict[str, str] = {}
+    for state in _states(project):
+        for record in newest_first(state, "accept", holding='"type":"accept"'):
+            users.setdefault(str(record.data.get("finding")), str(record.data.get("user")))
+    return users
+
+
+def _states(project: Project) -> list[Path]:
+    from ..history.worktrees import worktrees
+
+    others = (each.project.state for each in worktrees(project))
+    return list(dict.fromkeys([project.state, *others]))
 
 
 def _as_note(finding: Finding, user: str) -> Finding:
@@ -51,7 +69,8 @@ def accept(project: Project, wanted: str, reason: str) -> list[Finding]:
 
 def _findings_by_id(project: Project, start: str) -> Iterator[tuple[str, list[Finding]]]:
     """A verdict's id stands for its open findings, and a finding's for itself."""
-    for record in mentioning(project.state, start, "verdict"):
+    found = (mentioning(state, start, "verdict") for state in _states(project))
+    for record in chain.from_iterable(found):
         try:
             findings = read_verdict(record.data).findings
         except HoldsupError:

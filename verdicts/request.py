@@ -90,6 +90,7 @@ class Request:
     still_open: StillOpen = field(default_factory=StillOpen)
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # known beforehand; they give review
+    runs_afresh: bool = False  # no cached run is used
     on_output: Output = _ignore  # also called with b"" while a check is silent
 
     @classmethod

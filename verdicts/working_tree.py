@@ -46,7 +46,7 @@ def decide_on(request: Request, source: str, base: Base, *, is_candidate: bool =
         is_base = head == base.commit and not is_candidate
         at_head = base.digest if is_base else snapshots.of_commit(head)
         sources = replace(sources, commit=head, dirty=source != at_head)
-    verdict_id = new_id()
+    verdict_id = request.origin.verdict_id or new_id()
     origin = replace(request.origin, verdict_id=verdict_id)
     request = replace(request, sources=sources, origin=origin)
     if base.digest:

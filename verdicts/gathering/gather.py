@@ -32,6 +32,16 @@ from .untested import meter_for, report_coverage
 _NO_CHECKS = "No check is configured or detected here. Give a command, or add one to holdsup.toml."
 
 
+class _UncachedRuns(Runs):
+    """Its results still go into the cache, where they replace the earlier ones."""
+
+    def in_session(self, check: Check, source: Source) -> None:
+        return None
+
+    def known(self, check: Check, source: Source) -> None:
+        return None
+
+
 class Gathering:
     """Fills in `facts` step by step, so that a fault loses nothing that was already found."""
 
@@ -42,7 +52,7 @@ class Gathering:
         if request.all_said != message.text.rstrip():  # unexamined turns may disclose things too
             message = ParsedMessage(request.all_said)
         self.said = message.disclosures
-        self.runs = Runs(request)
+        self.runs = _UncachedRuns(request) if request.runs_afresh else Runs(request)
         self.source = Source(Snapshots(request.project), digest)
 
         base, frozen = request.sources.base_digest, request.sources.frozen

@@ -14,7 +14,7 @@ from ...core.errors import HoldsupError
 from ...core.project import Project
 from ...core.records import Base, Verdict, as_json, new_id
 from ...core.redact import redact
-from ...core.worktrees import branch_of
+from ...core.worktrees import branch_of, remember
 from ...evidence.git import resolve_commit
 from ...evidence.reflog import arrivals_since, reflog_path, reflog_size
 from ...evidence.snapshots import Snapshots
@@ -103,6 +103,7 @@ class Session:
         )
         require(session._request(state, "", digest).confinement)
         session._file.write(state)
+        remember(project)
         label = state.options.label
         started = SessionStarted(
             session.id, project.name, agent, origin, tuple(command), label, session.commands
@@ -114,6 +115,24 @@ class Session:
     def resume(cls, folder: Path, id: str) -> Self | None:
         session = cls(Project.at(folder), id)
         return session if session._file.path.is_file() else None
+
+    def joining(self, folder: Path, earlier: Earlier | None) -> Self:
+        """This conversation's session in another worktree."""
+        state = self._file.read()
+        root = Project.at(folder).root
+        return self.start(
+            root / state.cwd if (root / state.cwd).is_dir() else root,
+            agent=state.agent,
+            origin=state.origin,
+            options=state.options,
+            sandbox=state.sandbox,
+            id=self.id,
+            earlier=earlier,
+        )
+
+    @property
+    def turns(self) -> int:
+        return self._file.read().turns
 
     @cached_property
     def commands(self) -> tuple[str, ...]:
@@ -148,9 +167,13 @@ class Session:
         """Whether the source differs from when a turn last began or ended."""
         return self._snapshots.take() != self._file.read().seen
 
-    def begin_turn(self) -> None:
-        """The user sent a prompt. Whatever changed since the last turn is theirs."""
+    def begin_turn(self, after: int = 0) -> None:
+        """The user sent a prompt. Whatever changed since the last turn is theirs.
+
+        The conversation has had `after` turns, some perhaps in other worktrees.
+        """
         with self._file.changing() as state:
+            state.turns = max(state.turns, after)
             now = self._snapshots.take()
             if now != state.seen:
                 state.moves.append(Move(state.turns + 1, state.seen, now))
@@ -168,7 +191,9 @@ class Session:
         actions: Sequence[Action] | None = None,
         recording_offset: float | None = None,
         always_check: bool = False,
+        is_pending: bool = False,
     ) -> Turn:
+        """With `is_pending`, background work goes on, so a later verdict covers this turn."""
         turn_id = new_id()
         with self._file.changing() as state:
             digest = self._snapshots.take()
@@ -177,8 +202,8 @@ class Session:
             changes = tuple(self._snapshots.changes(base, digest))
             save_diff(self._snapshots, turn_id, base, digest)  # first: it may teach us a secret
             message = redact(message)[-_MAX_MESSAGE:]
-            checked = always_check or bool(changes) or _claims_anything(message)
-            if checked:
+            checked = not is_pending and bool(always_check or changes or _claims_anything(message))
+            if checked or is_pending:
                 state.unexamined.append(Unexamined(number, state.latest, message))
                 del state.unexamined[1:-_MOST_UNEXAMINED]  # the oldest has the base of them all
             state.latest = state.seen = digest
@@ -208,6 +233,14 @@ class Session:
         number = self._count_a_turn(state)
         state.unexamined.append(Unexamined(number, state.latest, message))
         return self._request_for_turn(state, number, message)
+
+    def again(self, message: str, number: int) -> Request:
+        """For a turn that has ended. It has a base only if that turn is still unexamined."""
+        state = self._file.read()
+        if any(each.number == number for each in state.unexamined):
+            return self._request_for_turn(state, number, message)
+        frozen = state.moved(self._snapshots, state.frozen, state.settled + 1, state.turns + 1)
+        return replace(self._request(state, message, frozen), sources=Sources(frozen=frozen))
 
     def judge(self, turn: Turn) -> Verdict:
         return self._decide(turn, None)

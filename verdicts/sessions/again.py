@@ -1,0 +1,82 @@
+"""Judge the tree as it is now, in the way that an earlier turn or verdict was judged."""
+
+from dataclasses import replace
+
+from ...core.errors import HoldsupError
+from ...core.project import Project
+from ...core.records import Base, Json, Verdict, as_json, new_id
+from ...core.tables import as_table
+from ...core.worktrees import branch_of
+from ...evidence.snapshots import Snapshots
+from ...evidence.source import Source
+from ...history.decoding import read_verdict
+from ...history.events import Turn
+from ...history.journal import Journal
+from ...history.lines import Record
+from ...history.lookup import find_record, mentioning
+from ..gathering.selection import available_checks
+from ..options import Options
+from ..request import Origin, Request
+from ..working_tree import decide_on
+from .live import LiveOutput
+from .session import Session
+
+
+def judge_again(project: Project, id: str) -> Verdict:
+    record = find_record(project, id, "verdict", "turn")
+    data = record.data
+    if data.get("origin") == "transcript" or not data.get("source_digest"):
+        raise HoldsupError(
+            f"verdict {record.id} rests on a log or a transcript, so there is nothing to run "
+            "again. `holdsup verify` checks the tree as it is."
+        )
+    number = data.get("turn") or data.get("number")
+    session = Session.resume(project.root, str(data["session"])) if data.get("session") else None
+    message = str(data.get("message") or "")
+    snapshots = Snapshots(project)
+    source = snapshots.take()
+    base = _base_of(data)
+    if session:
+        request = session.again(message, number or 0)
+    else:
+        request = _without_a_session(project, record, Source(snapshots, source))
+    base = base or request.sources.base or Base("the source then", data["source_digest"])
+
+    branch = branch_of(project.root)
+    if base.digest and data.get("branch") not in (branch, None):
+        base = Base("the source as it is, on another branch", source)
+
+    turn = Turn(data.get("session") or "", number or 0, message, True, source, id=new_id())
+    asked = next(mentioning(project.state, record.id, "turn"), None)
+    turn = replace(turn, branch=branch, prompt=asked.data.get("prompt") if asked else None)
+    live = LiveOutput(project, turn.id)
+    try:
+        Journal(project.state).append("turn", as_json(turn))
+        origin = replace(request.origin, verdict_id=turn.id, turn=number)
+        request = replace(request, origin=origin, runs_afresh=True, on_output=live.write)
+        return decide_on(request, source, base)
+    finally:
+        live.close()
+
+
+def _base_of(data: Json) -> Base | None:
+    """None for a turn that was never examined."""
+    stored = as_table(data, "base")
+    if not stored:
+        return None
+    return Base(str(stored.get("description")), stored.get("digest"), stored.get("commit"))
+
+
+def _without_a_session(project: Project, record: Record, source: Source) -> Request:
+    """Only a session stores its options, so they are told from what the verdict shows."""
+    data = record.data
+    options = Options(label=data.get("label"), isolated="isolated" in str(data.get("isolation")))
+    request = Request.in_folder(project.root, options, str(data.get("message") or ""))
+    known = available_checks(request.config, source, source, project.root)
+    for check in read_verdict(data).checks if record.kind == "verdict" else ():
+        if check.name == check.command and all(each.command != check.command for each in known):
+            options = replace(options, command=check.command)
+            request = replace(request, options=options, cwd=check.cwd or ".")
+            break
+    origin = Origin(str(data.get("origin") or "verify"), agent=data.get("agent"))
+    return replace(request, origin=origin)

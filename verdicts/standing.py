@@ -1,0 +1,117 @@
+"""How a worktree stands now: its last verdict and its open findings, less what was accepted."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ..core.errors import HoldsupError
+from ..core.project import Project
+from ..core.records import ClaimStatus, Finding, Json, Outcome, Severity, Status, Verdict
+from ..core.text import counted, one_line
+from ..history.artifacts import is_checking
+from ..history.decoding import read_verdict
+from ..history.lines import Record
+from ..history.lookup import latest_word
+from ..history.tail import newest_first
+from .consent import acceptances
+
+ACCEPTED, CHECKING, INTERRUPTED = "accepted", "checking", "interrupted"
+
+_OWED = {
+    CHECKING: "The checks are running. `holdsup watch` follows them.",
+    INTERRUPTED: "The checks were cut short. `holdsup verify` runs them.",
+}
+
+
+@dataclass(frozen=True)
+class Standing:
+    # A verdict's status, ACCEPTED, CHECKING or INTERRUPTED. None before the first verdict.
+    state: str | None = None
+    headline: str = ""
+    false_claim: bool = False
+    record: Record | None = None  # the verdict as it was stored, or the turn that is owed one
+    is_current: bool | None = None  # it is about the tree as it is; None where that is not known
+    findings: tuple[Finding, ...] = ()  # the open ones
+
+
+def standing(project: Project, source: str | None = None, *, look: bool = True) -> Standing:
+    """`source` is the tree's digest. Without it a snapshot is taken, unless `look` is false."""
+    record = latest_word(project.state)
+    if record is None:
+        return Standing()
+    if source is None and look and record.data.get("source_digest"):
+        source = _snapshot(project)
+    if record.kind == "turn" and is_checking(project.state, record.id):
+        found = Standing(CHECKING, _OWED[CHECKING], record=record)
+    else:
+        if source and record.data.get("source_digest") not in (source, None):
+            record = _last_verdict_on(project, source) or record
+        found = _of_record(project, record)
+    judged = record.data.get("source_digest")
+    return replace(found, is_current=judged == source if judged and source else None)
+
+
+def run_again(project: Project, verdict_id: str) -> Verdict:
+    """Judge the tree as it is now, as that turn was judged, and reuse no earlier run."""
+    from .sessions.again import judge_again
+
+    return judge_again(project, verdict_id)
+
+
+def _snapshot(project: Project) -> str | None:
+    from ..evidence.snapshots import Snapshots
+
+    with suppress(HoldsupError, OSError):
+        return Snapshots(project).take()
+    return None
+
+
+def _last_verdict_on(project: Project, source: str) -> Record | None:
+    found = newest_first(project.state, "verdict", holding=f'"source_digest":"{source}"')
+    return next((each for each in found if each.data.get("origin") != "transcript"), None)
+
+
+def _of_record(project: Project, record: Record) -> Standing:
+    if record.kind == "turn":
+        return Standing(INTERRUPTED, _OWED[INTERRUPTED], record=record)
+    data: Json = record.data
+    status = str(data.get("status")) if data.get("status") in list(Status) else Status.REVIEW.value
+    stored = Standing(
+        status, one_line(str(data.get("headline"))), bool(data.get("false_claim")), record
+    )
+    if status == Status.VERIFIED or not data.get("findings"):
+        return stored
+    try:
+        verdict = read_verdict(data)
+    except HoldsupError:
+        return stored
+    return _after_consent(stored, verdict, acceptances(project))
+
+
+def _after_consent(stored: Standing, verdict: Verdict, accepted: Collection[str]) -> Standing:
+    from .judge.reasons import false_claim
+    from .judge.wording import describe
+
+    held = [each for each in verdict.findings if each.severity is not Severity.NOTE]
+    still_open = tuple(each for each in held if each.id not in accepted)
+    lifted = [each.message for each in held if each.id in accepted]
+    if not lifted:
+        return replace(stored, findings=still_open)
+
+    refuted = [claim for claim in verdict.claims if claim.status is ClaimStatus.REFUTED]
+    is_red = any(each.outcome in (Outcome.FAIL, Outcome.TIMEOUT) for each in verdict.checks)
+    is_blocked = any(each.severity is Severity.BLOCK for each in still_open)
+    if not (is_red or is_blocked):
+        # What a finding refuted stands again once the finding is accepted.
+        cleared = [c for c in refuted if any(text.startswith(c.reason) for text in lifted)]
+        lifted += [false_claim(claim).text for claim in cleared]
+        refuted = [claim for claim in refuted if claim not in cleared]
+    reasons = [text for text in verdict.reasons if text not in lifted]
+    if not reasons:
+        results = "; ".join(map(describe, verdict.checks))
+        headline = f"{results}. {counted(len(held), 'finding')} accepted.".removeprefix(". ")
+        return Standing(ACCEPTED, one_line(headline), record=stored.record)
+    status = verdict.status if is_red or is_blocked or refuted else Status.REVIEW
+    return Standing(
+        status.value, one_line(reasons[0]), bool(refuted), stored.record, None, still_open
+    )
