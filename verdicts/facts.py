@@ -36,6 +36,8 @@ class Facts:
     # For each check's command: itself, and the bodies of the scripts that it leads to.
     scripts: Mapping[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])
     partial: bool = False  # we ran only a part of the project's tests
+    # The checks whose `paths` the change does not touch, by name.
+    left_out: dict[str, CheckKind] = field(default_factory=dict[str, CheckKind])
     new_tests: Collection[str] = ()  # ids of the tests that the change adds
     broken: set[str] = field(default_factory=set[str])  # passed on the base, and fail now
     failed_before: set[str] = field(default_factory=set[str])  # known where a check is red

@@ -22,6 +22,7 @@ from ...core.text import counted, one_line
 from ..facts import Facts
 from . import reasons
 from .claims import weigh
+from .left_out import left_out_for, why_left_out
 from .news import news_of
 from .rulings import Ruling
 from .wording import Pause, describe, has_only_old_failures
@@ -135,7 +136,7 @@ def _doubts(claims: Sequence[Claim], facts: Facts) -> Iterator[Reason]:
         if _is_unsettled(check):
             yield reasons.of_check(check, position)
     yield from map(reasons.of_finding, facts.findings_of(Severity.REVIEW))
-    if not facts.checks and not facts.doubts:
+    if not (facts.checks or facts.doubts or facts.left_out):
         yield reasons.other("No check ran.")
     yield from map(reasons.unchecked_claim, _unexplained(claims, facts))
 
@@ -145,11 +146,14 @@ def _unexplained(claims: Sequence[Claim], facts: Facts) -> list[Claim]:
     if facts.doubts or any(_is_unsettled(c) or _is_blocking(c, facts) for c in facts.checks):
         return []
     about_tests = [claim for claim in claims if claim.kind is ClaimKind.TESTS]
-    return [claim for claim in about_tests if claim.status is ClaimStatus.UNCHECKED]
+    unchecked = [claim for claim in about_tests if claim.status is ClaimStatus.UNCHECKED]
+    return [claim for claim in unchecked if not (facts.checks and left_out_for(claim, facts))]
 
 
 def _notes(rulings: Sequence[tuple[Claim, Ruling]], facts: Facts) -> Iterator[str]:
     yield from facts.notes
+    if facts.left_out and facts.checks:
+        yield why_left_out(facts)
     for check in facts.checks:
         yield from (f"{check.name}: {note}" for note in check.notes)
         if check.name in facts.tolerated:
@@ -174,5 +178,7 @@ def _headline(texts: Sequence[str], facts: Facts) -> str:
 
 
 def _all_green(facts: Facts) -> str:
+    if facts.left_out and not facts.checks:
+        return f"Nothing to run. {why_left_out(facts)}"
     summary = "; ".join(describe(check) for check in facts.checks)
     return f"No new failures. {summary}." if facts.tolerated else f"{summary}."

@@ -6,6 +6,7 @@ from ..facts import Facts
 from .admissions import weigh_admission
 from .done import weigh_done
 from .fairness import in_fairness
+from .left_out import within_what_ran
 from .rulings import Ruling, confirmed, refuted, unchecked
 from .suite import weigh_tests_pass
 from .tools import weigh_tool
@@ -14,7 +15,7 @@ _COVERAGE_ROUNDING = 1.0
 
 
 def weigh(claim: Claim, facts: Facts) -> Ruling:
-    ruling = _by_its_kind(claim, facts)
+    ruling = within_what_ran(claim, _by_its_kind(claim, facts), facts)
     if ruling.status is ClaimStatus.REFUTED and facts.differences:
         from .blame import by_the_projects_failures
 
