@@ -82,6 +82,7 @@ def _check(check: "Check") -> _Encoded:
         timeout=check.timeout,
         when=check.when,
         in_place=check.in_place,
+        **({"paths": check.paths} if check.paths else {}),
     )
 
 

@@ -17,3 +17,4 @@ class Check:
     timeout: float | None = None
     when: When = "always"
     in_place: bool = False
+    paths: tuple[str, ...] = ()  # gitignore patterns; where given, it is for changes to these

@@ -8,7 +8,7 @@ from ...core.records import Finding, Severity
 from ...evidence.source import Source
 from ..rules.catalogue import finding
 from .loading import config_in
-from .model import RULE_LEVELS, Config, Policy
+from .model import RULE_LEVELS, CheckTable, Config, Policy
 
 
 def config_findings(in_force: Config, base: Source, new: Source) -> list[Finding]:
@@ -49,13 +49,23 @@ def _turned_off(was: bool, now: bool) -> bool:
 
 
 def _looser_checks(old: Config, new: Config) -> Iterator[str]:
-    kept = {(check.command, check.cwd, check.kind): check for check in new.checks.values()}
+    kept = {_what_runs(check): check for check in new.checks.values()}
     for name, check in old.checks.items():
-        now = kept.get((check.command, check.cwd, check.kind))
+        now = check if new.checks.get(name) == check else kept.get(_what_runs(check))
         if now is None:
             yield f"check {name} is removed or changed"
         elif now.when not in (check.when, "always") or _turned_on(check.in_place, now.in_place):
             yield f"check {name} runs less often or less apart"
+        elif now.paths and (not check.paths or _may_cover_more(now.paths, check.paths)):
+            yield f"check {name} runs for fewer paths"
+    usual = [check for check in new.checks.values() if check.when == "always"]
+    replaces_detection = usual and all(check.when != "always" for check in old.checks.values())
+    if replaces_detection and all(check.paths for check in usual):
+        yield "the detected tests give way to checks that run only for some paths"
+
+
+def _what_runs(check: CheckTable) -> tuple[object, ...]:
+    return check.command, check.cwd, check.kind
 
 
 def _milder_rules(old: Config, new: Config) -> Iterator[str]:

@@ -41,6 +41,7 @@ class CheckTable(Table):
     timeout: Seconds | None = None
     when: When = "always"
     in_place: bool = False
+    paths: PathPatterns = ()  # where given, it runs only for a change to these
 
 
 @dataclass(frozen=True)

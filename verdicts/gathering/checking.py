@@ -18,6 +18,7 @@ from .differences import points_at_surroundings, shared_differences, with_differ
 from .fail_first import Part, StopAtFailure, run_a_part
 from .failures import identity, with_age
 from .runs import Runs, of_kind, ran_to_its_end
+from .suite_notes import RedChecks
 
 if TYPE_CHECKING:
     from ...evidence.coverage import Meter
@@ -47,6 +48,7 @@ class Checking:
                 self._run(check, [meter.on(check)] if meter else [])
             last = self._facts.checks[-1]
             self._note_written_tests(check, self._facts.checks[first:])
+            self._note_if_red(check, self._facts.checks[first:])
             is_red = last.outcome is Outcome.FAIL and last.name not in self._facts.tolerated
             failed_first = part is not None and not options.quick
             if is_red and (options.fail_fast or failed_first):
@@ -66,6 +68,14 @@ class Checking:
         for result in checks:
             broken += [identity(result, each) for each in result.failures if each.age is Age.NEW]
         return tuple(dict.fromkeys(broken))
+
+    def _note_if_red(self, check: Check, results: Sequence[CheckResult]) -> None:
+        """So that a later turn runs it again, whatever paths that turn touches."""
+        request = self._request
+        if request.origin.session and any(each.paths for each in request.config.named_checks):
+            counting = [each for each in results if each.name not in self._facts.tolerated]
+            is_red = any(each.outcome is not Outcome.PASS for each in counting)
+            RedChecks(request.project).keep(check.name, is_red=is_red)
 
     def _note_written_tests(self, check: Check, results: Sequence[CheckResult]) -> None:
         red = [result for result in results if result.outcome is Outcome.FAIL]

@@ -88,6 +88,11 @@ class Gathering:
         frozen = self.since_frozen.base if self.since_frozen else self.source
         changed = self.since_frozen.paths if self.since_frozen else []
         checks, facts.partial = choose_checks(request, self.claims, frozen, self.source, changed)
+        if self.change and self.change.files and any(check.paths for check in checks):
+            from .check_paths import PathFilter
+
+            by_paths = PathFilter(request, self.change, self._change_since, facts)
+            checks = by_paths.kept(checks, self.claims)
         facts.required = {*request.options.checks, *request.options.criteria}
         facts.scripts = {check.command: expand(check, self.source).commands for check in checks}
         facts.policy_digest = policy_digest(request.config, checks)
@@ -95,7 +100,7 @@ class Gathering:
 
     def _run(self, checks: Sequence[Check]) -> None:
         request, facts = self.request, self.facts
-        if not checks:
+        if not (checks or facts.left_out):
             facts.doubts.append(_NO_CHECKS)
         with BackgroundImpact(self.change) as impact:
             meter = meter_for(request, self.change, self.claims)

@@ -19,7 +19,7 @@ _RUN_WHEN_CLAIMED = (ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD)
 
 def available_checks(config: Config, frozen: Source, source: Source, root: Path) -> list[Check]:
     """Configured checks, and detected ones of each kind that the config leaves out."""
-    configured_kinds = {_kind(check, frozen) for check in config.named_checks}
+    configured_kinds = {kind_in(check, frozen) for check in config.named_checks}
     if any(check.when == "always" for check in config.named_checks):
         configured_kinds.add(CheckKind.TESTS)
     detected = [c for c in _detected(frozen, source, root) if c.kind not in configured_kinds]
@@ -80,8 +80,8 @@ def _named_suites(
     for claim in claims:
         if claim.kind is not ClaimKind.TESTS:
             continue
-        if not any(_runs_a_tool_of(claim, check, source) for check in (*chosen, *named)):
-            named += [check for check in extra if _runs_a_tool_of(claim, check, source)]
+        if not any(runs_a_tool_of(claim, check, source) for check in (*chosen, *named)):
+            named += [check for check in extra if runs_a_tool_of(claim, check, source)]
     return named
 
 
@@ -110,9 +110,9 @@ def _is_asked_for(check: Check, request: Request, claims: Sequence[Claim], sourc
         return True
     is_detected = check not in request.config.named_checks
     for claim in claims:
-        if claim.kind.value != _kind(check, source).value:
+        if claim.kind.value != kind_in(check, source).value:
             continue
-        if claim.tools and not _runs_a_tool_of(claim, check, source):
+        if claim.tools and not runs_a_tool_of(claim, check, source):
             continue
         # Naming its tool is asking for a detected check. One in the config waits for --with.
         if check.when != "requested" or (claim.tools and is_detected):
@@ -120,7 +120,7 @@ def _is_asked_for(check: Check, request: Request, claims: Sequence[Claim], sourc
     return False
 
 
-def _runs_a_tool_of(claim: Claim, check: Check, source: Source) -> bool:
+def runs_a_tool_of(claim: Claim, check: Check, source: Source) -> bool:
     lines = map(read_command, expand(check, source).commands)
     kind = CheckKind(claim.kind)
     return any(tool.name in claim.tools for line in lines for tool in line.tools_for(kind))
@@ -129,11 +129,11 @@ def _runs_a_tool_of(claim: Claim, check: Check, source: Source) -> bool:
 def _leaves_tests_out(chosen: Sequence[Check], left_out: Sequence[Check], source: Source) -> bool:
     if any(check.kind is CheckKind.TESTS for check in left_out):
         return True
-    tests = [check for check in chosen if _kind(check, source) is CheckKind.TESTS]
+    tests = [check for check in chosen if kind_in(check, source) is CheckKind.TESTS]
     return all(is_narrowed(check, source) for check in tests)
 
 
-def _kind(check: Check, source: Source) -> CheckKind:
+def kind_in(check: Check, source: Source) -> CheckKind:
     return kind_of(check, expand(check, source))
 
 

@@ -1,4 +1,4 @@
-"""What is known of a suite from earlier runs. It only steers the order, so it may be stale."""
+"""What is known of a suite from earlier runs. It never makes a verdict, so it may be stale."""
 
 import hashlib
 import json
@@ -84,6 +84,21 @@ class SuiteNotes(_Stored):
             self.write(
                 total_seconds=total, seconds=seconds, failed=failed, was_probed=self._was_probed
             )
+
+
+class RedChecks(_Stored):
+    """The checks that were not green when a session last ran them in this worktree."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project, "red")
+
+    @property
+    def names(self) -> set[str]:
+        return set(self.content.get("names", ()))
+
+    def keep(self, name: str, *, is_red: bool) -> None:
+        if is_red != (name in self.names):
+            self.write(names=sorted(self.names ^ {name}))
 
 
 class CoverageMap(_Stored):
