@@ -86,6 +86,7 @@ def run_check(
             blame_surroundings(result, output, job.source, isolation),
             name=check.name if number == 0 else f"{check.name} ({result.runner or result.kind})",
             command=check.command,
+            cwd=check.cwd,
             tools=tools,
             exit_code=finished.exit_code,
             seconds=round(finished.seconds, 3),
