@@ -117,6 +117,7 @@ class Failure:
     id: str
     output: str = ""
     age: Age | None = None  # None until it is compared with the base
+    packages: tuple[str, ...] = ()  # those that it fails in, where one command ran several
 
 
 @dataclass(frozen=True)

@@ -38,5 +38,11 @@ def git(folder: Path, *args: str) -> str | None:
     return os.fsdecode(done.stdout).removesuffix("\n") if done.returncode == 0 else None
 
 
+def ignored_in(root: Path) -> list[str]:
+    """Files, and the tops of folders, which end in a slash."""
+    listed = git(root, "ls-files", "-zoi", "--exclude-standard", "--directory") or ""
+    return listed.split("\0")[:-1]
+
+
 def resolve_commit(folder: Path, ref: str) -> str | None:
     return git(folder, "rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from ...core.records import CheckResult, Outcome
-from ...core.text import printable
+from ...core.text import listing, printable
 from ..languages import missing_dependency, unreachable_module
 from ..layout import is_code
 from ..logs import LogParser
 from ..logs.unstarted import set_up_problem
 from ..runners.failures import cause_lines, reported_lines
 from ..source import Source
+from ..workspaces.main_checkout import only_in_main
 
 _BUSY_PORT = r"(?i)EADDRINUSE|address already in use"
 _FULL_DISK = r"ENOSPC|No space left on device"
@@ -46,6 +48,7 @@ _OBSTACLES = {
     _NO_PROGRAM: "a program that did not start",
 }
 _DIFFERENCES = _OBSTACLES | {_NO_FILE: "a missing file"}
+_WRONG_VALUE = r"(?i)assert|expect"
 _LAST_LINES = 40
 
 
@@ -93,7 +96,16 @@ def difference_in(output: str, source: Source, copies: str | None) -> str | None
         return f"no way to import {module}"
     if copies and _names_a_place_in(copies, reported):
         return "the path of holdsup's copy"
+    if not re.search(_WRONG_VALUE, reported) and (lacking := _only_in_main(source)):
+        return f"a worktree without the main checkout's {lacking}"
     return None
+
+
+@lru_cache(maxsize=4)
+def _only_in_main(source: Source) -> str:
+    """An agent that uses the main checkout's environment loads these from there, and we do not."""
+    lacking = only_in_main(source.snapshots.project.root)
+    return listing(lacking) if lacking else ""
 
 
 def _names_a_place_in(folder: str, text: str) -> bool:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from . import LANGUAGES
+from .lending import Lending
 
 NATIVE_CODE = (".so", ".dylib", ".node", ".wasm", ".o", "")  # a program has no suffix
 
@@ -60,13 +61,20 @@ class Imports(NamedTuple):
 
 
 class CopyPaths(NamedTuple):
-    """The places of a copy that does not stand at the project's own path."""
+    """The places of a copy that does not stand at the project's own path, or is of a worktree."""
 
     root: Path  # the live project
-    folder: Path  # the copy
+    folder: Path  # the copy, as a check sees it
     shared: tuple[str, ...]  # what the copy rightly reads from the live tree; each ends in "/"
     home: Path  # ours, around the copy
     report: Path  # takes each path that is loaded from the live tree, followed by a NUL
+    others: tuple[Path, ...] = ()  # the repository's other checkouts
+
+    @property
+    def live(self) -> list[Path]:
+        """The checkouts that a check must not load from, each before those around it."""
+        roots = {self.root, *self.others} - {self.folder}
+        return sorted(roots, reverse=True)
 
 
 class Toolchain(Protocol):
@@ -171,6 +179,7 @@ class Environment(Protocol):
     toolchain: Toolchain = _NoToolchain()
     copying: Copying = _NoCopying()
     redirection: Redirection = _NoRedirection()
+    lending: Lending | None = None  # None where a new worktree needs nothing installed
 
     def program_folders(self, folders: Sequence[Path]) -> list[Path]:
         """Where the project's own tools would be."""

@@ -18,7 +18,8 @@ from ..snapshots.checkout import remove
 from . import limits, toolchains
 from .confinement import OWN_NAMESPACES, AgentSandbox, bubblewrap_can
 from .copy import Copy
-from .ignored import copy_in, make_mount_point
+from .ignored import copy_in, link_in, make_mount_point
+from .main_checkout import hiding_mounts, names_moved_paths
 from .processes import Finished, Launch, OnOutput, run_process
 from .repositories import BORROWED
 
@@ -43,6 +44,12 @@ class BoundCopy(Copy):
         source = str(ignored.source)
         point = str(self.root / ignored.path)
         can_be_overlaid = ignored.source.is_dir() and ignored.path != BORROWED
+        if ignored in self.borrowed and ignored.kind is Kind.ENVIRONMENT:
+            link_in(ignored.source, self.folder / ignored.path, self.relocation)
+            self._mounts[:0] = ["--ro-bind", source, source]  # where the twin's links lead
+            return
+        if ignored in self.borrowed and names_moved_paths(ignored.source, self.relocation):
+            can_be_overlaid = False
         if can_be_overlaid and bubblewrap_can("--overlay-src", source, "--tmp-overlay", source):
             self._mounts.extend(["--overlay-src", source, "--tmp-overlay", point])
         elif ignored.kind is Kind.PACKAGES:  # tools keep their caches among the packages
@@ -93,7 +100,13 @@ class BoundCopy(Copy):
             return self._isolated_view(launch)
         if self.isolation == "sandboxed" and self.confinement.sandbox:
             return self._sandboxed_view(self.confinement.sandbox)
-        return _View(["--dev-bind", "/", "/", *self._mounts, *_writable(self.scratch)], {})
+        options = ["--dev-bind", "/", "/", *self._around("--bind-try"), *self._mounts]
+        return _View([*options, *_writable(self.scratch)], {})
+
+    def _around(self, bind: str) -> list[str]:
+        if self.main and self.root.is_relative_to(self.main):
+            return hiding_mounts(self.main, self.ignored, bind)
+        return []
 
     def _sandboxed_view(self, sandbox: AgentSandbox) -> _View:
         """As for the agent: read anything, but write only the copy, temp and its own folders."""
@@ -104,6 +117,7 @@ class BoundCopy(Copy):
         for folder in map(Path.resolve, (Path("/tmp"), Path(tempfile.gettempdir()), *granted)):
             if not folder.is_relative_to(self.root):
                 options += ["--bind-try", str(folder), str(folder)]
+        options += self._around("--ro-bind-try")
         if not sandbox.network:
             options += _masked(path for path in _sockets() if not path.is_relative_to(self.root))
         state = state_home().resolve()

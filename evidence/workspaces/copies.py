@@ -6,15 +6,22 @@ from contextlib import ExitStack, contextmanager
 
 from ...core.errors import HoldsupError
 from ...core.project import make_private
+from ...core.worktrees import main_checkout
 from ..snapshots import Snapshots
 from ..snapshots.checkout import Checkout
 from .confinement import Confinement, isolation_for
+from .processes import OnOutput
 from .workspace import Workspace, temporary_folder, turn_to_run
 
 
 @contextmanager
-def copy_of(snapshots: Snapshots, digest: str, confinement: Confinement) -> Generator[Workspace]:
-    """A workspace that holds one snapshot, whatever happens to the live tree meanwhile."""
+def copy_of(
+    snapshots: Snapshots, digest: str, confinement: Confinement, on_output: OnOutput | None = None
+) -> Generator[Workspace]:
+    """A workspace that holds one snapshot, whatever happens to the live tree meanwhile.
+
+    `on_output` is told while another run of the project is waited for.
+    """
     # Most verdicts need no copy, so they do not pay for these imports.
     from .bubblewrap import BoundCopy
     from .container import ContainerCopy
@@ -27,10 +34,13 @@ def copy_of(snapshots: Snapshots, digest: str, confinement: Confinement) -> Gene
     project = snapshots.project
     snapshots.require(digest)  # first: it waits for a prune, which needs the turn to run
     with ExitStack() as stack:
-        scratch = stack.enter_context(turn_to_run(project))
+        scratch = stack.enter_context(turn_to_run(project, on_output))
         # A folder for each way: what a confined check leaves behind never reaches a freer one.
         home = project.folder("copies", isolation).resolve()
-        if home.is_relative_to(project.root):  # tools would find the live tree by looking upward
+        # Tools would find the live tree by looking upward.
+        if any(
+            map(home.is_relative_to, (project.root, main_checkout(project.root) or project.root))
+        ):
             home = stack.enter_context(temporary_folder())
         folder = make_private(home / "tree") / project.name
         checkout = Checkout(snapshots.store, folder, home / "index")

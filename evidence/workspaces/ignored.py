@@ -28,7 +28,7 @@ def sort_ignored(root: Path, paths: list[str], checkout: Checkout) -> list[Ignor
         if _left_out().match(source.name) or source == state or _is_below_a_file(path, checkout):
             continue
         if not checkout.holds(path) and not state.is_relative_to(source):
-            found.append(_classified(path, source))
+            found.append(classified(path, source))
         elif source.is_dir() and not source.is_symlink():
             pending += [f"{path}/{child.name}" for child in source.iterdir()]
     return found + _missing_build_caches(root, checkout, found)
@@ -59,7 +59,7 @@ def _missing_build_caches(root: Path, checkout: Checkout, found: list[Ignored]) 
     return [Ignored(path, Kind.BUILD_CACHE, root / path) for path in missing]
 
 
-def _classified(path: str, source: Path) -> Ignored:
+def classified(path: str, source: Path) -> Ignored:
     kind = kind_by_content(source)
     if kind is Kind.ENVIRONMENT:
         return Ignored(path, kind, source.resolve())
@@ -67,7 +67,7 @@ def _classified(path: str, source: Path) -> Ignored:
         return Ignored(path, Kind.PACKAGES, source.resolve())
     if kind is not None:
         return Ignored(path, kind, source)
-    if _is_build_folder(source.name) or _is_small(source):
+    if is_build_folder(source.name) or _is_small(source):
         return Ignored(path, Kind.OUTPUT, source)
     return Ignored(path, Kind.BULK, source)
 
@@ -78,7 +78,7 @@ def _is_package_folder(source: Path) -> bool:
     return os.path.exists(source) and source.resolve().name == source.name  # noqa: PTH110
 
 
-def _is_build_folder(name: str) -> bool:
+def is_build_folder(name: str) -> bool:
     patterns = [_BUILD_FOLDER]
     for environment in environments():
         patterns += environment.copying.build_folders

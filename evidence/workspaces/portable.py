@@ -3,14 +3,13 @@
 import hashlib
 import os
 import re
-import shutil
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from ..languages.environments import CopyPaths, Ignored, Kind, environments
+from ..languages.environments import Ignored, Kind, environments
 from ..snapshots.checkout import remove
 from .copy import Copy
 from .ignored import copy_in, link_in
@@ -19,7 +18,6 @@ from .processes import Finished, Launch, OnOutput, run_process
 from .repositories import BORROWED
 
 _MOST_NEIGHBOURS = 200
-_LINKED = (Kind.ENVIRONMENT, Kind.BULK)
 
 
 class PortableCopy(Copy):
@@ -43,38 +41,19 @@ class PortableCopy(Copy):
             set_link(twin, str(ignored.source))
 
     def relocated(self, launch: Launch) -> Launch:
-        """A launch that speaks of the live project, turned towards the copy."""
         self._link_outside_environments(launch)
-        env = {name: self.relocation.text(value) for name, value in launch.env.items()}
-        for environment in environments():
-            env.update(environment.redirection.watch(self._paths, env))
-        argv = [self.relocation.text(word) for word in launch.argv]
-        return Launch(argv, self.folder / launch.cwd.relative_to(self.root), env)
+        return super().relocated(launch)
+
+    @property
+    def _place(self) -> Path:
+        return self.folder
+
+    @property
+    def _visible_home(self) -> Path:
+        return self.home
 
     def _start(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
-        self._paths.report.unlink(missing_ok=True)
-        launch = self.relocated(launch)
-        finished = run_process(launch, timeout, on_output)
-        return replace(finished, doubt=self._use_of_live_tree(launch) or self._path_in_source)
-
-    @cached_property
-    def _paths(self) -> CopyPaths:
-        linked = [each.source for each in self.ignored if each.kind in _LINKED]
-        shared = tuple(f"{path}/" for path in (*linked, self.root / ".git", self.scratch))
-        return CopyPaths(self.root, self.folder, shared, self.home, self.home / "live-loads")
-
-    def _use_of_live_tree(self, launch: Launch) -> str | None:
-        used: list[str] = []
-        if self._paths.report.exists():
-            first_load = self._paths.report.read_bytes().partition(b"\0")[0]
-            used.append(os.fsdecode(first_load))
-        if program := shutil.which(launch.argv[0], path=launch.env.get("PATH")):
-            used.append(os.path.realpath(program))
-        for path in used:
-            if path.startswith(f"{self.root}/") and not f"{path}/".startswith(self._paths.shared):
-                name = Path(_source_of(path)).relative_to(self.root)
-                return f"the check used {name} from the live tree"
-        return None
+        return replace(run_process(launch, timeout, on_output), doubt=self._path_in_source)
 
     @cached_property
     def _path_in_source(self) -> str | None:
@@ -131,12 +110,6 @@ class PortableCopy(Copy):
                     continue
                 if neighbour.is_dir():
                     (self.folder.parent / neighbour.name).symlink_to(neighbour.path)
-
-
-def _source_of(loaded: str) -> str:
-    for environment in environments():
-        loaded = environment.redirection.source_of(loaded)
-    return loaded
 
 
 def _uses_of(root: bytes) -> dict[bytes, bytes]:

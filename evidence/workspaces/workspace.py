@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ...core.project import Project
 from ..snapshots.checkout import remove
-from ..snapshots.store import locked
 from . import environment
 from .processes import Finished, Launch, OnOutput, run_process
+from .turns import only_run
 
 
 class Workspace:
@@ -72,13 +72,13 @@ def temporary_folder() -> Generator[Path]:
 
 
 @contextmanager
-def turn_to_run(project: Project) -> Generator[Path]:
-    """Wait for the project's other runs, which may share a port. Gives a scratch folder."""
-    with locked(project.state / "run.lock"), temporary_folder() as scratch:
+def turn_to_run(project: Project, on_output: OnOutput | None = None) -> Generator[Path]:
+    """Wait for the project's other runs. Gives a scratch folder."""
+    with only_run(project, on_output), temporary_folder() as scratch:
         yield scratch
 
 
 @contextmanager
-def in_place(project: Project) -> Generator[Workspace]:
-    with turn_to_run(project) as scratch:
+def in_place(project: Project, on_output: OnOutput | None = None) -> Generator[Workspace]:
+    with turn_to_run(project, on_output) as scratch:
         yield Workspace("in-place", project.root, project.root, scratch)

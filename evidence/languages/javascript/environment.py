@@ -8,6 +8,8 @@ from pathlib import Path
 
 from ....core.tables import as_table
 from ..environments import Build, Copying, Download, Environment, Imports, Redirection, Toolchain
+from ..lending import folders_with_tools
+from .lending import NodeLending
 
 _SOURCES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs")
 _READS_ALL_SCRIPTS = re.compile(r"lint|prettier|biome|\btsc\b")
@@ -32,7 +34,8 @@ class NodeCopying(Copying):
     builds = (Build(_SOURCES, (".js", ".mjs", ".cjs")),)
 
     def reads_all_output(self, root: Path, command: str) -> bool:
-        return (root / "node_modules/jest").exists() or bool(_READS_ALL_SCRIPTS.search(command))
+        [home] = folders_with_tools(NodeLending(), root, ".")
+        return (home / "node_modules/jest").exists() or bool(_READS_ALL_SCRIPTS.search(command))
 
 
 class NodeRedirection(Redirection):
@@ -52,6 +55,7 @@ class NodeEnvironment(Environment):
     toolchain = NodeToolchain()
     copying = NodeCopying()
     redirection = NodeRedirection()
+    lending = NodeLending()
 
     def program_folders(self, folders: Sequence[Path]) -> list[Path]:
         return [folder / "node_modules" / ".bin" for folder in folders]

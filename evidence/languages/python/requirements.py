@@ -1,8 +1,10 @@
 """The Python packages that a project declares."""
 
 import ast
+import configparser
 import posixpath
 import re
+import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import cast
@@ -24,6 +26,7 @@ _MAY_NAME_PACKAGES = re.compile(
 # What pip allows after a requirement: a comment, an option, or more on the next line.
 _AFTER_THE_REQUIREMENT = re.compile(r"\s(?:#|--).*|\\\s*$")
 _VARIABLE = re.compile(r"\$\{\w+\}")  # pip fills it in from the environment
+_DEPENDENCY_TABLE = re.compile(r".*dependenc.*|.*_requires?|requires-python|sources")
 # Where a module's name is no part of its package's.
 _PACKAGES = {
     "attr": "attrs",
@@ -64,6 +67,44 @@ def required(source: Source, folder: str) -> list[str]:
     ]
     unconditional = (each.name for each in _requirements(entries) if each.marker is None)
     return [name for name in unconditional if name != "python"]
+
+
+def specified(name: str, text: str) -> set[str]:
+    """What one manifest asks for, with the versions, in whatever order and layout."""
+    if name.endswith(".py"):
+        return set(map(str, _requirements(_listed_in_script(text))))
+    if name.endswith(".txt"):
+        lines = (re.sub(r"(?:^|\s)#.*", "", line).strip() for line in text.splitlines())
+        return set(map(_normal, filter(None, lines)))
+    try:
+        settings = _settings(text) if name.endswith(".cfg") else tomllib.loads(text)
+    except (ValueError, configparser.Error):
+        return {text}
+    return set(_wanted(settings, is_wanted=name == "Pipfile"))
+
+
+def _settings(text: str) -> dict[str, dict[str, list[str]]]:
+    parser = configparser.RawConfigParser()
+    parser.read_string(text)
+    return {
+        section: {key: value.strip().splitlines() for key, value in parser.items(section)}
+        for section in parser.sections()
+    }
+
+
+def _wanted(value: object, key: str = "", *, is_wanted: bool) -> Iterator[str]:
+    """Every tool has a table of its own for dependencies, and names it so."""
+    if is_wanted and isinstance(value, list):
+        yield from (_normal(str(item)) for item in cast("list[object]", value))
+    elif is_wanted and not isinstance(value, dict):
+        yield f"{key} {value}"
+    for name, inner in as_table(value).items():
+        is_inner_wanted = is_wanted or bool(_DEPENDENCY_TABLE.fullmatch(name))
+        yield from _wanted(inner, f"{key}.{name}", is_wanted=is_inner_wanted)
+
+
+def _normal(entry: str) -> str:
+    return next(map(str, _requirements([entry])), entry)
 
 
 class Mentions:

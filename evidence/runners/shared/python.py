@@ -44,7 +44,7 @@ def interpreter(package: Package) -> str:
 
 
 def venv_of(package: Package, folder: str | None = None) -> Path | None:
-    from ...languages.python.environment.venvs import find_venv
+    from ...languages.python.environment import find_venv
 
     return find_venv(package.root, folder or package.folder)
 

@@ -19,6 +19,8 @@ from ...environments import (
     Variables,
     holds,
 )
+from ...lending import folders_with_tools, on_loan
+from .lending import PythonLending
 from .redirection import PythonRedirection
 from .venvs import VENV_VARIABLES, nearest_venv
 
@@ -80,6 +82,7 @@ class PythonEnvironment(Environment):
     toolchain = PythonToolchain()
     copying = PythonCopying()
     redirection = PythonRedirection()
+    lending = PythonLending()
 
     def program_folders(self, folders: Sequence[Path]) -> list[Path]:
         venv = nearest_venv(folders)
@@ -102,6 +105,11 @@ class PythonEnvironment(Environment):
         tools = dict(_versions_in(program.resolve().parent.parent, program.name))
         if program.name in tools:
             yield from tools.items()
+
+
+def find_venv(root: Path, cwd: str) -> Path | None:
+    lending = PythonLending()
+    return nearest_venv(folders_with_tools(lending, root, cwd)) or on_loan(lending, root, Path())
 
 
 def _may_import_from(folder: Path) -> bool:

@@ -9,11 +9,10 @@ from pathlib import Path
 from .....core.project import write_private
 from ....snapshots.checkout import remove
 from ...environments import CopyPaths, Redirection, Variables
-from .venvs import VENV_VARIABLES
+from .venvs import VENV_VARIABLES, loads_from
 
 _SHEBANG = r"#!(?:/bin/sh\n'''exec' )?(/\S*/python[\d.]*)(?: \"\$0\" \"\$@\"\n' ''')?\n"
 _LONGEST_SHEBANG = 120
-_EDITABLE_INSTALLS = ("*.pth", "*.egg-link", "__editable__*.py", "_editable_impl_*.py")
 
 
 class PythonRedirection(Redirection):
@@ -38,14 +37,11 @@ class PythonRedirection(Redirection):
         return around_programs | {Path(variables.get(name, "")) for name in VENV_VARIABLES}
 
     def leads_to(self, environment: Path, root: Path) -> bool:
-        if not os.access(environment / "pyvenv.cfg", os.R_OK):
-            return False
-        sites = environment.glob("lib/*/site-packages")
-        files = (file for site in sites for name in _EDITABLE_INSTALLS for file in site.glob(name))
-        return any(os.fsencode(root) in file.read_bytes() for file in files if file.is_file())
+        return os.access(environment / "pyvenv.cfg", os.R_OK) and loads_from(environment, root)
 
     def watch(self, paths: CopyPaths, variables: Variables) -> Variables:
-        arguments = (str(paths.root), str(paths.folder), paths.shared, str(paths.report))
+        roots = tuple(f"{root}/" for root in paths.live)
+        arguments = (roots, str(paths.folder), paths.shared, str(paths.report))
         code = Path(__file__).with_name("startup.py").read_text() + f"\n\ninstall{arguments!a}\n"
         folder = paths.home / "guard"
         remove(folder)

@@ -1,7 +1,7 @@
-"""Runs in a check's Python as `sitecustomize`, in a copy that is not at the project's own path.
+"""Runs in a check's Python as `sitecustomize`, where it could load a live checkout.
 
 It turns editable installs that no rewritten environment covers towards the copy, and reports any
-file that is still opened in the live tree. It must run on Python 3.8 and import nothing of ours.
+file that is still opened in such a one. It must run on Python 3.8 and import nothing of ours.
 """
 
 from __future__ import annotations
@@ -12,17 +12,20 @@ import sys
 # ruff: noqa: PTH100, PTH120, PTH123 (pathlib would slow the start of every Python in a check)
 
 
-def install(root: str, copy: str, shared: tuple[str, ...], report: str) -> None:
+def install(roots: tuple[str, ...], copy: str, shared: tuple[str, ...], report: str) -> None:
     prefixes = (os.path.realpath(prefix) + "/" for prefix in (sys.prefix, sys.base_prefix))
-    exempt = (*shared, *(prefix for prefix in prefixes if prefix.startswith(root + "/")))
+    exempt = (*shared, *(prefix for prefix in prefixes if prefix.startswith(roots)))
 
     def is_live(path: str) -> bool:
         path += "/"
-        return path.startswith(root + "/") and not path.startswith(exempt)
+        return path.startswith(roots) and not path.startswith(exempt)
 
     def moved(path: str) -> str:
         real = os.path.realpath(path)
-        return copy + real[len(root) :] if is_live(real) else path
+        if not is_live(real):
+            return path
+        root = next(root for root in roots if (real + "/").startswith(root))
+        return copy + real[len(root) - 1 :]
 
     def notice(event: str, args: tuple[object, ...]) -> None:
         if event == "open" or event == "import":  # the second loads compiled modules

@@ -1,26 +1,23 @@
 """Finding a project's virtual environment."""
 
 import os
+import re
 import subprocess
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from ...environments import folders_upward
-
 VENV_VARIABLES = ("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT")
+VENV_NAMES = (".venv", "venv", "env")
+_EDITABLE_INSTALLS = ("*.pth", "*.egg-link", "__editable__*.py", "_editable_impl_*.py")
 _MANAGERS = {
     "poetry.lock": ("poetry", "env", "info", "--path"),
     "Pipfile": ("pipenv", "--venv"),
 }
 
 
-def find_venv(root: Path, cwd: str) -> Path | None:
-    return nearest_venv(folders_upward(root, cwd))
-
-
 def nearest_venv(folders: Sequence[Path]) -> Path | None:
-    names = [os.environ.get("UV_PROJECT_ENVIRONMENT") or ".venv", ".venv", "venv", "env"]
+    names = [os.environ.get("UV_PROJECT_ENVIRONMENT") or ".venv", *VENV_NAMES]
     for folder in folders:
         for name in names:
             if (folder / name / "pyvenv.cfg").is_file():
@@ -29,6 +26,14 @@ def nearest_venv(folders: Sequence[Path]) -> Path | None:
             if (folder / marker).is_file() and (venv := _ask_manager(command, folder)):
                 return venv
     return None
+
+
+def loads_from(venv: Path, root: Path) -> bool:
+    """Whether one of its editable installs leads into a folder."""
+    path = re.compile(re.escape(os.fsencode(root)) + rb"""(?:[/'"\r\n]|$)""")
+    sites = venv.glob("lib/*/site-packages")
+    files = (file for site in sites for name in _EDITABLE_INSTALLS for file in site.glob(name))
+    return any(path.search(file.read_bytes()) for file in files if file.is_file())
 
 
 @cache

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ....checks.environment import find_program
 from ....names.lookups import entries, read
+from ...lending import lender_of
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,11 @@ def installation_of(root: Path, folder: str) -> Installation | None:
         prefixes += [home, home / "local", Path("~/.local").expanduser()]
     sites = list(_sites(prefixes, name))
     # The project's own folders are read from the snapshot, and not from disk.
+    own = (root, lender_of(root) or root)
     added = [
-        each for each in _added_folders(sites, root) if not each.resolve().is_relative_to(root)
+        each
+        for each in _added_folders(sites, root)
+        if not any(map(each.resolve().is_relative_to, own))
     ]
     return Installation(library, tuple(dict.fromkeys([*sites, *added])))
 

@@ -7,7 +7,7 @@ from .....core.commands import read_command
 from .....core.records import CheckKind
 from ....checks import Check
 from ....checks.environment import find_program
-from ....languages.python.environment.venvs import find_venv
+from ....languages.python.environment import find_venv
 from ...protocol import Output, Runner, Setup
 from ...shared import python
 from .coverage import PythonCoverage
