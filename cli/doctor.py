@@ -1,39 +1,62 @@
-"""Say what can be verified here, with which agents, and what is missing."""
+"""Say what can be verified here, what is installed, and what is missing."""
 
 import argparse
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..core.project import Project
 from ..evidence.base import choose_base
 from ..evidence.workspaces import abilities
-from ..verdicts.survey import survey
+from ..verdicts.survey import Surveyed, survey
 from ..wrapper import agents
+from ..wrapper.install.changes import shown
+from ..wrapper.install.installed import (
+    MCP_SERVER,
+    Installed,
+    installed_for,
+    installed_for_git,
+    obstacle_for,
+)
+from ..wrapper.install.plans import suggested_command
 from .terminal import print_receipt
 
-Row = tuple[str, str]  # "ok", "missing" or "-", and the words
+Row = tuple[str, str]  # "ok", "missing", "error" or "-", and the words
 
 _WHEN = {"always": "", "claimed": " (when claimed)", "requested": " (on request)"}
 _NOTHING_TO_RUN = 3
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exits 3 where no check can run here."
+    parser.add_argument(
+        "--run",
+        dest="tries",
+        action="store_true",
+        help="also try the checks; no verdict is recorded",
+    )
+    parser.epilog = (
+        "Exits 3 where no check can run here. With --run, it exits 1 where a check is red, "
+        "and 3 where one gives no result."
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     project = Project.at(Path.cwd())
-    checks = list(_checks(project))
+    surveyed = survey(project)
+    checks = list(_checks(surveyed))
     sections = {
         f"Project {project.root}": _project(project),
         "Checks": checks,
         "Where checks run": _isolation(),
-        "Agents": _agents(),
+        "Agents": _agents(project.root),
     }
     for title, rows in sections.items():
         print_receipt("\n".join([title, *(f"  {mark:7}  {words}" for mark, words in rows), ""]))
+    if args.tries and surveyed:
+        from .doctor_run import try_and_report
+
+        return try_and_report(project, [each.check for each in surveyed])
     return 0 if any(mark == "ok" for mark, _ in checks) else _NOTHING_TO_RUN
 
 
@@ -49,8 +72,7 @@ def _project(project: Project) -> Iterator[Row]:
         yield "missing", f"{project.state} cannot be written; set HOLDSUP_HOME"
 
 
-def _checks(project: Project) -> Iterator[Row]:
-    surveyed = survey(project)
+def _checks(surveyed: Sequence[Surveyed]) -> Iterator[Row]:
     for each in surveyed:
         check = each.check
         how = "configured" if each.configured else "detected"
@@ -71,10 +93,30 @@ def _isolation() -> Iterator[Row]:
         yield "ok", f"{able.container}: --isolated with an image set under [isolation]"
 
 
-def _agents() -> Iterator[Row]:
-    for program in agents.WRAPPED.values():
-        if path := shutil.which(program):
-            yield "ok", f"holdsup wrap -- {program}  ({path})"
+def _agents(root: Path) -> Iterator[Row]:
+    absent: list[str] = []
+    for agent in agents.load_all():
+        program = agents.WRAPPED.get(agent.name)
+        found = list(installed_for(agent, root))
+        yield from (_installed(agent.title, each) for each in found)
+        if any(each.what != MCP_SERVER for each in found):
+            if obstacle := obstacle_for(agent, root):
+                yield "error", f"{agent.title}: {obstacle}"
+        elif not (found or (program and shutil.which(program))):
+            absent += [program] if program else []
+        elif agent.has_hooks:
+            yield "-", f"{agent.title}: no hooks installed; run `{suggested_command(agent, root)}`"
         else:
-            yield "-", f"{program} is not on PATH"
-    yield "ok", "any other command, read from its screen"
+            yield "ok", f"{agent.title}: it has no hooks; run it as `holdsup wrap -- {program}`"
+    if hook := installed_for_git(root):
+        yield _installed("git", hook)
+    elif (root / ".git").exists():
+        yield "-", "git: no pre-commit hook; `holdsup install git` adds one"
+    if absent:
+        yield "-", f"not on PATH: {', '.join(absent)}"
+    yield "ok", "any agent or other command, with nothing installed: `holdsup wrap -- COMMAND`"
+
+
+def _installed(title: str, each: Installed) -> Row:
+    words = f"{title}: {each.what}, {each.scope} ({shown(each.path)})"
+    return ("error", f"{words}: {each.trouble}") if each.trouble else ("ok", words)

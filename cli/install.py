@@ -8,15 +8,30 @@ from ..core.text import printable
 from ..wrapper.install.changes import make
 from ..wrapper.install.plans import Plan, plan_install, targets
 
+_SCOPES = {
+    "local": "for you alone in this repository; nothing that git sees is changed",
+    "user": "for all your projects, not this one",
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_target(parser)
+    parser.add_argument("--no-mcp", action="store_true", help="only the hooks, and no MCP server")
+
+
+def add_target(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", metavar="AGENT", help=", ".join(targets()))
-    parser.add_argument("--user", action="store_true", help="for all your projects, not this one")
+    scopes = parser.add_mutually_exclusive_group()
+    for scope, words in _SCOPES.items():
+        scopes.add_argument(
+            f"--{scope}", dest="scope", action="store_const", const=scope, help=words
+        )
+    parser.set_defaults(scope="project")
     parser.add_argument("--dry-run", action="store_true", help="show the changes, and make none")
 
 
 def run(args: argparse.Namespace) -> int:
-    plan = plan_install(args.target, Path.cwd(), args.user)
+    plan = plan_install(args.target, Path.cwd(), args.scope, with_server=not args.no_mcp)
     return carry_out(plan, args.dry_run, "It is installed already.")
 
 

@@ -8,27 +8,13 @@ import pytest
 from holdsup.cli.main import main
 from holdsup.wrapper.install import plans
 from holdsup.wrapper.install.jsonc import Document
+from support.homes import files
 from support.repos import HOLDSUP
 from support.terminals import journal
 
 AGENTS = ["codex", "claude-code", "gemini", "opencode", "cursor", "copilot"]
 THEIR_HOOK = '{"hooks": [{"type": "command", "command": "say holdsup is done"}]}'
 CODEX = '# mine\nmodel = "x"  # why\n\n[mcp_servers.other]\ncommand = "other"\n\n# next\n[tui]\n'
-
-
-@pytest.fixture
-def home(repo, tmp_path, monkeypatch):
-    for name in ("CODEX_HOME", "CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME", "COPILOT_HOME"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    monkeypatch.chdir(repo.root)
-    return tmp_path / "home"
-
-
-def files(folder):
-    paths = (path for path in folder.rglob("*") if path.is_file() and ".git" not in path.parts)
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
 @pytest.mark.parametrize("agent", AGENTS)

@@ -52,7 +52,7 @@ class Copilot(Agent):
             Hooks(
                 hooks, {PROMPT: [handler], STOP: [handler]}, grouped=False, header={"version": 1}
             ),
-            JsonServer(servers, "mcpServers", target.server_command(), defaults),
+            JsonServer(servers, ("mcpServers",), target.server_command(), defaults),
             "Start `copilot` anew, and follow the verdicts with `holdsup watch`.",
         )
 

@@ -31,7 +31,7 @@ class Cursor(Agent):
         server = target.server_command("--cwd", "${workspaceFolder}")
         return Setup(
             Hooks(folder / "hooks.json", handlers, grouped=False, header={"version": 1}),
-            JsonServer(folder / "mcp.json", "mcpServers", server),
+            JsonServer(folder / "mcp.json", ("mcpServers",), server),
             "Cursor shows no message from a hook: follow the verdicts with `holdsup watch`.",
         )
 

@@ -20,10 +20,10 @@ class Rewrite:
 
     def summary(self, done: bool) -> str:
         if not self.new:
-            return f"{'Removed' if done else 'Would remove'} {_shown(self.path)}"
+            return f"{'Removed' if done else 'Would remove'} {shown(self.path)}"
         if not self.old:
-            return f"{'Created' if done else 'Would create'} {_shown(self.path)}"
-        return f"{'Changed' if done else 'Would change'} {_shown(self.path)}"
+            return f"{'Created' if done else 'Would create'} {shown(self.path)}"
+        return f"{'Changed' if done else 'Would change'} {shown(self.path)}"
 
     def diff(self) -> list[str]:
         lines = difflib.unified_diff(self.old.splitlines(), self.new.splitlines(), n=0)
@@ -56,7 +56,7 @@ class Rename:
     to: Path
 
     def summary(self, done: bool) -> str:
-        return f"{'Moved' if done else 'Would move'} {_shown(self.path)} to {self.to.name}"
+        return f"{'Moved' if done else 'Would move'} {shown(self.path)} to {self.to.name}"
 
     def diff(self) -> list[str]:
         return []
@@ -86,5 +86,5 @@ def make(change: Change) -> None:
         ) from None
 
 
-def _shown(path: Path) -> Path:
+def shown(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

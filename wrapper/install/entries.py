@@ -3,20 +3,31 @@
 "" stands for a file that does not exist. ValueError says why a text cannot be edited.
 """
 
+import json
 import re
+import shlex
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, NamedTuple, Protocol, cast
 
+from ...core.errors import HoldsupError
 from ...core.records import Json
 from ...core.tables import as_table
+from .changes import read
 from .jsonc import Document, Keys
 
 MARK = "Written by `holdsup install`"
 SERVER = "holdsup"
-_OUR_HOOK = re.compile(r"""(?:\bholdsup|holdsup\.cli)['"]? hook [a-z-]+((?: --[\w=-]+)*)$""")
+# `holdsup hook NAME`, or a plugin's `holdsup-hook NAME`, and then any flags.
+_OUR_HOOK = re.compile(r"""\bholdsup(?:\.cli)?['"]?[ -]hook['"]? [a-z-]+((?: --[\w=-]+)*)$""")
+_HOOK_AS_LIST = re.compile(r'\[".*", "hook", "[a-z-]+"\]')
+
+
+class Found(NamedTuple):
+    program: str  # the one that the entry starts
+    is_current: bool = True
 
 
 class Entry(Protocol):
@@ -26,6 +37,8 @@ class Entry(Protocol):
     def added_to(self, text: str) -> str: ...
 
     def removed_from(self, text: str) -> str: ...
+
+    def found_in(self, text: str) -> Found | None: ...
 
 
 @dataclass(frozen=True)
@@ -53,6 +66,25 @@ class Hooks:
         _remove_handlers(document, but={})
         return _remains(document, text, self.header)
 
+    def found_in(self, text: str) -> Found | None:
+        document = _document(text)
+        present: dict[tuple[str, str | None], Json] = {
+            (event, flags): document.get(*at)
+            for event in as_table(document.get("hooks"))
+            for at, flags in _our_handlers(document, event)
+        }
+        if not present:
+            return None
+        wanted = {
+            (event, _flags_of(handler["command"])): handler
+            for event, handlers in self.handlers.items()
+            for handler in handlers
+        }
+        is_current = present.keys() == wanted.keys() and all(
+            wanted[key].keys() <= present[key].keys() for key in wanted
+        )
+        return Found(program_of(next(iter(present.values()))["command"]), is_current)
+
     def _add(self, document: Document, event: str, handler: Json) -> None:
         flags = _flags_of(handler["command"])
         ours = next((at for at, its in _our_handlers(document, event) if its == flags), None)
@@ -69,22 +101,25 @@ class Hooks:
 @dataclass(frozen=True)
 class JsonServer:
     path: Path
-    table: str
+    table: tuple[str, ...]  # the keys that lead to it
     start: Json  # how to start it, which is kept up to date
     defaults: Mapping[str, Any] = field(default_factory=dict[str, Any])
 
     def added_to(self, text: str) -> str:
         document = _document(text)
-        if document.get(self.table, SERVER) is None:
-            document.set([self.table, SERVER], {**self.start, **self.defaults})
+        if document.get(*self.table, SERVER) is None:
+            document.set([*self.table, SERVER], {**self.start, **self.defaults})
         for key, value in self.start.items():
-            document.set([self.table, SERVER, key], value)
+            document.set([*self.table, SERVER, key], value)
         return document.text
 
     def removed_from(self, text: str) -> str:
         document = _document(text)
-        document.remove([self.table, SERVER])
+        document.remove([*self.table, SERVER])
         return _remains(document, text, {})
+
+    def found_in(self, text: str) -> Found | None:
+        return _server_in(as_table(_document(text).get(), *self.table))
 
 
 @dataclass(frozen=True)
@@ -129,6 +164,9 @@ class TomlServer:
             shorter = tomlkit.dumps(document)
         return self._checked(text, shorter)
 
+    def found_in(self, text: str) -> Found | None:
+        return _server_in(as_table(tomllib.loads(text), self.table))
+
     def _checked(self, old: str, new: str) -> str:
         def others(text: str) -> Json:
             settings = tomllib.loads(text)
@@ -152,6 +190,35 @@ class WholeFile:
 
     def removed_from(self, text: str) -> str:
         return "" if MARK in text else text
+
+    def found_in(self, text: str) -> Found | None:
+        command = _HOOK_AS_LIST.search(text)
+        if MARK not in text or not command:
+            return None
+        is_current = _HOOK_AS_LIST.sub("", text) == _HOOK_AS_LIST.sub("", self.text)
+        return Found(json.loads(command[0])[0], is_current)
+
+
+def settings_in(path: Path) -> Json:
+    """An agent's JSON or TOML file. Empty where it is missing or damaged."""
+    try:
+        text = read(path)
+        return as_table(tomllib.loads(text) if path.suffix == ".toml" else _document(text).get())
+    except (HoldsupError, ValueError):
+        return {}
+
+
+def program_of(line: str) -> str:
+    """The user may have put variables before it."""
+    return next((word for word in shlex.split(line) if not re.match(r"\w+=", word)), line)
+
+
+def _server_in(servers: Json) -> Found | None:
+    match as_table(servers, SERVER).get("command"):
+        case str(program) | [str(program), *_]:
+            return Found(program)
+        case _:
+            return None
 
 
 def _document(text: str) -> Document:

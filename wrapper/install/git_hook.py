@@ -9,7 +9,7 @@ from pathlib import Path
 from ...core.errors import HoldsupError
 from ...evidence.git import git
 from .changes import Change, Rename, Rewrite, read
-from .entries import MARK
+from .entries import MARK, Found, program_of
 
 _SHEBANG = "#!/bin/sh\n"
 _SHELL_SCRIPT = re.compile(r"#![^\n]*[/ ](?:ba|da|k|z)?sh(?: +-\w+)* *\n")
@@ -63,6 +63,14 @@ def adding(hook: Path, program: Sequence[str]) -> list[Change]:
     if os.path.lexists(kept):
         raise HoldsupError(f"{kept} is in the way of keeping the present hook. Move it first.")
     return [Rename(hook, kept), fresh]
+
+
+def found_in(text: str) -> Found | None:
+    block = _OURS.search(text)
+    command = block and re.search(r"(?m)^ *(.+) gate --staged", block[0])
+    if not (block and command):
+        return None
+    return Found(program_of(command[1]), block[0] == _BLOCK.replace("PROGRAM", command[1]))
 
 
 def removing(hook: Path) -> list[Change]:

@@ -3,28 +3,32 @@
 import shutil
 import sys
 import sysconfig
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
 from ...core.errors import HoldsupError
 from ...core.project import Project
+from ...core.worktrees import worktrees_of
 from .. import agents
 from ..agents.agent import Agent
 from ..mcp import MISSING_SDK
 from ..projects import is_project
 from . import git_hook
-from .changes import Change, Rewrite, read
-from .entries import Entry
-from .setup import Setup, Target
+from .changes import Change, Rewrite, read, shown
+from .entries import SERVER, Entry
+from .private import Exclusions
+from .setup import Scope, Setup, Target
 
 GIT = "git"
+
+_Edit = tuple[Path, Callable[[str], str]]
 
 
 @dataclass
 class Plan:
-    changes: list[Change]
+    changes: Sequence[Change]
     remarks: list[str] = field(default_factory=list[str])
 
     def __post_init__(self) -> None:
@@ -35,45 +39,108 @@ def targets() -> list[str]:
     return [*(agent.name for agent in agents.load_all() if agent.has_hooks), GIT]
 
 
-def plan_install(target: str, folder: Path, for_user: bool) -> Plan:
-    agent = _agent_for(target, for_user)
+def plan_install(name: str, folder: Path, scope: Scope, with_server: bool = True) -> Plan:
+    agent = _agent_for(name, scope)
     root = Project.at(folder).root
     if agent is None:
-        return _plan_git_hook(root)
-    if not (for_user or is_project(root)):
+        return _plan_git_hook(root, scope)
+    if not (scope == "user" or is_project(root)):
         raise HoldsupError(
             f"{root} has no .git or holdsup.toml, so it is not a project. Run `git init` or "
             "`holdsup init` there, or add --user to install for all your projects."
         )
-    scope = None if for_user else root
-    program = _program(shared=not for_user)
-    setup = _setup(agent, Target("user" if for_user else "project", root, program))
-    entries = [setup.hooks]
+    target = Target(scope, root, _program(shared=scope == "project"))
+    setups = _setups(agent, target)
+    exclusions = Exclusions(root)
+    _require_fitting_files(agent, scope, setups, exclusions)
+
+    added = [setup.hooks for setup in setups]
+    servers = [setup.server for setup in setups]
+    shared = [each for each in servers if scope == "local" and exclusions.is_shared(each.path)]
+    servers = [each for each in servers if each not in shared]
+    removed: list[Entry] = []
     remarks: list[str] = []
-    if find_spec("mcp"):
-        entries.append(setup.server)
-    else:
+    if not with_server:
+        removed = [each for each in servers if SERVER in read(each.path)]
+    elif not find_spec("mcp"):
         remarks.append(f"The MCP server was left out: {MISSING_SDK}")
-    if scope:
-        remarks += _caution(program)
-    changes = _rewrites(entries, scope, lambda entry, text: entry.added_to(text))
-    return Plan(changes, [*remarks, setup.next_step])
+    else:
+        added += servers
+        if shared:
+            remarks.append(f"The MCP server was left out of {shown(shared[0].path)}: it is shared.")
+
+    edits: list[_Edit] = [(entry.path, entry.added_to) for entry in added]
+    rewrites = _rewrites([*edits, *((entry.path, entry.removed_from) for entry in removed)], target)
+    if scope == "project":
+        remarks += _caution(target.program)
+    if scope == "local":
+        rewrites[:0] = exclusions.adding(entry.path for entry in added)
+        remarks.append(_about_worktrees(setups[0]))
+    return Plan(rewrites, [*remarks, setups[0].next_step])
 
 
-def plan_uninstall(target: str, folder: Path, for_user: bool) -> Plan:
-    agent = _agent_for(target, for_user)
+def plan_uninstall(name: str, folder: Path, scope: Scope) -> Plan:
+    agent = _agent_for(name, scope)
     root = Project.at(folder).root
     if agent is None:
-        return Plan(git_hook.removing(git_hook.hook_path(root)))
-    scope = None if for_user else root
-    setup = _setup(agent, Target("user" if for_user else "project", root, ["holdsup"]))
-    entries = [setup.server, setup.hooks]
-    return Plan(_rewrites(entries, scope, lambda entry, text: entry.removed_from(text)))
+        return Plan(git_hook.removing(_git_hook_in(root, scope)))
+    target = Target(scope, root)
+    entries = _entries(_setups(agent, target))
+    exclusions = Exclusions(root)
+    if scope == "project" and exclusions.lists(entries[-1].path):
+        return Plan([], [f"It is in your local settings: `holdsup uninstall {name} --local`."])
+    paths = [entry.path for entry in entries]
+    if scope == "local":
+        entries = [each for each in entries if is_local(each.path, agent, root)]
+    rewrites = _rewrites([(entry.path, entry.removed_from) for entry in entries], target)
+    if scope == "local":
+        staying = [each.path for each in rewrites if each.new]
+        rewrites += exclusions.removing(paths, staying)
+    return Plan(rewrites)
 
 
-def _plan_git_hook(root: Path) -> Plan:
-    hook = git_hook.hook_path(root)
-    is_shared = hook.is_relative_to(root) and ".git" not in hook.relative_to(root).parts
+def suggested_command(agent: Agent, root: Path) -> str:
+    """One that will not be refused, and that changes no file of the project's."""
+    hooks = _setup(agent, Target("local", root)).hooks
+    fits = is_project(root) and not Exclusions(root).is_shared(hooks.path)
+    return f"holdsup install {agent.name} {'--local' if fits else '--user'}"
+
+
+def is_local(path: Path, agent: Agent, root: Path) -> bool:
+    """Many agents have one file for both scopes. It is the project's, unless git ignores it."""
+    exclusions = Exclusions(root)
+    setups = [_setup(agent, Target("project", worktree)) for worktree in worktrees_of(root)]
+    if (root / ".git").exists() and path in [entry.path for entry in _entries(setups)]:
+        return exclusions.is_ignored(path)
+    return not exclusions.is_shared(path)
+
+
+def _require_fitting_files(
+    agent: Agent, scope: Scope, setups: Sequence[Setup], exclusions: Exclusions
+) -> None:
+    for path in (setup.hooks.path for setup in setups):
+        if scope == "local" and exclusions.is_shared(path):
+            raise HoldsupError(
+                f"{shown(path)} is shared through git, and {agent.title} has no other place for "
+                "this project's hooks. Nothing was changed. Use --user, which is private too and "
+                "serves all your projects, or leave out --local to change that file."
+            )
+        if scope == "project" and exclusions.lists(path):
+            raise HoldsupError(
+                f"{shown(path)} is private, since it was installed with --local. Add --local, "
+                f"or run `holdsup uninstall {agent.name} --local` first to share it."
+            )
+
+
+def _about_worktrees(setup: Setup) -> str:
+    if setup.serves_all_worktrees:
+        return "This holds in every worktree of the repository."
+    return "Run this again before you start the agent in a new worktree."
+
+
+def _plan_git_hook(root: Path, scope: Scope) -> Plan:
+    hook = _git_hook_in(root, scope)
+    is_shared = _is_among_the_files(hook, root)
     program = _program(is_shared)
     plan = Plan(git_hook.adding(hook, program), _caution(program) if is_shared else [])
     if git_hook.serves_other_repositories(root):
@@ -81,21 +148,43 @@ def _plan_git_hook(root: Path) -> Plan:
     return plan
 
 
-def _caution(program: list[str]) -> list[str]:
+def _git_hook_in(root: Path, scope: Scope) -> Path:
+    hook = git_hook.hook_path(root)
+    if scope == "local" and _is_among_the_files(hook, root):
+        raise HoldsupError(
+            f"core.hooksPath puts git's hooks in {shown(hook.parent)}, among the project's files. "
+            "Leave out --local to change them there."
+        )
+    return hook
+
+
+def _is_among_the_files(path: Path, root: Path) -> bool:
+    return path.is_relative_to(root) and ".git" not in path.relative_to(root).parts
+
+
+def _caution(program: Sequence[str]) -> list[str]:
     local = f"This names {program[0]}, a path on this machine, so do not commit it for others."
     return [] if program == ["holdsup"] else [local]
 
 
-def _agent_for(target: str, for_user: bool) -> Agent | None:
+def _agent_for(target: str, scope: Scope) -> Agent | None:
     """None stands for git."""
     if target == GIT:
-        if for_user:
+        if scope == "user":
             raise HoldsupError("git's hook is installed in each repository. Leave out --user.")
         return None
     name = agents.name_of(target)
     if name is None:
         raise HoldsupError(f"there is no target `{target}`. Give one of: {', '.join(targets())}.")
     return agents.load(name)
+
+
+def _setups(agent: Agent, target: Target) -> list[Setup]:
+    """Git takes no private file into another worktree, so each of them gets its own."""
+    setup = _setup(agent, target)
+    if target.scope != "local" or setup.serves_all_worktrees:
+        return [setup]
+    return [_setup(agent, target._replace(root=root)) for root in worktrees_of(target.root)]
 
 
 def _setup(agent: Agent, target: Target) -> Setup:
@@ -108,20 +197,24 @@ def _setup(agent: Agent, target: Target) -> Setup:
     return setup
 
 
-def _rewrites(
-    entries: Iterable[Entry], root: Path | None, edit: Callable[[Entry, str], str]
-) -> list[Change]:
+def _entries(setups: Iterable[Setup]) -> list[Entry]:
+    return [entry for setup in setups for entry in (setup.server, setup.hooks)]
+
+
+def _rewrites(edits: Iterable[_Edit], target: Target) -> list[Rewrite]:
+    worktrees = [] if target.scope == "user" else worktrees_of(target.root)
     rewrites: dict[Path, Rewrite] = {}
-    for entry in entries:
-        earlier = rewrites.get(entry.path)
-        old = earlier.old if earlier else read(entry.path)
+    for path, edit in edits:
+        earlier = rewrites.get(path)
+        old = earlier.old if earlier else read(path)
         try:
-            new = edit(entry, earlier.new if earlier else old)
+            new = edit(earlier.new if earlier else old)
         except ValueError as error:
             raise HoldsupError(
-                f"cannot edit {entry.path}: {error}. Nothing was changed. Mend it, and try again."
+                f"cannot edit {path}: {error}. Nothing was changed. Mend it, and try again."
             ) from None
-        rewrites[entry.path] = Rewrite(entry.path, old, new, 0o666 if root else 0o600, root)
+        root = next((folder for folder in path.parents if folder in worktrees), None)
+        rewrites[path] = Rewrite(path, old, new, 0o666 if root else 0o600, root)
     return list(rewrites.values())
 
 

@@ -30,11 +30,21 @@ def trust_for(start: Sequence[str], flags: Sequence[str]) -> dict[str, str]:
     if any(map(_drops_arguments, [program, *map(Path, start[1:])])):
         return hashes
     with suppress(OSError, ValueError, LookupError, TypeError):
-        ours = (hook for hook in _list_hooks([*start, *flags]) if hook["source"] == "sessionFlags")
+        listed = _list_hooks([*start, *flags], Path.cwd())
+        ours = (hook for hook in listed if hook["source"] == "sessionFlags")
         hashes = {hook["key"]: hook["currentHash"] for hook in ours}
     if hashes:
         write_private(cache, json.dumps(hashes).encode())
     return hashes
+
+
+def hooks_in(folder: Path) -> list[Json] | None:
+    """The hooks that Codex loads there, each with its trust. None where it does not say."""
+    program = shutil.which("codex")
+    if program and not _drops_arguments(Path(program)):
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            return _list_hooks([program], folder)
+    return None
 
 
 def _drops_arguments(program: Path) -> bool:
@@ -46,12 +56,12 @@ def _drops_arguments(program: Path) -> bool:
     return False
 
 
-def _list_hooks(argv: Sequence[str]) -> list[Json]:
+def _list_hooks(argv: Sequence[str], folder: Path) -> list[Json]:
     client = {"clientInfo": {"name": "holdsup", "version": "1"}}
     requests = (
         {"id": 1, "method": "initialize", "params": client},
         {"method": "initialized"},
-        {"id": 2, "method": "hooks/list", "params": {"cwds": [str(Path.cwd())]}},
+        {"id": 2, "method": "hooks/list", "params": {"cwds": [str(folder)]}},
     )
     with subprocess.Popen(
         [*argv, "app-server"],

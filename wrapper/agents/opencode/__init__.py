@@ -58,14 +58,15 @@ class Opencode(Agent):
     def setup(self, target: Target) -> Setup:
         command = json.dumps([*target.program, "hook", self.name])
         plugin = _PLUGIN.read_text().replace("const COMMAND = null;", f"const COMMAND = {command};")
-        root = None if target.scope == "user" else target.root
-        plugins = (root / ".opencode" if root else _home()) / "plugins"
-        commented = (root or _home()) / "opencode.jsonc"
+        folder = _home() if target.scope == "user" else target.root / ".opencode"
+        plugins = folder / "plugins"
+        # It reads settings in both places, and those at the root are the ones that projects share.
+        commented = (target.root if target.scope == "project" else folder) / "opencode.jsonc"
         settings = commented if commented.exists() else commented.with_suffix(".json")
         server = {"type": "local", "command": [*target.program, "mcp"]}
         return Setup(
             WholeFile(plugins / "holdsup.js", f"// {MARK}, which replaces any edit.\n{plugin}"),
-            JsonServer(settings, "mcp", server, {"timeout": HOOK_SECONDS * 1000}),
+            JsonServer(settings, ("mcp",), server, {"timeout": HOOK_SECONDS * 1000}),
             "Start `opencode` anew.",
         )
 
