@@ -30,7 +30,12 @@ _EVIDENCE = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     one = parser.add_mutually_exclusive_group().add_argument
-    one("id", nargs="?", metavar="ID", help="a verdict's id, or its start (default: the latest)")
+    one(
+        "id",
+        nargs="?",
+        metavar="ID",
+        help="a verdict's id, or its start (default: the latest here)",
+    )
     one("--from", dest="path", metavar="FILE",
         help="sign what `attest --unsigned` or `verify --json` printed elsewhere")  # fmt: skip
     one("--public-key", action="store_true", help="print the public key as PEM")

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _baseline(against: str | None) -> Pin | Selection | None:
-    pins = Pins(Project.at(Path.cwd()).state)
+    pins = Pins.of(Project.at(Path.cwd()))
     if against is None:
         return next(reversed(pins.all()), None)
     return Selection.parse(against) if "=" in against else pins.get(against)

@@ -1,8 +1,9 @@
-"""List this project's verdicts, oldest first."""
+"""List the verdicts of all this project's worktrees, oldest first."""
 
 import argparse
 import json
 import sys
+from collections import deque
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
@@ -11,11 +12,18 @@ from ..core.errors import HoldsupError
 from ..core.project import Project
 from ..core.records import Json, Status, as_json
 from ..core.text import counted, one_line
+from ..core.worktrees import Repository
 from ..history.decoding import read_verdict, time_of
+from ..history.joined import all_worktrees, as_of_repository, in_order
 from ..history.journal import Journal
-from ..history.lookup import FIRST_STEPS, matching, newest_first
+from ..history.lookup import FIRST_STEPS, matching
+from ..history.selection import Selection
+from ..history.tail import newest_first
+from ..history.worktrees import Worktree
 from .sources import add_selection, selection
 from .terminal import paint
+
+_WIDEST_BRANCH = 24  # a longer name is not cut, but is given no column of its width
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,36 +40,48 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project, chosen = Project.at(Path.cwd()), selection(args)
-    journal = Journal(project.state)
+    name, everywhere = Repository.of(project).name, all_worktrees(project)
     if args.check:
-        return _check(journal, args.json)
-    if args.last is None:
-        verdicts = matching(chosen, journal.read("verdict"))
-    elif args.last > 0:
-        backwards = (record.data for record in newest_first(project.state, "verdict"))
-        verdicts = reversed(list(islice(matching(chosen, backwards), min(args.last, sys.maxsize))))
-    else:
+        return _check([Journal(each.project.state) for each in everywhere], args.json)
+    if args.last is not None and args.last <= 0:
         raise HoldsupError(f"--last is {args.last}. Give a number above 0.")
+    verdicts = in_order(_verdicts(each, name, chosen, args.last) for each in everywhere)
+    if args.last:
+        verdicts = deque(verdicts, min(args.last, sys.maxsize))
     if args.otel:
         return _send(verdicts)
+    width = min(_WIDEST_BRANCH, max(len(each.branch or "") for each in everywhere))
     empty = True
     for verdict in verdicts:
-        print(json.dumps(verdict) if args.json else _row(verdict))
+        print(json.dumps(verdict) if args.json else _row(verdict, width))
         empty = False
     if empty:
         cause = f"that matches {chosen}." if chosen.terms else f"yet. {FIRST_STEPS['verdict']}"
-        print(one_line(f"{project.name} has no verdict {cause}", 500), file=sys.stderr)
+        print(one_line(f"{name} has no verdict {cause}", 500), file=sys.stderr)
     return 0
 
 
-def _row(verdict: Json) -> str:
+def _verdicts(worktree: Worktree, name: str, chosen: Selection, last: int | None) -> Iterable[Json]:
+    state = worktree.project.state
+    if last is None:
+        stored = Journal(state).read("verdict")
+    else:
+        stored = (record.data for record in newest_first(state, "verdict"))
+    verdicts = matching(chosen, (as_of_repository(each, worktree, name) for each in stored))
+    return verdicts if last is None else reversed(list(islice(verdicts, min(last, sys.maxsize))))
+
+
+def _row(verdict: Json, width: int) -> str:
     time = f"{moment.astimezone():%Y-%m-%d %H:%M}" if (moment := time_of(verdict)) else "?"
     # We ran nothing for a transcript, so it must not look like a verdict of ours.
     status = "~" if verdict.get("origin") == "transcript" else verdict.get("status")
     id, status, headline = (
         one_line(str(part)) for part in (verdict.get("id"), status, verdict.get("headline"))
     )
-    return f"{id}  {time:16}  {paint(f'{status:8}')}  {headline}"
+    worktree = verdict.get("worktree")
+    branch = one_line(str(verdict.get("branch") or (f"({worktree})" if worktree else "")))
+    column = f"{branch:{width}}  " if branch or width else ""
+    return f"{id}  {time:16}  {paint(f'{status:8}')}  {column}{headline}"
 
 
 def _send(verdicts: Iterable[Json]) -> int:
@@ -72,14 +92,21 @@ def _send(verdicts: Iterable[Json]) -> int:
     return 0
 
 
-def _check(journal: Journal, in_json: bool) -> int:
-    sound, broken = journal.check()
+def _check(journals: list[Journal], in_json: bool) -> int:
+    """Each worktree has a chain of its own."""
+    checked = [(journal, *journal.check()) for journal in journals]
+    sound = sum(count for _, count, _ in checked)
+    breaks = [(journal, broken) for journal, _, broken in checked if broken]
     if in_json:
-        print(json.dumps({"records": sound, "broken": as_json(broken)}))
-    elif broken is None:
-        print(f"The chain is whole: {counted(sound, 'record')}.")
+        described = (as_json(broken) | {"journal": str(journal.path)} for journal, broken in breaks)
+        print(json.dumps({"records": sound, "broken": next(described, None)}))
+    elif not breaks:
+        chains = sum(count > 0 for _, count, _ in checked)
+        where = f" of {chains} worktrees" if chains > 1 else ""
+        print(f"The chain is whole: {counted(sound, 'record')}{where}.")
     else:
-        name = f" ({one_line(str(broken.record))})" if broken.record else ""
-        where = f"record {broken.line}{name} of {journal.path}"
-        print(f"The chain is broken at {where}: {broken.cause}.")
-    return 1 if broken else 0
+        for journal, broken in breaks:
+            name = f" ({one_line(str(broken.record))})" if broken.record else ""
+            where = f"record {broken.line}{name} of {journal.path}"
+            print(f"The chain is broken at {where}: {broken.cause}.")
+    return 1 if breaks else 0

@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    pins, chosen = Pins(Project.at(Path.cwd()).state), selection(args)
+    pins, chosen = Pins.of(Project.at(Path.cwd())), selection(args)
     if args.name is None:
         if args.delete or args.force or chosen.terms:
             raise HoldsupError("the pin needs a name: `holdsup pin NAME`.")

@@ -10,6 +10,7 @@ from pathlib import Path
 from ..core.errors import HoldsupError
 from ..core.project import Project
 from ..core.text import counted, one_line
+from ..history.joined import all_worktrees
 from ..history.sources import Sources
 from ..verdicts import pruning
 from ..verdicts.pruning import SNAPSHOTS, Pruned, Retention
@@ -20,24 +21,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
     size = f"${pruning.SIZE_VARIABLE}, else {pruning.DEFAULT_SIZE}"
     add = parser.add_argument
     add("--older-than", metavar="WHEN", help=f"an age (12h, 7d, 2w) or a date (default: {age})")
-    add("--max-size", metavar="SIZE", help=f"for each project, such as 500M (default: {size})")
+    add("--max-size", metavar="SIZE", help=f"for each worktree, such as 500M (default: {size})")
     add("--all", action="store_true", help="every project on this machine, deleted ones too")
     add("-n", "--dry-run", action="store_true", help="say what would go, and remove nothing")
 
 
 def run(args: argparse.Namespace) -> int:
     limits = Retention.of(args.older_than, args.max_size)
-    states = Sources.everywhere().current_states()
-    for project in map(pruning.project_in, states) if args.all else [Project.at(Path.cwd())]:
+    projects = _projects(args.all)
+    for project in projects:
         try:
             result = pruning.prune(project, limits, dry_run=args.dry_run)
         except OSError as error:
             raise HoldsupError(
                 f"cannot prune {project.state}: {error}. Check its rights."
             ) from None
-        name = f"{one_line(project.name)}: " if args.all else ""
+        name = f"{one_line(project.name)}: " if args.all or len(projects) > 1 else ""
         print(name + "\n".join(_account(result, args.dry_run)))
     return 0
+
+
+def _projects(everywhere: bool) -> list[Project]:
+    if everywhere:
+        return list(map(pruning.project_in, Sources.everywhere().current_states()))
+    here, *others = (each.project for each in all_worktrees(Project.at(Path.cwd())))
+    return [here, *(each for each in others if each.state.is_dir())]
 
 
 def _account(result: Pruned, dry_run: bool) -> Iterator[str]:

@@ -7,13 +7,16 @@ from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
+from ..core.text import one_line
 from ..history.artifacts import diff_path
 from ..history.decoding import read_verdict
-from ..history.lookup import find_record
+from ..history.joined import find_anywhere, latest_anywhere
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", nargs="?", metavar="ID", help="or its start (default: the latest)")
+    parser.add_argument(
+        "id", nargs="?", metavar="ID", help="or its start (default: this worktree's latest)"
+    )
     form = parser.add_mutually_exclusive_group().add_argument
     form("--diff", action="store_true", help="add the diff that was judged")
     form("-j", "--json", action="store_true", help="print the verdict as JSON")
@@ -21,7 +24,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = Project.at(Path.cwd())
-    stored = find_record(project, args.id, "verdict").data
+    found = (
+        find_anywhere(project, args.id, "verdict")
+        if args.id
+        else latest_anywhere(project, "verdict")
+    )
+    stored = found.record.data
+    if found.project != project:
+        print(one_line(f"holdsup: this verdict is about {found.place}.", 500), file=sys.stderr)
     if args.json:
         print(json.dumps(stored, indent=2))
         return 0
@@ -31,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     from ..tui.verdict import render_verdict
 
     verdict = read_verdict(stored)
-    diff = _diff(diff_path(project.state, verdict.id)) if args.diff else ""
+    diff = _diff(diff_path(found.project.state, verdict.id)) if args.diff else ""
     shown = Diff(diff, limit=sys.maxsize, coverage=verdict.coverage) if diff else None
     Console().print(render_verdict(verdict, shown))
     if args.diff and not diff:

@@ -34,7 +34,7 @@ def add_sources(parser: argparse.ArgumentParser) -> None:
 def add_selection(parser: argparse.ArgumentParser, title: str = "verdicts to use") -> None:
     group = parser.add_argument_group(title)
     group.add_argument("--session", metavar="ID", help="a session's id, or its start")
-    for name in ("agent", "model", "label", "project"):
+    for name in ("agent", "model", "label", "project", "branch"):
         group.add_argument(f"--{name}", metavar="NAME")
     group.add_argument("--origin", help="wrap, hook, verify, mcp or transcript")
     group.add_argument("--since", metavar="WHEN", help="an age (12h, 7d, 2w) or a date")
@@ -48,7 +48,8 @@ def this_project() -> Sources:
 def sources(args: argparse.Namespace) -> Sources:
     if args.paths:
         return Sources.at(args.paths)
-    return Sources.everywhere() if args.all else this_project()
+    here = this_project()  # also for --all, which learns from it whose worktrees these are
+    return Sources.everywhere() if args.all else here
 
 
 def selection(args: argparse.Namespace) -> Selection:

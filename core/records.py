@@ -145,12 +145,12 @@ class CheckResult:
     seconds: float | None = None
     output: str = ""  # the last lines, kept where it is not green
     tools: tuple[Tool, ...] = ()  # those whose version could be read when it ran
-    cwd: str | None = None  # where it ran, from the project's root; None for a log
     cases: Mapping[str, CaseOutcome] = field(
         default_factory=dict[str, CaseOutcome], repr=False, compare=False, metadata=_UNSTORED
     )
     # The runner says that it ended before some of its tests.
     stopped_early: bool = field(default=False, repr=False, compare=False, metadata=_UNSTORED)
+    cwd: str | None = None  # where it ran, from the project's root; None for a log
 
 
 def total(counts: Iterable[int | None]) -> int | None:

@@ -28,16 +28,21 @@ def mentioning(state: Path, id: str, *kinds: str) -> Iterator[Record]:
 
 
 def find_record(project: Project, id: str | None, *kinds: str) -> Record:
-    """The record whose id is or starts with `id`; by default, the latest but for transcripts."""
-    records = mentioning(project.state, id or "", *kinds)
+    """This worktree's record whose id is or starts with `id`. `joined` looks in all worktrees."""
     kind = " or ".join(kinds)
     if not id:
-        if latest := next(filterfalse(_is_from_transcript, records), None):
+        if latest := latest_record(project.state, *kinds):
             return latest
         raise HoldsupError(f"{project.name} has no {kind} yet. {FIRST_STEPS[kinds[0]]}")
+    records = mentioning(project.state, id, *kinds)
     if found := by_id(id, ((record.id, record) for record in records), "ids"):
         return found
     raise HoldsupError(f"{project.name} has no {kind} {id}. `holdsup log` lists the verdicts.")
+
+
+def latest_record(state: Path, *kinds: str) -> Record | None:
+    """Transcripts do not count."""
+    return next(filterfalse(_is_from_transcript, newest_first(state, *kinds)), None)
 
 
 def find_verdict(project: Project, id: str | None) -> Verdict:
@@ -52,6 +57,7 @@ def matching(selection: Selection, verdicts: Iterable[Json]) -> Iterator[Json]:
     """What `Selection.sql` selects."""
     terms = selection.sql()[1]
     session = terms.pop("session", "")
+    project = terms.pop("project", None)
     is_timed = "since" in terms or "until" in terms
     since = terms.pop("since", datetime.min).replace(tzinfo=UTC)
     until = terms.pop("until", datetime.max).replace(tzinfo=UTC)
@@ -59,6 +65,7 @@ def matching(selection: Selection, verdicts: Iterable[Json]) -> Iterator[Json]:
         if (
             terms.items() <= verdict.items()
             and str(verdict.get("session") or "").startswith(session)
+            and (not project or project in (verdict.get("project"), verdict.get("worktree")))
             and (not is_timed or ((time := time_of(verdict)) and since <= time < until))
         ):
             yield verdict

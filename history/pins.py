@@ -8,9 +8,11 @@ from datetime import datetime
 from pathlib import Path
 
 from ..core.errors import HoldsupError
-from ..core.project import write_private
+from ..core.project import Project, write_private
 from ..core.records import Json, now
 from ..core.stored import load
+from ..core.worktrees import Repository
+from .joined import all_worktrees
 from .signals import MEASURED
 
 SCHEMA = "holdsup.pin/1"
@@ -26,8 +28,15 @@ class Pin:
 
 
 class Pins:
-    def __init__(self, state: Path) -> None:
-        self._folder = state / "pins"
+    def __init__(self, *states: Path) -> None:
+        """New pins go to the first. Release 0.1 kept them in the worktree where they were made."""
+        self._folders = [state / "pins" for state in states]
+
+    @classmethod
+    def of(cls, project: Project) -> "Pins":
+        """Those of all its worktrees."""
+        states = (each.project.state for each in all_worktrees(project))
+        return cls(Repository.of(project).state, *states)
 
     def keep(self, name: str, selection: str, turns: Sequence[Json]) -> Pin:
         measured = [{key: turn[key] for key in MEASURED} for turn in turns]
@@ -60,10 +69,11 @@ class Pins:
     def path(self, name: str) -> Path:
         if not re.fullmatch(r"\w[\w.-]{0,59}", name):
             raise HoldsupError(f"`{name}` cannot name a pin. Use up to 60 letters, digits, . and -")
-        return self._folder / f"{name}.json"
+        paths = [folder / f"{name}.json" for folder in self._folders]
+        return next((path for path in paths if path.exists()), paths[0])
 
     def _names(self) -> list[str]:
-        return sorted(path.stem for path in self._folder.glob("*.json"))
+        return sorted({path.stem for folder in self._folders for path in folder.glob("*.json")})
 
     def _existing(self, name: str) -> Path:
         if (path := self.path(name)).is_file():

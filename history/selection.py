@@ -25,6 +25,7 @@ class Selection:
     model: str | None = None
     label: str | None = None
     project: str | None = None  # or one of its worktrees, by its folder's name
+    branch: str | None = None
     origin: str | None = None
     status: str | None = None
     false_claim: bool | None = None

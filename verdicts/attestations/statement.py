@@ -14,8 +14,8 @@ from ...core.tables import json_table
 from ...evidence.provenance import lock_files
 from ...evidence.snapshots import Snapshots
 from ...history.decoding import read_verdict
+from ...history.joined import find_anywhere
 from ...history.journal import Journal
-from ...history.lookup import find_record
 from .envelope import seal
 from .keys import signing_key
 from .predicate import PREDICATE_TYPE, Link, LockFile, Predicate, evidence_of
@@ -24,7 +24,7 @@ STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 
 
 def attest(project: Project, verdict_id: str | None = None) -> Json:
-    """The signed envelope for a verdict of this project; by default, the latest."""
+    """The signed envelope for a verdict of this project; by default, this worktree's latest."""
     return sign(statement_for(project, verdict_id))
 
 
@@ -33,7 +33,7 @@ def sign(statement: Json) -> Json:
 
 
 def statement_for(project: Project, verdict_id: str | None = None) -> Json:
-    record = find_record(project, verdict_id, "verdict")
+    project, record = find_anywhere(project, verdict_id, "verdict")
     journal = Journal(project.state)
     head = journal.head()
     if broken := journal.check()[1]:

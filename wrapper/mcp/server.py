@@ -21,7 +21,8 @@ from ...evidence.change import Change
 from ...evidence.provenance import own_version
 from ...evidence.snapshots import Snapshots
 from ...evidence.source import Source
-from ...history.lookup import find_verdict
+from ...history.decoding import read_verdict
+from ...history.joined import find_anywhere
 from ...verdicts.request import Interrupted, Request
 from ...verdicts.working_tree import decide_on
 from .requests import Caller, Requests
@@ -91,8 +92,9 @@ class Tools:
 
     async def get_verdict(self, id: VerdictId = None) -> Json:
         """Fetch a verdict of this project, with its receipt."""
-        project = self._requests.project
-        return await _off_the_loop(lambda: _brief(find_verdict(project, id)))
+        found = await _off_the_loop(lambda: find_anywhere(self._requests.project, id, "verdict"))
+        verdict = await _off_the_loop(lambda: read_verdict(found.record.data))
+        return _brief(verdict) | {"branch": verdict.branch, "worktree": verdict.worktree}
 
     async def get_attestation(self, id: VerdictId = None) -> Json:
         """Fetch a verdict as a signed in-toto statement, in a DSSE envelope."""
