@@ -20,11 +20,14 @@ from .running import Job, run_check
 
 
 def needs_a_copy(check: Check, root: Path, source: Source) -> bool:
-    """In place, such a check would find no packages, or those that load the main checkout."""
+    """In place, such a check would find no packages, or the main checkout's code and settings."""
     if any(each.offered or not check.in_place for each in _felt_by(check, root, source)):
         return True
     main = lender_of(root)
-    return bool(main and _loads_from(main, root, check.cwd))
+    if main is None:
+        return False
+    finds_it_above = root.is_relative_to(main) and not check.in_place
+    return finds_it_above or _loads_from(main, root, check.cwd)
 
 
 def _loads_from(main: Path, root: Path, cwd: str) -> bool:
