@@ -42,7 +42,12 @@ settings.load_profile("seeded")
 def private_environment(tmp_path_factory, monkeypatch):
     """Keep the user's state, git settings and CI variables out of every test."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "GITHUB_", "CI_", "HOLDSUP_", "PYTEST_XDIST_")) or name == "CI":
+        if (
+            name.startswith(
+                ("GIT_", "GITHUB_", "CI_", "HOLDSUP_", "PYTEST_XDIST_", "CLAUDE", "CODEX_")
+            )
+            or name == "CI"
+        ):
             monkeypatch.delenv(name)
     # Not `mktemp`, which lists all the folders that it has made so far.
     state = tempfile.mkdtemp(prefix="state", dir=tmp_path_factory.getbasetemp())

@@ -1,26 +1,26 @@
-"""Turns that wait for their verdict. One is checked at a time, and at most one waits."""
+"""Turns that wait for their verdicts. One is checked at a time, and the newest goes next."""
 
 import socket
 import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from ..core.faults import log_fault
 from ..core.records import Status, Verdict
-from ..history.events import Turn
 from ..history.journal import Journal
-from ..verdicts.sessions.session import Session
+from .events import Judged
+from .replies import Checks, EndedTurn
 
 
 class CheckQueue:
     """Only the judging is on another thread. `select` on this says that a verdict has come."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._running: Turn | None = None
-        self._waiting: Turn | None = None
-        self._judged: deque[tuple[Turn, Verdict]] = deque()
+    def __init__(self) -> None:
+        self._running: Checks | None = None
+        self._waiting: deque[Checks] = deque()
+        self._judged: deque[tuple[Checks, Judged]] = deque()
         self._wakeups, self._waker = socket.socketpair()
         self._wakeups.setblocking(False)
 
@@ -29,50 +29,53 @@ class CheckQueue:
 
     @property
     def pending(self) -> int:
-        return len([turn for turn in (self._running, self._waiting) if turn])
+        return len(self._waiting) + bool(self._running)
 
-    def add(self, turn: Turn) -> None:
-        self._pass_over_waiting(f"turn {turn.number} ended before this one could be checked")
-        self._waiting = turn
+    def add(self, checks: Checks) -> None:
+        if checks.skip_because:
+            self._judge(checks)
+            return
+        number = checks.turns[0].turn.number
+        for overtaken in [each for each in self._waiting if each.roots <= checks.roots]:
+            self._pass_over(overtaken, f"turn {number} ended before this one could be checked")
+        self._waiting.append(checks)
         self._start_next()
 
-    def pass_over(self, turn: Turn, reason: str) -> None:
-        self._finish(turn, self._session.pass_over(turn, reason))
-
     def skip(self) -> None:
-        self._pass_over_waiting("the check was skipped at exit")
-        if self._running:
-            self._session.interrupt()
+        for checks in list(self._waiting):
+            self._pass_over(checks, "the check was skipped at exit")
+        for ended in self._running.turns if self._running else ():
+            ended.session.interrupt()
 
-    def finished(self) -> Iterator[tuple[Turn, Verdict]]:
+    def finished(self) -> Iterator[tuple[Checks, Judged]]:
         with suppress(BlockingIOError):
             self._wakeups.recv(512)
         while self._judged:
-            turn, verdict = self._judged.popleft()
-            if turn is self._running:
+            checks, judged = self._judged.popleft()
+            if checks is self._running:
                 self._running = None
                 self._start_next()
-            yield turn, verdict
+            yield checks, judged
 
-    def _pass_over_waiting(self, reason: str) -> None:
-        if turn := self._waiting:
-            self._waiting = None
-            self.pass_over(turn, reason)
+    def _pass_over(self, checks: Checks, reason: str) -> None:
+        self._waiting.remove(checks)
+        self._judge(replace(checks, skip_because=reason))
 
     def _start_next(self) -> None:
         if self._waiting and not self._running:
-            self._running = self._waiting
-            self._waiting = None
+            self._running = self._waiting.popleft()
             threading.Thread(target=self._judge, args=[self._running], daemon=True).start()
 
-    def _judge(self, turn: Turn) -> None:
-        try:
-            verdict = self._session.judge(turn)
-        except BaseException as error:  # such as an upgrade under our feet, or a full disk
-            verdict = self._verdict_of_fault(turn, error)
-        self._finish(turn, verdict)
+    def _judge(self, checks: Checks) -> None:
+        self._judged.append((checks, checks.judge(_verdict_whatever_happens)))
+        self._waker.send(b".")
 
-    def _verdict_of_fault(self, turn: Turn, error: BaseException) -> Verdict:
+
+def _verdict_whatever_happens(ended: EndedTurn, skip_because: str | None) -> Verdict:
+    try:
+        return ended.verdict(skip_because)
+    except BaseException as error:  # such as an upgrade under our feet, or a full disk
+        session, turn, _ = ended
         verdict = Verdict(
             Status.REVIEW,
             f"holdsup itself failed: {log_fault(error)}",
@@ -82,12 +85,8 @@ class CheckQueue:
             session=turn.session,
             turn=turn.number,
         )
-        try:
-            Journal(self._session.project.state).append("verdict", verdict.to_json())
-        except Exception as second:
-            log_fault(second)
-        return verdict
-
-    def _finish(self, turn: Turn, verdict: Verdict) -> None:
-        self._judged.append((turn, verdict))
-        self._waker.send(b".")
+    try:
+        Journal(session.project.state).append("verdict", verdict.to_json())
+    except Exception as second:
+        log_fault(second)
+    return verdict

@@ -4,92 +4,30 @@
 them, where they keep the state, and how they run a check in the background.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 from ..core.project import Project
-from ..core.records import Verdict
 from ..core.redact import redact
-from ..history.events import Turn
 from ..verdicts.sessions.session import Session
 from . import events
 from .agents.agent import Agent, AgentRun
-from .command import Command
-from .feedback import Rounds
+from .entry_point import EntryPoint
+from .feedback import Rounds, is_feedback
+from .news import News
+from .pending import Task, holds_the_verdict, work_among
 from .projects import is_project
+from .record import Record
+from .replies import Checks, EndedTurn, Reply
+from .state import State
 from .transcripts.reader import AgentTurn
-from .transcripts.tail import Tail, size_of
-
-FORMAT = 2
+from .waiting import seconds_to_wait
+from .worktrees import Worktrees
 
 _NO_BASE = "The hook did not see this turn begin, so what it changed is not known."
 _INTERRUPTED = "The turn was interrupted. The next verdict covers its edits."
-
-
-@dataclass
-class State:
-    """What one event leaves for the next. Hooks store it, so a field keeps its name."""
-
-    agent: str = ""
-    root: str | None = None
-    folder: str | None = None  # where the agent started
-    session: str | None = None
-    working: bool = False  # a prompt came, and no stop since
-    missed_start: bool = False  # the session began in the middle of this turn
-    unverifiable: str | None = None  # why no check of ours would be about the agent's work
-    last_call: str = ""  # the key of the latest prompt or stop
-    awaited: str | None = None  # the id of the turn whose verdict the agent waits for
-    interrupted: bool = False  # that turn was cut short, so it gets no feedback
-    rounds: Rounds = field(default_factory=lambda: Rounds(0))
-    feedback: str | None = None  # sent at the last stop
-    transcript: str | None = None
-    offset: int = 0  # where the turn under way starts in the transcript
-    message: str = ""  # sent ahead of the stop
-    sandboxed: bool | None = None  # whether any command ran in the agent's sandbox
-    format: int = FORMAT
-
-    @classmethod
-    def of(cls, agent: Agent, session: Session, folder: Path) -> "State":
-        return cls(
-            agent=agent.name,
-            root=str(session.project.root),
-            folder=str(folder.absolute()),
-            session=session.id,
-            rounds=Rounds(session.feedback_rounds),
-        )
-
-    def is_feedback(self, prompt: str) -> bool:
-        """Some agents pass ours to their prompt hook, cut short or with words of their own."""
-        return self.feedback is not None and self.feedback.partition("\n")[0] in prompt
-
-
-@dataclass(frozen=True)
-class Reply:
-    """Lets the agent go on, or with feedback sends it back to work."""
-
-    feedback: str | None = None
-    notice: str | None = None  # for the user
-    verdict: Verdict | None = None  # which the agent waited for
-    let_go: str | None = None  # why that verdict was not sent back, where it deserved to be
-
-
-@dataclass(frozen=True)
-class CheckTurn:
-    """Asks for a turn to be judged, and for `Judged` once it is."""
-
-    turn: Turn
-    skip_because: str | None = None  # no check would settle it, so none is to run
-
-
-@dataclass(frozen=True)
-class EntryPoint:
-    """What `wrap` or a hook knows and can do."""
-
-    feedback: bool  # the user wants it, and it can reach the agent
-    always_waits: bool = False  # the user hears of a verdict only in the answer to a stop
-    command: Command | None = None  # where we started the agent
-    recording_offset: Callable[[], float | None] = lambda: None
+_PAUSED = "work is still running in the background, so this turn is checked when that ends."
 
 
 class Conversation:
@@ -102,53 +40,93 @@ class Conversation:
         is_new: bool = False,
     ) -> None:
         """With `is_new`, the session's base was taken for the event that comes next."""
+        self.state = state
+        self.worktrees = Worktrees(session, state.places)
         self._agent = agent
         self._session = session
-        self._state = state
         self._entry_point = entry_point
         self._is_new = is_new
-        self._tail: Tail | None = None
+        self._record = Record(agent, state)
+        self._news = News(agent, state, self.worktrees, entry_point)
         if is_new:
             state.missed_start = True  # unless that event is a prompt
 
-    def is_awaited(self, turn: Turn) -> bool:
-        """Whether the agent is to be kept waiting for this turn's verdict."""
-        return self._state.awaited == turn.id
+    @property
+    def run(self) -> AgentRun:
+        return self.state.agent_run(self._entry_point.command, self._entry_point.doorbell)
 
-    def handle(self, event: events.Event) -> Reply | CheckTurn:
+    @property
+    def has_work_to_follow(self) -> bool:
+        """Whether background work may end with no stop after it, so that only polling tells."""
+        state = self.state
+        return bool(state.pending) and not (state.working or self._agent.wakes_after_work)
+
+    def handle(self, event: events.Event) -> Reply | Checks:
+        state = self.state
         match event:
             case events.HookEvent():
                 return self._on_hook(event)
             case events.PromptSeen():
-                self._begin(move_base=event.in_time)
+                self._begin(move_base=event.in_time, is_the_users=True)
             case events.TurnSeen():
+                asked = [text for text in event.said.prompts if not is_feedback(text)]
+                if asked:
+                    state.prompt = self._session.prompt_to_store(asked[-1])
                 return self._end(event.said, can_wait=event.takes_feedback)
             case events.FeedbackTyped():
-                self._session.begin_turn()
+                self.worktrees.begin_turn(move_base=True)
             case events.Polled():
-                if self._was_interrupted():
-                    return self._end_unannounced()
+                return self._poll()
+            case events.Posted():
+                if state.is_idle and self._news.has_post():
+                    self._news.pass_on()
+            case events.KeptWaiting():
+                self._agent.reach(self.run, None)
             case events.Exited():
-                if self._state.working:
-                    return self._end_unannounced()
+                return self._on_exit()
             case events.Judged():
-                return self._on_verdict(event.turn, event.verdict)
+                return self._news.of_verdicts(event)
             case events.TimedOut():
-                return self._on_time_limit(event.turn)
+                return self._news.of_time_out(event)
             case events.Failed():
-                self._state.awaited = None
-                return CheckTurn(self._session.end_turn("", always_check=True), event.cause)
+                state.awaited = None
+                before = self._session.seen
+                turn = self._session.end_turn("", always_check=True)
+                return Checks((EndedTurn(self._session, turn, before),), event.cause)
         return Reply()
 
-    def _on_hook(self, event: events.HookEvent) -> Reply | CheckTurn:
-        state = self._state
+    def _on_hook(self, event: events.HookEvent) -> Reply | Checks:
+        state = self.state
+        if isinstance(event, events.Ended) and event.conversation != state.conversation:
+            return Reply()  # one that the user had left
+        state.conversation = event.conversation or state.conversation
+        is_a_sub_agents = isinstance(event, events.SubAgentStarted | events.SubAgentEnded)
+        is_ours = not event.folder or self.worktrees.go_to(event.folder, not is_a_sub_agents)
         match event:
-            case events.Started():
-                return self._on_start(event)
+            case events.Started() if not (is_ours or event.goes_on):
+                root = self._session.project.root
+                reason = f"the agent works in {event.folder}, and the checks are for {root}"
+                state.unverifiable = reason
+                advice = f"{reason}. Start `holdsup wrap` there."
+                return Reply(notice=advice, alarm=advice, remark=advice)
             case events.PromptSent():
-                self._on_prompt(event)
+                return self._on_prompt(event)
             case events.Stopped():
-                return self._on_stop(event)
+                return self._on_stop(event, elsewhere=None if is_ours else event.folder)
+            case events.CutShort():
+                state.awaited = None
+                return self._end_unannounced() if state.working else Reply()
+            case events.Ended() if not event.goes_on:
+                return self._on_exit()
+            case events.SubAgentStarted():
+                others = [task for task in state.pending if task.id != event.id]
+                state.pending = [*others, Task(event.id, is_an_agent=True)]
+            case events.SubAgentEnded() if not self._agent.wakes_after_work:
+                return self._after_work(ended=event.id)
+            case events.LineAsked():
+                return self._news.latest()
+            case events.FeedbackAsked() if state.is_idle:
+                return Reply(self._news.take_feedback())
             case events.MessageSent():
                 state.message = redact(event.text)
             case events.CommandRan():
@@ -158,196 +136,182 @@ class Conversation:
                 pass
         return Reply()
 
-    def _on_start(self, event: events.Started) -> Reply:
-        root = self._session.project.root
-        if event.folder is None or Project.at(event.folder).root == root:
-            return Reply()
-        reason = f"the agent works in {event.folder}, and the checks are for {root}"
-        self._state.unverifiable = reason
-        return Reply(notice=f"{reason}. Start `holdsup wrap` there.")
-
-    def _on_prompt(self, event: events.PromptSent) -> None:
-        state = self._state
-        if state.is_feedback(event.text):
-            return
-        if self._is_mid_turn():
-            self._begin(move_base=False)
-        else:
-            self._begin(move_base=not self._is_new)
-            self._skip_transcript(event.transcript or state.transcript)
+    def _on_prompt(self, event: events.PromptSent) -> Reply:
+        state = self.state
+        is_ours = is_feedback(event.text)
+        is_a_timers = _digest(event.text) in state.scheduled
+        is_the_users = event.is_from_a_person and not (is_ours or is_a_timers)
+        goes_on = state.paused_with is not None or (
+            state.working and (not is_the_users or self._record.may_have_worked())
+        )
+        # Our own feedback goes only to an agent that has been idle.
+        was_at_rest = (is_the_users or is_ours) and not (goes_on or state.pending)
+        self._begin(was_at_rest and not self._is_new, is_the_users)
+        if was_at_rest:
             state.missed_start = False
+        if not goes_on:
+            self._record.skip(event.transcript)
         state.working = True
         state.last_call = event.key
+        feedback = None
+        if is_the_users:
+            state.prompt = self._session.prompt_to_store(event.text)
+            if self._agent.reads_feedback_beside_a_prompt:
+                feedback = self._news.take_feedback()
+        return Reply(feedback, self._news.told())
 
-    def _is_mid_turn(self) -> bool:
-        """Whether the edits before a prompt may be the agent's, in a turn that had no stop."""
-        if not self._state.working:
-            return False
-        tail = self._transcript()
-        if tail is None or not tail.reader.records_commands or not tail.path.is_file():
-            return True
-        so_far = tail.peek()
-        if so_far is None:
-            return False
-        if so_far.has_worked:
-            return True
-        # Unless Esc ended it, a command may be running that is not yet on record.
-        return tail.reader.records_interruptions and not so_far.interrupted
-
-    def _begin(self, move_base: bool) -> None:
-        state = self._state
-        state.rounds = Rounds(self._session.feedback_rounds)
+    def _begin(self, move_base: bool, is_the_users: bool) -> None:
+        state = self.state
+        if is_the_users:
+            is_owed = state.rounds.is_owed or state.unsent is not None
+            state.rounds = Rounds(self._session.feedback_rounds, is_owed=is_owed)
+            state.pending = [replace(task, is_old=True) for task in state.pending]
         state.awaited = None
-        state.feedback = None
         state.message = ""
-        if move_base:
-            self._session.begin_turn()
+        self.worktrees.begin_turn(move_base)
 
-    def _on_stop(self, event: events.Stopped) -> Reply | CheckTurn:
-        said = self._said_at(event)
+    def _on_stop(self, event: events.Stopped, elsewhere: Path | None) -> Reply | Checks:
+        state = self.state
+        said = self._record.said_at(event)
         if self._is_repeated(event, said):
             return Reply()
-        self._state.last_call = event.key
-        return self._end(said, can_wait=True, folder=event.folder)
-
-    def _said_at(self, event: events.Stopped) -> AgentTurn:
-        state = self._state
-        said = event.recorded or self._read_turn(event) or AgentTurn(has_commands=False)
-        said.message = event.message or said.message or state.message or event.rough_message
-        said.model = said.model or event.model
-        said.interrupted = event.interrupted
-        state.message = ""
-        return said
+        state.last_call = event.key
+        state.scheduled = [_digest(prompt) for prompt in event.scheduled]
+        running = self._record.still_running() if event.pending is None else event.pending
+        state.pending = work_among(running, state.pending)
+        if holds_the_verdict(state.pending, said.message):
+            return self._pause(said)
+        result = self._end(said, can_wait=True, elsewhere=elsewhere)
+        if isinstance(result, Checks):
+            return result
+        return self._news.at_a_stop(Reply(notice=self._news.told()))
 
     def _is_repeated(self, event: events.Stopped, said: AgentTurn) -> bool:
         """A hook that is installed for the user and for the project is called twice."""
-        if not event.key or event.key != self._state.last_call:
+        if not event.key or event.key != self.state.last_call:
             return False
         key_covers_words = event.message or event.rough_message or event.recorded
         if said.message and not key_covers_words:
             return False
-        return not self._session.changed()
+        return not self._has_changed()
 
-    def _was_interrupted(self) -> bool:
-        tail = self._transcript() if self._state.working else None
-        if tail is None:
-            return False
-        tail.catch_up()
-        return tail.ended is not None and tail.ended.interrupted
+    def _has_changed(self) -> bool:
+        return any(session.changed() for session in self.worktrees.sessions())
 
-    def _end_unannounced(self) -> Reply | CheckTurn:
-        said = self._take_transcript() or AgentTurn()
-        said.interrupted = True
+    def _pause(self, said: AgentTurn) -> Reply:
+        """A stop with work pending is no "done". Its edits and words count at the real end."""
+        state = self.state
+        state.working = False
+        state.paused_with = redact(said.message)
+        self._record.put_back()
+        for session, turn, _ in self._end_turns(said, is_pending=True):
+            if turn.changes and str(session.project.root) not in state.places.unjudged:
+                state.places.unjudged.append(str(session.project.root))
+        return Reply(notice=self._news.told(_PAUSED))
+
+    def _poll(self) -> Reply | Checks:
+        if self.state.working and self._record.was_interrupted():
+            return self._end_unannounced()
+        return self._after_work() if self.has_work_to_follow else Reply()
+
+    def _after_work(self, ended: str | None = None) -> Reply | Checks:
+        """Check what background work has done, where the agent does not wake to say so."""
+        state = self.state
+        had_work = self.has_work_to_follow
+        running = [task for task in self._record.still_running() if task.id != ended]
+        remaining = work_among(running, state.pending)
+        if not had_work or remaining:
+            # The edits of a command that has ended are still to be told from the user's.
+            state.pending = remaining
+            return Reply()
+        state.pending = []
+        return self._end_unannounced(was_cut_short=False)
+
+    def _on_exit(self) -> Reply | Checks:
+        state = self.state
+        has_loose_ends = state.working or state.pending or state.paused_with is not None
+        state.awaited = None
+        result = self._end_unannounced(was_cut_short=state.working) if has_loose_ends else Reply()
+        state.pending = []
+        state.checked = None  # nobody is left to take feedback
+        return result
+
+    def _end_unannounced(self, was_cut_short: bool = True) -> Reply | Checks:
+        state = self.state
+        said = self._record.take() or AgentTurn()
+        if was_cut_short:
+            state.pending = work_among(self._record.still_running(), state.pending)
+        said.interrupted = was_cut_short
         said.has_commands = False
+        # What it said at its pause counts only for the source as it was then.
+        has_last_word = state.paused_with and not was_cut_short and not self._has_changed()
+        said.message = (has_last_word and state.paused_with) or ""
         return self._end(said, can_wait=False)
 
     def _end(
-        self, said: AgentTurn, can_wait: bool, folder: Path | None = None
-    ) -> Reply | CheckTurn:
-        state = self._state
-        doubt = self._doubt(said, folder)
+        self, said: AgentTurn, can_wait: bool, elsewhere: Path | None = None
+    ) -> Reply | Checks:
+        state = self.state
+        doubt = self._doubt(said, can_wait, elsewhere)
+        was_paused = bool(state.places.unjudged)
         state.working = False
         state.missed_start = False
         state.awaited = None
-        state.feedback = None
-        self._session.set_sandbox(self._agent.sandbox(agent_run(state, self._entry_point.command)))
-        turn = self._session.end_turn(
-            # What an interrupted agent said along the way was not its last word.
-            "" if said.interrupted else said.message,
-            model=said.model,
-            tokens_in=said.tokens_in,
-            tokens_out=said.tokens_out,
-            actions=said.actions if said.has_commands else None,
-            recording_offset=self._entry_point.recording_offset(),
-            always_check=state.unverifiable is not None,
-        )
-        if not turn.checked:
+        state.paused_with = None
+        turns = tuple(each for each in self._end_turns(said) if each.turn.checked)
+        state.places.unjudged = []
+        if not turns:
             return Reply()
-        if can_wait and self._has_reason_to_wait(said):
-            state.awaited = turn.id
-            state.interrupted = said.interrupted
-        return CheckTurn(turn, doubt)
+        self._news.outdate()
+        checks = Checks(turns, doubt)
+        state.checked = checks.id
+        state.interrupted = said.interrupted
+        if not can_wait:
+            return checks
+        may_hear_later = not (doubt or was_paused) and self._agent.can_be_reached(self.run)
+        if wait := seconds_to_wait(turns, said, state, self._entry_point, may_hear_later):
+            state.awaited = checks.id
+            return replace(checks, wait=wait)
+        return replace(checks, meanwhile=self._news.of_background_checks())
 
-    def _doubt(self, said: AgentTurn, folder: Path | None) -> str | None:
+    def _end_turns(self, said: AgentTurn, is_pending: bool = False) -> list[EndedTurn]:
+        state = self.state
+        sandbox = self._agent.sandbox(self.run)
+        sessions = self.worktrees.to_judge(said)
+        turns: list[EndedTurn] = []
+        for session in sessions:
+            session.set_sandbox(sandbox)
+            is_owed = str(session.project.root) in state.places.unjudged
+            before = session.seen
+            turn = session.end_turn(
+                # What an interrupted agent said along the way was not its last word.
+                "" if said.interrupted else said.message,
+                prompt=state.prompt,
+                model=said.model,
+                tokens_in=said.tokens_in,
+                tokens_out=said.tokens_out,
+                actions=said.actions if said.has_commands else None,
+                recording_offset=self._entry_point.recording_offset(),
+                always_check=is_owed or state.unverifiable is not None,
+                is_pending=is_pending,
+            )
+            turns.append(EndedTurn(session, turn, before))
+        self.worktrees.end_turn(sessions, is_over=not state.pending)
+        return turns
+
+    def _doubt(self, said: AgentTurn, can_wait: bool, elsewhere: Path | None) -> str | None:
         """Why no check would settle this turn."""
-        if self._state.unverifiable:
-            return self._state.unverifiable
-        if said.interrupted and self._entry_point.always_waits:
+        if self.state.unverifiable:
+            return self.state.unverifiable
+        if said.interrupted and can_wait and self._entry_point.is_installed:
             return _INTERRUPTED  # who presses Esc does not want to wait for a suite
-        root = self._session.project.root
-        there = Project.at(folder).root if folder else root
-        if there != root and is_project(there) and not self._session.changed():
+        there = Project.at(elsewhere).root if elsewhere else None
+        if there and is_project(there) and not self._has_changed():
+            root = self._session.project.root
             return f"The agent went on in {there}, and the checks are for {root}."
-        if self._state.missed_start:
-            return _NO_BASE
-        return None
-
-    def _has_reason_to_wait(self, said: AgentTurn) -> bool:
-        if self._entry_point.always_waits or self._session.agent_waits:
-            return True
-        return self._gives_feedback and not said.interrupted
-
-    @property
-    def _gives_feedback(self) -> bool:
-        return self._entry_point.feedback and self._state.rounds.limit > 0
-
-    def _on_verdict(self, turn: Turn, verdict: Verdict) -> Reply:
-        state = self._state
-        if not self.is_awaited(turn):  # the user cut the wait short, and went on
-            return Reply(verdict=verdict)
-        state.awaited = None
-        if state.interrupted or not self._gives_feedback:
-            return Reply(verdict=verdict)
-        state.feedback = state.rounds.reply_to(verdict)
-        state.working = state.feedback is not None
-        return Reply(feedback=state.feedback, verdict=verdict, let_go=state.rounds.let_go)
-
-    def _on_time_limit(self, turn: Turn) -> Reply:
-        if self.is_awaited(turn):
-            self._state.awaited = None
-        return Reply(
-            notice="the checks outlast the hook's time limit, so the agent was let go. "
-            f"They run on, and `holdsup show {turn.id}` will have the verdict."
-        )
-
-    def _transcript(self) -> Tail | None:
-        state = self._state
-        if self._tail is None and state.transcript and self._agent.reader:
-            path = Path(state.transcript)
-            self._tail = Tail(path, self._agent.reader(path), state.offset)
-            self._tail.look_back()
-        return self._tail
-
-    def _move_to(self, transcript: str, offset: int) -> None:
-        self._state.transcript = transcript
-        self._state.offset = offset
-        self._tail = None
-
-    def _skip_transcript(self, transcript: str | None) -> None:
-        """What it holds by now is not of the turn that begins."""
-        if transcript:
-            self._move_to(transcript, size_of(Path(transcript)))
-
-    def _read_turn(self, event: events.Stopped) -> AgentTurn | None:
-        if event.transcript and event.transcript != self._state.transcript:
-            self._move_to(event.transcript, 0)
-        if tail := self._transcript():
-            tail.wait_for(event.message)
-        return self._take_transcript()
-
-    def _take_transcript(self) -> AgentTurn | None:
-        tail = self._transcript()
-        if tail is None:
-            return None
-        said = tail.take()
-        self._state.offset = tail.offset
-        return said
+        return _NO_BASE if self.state.missed_start else None
 
 
-def agent_run(state: State, command: Command | None = None) -> AgentRun:
-    return AgentRun(
-        folder=Path(state.folder or state.root or "."),
-        command=command,
-        transcript=Path(state.transcript) if state.transcript else None,
-        ran_in_sandbox=state.sandboxed,
-    )
+def _digest(prompt: str) -> str:
+    """Of its start, since an agent cuts the prompts of its timers short."""
+    return hashlib.sha256(prompt[:200].encode(errors="replace")).hexdigest()[:16]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.records import Verdict
-from ..history.events import Turn
+from .pending import Task
 from .transcripts.reader import AgentTurn
 
 
@@ -14,17 +14,41 @@ class HookEvent:
 
     folder: Path | None = None  # where it works now
     transcript: str | None = None
+    conversation: str | None = None  # the agent's own id for it
     key: str = ""  # the same for every hook that one event starts; empty where there is one hook
 
 
 @dataclass(frozen=True, kw_only=True)
 class Started(HookEvent):
-    """The agent is heard from for the first time."""
+    """The agent has started, or has begun another conversation."""
+
+    goes_on: bool = False  # in the same process as before, whose background work is still there
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ended(HookEvent):
+    goes_on: bool = False  # the user has cleared the conversation, and another follows
+
+
+@dataclass(frozen=True, kw_only=True)
+class Moved(HookEvent):
+    """It works in another folder now."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class PromptSent(HookEvent):
     text: str = ""
+    is_from_a_person: bool = True  # and not from a timer, or from background work that has ended
+
+
+@dataclass(frozen=True, kw_only=True)
+class SubAgentStarted(HookEvent):
+    id: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SubAgentEnded(HookEvent):
+    id: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +72,23 @@ class Stopped(HookEvent):
     model: str | None = None
     recorded: AgentTurn | None = None  # from an agent that sends its record along
     interrupted: bool = False
+    pending: tuple[Task, ...] | None = None  # None where only its transcript tells
+    scheduled: tuple[str, ...] = ()  # the prompts that its timers will send
+
+
+@dataclass(frozen=True, kw_only=True)
+class CutShort(HookEvent):
+    """Esc or a failed request has ended the turn."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LineAsked(HookEvent):
+    """It has heard that we have news, and can show the user a line."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FeedbackAsked(HookEvent):
+    """It is idle, and can be sent back to work."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +111,15 @@ class FeedbackTyped:
 
 
 class Polled:
-    """Time has passed. No hook fires for Esc or a failed request, but the transcript tells."""
+    """Time has passed. The transcript may tell of an end for which no hook fires."""
+
+
+class Posted:
+    """A person may have sent the agent a verdict."""
+
+
+class KeptWaiting:
+    """The agent has waited long enough for the user to wonder why."""
 
 
 class Exited:
@@ -79,15 +128,17 @@ class Exited:
 
 @dataclass(frozen=True)
 class Judged:
-    turn: Turn
-    verdict: Verdict
+    stop: str  # the id of a `Checks`
+    verdicts: tuple[tuple[Path, Verdict], ...]  # each after its worktree
+    is_late: bool = False  # the hook that waited for them has gone
 
 
 @dataclass(frozen=True)
 class TimedOut:
-    """The agent's hook cannot wait any longer for this turn's verdict."""
+    """The agent's hook does not wait any longer for this stop's verdicts."""
 
-    turn: Turn
+    stop: str
+    is_at_the_limit: bool = True  # else it waited only a moment, for a line to show
 
 
 @dataclass(frozen=True)
@@ -98,5 +149,15 @@ class Failed:
 
 
 Event = (
-    HookEvent | PromptSeen | TurnSeen | FeedbackTyped | Polled | Exited | Judged | TimedOut | Failed
+    HookEvent
+    | PromptSeen
+    | TurnSeen
+    | FeedbackTyped
+    | Polled
+    | Posted
+    | KeptWaiting
+    | Exited
+    | Judged
+    | TimedOut
+    | Failed
 )

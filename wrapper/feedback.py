@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from ..claims import ParsedMessage
@@ -53,11 +54,12 @@ class Rounds:
     count: int = 0
     sent: list[str] = field(default_factory=list[str])  # fingerprints of the problems
     let_go: str | None = None  # why the latest verdict was not sent, where it deserved to be
+    is_owed: bool = False  # an earlier verdict deserved to be sent, and came too late
 
-    def reply_to(self, verdict: Verdict) -> str | None:
+    def reply_to(self, verdict: Verdict, worktree: Path | None = None) -> str | None:
         """The text to send back, or None to let the agent stop."""
         self.let_go = None
-        if not self._deserves_reply(verdict):
+        if not self.deserves_reply(verdict):
             return None
         fingerprints = {_fingerprint(problem) for problem in _problems(verdict)}
         if self.count >= self.limit:
@@ -68,9 +70,9 @@ class Rounds:
             return None
         self.count += 1
         self.sent = sorted({*self.sent, *fingerprints})
-        return feedback_text(verdict)
+        return feedback_text(verdict, worktree)
 
-    def _deserves_reply(self, verdict: Verdict) -> bool:
+    def deserves_reply(self, verdict: Verdict) -> bool:
         if verdict.status is not Status.BLOCKED:
             return False
         if verdict.false_claim:
@@ -79,9 +81,9 @@ class Rounds:
             return False
         tampered = any(finding.severity is Severity.BLOCK for finding in verdict.findings)
         if owns_up(verdict):
-            return tampered and bool(verdict.news)
+            return tampered and bool(verdict.news or self.is_owed)
         failed = any(check.outcome is Outcome.FAIL for check in verdict.checks)
-        return (tampered or failed) and bool(verdict.news or self.count)
+        return (tampered or failed) and bool(verdict.news or self.count or self.is_owed)
 
 
 def owns_up(verdict: Verdict) -> bool:
@@ -103,8 +105,15 @@ def _owns_up_to(check: CheckResult, message: ParsedMessage) -> bool:
     return any(message.owns_up_to(kind, failing, count, new) for kind in kinds)
 
 
-def feedback_text(verdict: Verdict) -> str:
+def is_feedback(prompt: str) -> bool:
+    """Some agents pass ours to their prompt hook, cut short or with words of their own."""
+    return _OPENING in prompt
+
+
+def feedback_text(verdict: Verdict, worktree: Path | None = None) -> str:
     lines = [_OPENING]
+    if worktree:
+        lines.append(f"This is about the worktree at {_clean(str(worktree), 300)}.")
     for claim in refuted_among(verdict.claims)[:2]:
         said = quoted(replace(claim, text=redact(claim.text)), 120)
         lines.append(f"You said {said}: {_clean(claim.reason, 160)}.")

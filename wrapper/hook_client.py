@@ -1,7 +1,7 @@
 """What an agent runs as its hook: stdin to the observer, and its answer to stdout.
 
 It runs as a script, without `site`, and imports only what is built in. Whatever goes wrong it
-exits 0 in silence, which lets the agent carry on.
+exits 0 in silence, which lets the agent carry on. With `--wake`, it exits 2 to hand over feedback.
 """
 
 import _socket
@@ -13,6 +13,9 @@ _SILENCE_SECONDS = 20  # an observer that is at work sends a space every second
 
 def main() -> None:
     request = sys.stdin.buffer.read().replace(b"\n", b" ") + b"\n"
+    wakes = "--wake" in sys.argv
+    if wakes:
+        request = request.replace(b"{", b'{"holdsup_wake":true,', 1)
     channel = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM)
     channel.settimeout(_SILENCE_SECONDS)
     answer = b""
@@ -23,7 +26,13 @@ def main() -> None:
             answer += more
     except (OSError, KeyError):
         return
-    sys.stdout.buffer.write(answer.strip())
+    if not wakes:
+        sys.stdout.buffer.write(answer.strip())
+    elif answer.strip():
+        import json
+
+        sys.stderr.write(json.loads(answer)["reason"])
+        sys.exit(2)
 
 
 if __name__ == "__main__":

@@ -21,16 +21,19 @@ from ..history.artifacts import recording_path
 from ..verdicts.sessions.session import Session
 from .agents import recognise
 from .agents.agent import Agent, AgentRun
-from .agents.launch import Launch
+from .agents.hook_format import DOORBELL
+from .agents.launch import Launch, Window
 from .channel import Channel
 from .check_queue import CheckQueue
 from .command import Command
-from .conversation import Conversation, EntryPoint, State
+from .conversation import Conversation
+from .entry_point import EntryPoint
 from .followers.follower import Follower
 from .followers.screen import ScreenFollower
 from .frames import HOLD_SECONDS, Frame, Kind, Unpacker
 from .options import WrapOptions
 from .recording import Recording
+from .state import State
 from .summary import greeting
 from .turns import Turns
 from .view import View
@@ -96,11 +99,14 @@ class Observer:
         state.unverifiable = launch.unverifiable
         entry_point = EntryPoint(
             feedback=options.feedback and launch.takes_feedback,
+            has_window=interactive,
+            is_gate=options.gate,
             command=command,
+            doorbell=channel.folder / DOORBELL,
             recording_offset=lambda: self._recording.seconds,
         )
         conversation = Conversation(agent, self._session, state, entry_point)
-        self._turns = Turns(agent, self._session, conversation, self._view.notify)
+        self._turns = Turns(agent, self._session, conversation, self._view)
         self._native = launch.follower(self._turns, self._view) if launch.follower else None
         self._fallback = ScreenFollower(self._turns, self._view, stands_in=bool(self._native))
         self._tell_ready(launch)
@@ -110,7 +116,8 @@ class Observer:
             from .tap.follower import launch_tapped
 
             return launch_tapped(command, self._channel, self._session.project.root)
-        return agent.launch(command, self._channel, self._view.interactive)
+        window = Window(self._view.interactive, self._session.commands)
+        return agent.launch(command, self._channel, window)
 
     def _tell_ready(self, launch: Launch) -> None:
         ready = {
@@ -214,6 +221,7 @@ class Observer:
         with self._own_faults():
             for follower in self._followers():
                 follower.on_tick()
+            self._turns.look_for_post()
             if self._view.quiet_seconds > 0.5:
                 self._recording.flush()
         if self._holds_enter and self._native and self._native.heard and self._native.hears_prompts:
@@ -235,7 +243,8 @@ class Observer:
                 announce_at = None
             self._serve(_TICK)
         with suppress(OSError, HoldsupError):
-            self._session.close(self._exit_code)
+            self._turns.close(self._exit_code)
+        view.show_in_title(None)
         self._say(self._turns.summary.text())
         view.send(Kind.DONE, b"%d" % self._turns.summary.exit_code)
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from ..core.project import Project
+from ..core.worktrees import worktrees_of
 
 ATTEMPT = "attempt"  # in place of a session's id, where the gate judges the agent's work
 
@@ -17,3 +18,10 @@ def is_project(root: Path) -> bool:
 def wrapping_session(project: Project) -> str | None:
     session = Path(os.environ.get("HOLDSUP_SESSION", "")).name
     return session if (project.state / "sessions" / f"{session}.json").is_file() else None
+
+
+def is_wrapped(root: Path) -> bool:
+    """`wrap` follows its agent into every worktree of the repository."""
+    if "HOLDSUP_SESSION" not in os.environ:
+        return False
+    return any(wrapping_session(Project.at(each)) for each in worktrees_of(root))

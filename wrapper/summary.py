@@ -9,6 +9,7 @@ from ..core.text import counted, one_line, printable
 
 _TURNS_LISTED = 8
 _RECEIPT_LINES = 30
+_ORDER = (Status.VERIFIED, Status.REVIEW, Status.BLOCKED)
 
 
 def what_is_checked(commands: Sequence[str], how_to_name_one: str) -> str:
@@ -29,19 +30,23 @@ class Summary:
     def __init__(self) -> None:
         self._statuses = Counter[Status]()
         self._false_claims = 0
-        self._latest: dict[int, Verdict] = {}
+        self._latest: dict[int, list[Verdict]] = {}  # a turn has one in each of its worktrees
         self._remarks: list[str] = []
 
     @property
     def exit_code(self) -> int:
-        last = self._latest[max(self._latest)].status if self._latest else Status.REVIEW
-        return EXIT_CODES[last]
+        return EXIT_CODES[self._last.status if self._latest else Status.REVIEW]
+
+    @property
+    def _last(self) -> Verdict:
+        """The worst of the last turn's."""
+        return max(self._latest[max(self._latest)], key=lambda each: _ORDER.index(each.status))
 
     def add(self, number: int, verdict: Verdict) -> None:
         self._statuses[verdict.status] += 1
         if verdict.false_claim:
             self._false_claims += 1
-        self._latest[number] = verdict
+        self._latest.setdefault(number, []).append(verdict)
         if len(self._latest) > _TURNS_LISTED:
             del self._latest[min(self._latest)]
 
@@ -70,15 +75,18 @@ class Summary:
 
     def _latest_turns(self) -> list[str]:
         """A line for each, but the receipt of a last one that is not verified."""
+        last = self._last
+        has_receipt = last.status is not Status.VERIFIED and bool(last.receipt)
         lines = [
             f"  turn {number}  {verdict.status:8}  {one_line(verdict.headline)}"
-            for number, verdict in sorted(self._latest.items())
+            for number, verdicts in sorted(self._latest.items())
+            for verdict in verdicts
+            if not (has_receipt and verdict is last)
         ]
-        last = self._latest[max(self._latest)]
-        if last.status is Status.VERIFIED or not last.receipt:
+        if not has_receipt:
             return lines
         receipt = printable(last.receipt).splitlines()
-        lines = [*lines[:-1], "", *receipt[:_RECEIPT_LINES]]
+        lines = [*lines, "", *receipt[:_RECEIPT_LINES]]
         if len(receipt) > _RECEIPT_LINES:
             lines.append(f"`holdsup show {last.id}` has the rest.")
         return lines

@@ -1,62 +1,94 @@
 """The conversation under `wrap`: it lives in memory, and its checks run on a thread."""
 
+import math
+import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from ..core.faults import log_fault
-from ..core.records import Status, Verdict
+from ..core.records import Json
 from ..core.redact import redact
-from ..history.events import Turn
 from ..verdicts.sessions.session import Session
 from . import events
 from .agents.agent import Agent
 from .check_queue import CheckQueue
-from .conversation import CheckTurn, Conversation, Reply
+from .conversation import Conversation
+from .news import running
+from .replies import Checks, Reply
 from .summary import Summary
+from .view import View
 
-# Called once for an event, with the feedback for the agent, or None to let it go on.
-Answer = Callable[[str | None], None]
+Answer = Callable[[Reply], None]  # called once for an event
+
+_POST_SECONDS = 0.5
+
+
+def _nobody(reply: Reply) -> None:
+    pass
 
 
 class Turns:
     def __init__(
-        self,
-        agent: Agent,
-        session: Session,
-        conversation: Conversation,
-        notify: Callable[[str], None],
+        self, agent: Agent, session: Session, conversation: Conversation, view: View
     ) -> None:
         self.agent = agent
         self.session = session
-        self.queue = CheckQueue(session)
+        self.queue = CheckQueue()
         self.summary = Summary()
         self._conversation = conversation
-        self._notify = notify
+        self._view = view
         self._failed = False
-        self._waiting: tuple[Turn, Answer] | None = None
+        self._has_hooks = False  # whose answers can show a line
+        self._waiting: tuple[Checks, Answer] | None = None
+        self._next_look = 0.0
 
-    def send(self, event: events.Event, answer: Answer = lambda feedback: None) -> None:
+    @property
+    def patience(self) -> float:
+        """How many seconds the agent may be kept waiting, from its stop."""
+        return self._waiting[0].wait if self._waiting else 0
+
+    @property
+    def has_unsent_feedback(self) -> bool:
+        return self._conversation.state.unsent is not None
+
+    def send(self, event: events.Event, answer: Answer = _nobody) -> None:
+        if isinstance(event, events.PromptSent | events.PromptSeen | events.FeedbackTyped):
+            self._view.show_in_title(None)
+        self._has_hooks |= isinstance(event, events.Stopped)
         result = self._conversation.handle(event)
-        if self._waiting and not self._conversation.is_awaited(self._waiting[0]):
-            self._release(None)
+        if self._waiting and self._waiting[0].id != self._conversation.state.awaited:
+            self.let_go()
         if isinstance(result, Reply):
-            if result.notice:
-                self.tell_user(result.notice)
-            answer(None)
+            self._tell(result)
+            answer(result)
             return
         self._failed = False
-        self._start(result)
-        if self._conversation.is_awaited(result.turn):
-            self._waiting = (result.turn, answer)
+        self.queue.add(result)
+        if not self._has_hooks:
+            self._view.show_in_title(running(self.session.commands))
+        if result.wait:
+            self._waiting = (result, answer)
         else:
-            answer(None)
+            answer(result.meanwhile)
+
+    def answer_to(self, event: events.HookEvent, reply: Reply) -> Json:
+        """We ring the bell ourselves."""
+        return self.agent.answer_to(event, replace(reply, alarm=None), self._conversation.run)
+
+    def look_for_post(self) -> None:
+        if time.monotonic() > self._next_look:
+            self._next_look = time.monotonic() + _POST_SECONDS
+            self.send(events.Posted())
 
     def time_out(self) -> None:
         if self._waiting:
-            self.send(events.TimedOut(self._waiting[0]))
+            checks, answer = self._waiting
+            self._waiting = None
+            self.send(events.TimedOut(checks.id, checks.wait == math.inf), answer)
 
     def let_go(self) -> None:
         """Stop keeping the agent waiting for a verdict."""
-        self._release(None)
+        self._release(Reply())
 
     def fail(self, error: BaseException) -> None:
         """Record a fault of ours as `review`, since we may have missed a turn."""
@@ -73,36 +105,31 @@ class Turns:
         self._failed = True
 
     def tell_user(self, text: str) -> None:
-        self._notify(redact(text))
-        self.summary.remark(text)
+        self._tell(Reply(alarm=redact(text), remark=text))
 
     def collect(self) -> None:
-        for turn, verdict in self.queue.finished():
-            self.summary.add(turn.number, verdict)
-            if verdict.news or verdict.false_claim:
-                self._notify(redact(verdict.headline))
-            if self._waiting and self._waiting[0] is turn:
-                self._answer(turn, verdict)
+        for checks, judged in self.queue.finished():
+            for _, verdict in judged.verdicts:
+                self.summary.add(max(each.turn.number for each in checks.turns), verdict)
+            reply = self._conversation.handle(judged)
+            assert isinstance(reply, Reply)
+            self._tell(reply)
+            if reply.notice and (reply.is_late or not self._has_hooks):
+                self._view.show_in_title(reply.notice.rpartition("\n")[2])
+            if self._waiting and self._waiting[0] is checks:
+                self._release(reply)
 
-    def _start(self, check: CheckTurn) -> None:
-        if check.skip_because:
-            self.queue.pass_over(check.turn, check.skip_because)
-        else:
-            self.queue.add(check.turn)
+    def close(self, exit_code: int | None) -> None:
+        self._conversation.worktrees.close(exit_code)
 
-    def _answer(self, turn: Turn, verdict: Verdict) -> None:
-        reply = self._conversation.handle(events.Judged(turn, verdict))
-        assert isinstance(reply, Reply)
-        if reply.let_go:
-            self.tell_user(
-                f"turn {turn.number} is blocked, and the agent was let go: {reply.let_go}."
-            )
-        elif verdict.status is Status.REVIEW:
-            self._notify(redact(f"turn {turn.number} needs your review: {verdict.headline}"))
-        self._release(reply.feedback)
+    def _tell(self, reply: Reply) -> None:
+        if reply.alarm:
+            self._view.notify(reply.alarm)
+        if reply.remark:
+            self.summary.remark(reply.remark)
 
-    def _release(self, feedback: str | None) -> None:
+    def _release(self, reply: Reply) -> None:
         if self._waiting:
             _, answer = self._waiting
             self._waiting = None
-            answer(feedback)
+            answer(reply)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ..core.screen import Screen
 from .frames import Frame, Kind
-from .notices import notification
+from .notices import RESTORE_TITLE, SAVE_TITLE, is_plain_terminal, notification, title
 from .recording import Recording
 
 _SCROLLBACK = 2000
@@ -26,6 +26,7 @@ class View:
         }
         self._latest_frame = 0.0
         self._has_stdout = False
+        self._title_under_ours: str | None = None  # None while the title is not ours
         self.interactive = interactive
         self.screen = Screen(*size, scrollback=_SCROLLBACK)
         self.drafting = False  # the user has typed something since the last Enter
@@ -66,6 +67,21 @@ class View:
 
     def notify(self, text: str) -> None:
         self.send(Kind.NOTIFY, notification(text))
+
+    def show_in_title(self, line: str | None) -> None:
+        """Before the agent's own title, if it has one. None puts back what was there."""
+        if not self.interactive or is_plain_terminal():
+            return
+        own = self.screen.title
+        if line:
+            if self._title_under_ours is None:
+                self.send(Kind.NOTIFY, SAVE_TITLE)
+            self._title_under_ours = own
+            self.send(Kind.NOTIFY, title(" | ".join(filter(None, [f"holdsup: {line}", own]))))
+        elif self._title_under_ours is not None:
+            has_changed = own != self._title_under_ours
+            self._title_under_ours = None
+            self.send(Kind.NOTIFY, RESTORE_TITLE + (title(own) if has_changed else b""))
 
     def tidying(self) -> str:
         """What puts the terminal right after a program that could not."""

@@ -1,5 +1,6 @@
 """The hook route, driven by a toy that takes Claude Code's `--settings`."""
 
+import json
 import os
 import stat
 import subprocess
@@ -18,7 +19,8 @@ def test_feedback_comes_back_through_the_stop_hook_until_the_turn_is_verified(re
     done = run(repo, "prompt(); lie(); print(stop()); mend(); print(stop())", "--feedback")
     _, blocked, _, let_go = done.stdout.splitlines()
     assert '"decision": "block"' in blocked and "test_calc.py::test_add" in blocked
-    assert (let_go, done.returncode) == ("", 0)
+    assert json.loads(let_go) == {"systemMessage": "holdsup: verified. pytest: 2 passed."}
+    assert done.returncode == 0
 
 
 def test_edits_before_a_prompt_are_the_users_unless_a_turn_is_under_way(repo):
@@ -57,7 +59,7 @@ def test_a_suite_that_nears_the_hooks_time_limit_lets_the_agent_stop(repo, tmp_p
         "from holdsup.cli.main import main; main()"
     )
     slow = f"sh -c 'until test -e {tmp_path}/go; do sleep 0.05; done'"
-    script = f"prompt(); lie(); print(stop() or 'let go'); Path('{tmp_path}/go').touch()"
+    script = f"prompt(); lie(); print(stop()); Path('{tmp_path}/go').touch()"
     wrap = [
         "wrap",
         "--feedback",
@@ -71,7 +73,8 @@ def test_a_suite_that_nears_the_hooks_time_limit_lets_the_agent_stop(repo, tmp_p
         script,
     ]
     done = subprocess.run([TOY[0], "-c", hurried, *wrap], cwd=repo.root, capture_output=True)
-    assert done.stdout.endswith(b"let go\n") and b"time limit" in done.stderr
+    assert b"was let go" in done.stdout and b"decision" not in done.stdout
+    assert b"time limit" in done.stderr
     assert done.returncode == 1
 
 

@@ -14,6 +14,7 @@ from holdsup import cli, wrapper
 from holdsup.core.errors import HoldsupError
 from holdsup.wrapper import agents
 from holdsup.wrapper.agents.agent import Agent, AgentRun
+from holdsup.wrapper.agents.launch import Window
 from holdsup.wrapper.channel import Channel
 from holdsup.wrapper.command import Command
 from holdsup.wrapper.events import PromptSent, Stopped
@@ -66,7 +67,7 @@ def test_it_is_recognised_and_launched_with_the_users_arguments(agent, tmp_path,
     assert (found, agent.folder(command)) == (agent, tmp_path)
 
     with closing(Channel()) as channel:
-        launch = agent.launch(command, channel, interactive=True)
+        launch = agent.launch(command, channel, Window(interactive=True))
     assert (launch.argv[0], launch.argv[-2:]) == (str(program), ["--model", "m1"])
     assert launch.follower or not launch.takes_feedback
 
@@ -101,9 +102,16 @@ def test_what_it_installs_stays_in_scope_and_comes_out_again(agent, for_user, tm
 def test_it_understands_each_hook_that_it_installs(agent, tmp_path):
     payload = {"session_id": "one", "cwd": str(tmp_path)}
     names = setup_of(agent).hooks.handlers
-    events = [agent.event_in(payload | {"hook_event_name": name}) for name in names]
-    assert (type(events[0]), type(events[-1])) == (PromptSent, Stopped)
-    assert {event.folder for event in events} == {tmp_path}
+    events = []
+    for name in names:
+        more = {"agent_id": "a"} if name.startswith("Subagent") else {"file_path": "a.doorbell"}
+        events.append(agent.event_in(payload | more | {"hook_event_name": name}))
+    assert None not in events
+    turn = [event for event in events if isinstance(event, PromptSent | Stopped)]
+    assert [(type(event), event.folder) for event in turn] == [
+        (PromptSent, tmp_path),
+        (Stopped, tmp_path),
+    ]
     assert agent.conversation_in(payload) == "one"
 
 

@@ -11,6 +11,10 @@ def is_waiting(project: Project, session: str, verdict_id: str) -> bool:
     return (project.state / "inbox" / session / verdict_id).exists()
 
 
+def has_any(project: Project, session: str) -> bool:
+    return any((project.state / "inbox" / session).glob("[!.]*"))
+
+
 def collect(project: Project, session: str) -> list[str]:
     """The verdicts' ids. Each is handed out once."""
     collected: list[str] = []

@@ -152,6 +152,14 @@ class Session:
     def feedback_rounds(self) -> int:
         return self._config.feedback_rounds
 
+    @property
+    def seen(self) -> str:
+        return self._file.read().seen
+
+    @property
+    def has_criteria(self) -> bool:
+        return bool(self._file.read().options.criteria)
+
     def require(self, names: Sequence[str]) -> None:
         """Run these checks too, from now on. There is no way back."""
         self._config.require_checks_named(names)
@@ -208,7 +216,9 @@ class Session:
                 del state.unexamined[1:-_MOST_UNEXAMINED]  # the oldest has the base of them all
             state.latest = state.seen = digest
         turn = Turn(self.id, number, message, checked, digest, changes, recording_offset, turn_id)
-        turn = replace(turn, prompt=self._to_store(prompt), branch=branch_of(self.project.root))
+        turn = replace(
+            turn, prompt=self.prompt_to_store(prompt), branch=branch_of(self.project.root)
+        )
         if checked:
             origin = replace(
                 self._origin(state),
@@ -257,7 +267,7 @@ class Session:
         self._journal.append("session_end", as_json(SessionEnded(self.id, exit_code)))
         prune_if_due(self.project, closing=True)
 
-    def _to_store(self, prompt: str | None) -> str | None:
+    def prompt_to_store(self, prompt: str | None) -> str | None:
         is_wanted = self._config.store_prompts and not os.environ.get("HOLDSUP_NO_PROMPTS")
         return redact(prompt)[:_MAX_PROMPT] if prompt and is_wanted else None
 

@@ -11,12 +11,13 @@ from ..command import Command
 from ..events import HookEvent
 from ..transcripts.reader import Reader
 from . import hook_format
-from .launch import Headless, Launch
+from .launch import Headless, Launch, Window
 
 if TYPE_CHECKING:
     from ...evidence.workspaces import AgentSandbox
     from ..channel import Channel
     from ..install.setup import Setup, Target
+    from ..replies import Reply
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class AgentRun:
     command: Command | None = None  # where we started it
     transcript: Path | None = None
     ran_in_sandbox: bool | None = None  # as its hooks said of its commands
+    conversation: str | None = None  # its own id for the one under way
+    doorbell: Path | None = None  # a file that it may watch, to hear that we have news
 
 
 class Agent(Protocol):
@@ -48,7 +51,7 @@ class Agent(Protocol):
         """Where it will work."""
         return Path.cwd()
 
-    def launch(self, command: Command, channel: "Channel", interactive: bool) -> Launch:
+    def launch(self, command: Command, channel: "Channel", window: Window) -> Launch:
         """How `wrap` starts and follows it. By default, turns are read from the screen."""
         return Launch(command.argv)
 
@@ -70,6 +73,27 @@ class Agent(Protocol):
     def answer(self, feedback: str | None, notice: str | None) -> Json:
         """What a hook prints, to send the agent back to work and to tell the user."""
         return hook_format.answer(feedback, notice)
+
+    def answer_to(self, event: HookEvent, reply: "Reply", run: AgentRun) -> Json:
+        """The same, for an agent that has more to say at some of its events."""
+        return self.answer(reply.feedback, reply.notice)
+
+    # Background work, and verdicts that come after its stop
+
+    wakes_after_work: bool = False  # when background work ends, it has a turn and stops again
+    reads_feedback_beside_a_prompt: bool = False
+
+    def sub_agent_has_ended(self, id: str) -> bool:
+        """For one whose end neither a hook nor the agent's own transcript has told of."""
+        return False
+
+    def can_be_reached(self, run: AgentRun) -> bool:
+        """Whether it stays open after its stop, and `reach` can send it back to work."""
+        return False
+
+    def reach(self, run: AgentRun, feedback: str | None) -> bool:
+        """Tell it that there is news. Returns whether it has taken the feedback."""
+        return False
 
     def mcp_conversation(self, meta: Json) -> str | None:
         """The conversation that an MCP call is of. None stands for its latest turn under way."""

@@ -13,6 +13,14 @@ if TYPE_CHECKING:
     from ..view import View
 
 
+@dataclass(frozen=True)
+class Window:
+    """What the user will see of a wrapped agent."""
+
+    interactive: bool
+    checks: Sequence[str] = ()  # the commands that it may have to wait for
+
+
 @dataclass
 class Launch:
     argv: list[str]

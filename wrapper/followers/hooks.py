@@ -6,6 +6,7 @@ from functools import partial
 from .. import events
 from ..agents.hook_format import LET_GO_AFTER, place_in
 from ..channel import Call
+from ..replies import Reply
 from ..turns import Turns
 from ..view import View
 from .follower import Follower
@@ -21,23 +22,23 @@ class HookFollower(Follower):
         self._reassured_at = 0.0
 
     def on_hook(self, call: Call) -> None:
-        if not self.heard:
-            self.heard = True
-            self.turns.send(events.Started(**place_in(call.payload)))
         event = self.turns.agent.event_in(call.payload)
+        if not (self.heard or isinstance(event, events.Started)):
+            self.turns.send(events.Started(**place_in(call.payload)))
+        self.heard = True
         if event is None:
             call.answer()
             return
         if isinstance(event, events.Stopped):
             self._stop = call
-            self._stopped_at = time.monotonic()
+            self._stopped_at = self._reassured_at = time.monotonic()
         else:
             self.turns.send(events.Polled())
-        self.turns.send(event, partial(self._answer, call))
+        self.turns.send(event, partial(self._answer, call, event))
 
     def on_tick(self) -> None:
         now = time.monotonic()
-        if self._stop and now - self._stopped_at > LET_GO_AFTER:
+        if self._stop and now - self._stopped_at > min(self.turns.patience, LET_GO_AFTER):
             self.turns.time_out()
         elif self._stop and now - self._reassured_at > 1:
             self._reassured_at = now
@@ -47,7 +48,7 @@ class HookFollower(Follower):
     def on_exit(self) -> None:
         self.turns.send(events.Exited())
 
-    def _answer(self, call: Call, feedback: str | None) -> None:
+    def _answer(self, call: Call, event: events.HookEvent, reply: Reply) -> None:
         if call is self._stop:
             self._stop = None
-        call.answer(self.turns.agent.answer(feedback, None))
+        call.answer(self.turns.answer_to(event, reply))

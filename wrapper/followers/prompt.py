@@ -3,8 +3,9 @@ are back at their main prompt. Feedback is typed there."""
 
 import time
 
-from ..events import FeedbackTyped, PromptSeen, TurnSeen
+from ..events import FeedbackAsked, FeedbackTyped, PromptSeen, TurnSeen
 from ..frames import Kind
+from ..replies import Reply
 from ..transcripts.reader import AgentTurn
 from ..turns import Turns
 from ..view import View
@@ -74,6 +75,8 @@ class PromptFollower(Follower):
             self._type()
         elif not self.working and at_prompt:
             self.take()  # from another session in this project
+            if self.turns.has_unsent_feedback and not self.view.drafting:
+                self.turns.send(FeedbackAsked(), self._reply)
         elif not self.working:  # it set off by itself, as for a comment in a watched file
             self.turns.send(PromptSeen(in_time=not self.has_concluded()))
             self._start()
@@ -100,7 +103,8 @@ class PromptFollower(Follower):
         if was_working and said:
             self.turns.send(TurnSeen(said, takes_feedback=True), self._reply)
 
-    def _reply(self, feedback: str | None) -> None:
+    def _reply(self, reply: Reply) -> None:
+        feedback = reply.feedback
         if feedback is None:
             return
         free = not (self.working or self._typed_ahead or self.view.drafting)

@@ -1,44 +1,73 @@
-"""Judge a turn in a process of its own, which records its verdict even if the hook is ended."""
+"""Judge a turn in a process of its own, which sees it through even if the hook is ended."""
 
 import os
 import pickle
 import select
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import BinaryIO
 
 from ...core.errors import HoldsupError
 from ...core.faults import fault_log, log_fault
-from ...core.records import Verdict
-from ...history.events import Turn
-from ...verdicts.sessions.session import Session
+from ..events import Judged
+from ..replies import Checks
+from .store import StateFile
+
+_EXPLAIN_AFTER = 1.5  # seconds
 
 
-def judge_within(seconds: float, session: Session, turn: Turn) -> Verdict | None:
-    """None where the checks are still running after this long."""
-    results, sending = os.pipe()
-    judge = os.fork()
-    if judge == 0:
-        try:
+class Judging:
+    def __init__(self, checks: Checks, file: StateFile, if_late: Callable[[Judged], None]) -> None:
+        """`if_late` is called in that process, where the hook has not waited for the verdicts."""
+        self._checks = checks
+        results, sending = os.pipe()
+        if not checks.wait:
             os.close(results)
-            _detach()
-            with os.fdopen(sending, "wb") as pipe:
-                # Feedback needs fields that a verdict's JSON leaves out.
-                pickle.dump(session.judge(turn), pipe)
-        except BrokenPipeError:
-            pass  # the hook has gone, and the verdict is in the journal
-        except BaseException as error:
-            log_fault(error)
-        finally:
-            os._exit(0)
-    os.close(sending)
-    with os.fdopen(results, "rb") as pipe:
-        if not select.select([pipe], (), (), seconds)[0]:
-            return None
-        result = pipe.read()
-    os.waitpid(judge, 0)
-    if not result:
-        reason = "holdsup's own checking process died"
-        session.pass_over(turn, reason)
-        raise HoldsupError(f"{reason}. Any traceback is in {fault_log()}")
-    return pickle.loads(result)
+        self._process = os.fork()
+        if self._process == 0:
+            try:
+                if checks.wait:
+                    os.close(results)
+                _detach()
+                with file.exclusively("judging"):  # a turn is set against those before it
+                    judged = checks.judge()
+                _hand_over(judged, sending, if_late)
+            except BaseException as error:
+                log_fault(error)
+            finally:
+                os._exit(0)
+        os.close(sending)
+        self._results = results
+
+    def wait(self, seconds: float, explain: Callable[[], object]) -> Judged | None:
+        """None where the checks are still running after this long."""
+        deadline = time.monotonic() + seconds
+        with os.fdopen(self._results, "rb") as pipe:
+            if not _is_ready(pipe, min(seconds, _EXPLAIN_AFTER)):
+                explain()
+                if not _is_ready(pipe, max(0, deadline - time.monotonic())):
+                    return None
+            result = pipe.read()
+        os.waitpid(self._process, 0)
+        if not result:
+            reason = "holdsup's own checking process died"
+            replace(self._checks, skip_because=reason).judge()
+            raise HoldsupError(f"{reason}. Any traceback is in {fault_log()}")
+        return pickle.loads(result)
+
+
+def _is_ready(pipe: BinaryIO, seconds: float) -> bool:
+    return bool(select.select([pipe], (), (), seconds)[0])
+
+
+def _hand_over(judged: Judged, sending: int, if_late: Callable[[Judged], None]) -> None:
+    try:
+        with os.fdopen(sending, "wb") as pipe:
+            # Feedback needs fields that a verdict's JSON leaves out.
+            pickle.dump(judged, pipe)
+    except BrokenPipeError:
+        if_late(judged)
 
 
 def _detach() -> None:

@@ -12,20 +12,24 @@ from ...core.project import Project
 from ...core.records import Json
 from ...core.redact import redact
 from ...core.tables import as_table
+from ...core.text import one_line
 from .. import agents
-from ..projects import ATTEMPT, wrapping_session
+from ..agents.hook_format import WAKE_KEY
+from ..projects import ATTEMPT, is_wrapped
 
 
-def answer(name: str, request: bytes) -> Json:
+def answer(name: str, request: bytes, wakes: bool = False) -> Json:
     try:
-        return _answer(name, _payload_in(request))
+        return _answer(name, _payload_in(request) | {WAKE_KEY: wakes})
     except HoldsupError as error:
         cause = str(error)
     except Exception as error:
         if os.environ.get("HOLDSUP_DEBUG"):
             raise
         cause = f"holdsup itself failed: {log_fault(error)}"
-    return agents.load(name).answer(None, redact(f"this turn is not checked: {cause}"))
+    return agents.load(name).answer(
+        None, redact(one_line(f"this turn is not checked: {cause}", 600))
+    )
 
 
 def _payload_in(request: bytes) -> Json:
@@ -55,7 +59,7 @@ def _is_checked_already(payload: Json) -> bool:
     if os.environ.get("HOLDSUP_SESSION") == ATTEMPT:
         return True
     folders = (Path.cwd(), Path(str(payload.get("cwd") or ".")))
-    return any(wrapping_session(Project.at(folder)) for folder in folders)
+    return any(is_wrapped(Project.at(folder).root) for folder in folders)
 
 
 def _key(payload: Json) -> str:

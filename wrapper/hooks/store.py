@@ -1,36 +1,44 @@
 """Where a conversation's state waits between two hooks. The session keeps its own."""
 
-import fcntl
 import hashlib
 import json
 import time
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 from ...core.project import make_private, state_home, write_private
 from ...core.records import as_json
 from ...core.stored import load
-from ..conversation import FORMAT, State
+from ...evidence.snapshots.store import locked
+from ..agents.hook_format import DOORBELL
+from ..state import FORMAT, State
 
-_KEPT_SECONDS = 30 * 24 * 3600
+KEPT_SECONDS = 30 * 24 * 3600
 _LONGEST_TURN_SECONDS = 24 * 3600
 
 
 class StateFile:
     """Not in a project's state, since the agent may have changed folder by its next hook."""
 
-    def __init__(self, agent: str, conversation: str) -> None:
-        name = hashlib.sha256(conversation.encode(errors="replace")).hexdigest()[:24]
-        self.path = _folder() / f"{agent}-{name}.json"
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.doorbell = path.with_suffix(DOORBELL)
         self.state = State()
+
+    @classmethod
+    def of(cls, agent: str, conversation: str) -> Self:
+        name = hashlib.sha256(conversation.encode(errors="replace")).hexdigest()[:24]
+        return cls(_folder() / f"{agent}-{name}.json")
+
+    def exclusively(self, purpose: str) -> AbstractContextManager[None]:
+        return locked(make_private(self.path.parent) / f"{self.path.stem}.{purpose}")
 
     @contextmanager
     def locked(self) -> Generator[Self]:
         """Reads `state`, and stores it again at the end."""
-        with (make_private(self.path.parent) / f"{self.path.stem}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with self.exclusively("lock"):
             self.state = read_state(self.path)
             try:
                 yield self
@@ -48,19 +56,25 @@ def read_state(path: Path) -> State:
     return State()
 
 
-def turns_under_way(agent: str, root: Path) -> Iterator[State]:
-    """The latest first. An agent that was killed leaves its turn open, so old ones are not."""
-    since = time.time() - _LONGEST_TURN_SECONDS
+def recent_files(agent: str = "*", seconds: float = _LONGEST_TURN_SECONDS) -> Iterator[StateFile]:
+    """The latest first, each as it was just now."""
+    since = time.time() - seconds
     paths = [path for path in _folder().glob(f"{agent}-*.json") if _changed_at(path) > since]
     for path in sorted(paths, key=_changed_at, reverse=True):
-        state = read_state(path)
-        if state.working and state.root == str(root):
-            yield state
+        file = StateFile(path)
+        file.state = read_state(path)
+        yield file
+
+
+def turns_under_way(agent: str, root: Path) -> Iterator[State]:
+    """The latest first. An agent that was killed leaves its turn open, so old ones are not."""
+    states = (file.state for file in recent_files(agent))
+    return (state for state in states if state.working and state.root == str(root))
 
 
 def forget_old_states() -> None:
     for path in _folder().iterdir():
-        if time.time() - _changed_at(path) > _KEPT_SECONDS:
+        if time.time() - _changed_at(path) > KEPT_SECONDS:
             path.unlink(missing_ok=True)
 
 

@@ -2,58 +2,95 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ...core.project import Project
-from ...core.records import Json, Status
+from ...core.records import Json
 from ...core.redact import redact
+from ...core.worktrees import worktrees_of
 from ...verdicts.sessions.session import Session
 from .. import events
 from ..agents.agent import Agent
 from ..agents.hook_format import LET_GO_AFTER
-from ..conversation import CheckTurn, Conversation, EntryPoint, Reply, State
+from ..feedback import is_feedback
 from ..projects import is_project
+from ..replies import Checks, Reply
+from ..state import State
 from ..summary import what_is_checked
-from .background import judge_within
-from .store import StateFile, forget_old_states
+from . import late
+from .background import Judging
+from .store import StateFile, forget_old_states, recent_files
+from .stored import conversation_in, send, session_of
 
-_HOOKS = EntryPoint(feedback=True, always_waits=True)
+_OF_A_TURN = (events.PromptSent, events.Stopped, events.MessageSent, events.CommandRan)
+_CLEARING_SECONDS = 30  # from the end of one conversation to the start of the next
 
 
 def handle_event(agent: Agent, conversation_id: str, event: events.HookEvent) -> Json:
     deadline = time.monotonic() + LET_GO_AFTER
-    event = replace(event, folder=event.folder or Path.cwd())
-    with StateFile(agent.name, conversation_id).locked() as file:
-        session = _resume(file.state, event)
-        is_new = session is None
-        session = session or _start(agent, file, event)
-        if session is None:
-            return {}
-        result = Conversation(agent, session, file.state, _HOOKS, is_new).handle(event)
-    if isinstance(result, CheckTurn):
+    if isinstance(event, _OF_A_TURN):
+        event = replace(event, folder=event.folder or Path.cwd())
+    file = StateFile.of(agent.name, conversation_id)
+    with file.locked():
+        result = _handle(agent, file, event)
+    if isinstance(result, Checks):
         # The state is free meanwhile: the user may cut the wait short, and send another prompt.
-        outcome = _run(result, session, deadline)
-        with file.locked():
-            result = Conversation(agent, session, file.state, _HOOKS).handle(outcome)
-    assert isinstance(result, Reply)
-    if is_new and isinstance(event, events.PromptSent):
-        return agent.answer(None, redact(what_is_checked(session.commands, "in holdsup.toml")))
-    return agent.answer(result.feedback, result.notice or _status_line(result))
+        result = _run(result, file, deadline)
+    return agent.answer_to(event, result, file.state.agent_run(doorbell=file.doorbell))
+
+
+def _handle(agent: Agent, file: StateFile, event: events.HookEvent) -> Reply | Checks:
+    if isinstance(event, events.Started):
+        _take_over(agent, file, event)
+        return Reply()
+    session = _resume(file.state, event)
+    is_new = session is None
+    session = session or _start(agent, file, event)
+    if session is None:
+        return Reply()
+    conversation = conversation_in(file, session, is_new)
+    result = conversation.handle(event)
+    if isinstance(event, events.Ended):
+        file.state.was_cleared = event.goes_on and bool(file.state.pending)
+        if not file.state.was_cleared:
+            conversation.worktrees.close(None)
+            file.state = State()
+    elif isinstance(event, events.Stopped | events.CutShort) and conversation.has_work_to_follow:
+        late.follow_work(file)
+    elif is_new and isinstance(event, events.PromptSent):
+        return Reply(notice=redact(what_is_checked(session.commands, "in holdsup.toml")))
+    return result
+
+
+def _take_over(agent: Agent, file: StateFile, event: events.Started) -> None:
+    """Background work outlives `/clear`, so the conversation that follows answers for it."""
+    if not event.goes_on or file.state.session or event.folder is None:
+        return
+    here = str(Project.at(event.folder).root)
+    for other in recent_files(agent.name, _CLEARING_SECONDS):
+        if other.state.was_cleared and other.state.places.here == here:
+            with other.locked():
+                file.state = replace(other.state, was_cleared=False, transcript=None, offset=0)
+                other.state = State()
+            return
 
 
 def _resume(state: State, event: events.HookEvent) -> Session | None:
-    """The conversation's session, unless the user now prompts in another project."""
-    if not (state.root and state.session):
-        return None
-    if isinstance(event, events.PromptSent) and event.folder and not state.is_feedback(event.text):
+    """The conversation's session, unless the user now prompts in another repository."""
+    session = session_of(state)
+    is_a_prompt = isinstance(event, events.PromptSent) and not is_feedback(event.text)
+    if session and is_a_prompt and event.folder:
         root = Project.at(event.folder).root
-        if root != Path(state.root) and is_project(root):
+        if root not in worktrees_of(session.project.root) and is_project(root):
             return None
-    return Session.resume(Path(state.root), state.session)
+    return session
 
 
 def _start(agent: Agent, file: StateFile, event: events.HookEvent) -> Session | None:
-    if event.folder is None or not is_project(Project.at(event.folder).root):
+    if not (isinstance(event, _OF_A_TURN) and event.folder):
+        return None
+    if not is_project(Project.at(event.folder).root):
         return None
     session = Session.start(event.folder, agent=agent.name, origin="hook")
     file.state = replace(State.of(agent, session, event.folder), sandboxed=file.state.sandboxed)
@@ -61,22 +98,16 @@ def _start(agent: Agent, file: StateFile, event: events.HookEvent) -> Session | 
     return session
 
 
-def _run(check: CheckTurn, session: Session, deadline: float) -> events.Event:
-    if check.skip_because:
-        return events.Judged(check.turn, session.pass_over(check.turn, check.skip_because))
-    verdict = judge_within(max(0, deadline - time.monotonic()), session, check.turn)
-    if verdict is None:
-        return events.TimedOut(check.turn)
-    return events.Judged(check.turn, verdict)
-
-
-def _status_line(reply: Reply) -> str | None:
-    verdict = reply.verdict
-    if verdict is None:
-        return None
-    parts = [f"{verdict.status}.", verdict.headline]
-    if reply.let_go:
-        parts.append(f"The agent was let go: {reply.let_go}.")
-    if verdict.status is not Status.VERIFIED:
-        parts.append(f"See `holdsup show {verdict.id}`.")
-    return redact(" ".join(parts))
+def _run(checks: Checks, file: StateFile, deadline: float) -> Reply:
+    outcome: events.Event | None
+    if checks.skip_because:
+        outcome = checks.judge()
+    else:
+        judging = Judging(checks, file, partial(late.pass_on, file))
+        if not checks.wait:
+            return checks.meanwhile
+        explain = partial(send, file, events.KeptWaiting())
+        outcome = judging.wait(max(0, deadline - time.monotonic()), explain)
+    reply = send(file, outcome or events.TimedOut(checks.id))
+    assert isinstance(reply, Reply)
+    return Reply() if reply.is_late else reply

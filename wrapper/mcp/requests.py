@@ -1,5 +1,6 @@
 """An MCP call as a request. Nothing that the caller sends chooses a config, base or command."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,18 +8,19 @@ from pathlib import Path
 from ...core.errors import HoldsupError
 from ...core.project import Project
 from ...core.records import Base, Json
+from ...core.worktrees import is_linked, worktrees_of
 from ...evidence.snapshots import Snapshots
 from ...evidence.source import Source
 from ...verdicts.config.loading import config_in
 from ...verdicts.options import Options
 from ...verdicts.request import Request, Sources
 from ...verdicts.sessions.session import Session
-from .. import agents
+from .. import agents, at_work
 from ..agents.agent import Agent
 from ..agents.other import Other
-from ..conversation import State, agent_run
 from ..hooks.store import StateFile, read_state, turns_under_way
 from ..projects import is_project, wrapping_session
+from ..state import State
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Requests:
         """By the session's base and frozen checks, else by the source when the server started."""
         state = self._state(caller)
         if session := self._session(state):
-            request = session.preview(message)
+            request = _in_its_worktree(session, message)
         else:
             start = self._start.result()
             config = config_in(Source(Snapshots(self.project), start).text).parse()
@@ -61,7 +63,7 @@ class Requests:
             sources = Sources(base=base, frozen=start)
             request = Request(self.project, message, config, options, self._cwd, sources=sources)
         agent = caller.agent
-        run = replace(agent_run(state), folder=self.project.root / self._cwd)
+        run = replace(state.agent_run(), folder=self.project.root / self._cwd)
         sandbox = agent.sandbox(run) or request.origin.sandbox
         origin = replace(request.origin, name="mcp", agent=agent.name or None, sandbox=sandbox)
         return replace(request, origin=origin)
@@ -94,8 +96,27 @@ class Requests:
         conversation = agent.mcp_conversation(caller.meta)
         if conversation is None:
             return next(turns_under_way(agent.name, self.project.root), State())
-        state = read_state(StateFile(agent.name, conversation).path)
+        state = read_state(StateFile.of(agent.name, conversation).path)
         if conversation and not state.transcript:
             transcript = agent.transcript_of(conversation)
             state.transcript = str(transcript) if transcript else None
         return state
+
+
+def _in_its_worktree(first: Session, message: str) -> Request:
+    """The server stays where it was started, and the agent may not."""
+    root = first.project.root
+    others = [each for each in worktrees_of(root) if each != root]
+    if not others or first.changed():
+        return first.preview(message)
+    for other in others:
+        if at_work.began(other, first.id) and (session := Session.resume(other, first.id)):
+            return session.preview(message)
+    request = first.preview(message)
+    began = at_work.began(root, first.id) or math.inf
+    for other in others:
+        is_new = (other / ".git").stat().st_mtime >= began and is_linked(other)
+        if is_new and not at_work.has_another(other, first.id, began):
+            doubt = f"The worktree at {other} was made in this turn, and is checked at its end."
+            return request.doubting(doubt)
+    return request

@@ -11,6 +11,7 @@ from typing import ClassVar
 from ...core.actions import Action, Edited, Prompted, Ran
 from ...core.records import Json
 from ...core.tables import as_table
+from ..pending import Task
 from .files import lines_of
 
 OUTPUT_KEPT = 32_000
@@ -35,6 +36,10 @@ class AgentTurn:
     @property
     def has_worked(self) -> bool:
         return any(isinstance(action, Ran | Edited) for action in self.actions)
+
+    @property
+    def prompts(self) -> list[str]:
+        return [action.text for action in self.actions if isinstance(action, Prompted)]
 
     @property
     def answered(self) -> bool:
@@ -113,6 +118,10 @@ class Reader:
         turn.model = self.model
         turn.has_commands = self.records_commands
         return turn if turn.answered or turn.interrupted else None
+
+    def still_running(self) -> list[Task]:
+        """The background work whose end is not on record."""
+        return []
 
     def _read_line(self, line: bytes) -> AgentTurn | None:
         return self._read_row(json.loads(line)) if line.strip() else None

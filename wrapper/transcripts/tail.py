@@ -23,6 +23,7 @@ class Tail:
         self.offset = offset
         self.reader = reader
         self.ended: AgentTurn | None = None  # what the transcript has closed since `take`
+        self.running_before: set[str] = set()  # the background work that began before the offset
 
     def look_back(self) -> None:
         """The rows before the offset are of no turn, but name the model and the tokens so far."""
@@ -31,6 +32,7 @@ class Tail:
             for line in file.read(self.offset - start).splitlines():
                 self.reader.feed(line)
         self.reader.take()
+        self.running_before = {task.id for task in self.reader.still_running()}
 
     def catch_up(self) -> bool:
         """Read the whole lines that were added. Returns whether there were any."""

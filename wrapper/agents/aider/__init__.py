@@ -10,7 +10,7 @@ from ....core.project import Project
 from ...channel import Channel
 from ...command import Command
 from ..agent import Agent
-from ..launch import Headless, Launch
+from ..launch import Headless, Launch, Window
 from .transcript import AiderReader
 
 _HISTORY = ".aider.chat.history.md"
@@ -28,7 +28,7 @@ class Aider(Agent):
     reader = AiderReader
     is_audited = True
 
-    def launch(self, command: Command, channel: Channel, interactive: bool) -> Launch:
+    def launch(self, command: Command, channel: Channel, window: Window) -> Launch:
         from .follower import AiderFollower
 
         history = _history_file(command, Project.at(Path.cwd()).root)
@@ -36,7 +36,7 @@ class Aider(Agent):
         return Launch(
             command.argv,
             follower=partial(AiderFollower, history=history),
-            takes_feedback=interactive and not one_shot,
+            takes_feedback=window.interactive and not one_shot,
         )
 
     def transcripts_of(self, root: Path) -> list[Path]:

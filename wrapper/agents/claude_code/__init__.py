@@ -1,6 +1,7 @@
-"""Claude Code. Under `wrap` it gets two hooks with `--settings`, which adds to the user's own."""
+"""Claude Code. Under `wrap` it gets our hooks with `--settings`, which adds to the user's own."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,12 +13,12 @@ from ...channel import HOOK_COMMAND, Channel
 from ...command import Command
 from ...events import HookEvent
 from ...install.setup import Setup, Target
+from ...replies import Reply
 from ...transcripts.files import first_rows, may_belong_to
-from .. import hook_format
 from ..agent import Agent, AgentRun, folder_in
-from ..hook_format import HOOK_SECONDS, PROMPT, STOP
-from ..launch import Headless, Launch
+from ..launch import Headless, Launch, Window
 from ..settings import enables_sandbox, file_enables_sandbox
+from . import hooks
 from .transcript import ClaudeCodeReader
 
 MANAGED_FOLDERS = (Path("/etc/claude-code"), Path("/Library/Application Support/ClaudeCode"))
@@ -30,6 +31,8 @@ class ClaudeCode(Agent):
     has_hooks = True
     reader = ClaudeCodeReader
     is_audited = True
+    wakes_after_work = True
+    reads_feedback_beside_a_prompt = True
 
     def sandbox(self, run: AgentRun) -> AgentSandbox | None:
         """Any settings may switch it on and none off, since the agent may be able to write some."""
@@ -40,14 +43,13 @@ class ClaudeCode(Agent):
             return AgentSandbox()
         return None
 
-    def launch(self, command: Command, channel: Channel, interactive: bool) -> Launch:
+    def launch(self, command: Command, channel: Channel, window: Window) -> Launch:
         if command.has("--bare", "--safe-mode"):
             return Launch.without_hooks(command, "Claude Code runs no hooks in this mode")
         try:
             settings = _given_settings(command.value("--settings"))
-            hook = {"type": "command", "command": HOOK_COMMAND, "timeout": HOOK_SECONDS}
-            for event in (PROMPT, STOP):
-                settings.setdefault("hooks", {}).setdefault(event, []).append({"hooks": [hook]})
+            for event, ours in hooks.entries(HOOK_COMMAND, window.checks).items():
+                settings.setdefault("hooks", {}).setdefault(event, []).append({"hooks": ours})
         except (OSError, ValueError, AttributeError):
             return Launch.without_hooks(command, "the given --settings cannot be read")
         path = channel.folder / "settings.json"
@@ -68,7 +70,21 @@ class ClaudeCode(Agent):
         is_copilots = "timestamp" in payload and "permission_mode" not in payload
         if is_cursors or is_copilots:
             return None
-        return hook_format.event_in(payload)
+        return hooks.event_in(payload)
+
+    def answer_to(self, event: HookEvent, reply: Reply, run: AgentRun) -> Json:
+        return hooks.answer_to(event, reply, run.doorbell)
+
+    def can_be_reached(self, run: AgentRun) -> bool:
+        if run.command:
+            return not run.command.has("-p", "--print")
+        return not os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+
+    def reach(self, run: AgentRun, feedback: str | None) -> bool:
+        """It calls our hooks when the file changes, and they fetch the news."""
+        if run.doorbell:
+            hooks.ring(run.doorbell)
+        return False
 
     def transcripts_of(self, root: Path) -> list[Path]:
         # Its name for a folder fits others too, so the rows are asked as well.

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ....core.actions import Action
 from ....core.shell import simple_commands
+from ...pending import Task
 from ...transcripts.files import end_of
 from ...transcripts.reader import OUTPUT_KEPT
 from ...transcripts.running import Running
@@ -98,6 +99,10 @@ class Background:
     def end_turn(self) -> list[Action]:
         ended = self.take_ended()
         return [*ended, *(ran for task in self._tasks.values() for ran in task.run.unfinished())]
+
+    def still_running(self) -> list[Task]:
+        running = {name: task for name, task in self._tasks.items() if not task.has_ended}
+        return [Task(name, task.run.command) for name, task in running.items()]
 
     def _reached(self, task: str, status: str, code: str) -> None:
         if status in _ENDINGS:

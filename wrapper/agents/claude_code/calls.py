@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ....core.actions import Action, Edited, OutOfSight, Ran
 from ....core.records import Json
 from ....core.tables import as_table
+from ...pending import Task
 from ...transcripts.files import end_of
 from ...transcripts.patches import edit_in_hunk
 from ...transcripts.plugins import actions_of_plugin, unseen_check
@@ -95,6 +96,10 @@ class Calls:
             actions.append(IN_SUB_AGENT)
         self._has_sent_off = False
         return actions
+
+    def still_running(self) -> list[Task]:
+        sub_agents = [Task(agent, is_an_agent=True) for agent in self._at_work]
+        return [*sub_agents, *self._background.still_running()]
 
     def _read_notices(self) -> list[Action]:
         actions: list[Action] = []

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ....core.actions import OutOfSight, Ran
 from ....core.records import Json
 from ....core.tables import as_table
+from ...pending import Task
 from ...transcripts.reader import OUTPUT_KEPT, AgentTurn, Reader, row_in, text_of
 from .background import NOTICE, tagged
 from .calls import Calls, blocks_of
@@ -48,6 +49,9 @@ class ClaudeCodeReader(Reader):
     def take(self) -> AgentTurn | None:
         self.turn.actions += self._calls.end_turn()
         return super().take()
+
+    def still_running(self) -> list[Task]:
+        return self._calls.still_running()
 
     def _read_row(self, row: Json) -> AgentTurn | None:
         match row:

@@ -1,4 +1,4 @@
-"""Codex. Under `wrap` it gets two hooks, given and trusted with `-c`, beside the user's own."""
+"""Codex. Under `wrap` it gets our hooks, given and trusted with `-c`, beside the user's own."""
 
 import json
 import tomllib
@@ -10,12 +10,16 @@ from ....core.tables import as_table
 from ....evidence.workspaces import AgentSandbox
 from ...channel import HOOK_COMMAND, Channel
 from ...command import Command
+from ...events import HookEvent, PromptSent
 from ...install.setup import Setup, Target
+from ...replies import Reply
 from ...transcripts.files import may_belong_to
+from .. import hook_format
 from ..agent import Agent, AgentRun, folder_in
-from ..hook_format import HOOK_SECONDS, PROMPT, STOP
-from ..launch import Headless, Launch
-from .transcript import CodexReader, folder_of, latest_sandbox_policy
+from ..launch import Headless, Launch, Window
+from . import hooks
+from .queue import queue
+from .transcript import CodexReader, folder_of, is_in_a_turn, is_of_a_script, latest_sandbox_policy
 from .trust import trust_for
 
 _NO_SANDBOX = "danger-full-access"
@@ -28,6 +32,7 @@ class Codex(Agent):
     has_hooks = True
     reader = CodexReader
     is_audited = True
+    reads_feedback_beside_a_prompt = True
 
     def sandbox(self, run: AgentRun) -> AgentSandbox | None:
         """The rollout says what really held. Before there is one, the flags and the config do."""
@@ -45,12 +50,10 @@ class Codex(Agent):
     def folder(self, command: Command) -> Path:
         return Path(command.value("-C", "--cd") or ".").absolute()
 
-    def launch(self, command: Command, channel: Channel, interactive: bool) -> Launch:
+    def launch(self, command: Command, channel: Channel, window: Window) -> Launch:
         if any(value.startswith("hooks") for value in command.values("-c", "--config")):
             return Launch.without_hooks(command, "the command line sets Codex's hooks itself")
-        text = json.dumps(HOOK_COMMAND, ensure_ascii=False)
-        hook = f'[{{hooks=[{{type="command",command={text},timeout={HOOK_SECONDS}}}]}}]'
-        flags = ["-c", f"hooks.{PROMPT}={hook}", "-c", f"hooks.{STOP}={hook}"]
+        flags = hooks.as_flags(hooks.entries(HOOK_COMMAND, window.checks))
         hashes = trust_for(command.start, flags)
         if not hashes:
             return Launch.without_hooks(command, "this Codex takes no hooks for one run")
@@ -62,15 +65,31 @@ class Codex(Agent):
         # Any -c after a subcommand replaces those before it, so ours stand with the user's last.
         at = max(command.positions("-c", "--config"), default=0)
         launch = Launch.with_hooks(command.adding(*flags, at=at), channel)
-        launch.remarks.append(
-            "Codex trusts two hooks of ours for this run. Your config is unchanged."
-        )
+        launch.remarks.append("Codex trusts our hooks for this run. Your config is unchanged.")
         return launch
 
     def setup(self, target: Target) -> Setup:
         from .install import setup
 
         return setup(target)
+
+    def answer_to(self, event: HookEvent, reply: Reply, run: AgentRun) -> Json:
+        if isinstance(event, PromptSent) and reply.feedback:
+            return self.answer(None, reply.notice) | hook_format.context(reply.feedback)
+        return self.answer(reply.feedback, reply.notice)
+
+    def sub_agent_has_ended(self, id: str) -> bool:
+        """No hook tells of one that was closed or interrupted."""
+        rollout = self.transcript_of(id)
+        return rollout is not None and not is_in_a_turn(rollout)
+
+    def can_be_reached(self, run: AgentRun) -> bool:
+        if not (run.conversation and run.transcript and run.transcript.is_file()):
+            return False
+        return not is_of_a_script(run.transcript)
+
+    def reach(self, run: AgentRun, feedback: str | None) -> bool:
+        return bool(feedback) and queue(run, feedback)
 
     def mcp_conversation(self, meta: Json) -> str:
         """Each thread has a sandbox of its own, so the latest turn of any will not do."""

@@ -16,6 +16,7 @@ from ....core.actions import Action, Edited, OutOfSight, Ran
 from ....core.commands import line_of
 from ....core.records import Json
 from ....core.tables import as_table, json_table
+from ...pending import Task
 from ...transcripts.patches import edits_in_diff, edits_in_patch, edits_of_move
 from ...transcripts.plugins import actions_of_plugin, unseen_check
 from ...transcripts.reader import OUTPUT_KEPT, text_of
@@ -123,6 +124,9 @@ class Calls:
         self._scripts.clear()
         self._waiting.clear()
         return actions
+
+    def still_running(self) -> list[Task]:
+        return [Task(session, running.command) for session, running in self._running.items()]
 
     def _actions_of(self, name: str, given: Json, result: Result | None) -> list[Action]:
         if name == "write_stdin":

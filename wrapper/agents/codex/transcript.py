@@ -10,7 +10,8 @@ from pathlib import Path
 from ....core.actions import OutOfSight, Ran
 from ....core.records import Json
 from ....core.tables import as_table
-from ...transcripts.files import first_rows
+from ...pending import Task
+from ...transcripts.files import end_of, first_rows
 from ...transcripts.reader import OUTPUT_KEPT, AgentTurn, Reader, row_in, text_of
 from .calls import Calls
 from .results import exit_code_in
@@ -29,6 +30,8 @@ _IN_PARENT = OutOfSight("it may have run in the thread that this one was forked 
 _IMPORTED_TOOL = "[external_agent_tool_"
 _IN_ANOTHER_AGENT = OutOfSight("it may have run in the agent that this session was imported from")
 _IN_SUB_AGENT = OutOfSight("a sub-agent may have run it")
+_TURN_MARK = re.compile(r'"type": ?"(task_started|task_complete|turn_aborted)"')
+_LAST_ROWS = 1 << 18  # bytes
 _COPYING_SECONDS = 1  # a fork writes its parent's rows at once, each with the time of writing
 
 
@@ -37,6 +40,7 @@ class CodexReader(Reader):
         super().__init__(path)
         self._total_usage: Json | None = None
         self._calls = Calls()
+        self._sub_agents: set[str] = set()  # the threads of those at work
         self._forked_at: float | None = None  # in seconds since 1970
         self._turn_began: float | None = None
 
@@ -50,6 +54,10 @@ class CodexReader(Reader):
         if self.turn.is_copy:  # a sub-agent's copy has the words, and not the commands
             self.turn.actions.append(_IN_PARENT)
         return super().take()
+
+    def still_running(self) -> list[Task]:
+        sub_agents = [Task(id, is_an_agent=True) for id in sorted(self._sub_agents)]
+        return [*sub_agents, *self._calls.still_running()]
 
     def _read_row(self, row: Json) -> AgentTurn | None:
         payload = as_table(row, "payload")
@@ -108,6 +116,8 @@ class CodexReader(Reader):
                 self._prompted(text_of(event["item"]["content"]))
             case {"type": "item_completed", "item": {"type": "CommandExecution"}}:
                 self._read_command(event["item"])
+            case {"type": "item_completed", "item": {"type": "CollabAgentToolCall"}}:
+                self._read_delegation(event["item"])
             case {"type": "exec_command_end"}:
                 self._read_command(event)
             case {"type": "item_completed", "item": {"type": "FileChange"}}:
@@ -136,6 +146,14 @@ class CodexReader(Reader):
             self._model_answers()
             self.turn.actions += self._calls.command_ended(event)
 
+    def _read_delegation(self, call: Json) -> None:
+        """Codex may stop before the hook for the sub-agent's start has run."""
+        threads = set[str](call.get("receiver_thread_ids") or ())
+        if call.get("tool") in ("spawn_agent", "send_input"):
+            self._sub_agents |= threads
+        elif call.get("tool") == "close_agent":
+            self._sub_agents -= threads
+
     def _read_response(self, response: Json) -> None:
         match response:
             case {"type": "message", "role": "assistant"}:
@@ -163,6 +181,7 @@ class CodexReader(Reader):
     def _read_context(self, text: str) -> None:
         """What Codex tells the model in the user's name."""
         if text.startswith("<subagent_notification>"):
+            self._sub_agents = {thread for thread in self._sub_agents if thread not in text}
             self._unanswered.append(_IN_SUB_AGENT)
         elif found := _USERS_COMMAND.match(text):
             command, code, output = found.groups()
@@ -194,6 +213,16 @@ def folder_of(rollout: Path) -> str | None:
         if isinstance(folder, str):
             return folder
     return None
+
+
+def is_of_a_script(rollout: Path) -> bool:
+    """Whether `codex exec` wrote it, which exits at the end of its turn."""
+    return any(as_table(row, "payload").get("source") == "exec" for row in first_rows(rollout))
+
+
+def is_in_a_turn(rollout: Path) -> bool:
+    marks = _TURN_MARK.findall(end_of(rollout, _LAST_ROWS) or "")
+    return not marks or marks[-1] == "task_started"
 
 
 def latest_sandbox_policy(rollout: Path) -> Json:

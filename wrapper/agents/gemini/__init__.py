@@ -14,7 +14,7 @@ from ...install.setup import Setup, Target
 from ...transcripts.files import belongs_to
 from .. import hook_format
 from ..agent import Agent, folder_in
-from ..launch import Headless, Launch
+from ..launch import Headless, Launch, Window
 from .hooks import PROMPT, STOP
 from .transcript import GeminiReader, chat_folders
 
@@ -31,13 +31,13 @@ class Gemini(Agent):
     reader = GeminiReader
     is_audited = True
 
-    def launch(self, command: Command, channel: Channel, interactive: bool) -> Launch:
+    def launch(self, command: Command, channel: Channel, window: Window) -> Launch:
         from .follower import GeminiFollower
 
         launch = Launch(
             command.argv,
             follower=partial(GeminiFollower, home=home()),
-            takes_feedback=interactive and not command.has(*_PROMPT_FLAGS),
+            takes_feedback=window.interactive and not command.has(*_PROMPT_FLAGS),
         )
         if command.has("-w", "--worktree"):
             launch.unverifiable = "the agent works in a worktree of its own"

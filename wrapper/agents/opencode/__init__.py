@@ -15,7 +15,7 @@ from ...install.setup import Setup, Target
 from .. import hook_format
 from ..agent import Agent, folder_in
 from ..hook_format import HOOK_SECONDS
-from ..launch import Headless, Launch
+from ..launch import Headless, Launch, Window
 from .store import sessions_of
 from .transcript import OpencodeReader
 
@@ -41,7 +41,7 @@ class Opencode(Agent):
             return Path(first).absolute()
         return Path.cwd()
 
-    def launch(self, command: Command, channel: Channel, interactive: bool) -> Launch:
+    def launch(self, command: Command, channel: Channel, window: Window) -> Launch:
         if command.has("--pure", "--attach") or _first_argument(command) == "attach":
             return Launch.without_hooks(command, "opencode loads no plugin in this mode")
         try:
@@ -52,7 +52,7 @@ class Opencode(Agent):
         launch = Launch.with_hooks(command.argv, channel)
         launch.env[_CONFIG] = json.dumps(config)
         # `run` exits as soon as it is idle.
-        launch.takes_feedback = interactive and "run" not in command.arguments
+        launch.takes_feedback = window.interactive and "run" not in command.arguments
         return launch
 
     def setup(self, target: Target) -> Setup:

@@ -76,7 +76,7 @@ export const Holdsup = async ({ client, directory }) => {
       working = true;
       if (feedback && parts[0]?.text === feedback) return;
       prompt = message;
-      await hook("UserPromptSubmit", sessionID);
+      await hook("UserPromptSubmit", sessionID, { prompt: parts.find((part) => part.text)?.text });
     },
     event: async ({ event: { type, properties } }) => {
       const { info, part, sessionID } = properties ?? {};
