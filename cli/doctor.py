@@ -9,6 +9,7 @@ from pathlib import Path
 from ..core.project import Project
 from ..evidence.base import choose_base
 from ..evidence.workspaces import abilities
+from ..evidence.workspaces.loans import lacks_of
 from ..verdicts.survey import Surveyed, survey
 from ..wrapper import agents
 from ..wrapper.install.changes import shown
@@ -70,6 +71,11 @@ def _project(project: Project) -> Iterator[Row]:
         yield "ok", f"history: {project.state}"
     else:
         yield "missing", f"{project.state} cannot be written; set HOLDSUP_HOME"
+    for lack in lacks_of(project.root):
+        if lack.is_lent:
+            yield "ok", f"{lack.path}: borrowed from the main checkout, since {lack.agreed}"
+        elif lack.objection:
+            yield "missing", f"{lack.path} in this worktree, and {lack.objection}; {lack.remedy}"
 
 
 def _checks(surveyed: Sequence[Surveyed]) -> Iterator[Row]:
@@ -119,4 +125,8 @@ def _agents(root: Path) -> Iterator[Row]:
 
 def _installed(title: str, each: Installed) -> Row:
     words = f"{title}: {each.what}, {each.scope} ({shown(each.path)})"
-    return ("error", f"{words}: {each.trouble}") if each.trouble else ("ok", words)
+    if each.trouble:
+        return "error", f"{words}: {each.trouble}"
+    if each.misses_new_worktrees:
+        return "ok", f"{words}; not committed, so a new worktree lacks them"
+    return "ok", words

@@ -166,11 +166,10 @@ def test_the_plugin_finds_the_clone_that_it_came_from(repo, stage, clone, agent,
     scene = stage(*LIE_THEN_TRUTH)
     repo.write({"holdsup.toml": f'[checks.tests]\ncommand = "{sys.executable} -m pytest"\n'})
     repo.commit()
-    argv = add_plugin(scene, agent, served_by_git(scene, clone) if by_git else clone)
-    if by_git:
-        [clone] = scene.home.glob(".*/*/marketplaces/holdsup")
     (clone / ".venv/bin").mkdir(parents=True)  # as `make demo` leaves it
     (clone / ".venv/bin/holdsup").symlink_to(HOLDSUP)
+    (clone / ".gitignore").unlink()  # so that the agent's own clone has it too
+    argv = add_plugin(scene, agent, served_by_git(scene, clone) if by_git else clone)
     take_off_path(scene, "holdsup")
     run(scene, *argv, *HEADLESS[agent])
     assert verdicts(repo, 2) == CAUGHT_THEN_MENDED

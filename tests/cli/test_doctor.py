@@ -64,6 +64,26 @@ def test_a_holdsup_that_is_gone_is_named_and_the_advice_mends_it(repo, doctor, t
     assert " error " not in doctor()[1]
 
 
+def test_hooks_that_a_new_worktree_would_lack_are_marked(repo, doctor):
+    main(["install", "claude-code", "--local"])
+    assert "new worktree" not in doctor()[1]
+    main(["install", "claude-code"])
+    assert "not committed, so a new worktree lacks them" in doctor()[1]
+    repo.commit()
+    assert "new worktree" not in doctor()[1]
+
+
+def test_a_worktree_is_told_whether_it_borrows_the_environment(repo, doctor, monkeypatch):
+    repo.write({"package.json": "{}", "package-lock.json": "{}", ".gitignore": "node_modules\n"})
+    repo.commit()
+    repo.write({"node_modules/some/index.js": ""})
+    linked = repo.worktree("../linked")
+    monkeypatch.chdir(linked.root)
+    assert "node_modules: borrowed from the main checkout" in doctor()[1]
+    linked.write({"package-lock.json": '{"lockfileVersion": 3}'})
+    assert "differs from the main checkout's; run `npm" in doctor()[1]
+
+
 def test_missing_events_are_out_of_date_and_tuning_is_not(repo, doctor):
     main(["install", "claude-code", "--no-mcp"])
     path = repo.root / ".claude/settings.json"

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from support.repos import needs
+from support.terminals import until
 
 ROOT = Path(__file__).parents[2]
 TOOLS = ("sh", "cat", "cksum", "dirname", "echo", "grep", "mkdir", "nohup", "sed", "touch", "tr")
@@ -69,6 +70,14 @@ def test_without_holdsup_each_conversation_is_told_once_what_to_run(launcher):
     for call in (["Stop"], ["Stop", "--news"], ["UserPromptSubmit"]):
         assert launcher.call(*call) == (0, "", "")
     assert launcher.call(session="two")[1] == out
+
+
+def test_a_build_that_fails_is_told_of_and_not_tried_again(launcher, tmp_path):
+    launcher.program(launcher.bin / "uv", f"echo tried >> {tmp_path}/tries; exit 1")
+    assert "setting itself up" in launcher.call()[1]
+    until(lambda: list(tmp_path.glob("home/.cache/holdsup/plugin/*/failed")))
+    assert "checks nothing" in launcher.call()[1]
+    assert (tmp_path / "tries").read_text() == "tried\n"
 
 
 def test_under_wrap_nothing_is_missing(launcher):

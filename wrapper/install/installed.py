@@ -14,6 +14,7 @@ from . import git_hook
 from .changes import read, shown
 from .entries import SERVER, Entry, Found, Hooks
 from .plans import GIT, is_local
+from .private import Exclusions
 from .setup import SCOPES, Plugin, Scope, Setup, Target
 
 HOOKS = "hooks"
@@ -27,6 +28,7 @@ class Installed(NamedTuple):
     scope: Scope
     path: Path
     trouble: str | None = None  # with the way out
+    misses_new_worktrees: bool = False
 
 
 def installed_for(agent: Agent, root: Path) -> Iterator[Installed]:
@@ -72,8 +74,15 @@ def _entries_of(agent: Agent, setup: Setup, scope: Scope, root: Path) -> Iterato
             has_server |= bool(ours) and entry is setup.server
             trouble = ours and _trouble(ours, root, again if has_server else f"{again} --no-mcp")
         if (ours or trouble) and _is_of_scope(entry.path, scope, agent, root):
-            found.append(Installed(what, scope, entry.path, trouble))
+            misses = entry is setup.hooks and _misses_new_worktrees(setup, scope, root)
+            found.append(Installed(what, scope, entry.path, trouble, misses))
     yield from reversed(found)
+
+
+def _misses_new_worktrees(setup: Setup, scope: Scope, root: Path) -> bool:
+    if scope == "user" or setup.serves_all_worktrees or not (root / ".git").exists():
+        return False
+    return not Exclusions(root).is_shared(setup.hooks.path)
 
 
 def _found_in_file(entry: Entry) -> Found | None:
