@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         verdicts = deque(verdicts, min(args.last, sys.maxsize))
     if args.otel:
         return _send(verdicts)
-    width = min(_WIDEST_BRANCH, max(len(each.branch or "") for each in everywhere))
+    width = min(_WIDEST_BRANCH, max(map(len, map(_label, everywhere))))
     empty = True
     for verdict in verdicts:
         print(json.dumps(verdict) if args.json else _row(verdict, width))
@@ -69,6 +69,10 @@ def _verdicts(worktree: Worktree, name: str, chosen: Selection, last: int | None
         stored = (record.data for record in newest_first(state, "verdict"))
     verdicts = matching(chosen, (as_of_repository(each, worktree, name) for each in stored))
     return verdicts if last is None else reversed(list(islice(verdicts, min(last, sys.maxsize))))
+
+
+def _label(worktree: Worktree) -> str:
+    return worktree.branch or ("" if worktree.is_main else f"({worktree.name})")
 
 
 def _row(verdict: Json, width: int) -> str:

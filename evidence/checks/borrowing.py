@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from ...core.records import CheckResult, Outcome
+from ...core.records import CheckKind, CheckResult, Outcome
+from ...core.worktrees import worktrees_of
 from ..languages.environments import environments
 from ..languages.lending import lender_of
 from ..runners import runner_named
@@ -20,14 +21,22 @@ from .running import Job, run_check
 
 
 def needs_a_copy(check: Check, root: Path, source: Source) -> bool:
-    """In place, such a check would find no packages, or the main checkout's code and settings."""
+    """In place, such a check would find no packages, or another checkout's code and settings."""
     if any(each.offered or not check.in_place for each in _felt_by(check, root, source)):
         return True
+    if not check.in_place and _would_meet_another(check, root, source):
+        return True
     main = lender_of(root)
-    if main is None:
-        return False
-    finds_it_above = root.is_relative_to(main) and not check.in_place
-    return finds_it_above or _loads_from(main, root, check.cwd)
+    return bool(main and _loads_from(main, root, check.cwd))
+
+
+def _would_meet_another(check: Check, root: Path, source: Source) -> bool:
+    """Tools look upward for their settings, and runners collect the tests of a worktree below."""
+    others = [each for each in worktrees_of(root) if each != root]
+    if any(map(root.is_relative_to, others)):
+        return True
+    has_one_below = any(each.is_relative_to(root) for each in others)
+    return has_one_below and kind_of(check, expand(check, source)) is CheckKind.TESTS
 
 
 def _loads_from(main: Path, root: Path, cwd: str) -> bool:

@@ -1,6 +1,7 @@
 """A folder with a manifest, as each runner sees it when it detects its checks."""
 
 import re
+import shutil
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from ...core.records import CheckKind, Json
 from ..checks import Check, When
-from ..checks.environment import find_program
+from ..checks.environment import project_environment
 from ..source import Source, inside, is_under
 
 
@@ -80,4 +81,9 @@ class Package:
 
     def program(self, name: str) -> Path | None:
         """Where a check that runs in this package would find a program."""
-        return find_program(name, self.root, self.folder)
+        found = shutil.which(name, path=self._path)
+        return Path(found) if found else None
+
+    @cached_property
+    def _path(self) -> str:
+        return project_environment(self.root, self.folder)["PATH"]

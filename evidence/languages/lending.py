@@ -43,20 +43,20 @@ def lender_of(root: Path) -> Path | None:
     return None if main == root else main
 
 
-def on_loan(lending: Lending, root: Path, folder: Path) -> Path | None:
+def on_loan(lending: Lending, root: Path, main: Path | None, folder: Path) -> Path | None:
     """The main checkout's environment for a folder of the worktree, whatever the lock files say."""
-    main = lender_of(root)
-    if main is None or has_its_own(lending, root, folder):
+    if main is None:
         return None
     theirs = lending.installed_in(main / folder)
-    return theirs or (lending.activated_for(main) if folder == Path() else None)
+    if not theirs and folder == Path():
+        theirs = lending.activated_for(main)
+    return theirs if theirs and not has_its_own(lending, root, main, folder) else None
 
 
-def has_its_own(lending: Lending, root: Path, folder: Path) -> bool:
+def has_its_own(lending: Lending, root: Path, main: Path | None, folder: Path) -> bool:
     """In the folder or its workspace. A link to the main checkout's is not its own."""
     if lending.activated_for(root):
         return True
-    main = lender_of(root)
     for each in (folder, *folder.parents):
         if own := lending.installed_in(root / each):
             theirs = main and lending.installed_in(main / each)
@@ -69,9 +69,9 @@ def has_its_own(lending: Lending, root: Path, folder: Path) -> bool:
 def folders_with_tools(lending: Lending | None, root: Path, cwd: str) -> list[Path]:
     """From a check's folder to the root, with the main checkout's where those have the tools."""
     folders: list[Path] = []
-    main = lender_of(root)
+    main = lender_of(root) if lending else None
     for each in (Path(cwd), *Path(cwd).parents):
-        is_lent = lending and on_loan(lending, root, each)
+        is_lent = lending and on_loan(lending, root, main, each)
         folders.append((main if main and is_lent else root) / each)
     return folders
 

@@ -60,7 +60,8 @@ class _Packages:
     def lacks(self) -> Iterator[Lack]:
         lending = self._lending
         packages = {Path(self._manifest.sub("", path)) for path in self._manifests}
-        offers = {each: on_loan(lending, self._root, each) for each in sorted({Path(), *packages})}
+        folders = sorted({Path(), *packages})
+        offers = {each: on_loan(lending, self._root, self._main, each) for each in folders}
         for folder, offered in offers.items():
             home = self._workspace_of(folder, offers)
             if offered and self._main:
@@ -68,7 +69,7 @@ class _Packages:
                 if package := lending.copied_package(offered, self._main / folder, self._main):
                     objection = objection or f"the main checkout's has a copy of its own {package}"
                 yield Lack(lending, folder, self._remedy(home), offered, objection, agreed)
-            elif folder in packages and not has_its_own(lending, self._root, folder):
+            elif folder in packages and not has_its_own(lending, self._root, self._main, folder):
                 yield Lack(lending, folder, self._remedy(home))
 
     def _workspace_of(self, folder: Path, offers: dict[Path, Path | None]) -> Path:

@@ -217,3 +217,11 @@ def test_the_sample_note_opens_and_a_damaged_one_is_written_anew(main, feat):
     (feat.project.state / "worktree.json").write_text('{"root": 1')
     assert main.logged() == [verdict.id]
     assert project_of(feat.project.state) == feat.project
+
+
+def test_a_report_counts_every_worktree_and_is_headed_by_this_ones_verdict(main, feat):
+    ours, theirs = main.add(honest()), feat.add(untrue())
+    for tree, verdict in ((main, ours), (feat, theirs)):
+        heading, totals = tree.holdsup("report").stdout.split("### 2 verdicts of shop")
+        assert verdict.id in heading and f"branch {verdict.branch}" in heading
+        assert theirs.id in totals

@@ -107,3 +107,10 @@ def test_without_the_sdk_the_error_names_the_extra(repo):
     done = subprocess.run([sys.executable, "-c", code], cwd=repo.root, capture_output=True)
     assert (done.returncode, done.stdout) == (2, b"")
     assert b"holdsup[mcp]" in done.stderr and b"Traceback" not in done.stderr
+
+
+def test_another_worktrees_verdict_is_fetched_by_its_id_and_never_as_the_latest(repo):
+    theirs = repo.worktree("../x").verdict("Done.")["id"]
+    with server(repo, "an agent") as call:
+        assert call("get_verdict", id=theirs)["branch"] == "x"
+        assert "has no verdict of its own" in call("get_verdict")

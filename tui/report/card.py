@@ -50,6 +50,7 @@ def _body(verdict: Verdict) -> Iterator[Element]:
     facts = dotted(
         verdict.id,
         verdict.project,
+        verdict.branch,
         verdict.model,
         verdict.label,
         verdict.source_digest and f"source {verdict.source_digest[:12]}",

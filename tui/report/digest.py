@@ -9,7 +9,7 @@ from .wording import RATE_COLUMNS, period, rate_cells, sample, share, standing_n
 
 
 def render_digest(summary: Summary) -> str:
-    latest = render_markdown(summary.latest[0])
+    latest = render_markdown(summary.heading)
     if summary.statuses.total() == 1:
         return latest
     counts = (f"{marked(status)}: {summary.statuses[status]:,}" for status in Status)

@@ -156,6 +156,7 @@ def _footer(verdict: Verdict) -> str:
     from_logs = bool(verdict.checks) and not any(check.command for check in verdict.checks)
     facts = (
         f"holdsup verdict {code(verdict.id)}",
+        verdict.branch and f"branch {escape(verdict.branch)}",
         verdict.source_digest and f"source {code(verdict.source_digest[:12])}",
         verdict.base and f"base: {escape(verdict.base.description)}",
         verdict.isolation and f"ran: {escape(verdict.isolation)}",

@@ -8,6 +8,7 @@ from ...core.errors import HoldsupError
 from ...core.records import Verdict
 from ...history.database import History
 from ...history.decoding import read_verdict
+from ...history.lookup import latest_record
 from ...history.selection import Selection
 from ...history.signals import verified_by_us
 from ...history.stats import Rate
@@ -36,6 +37,7 @@ class Summary:
     rules: dict[str, int]  # in how many verdicts each held one back
     latest: list[Verdict]  # newest first, like the next
     refuted: list[Verdict]
+    heading: Verdict  # the latest; without filters, this worktree's latest
 
 
 def summarise(history: History, selection: Selection) -> Summary:
@@ -69,6 +71,7 @@ def summarise(history: History, selection: Selection) -> Summary:
     if turns and len(turns.labels) != whole["verdicts"]:
         turns = None
     groups = {group: standings(history, selection, group) for group in _GROUPS}
+    latest = _newest(history, selection, _LATEST)
     return Summary(
         history.sources.name,
         selection,
@@ -86,9 +89,17 @@ def summarise(history: History, selection: Selection) -> Summary:
             "item.age = 'new'",
         ),
         rules=commonest("item.rule", "findings", "item.severity <> 'note'"),
-        latest=_newest(history, selection, _LATEST),
+        latest=latest,
         refuted=_newest(history, replace(selection, false_claim=True), _FALSE_CLAIMS),
+        heading=(None if selection.terms else _latest_here(history)) or latest[0],
     )
+
+
+def _latest_here(history: History) -> Verdict | None:
+    """A report is pasted into a branch's pull request, so another worktree must not head it."""
+    here = history.sources.project
+    record = here and latest_record(here.state, "verdict")
+    return read_verdict(record.data) if record else None
 
 
 def _days(history: History, selection: Selection) -> dict[date, Counter[str]]:

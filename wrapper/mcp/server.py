@@ -33,7 +33,7 @@ _INSTRUCTIONS = (
 )
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _RECORDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
-_BRIEF = ("id", "status", "false_claim", "headline", "reasons", "receipt")
+_BRIEF = ("id", "status", "false_claim", "headline", "reasons", "receipt", "branch")
 
 Message = Annotated[
     str, Field(description="What you will tell the user.", max_length=MAX_MESSAGE_BYTES)
@@ -93,8 +93,7 @@ class Tools:
     async def get_verdict(self, id: VerdictId = None) -> Json:
         """Fetch a verdict of this project, with its receipt."""
         found = await _off_the_loop(lambda: find_anywhere(self._requests.project, id, "verdict"))
-        verdict = await _off_the_loop(lambda: read_verdict(found.record.data))
-        return _brief(verdict) | {"branch": verdict.branch, "worktree": verdict.worktree}
+        return await _off_the_loop(lambda: _brief(read_verdict(found.record.data)))
 
     async def get_attestation(self, id: VerdictId = None) -> Json:
         """Fetch a verdict as a signed in-toto statement, in a DSSE envelope."""

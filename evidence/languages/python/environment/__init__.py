@@ -19,7 +19,7 @@ from ...environments import (
     Variables,
     holds,
 )
-from ...lending import folders_with_tools, on_loan
+from ...lending import folders_with_tools, lender_of, on_loan
 from .lending import PythonLending
 from .redirection import PythonRedirection
 from .venvs import VENV_VARIABLES, nearest_venv
@@ -109,7 +109,8 @@ class PythonEnvironment(Environment):
 
 def find_venv(root: Path, cwd: str) -> Path | None:
     lending = PythonLending()
-    return nearest_venv(folders_with_tools(lending, root, cwd)) or on_loan(lending, root, Path())
+    nearest = nearest_venv(folders_with_tools(lending, root, cwd))
+    return nearest or on_loan(lending, root, lender_of(root), Path())
 
 
 def _may_import_from(folder: Path) -> bool:
