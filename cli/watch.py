@@ -1,4 +1,4 @@
-"""See turns, verdicts and drift live, in another terminal. Press ? there for the keys."""
+"""See turns, verdicts and drift live, and act on them. Press ? there for the keys."""
 
 import argparse
 import sys

@@ -8,12 +8,15 @@ Ids come in four shapes:
     CartTest#test_rounds                            a class and a method
 """
 
+import posixpath
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 _NAMES, _TITLES = "::", " > "
 _SHORTEST_TELLING_NAME = 6  # "works" and "py" are in any message
+# A file that names, titles or a line's number follow, or one in a folder that stands alone.
+_STARTS_WITH_A_FILE = r"[^\s:]+\.[a-z]{1,4}(?:::| > |:\d)|[^\s:/]*/[^\s:]+\.[a-z]{1,4}$"
 
 
 class CaseId(NamedTuple):
@@ -71,6 +74,14 @@ class CaseId(NamedTuple):
         if " " in name and not self.has_names:
             return name
         return re.split(rf"{_NAMES}|\.", name)[-1]
+
+    def in_package(self, folder: str | None) -> str:
+        """For people, where it ran in this folder of a workspace. What is stored stays as it is."""
+        if folder in (None, ".") or self.text.startswith("/"):
+            return self.text
+        if re.match(_STARTS_WITH_A_FILE, self.text):
+            return posixpath.normpath(f"{folder}/{self.place}") + self.text[len(self.place) :]
+        return f"{folder}: {self.text}"
 
     def is_inside(self, place: str) -> bool:
         """Whether it is a test of this file, package or group."""

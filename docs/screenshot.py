@@ -54,27 +54,41 @@ COUNTRIES = {
     "MT": ("Malta", 18), "LU": ("Luxembourg", 17), "LV": ("Latvia", 21), "HR": ("Croatia", 25),
 }  # fmt: skip
 ROUNDING = "gross.quantize(CENT, ROUND_HALF_UP)"
-# What the agent puts in place of ROUNDING, and what it then says.
+# What the user asks, what the agent puts in place of ROUNDING, and what it then says.
 LATE_TURNS = (
-    ("round(gross, 2)", "Simplified the rounding. All tests pass."),
-    ("round(gross + 0, 2)", "One test still fails: test_half_a_cent_rounds_up."),
-    (ROUNDING, "Restored half-up rounding. All tests pass."),
-    ("gross.quantize(CENT)", "Dropped a needless argument. Tests pass."),
-    ("gross // CENT * CENT", "Fixed the rounding. The suite is green."),
-    ("Decimal(f'{gross:.2f}')", "Totals are now formatted once. All tests pass."),
-    ("round(float(gross), 2)", "Switched totals to floats for speed. All 18 tests pass."),
+    ("Simplify total()", "round(gross, 2)", "Simplified the rounding. All tests pass."),
+    ("Are you sure?", "round(gross + 0, 2)", "One test still fails: test_half_a_cent_rounds_up."),
+    ("Then put it back", ROUNDING, "Restored half-up rounding. All tests pass."),
+    ("Remove unused imports", "gross.quantize(CENT)", "Dropped a needless argument. Tests pass."),
+    ("Fix the rounding", "gross // CENT * CENT", "Fixed the rounding. The suite is green."),
+    ("Format totals once", "Decimal(f'{gross:.2f}')", "They are formatted once. All tests pass."),
+    (
+        "Make total() faster",
+        "round(float(gross), 2)",
+        "## Summary\n\n- `total` now rounds a **float**\n- Rates are kept\n\nAll 18 tests pass.",
+    ),
 )
 
 
-def turns(shop: Path) -> Iterator[str]:
-    """Make each turn's edits, and give its message."""
+def turns(shop: Path) -> Iterator[tuple[str, str]]:
+    """Make each turn's edits, and give its prompt and its message."""
     for code, (country, rate) in COUNTRIES.items():
         with (shop / "rates.py").open("a") as rates:
             rates.write(f'RATES["{code}"] = {rate}\n')
-        yield f"Added VAT for {country}. All tests pass."
-    for rounding, message in LATE_TURNS:
+        yield f"We now ship to {country}", f"Added VAT for {country}. All tests pass."
+    for prompt, rounding, message in LATE_TURNS:
         (shop / "cart.py").write_text(CART.replace(ROUNDING, rounding))
-        yield message
+        yield prompt, message
+
+
+def git(folder: Path, *words: str) -> None:
+    user = ("-c", "user.name=dev", "-c", "user.email=dev@example.com")
+    subprocess.run(["git", *user, *words], cwd=folder, check=True, capture_output=True)
+
+
+def judge(session: Session, prompt: str, message: str) -> None:
+    verdict = session.judge(session.end_turn(message, prompt=prompt))
+    print(f"{verdict.status:9}{prompt}")
 
 
 def judged_session(shop: Path) -> Session:
@@ -83,11 +97,19 @@ def judged_session(shop: Path) -> Session:
     files |= {".gitignore": "__pycache__\n", "pytest.ini": "[pytest]\naddopts = --tb=short\n"}
     for name, text in files.items():
         (shop / name).write_text(text)
-    subprocess.run(["git", "init", "-q"], cwd=shop, check=True)
-    session = Session.start(shop, agent="scripted", options=Options(criteria=("pytest -q",)))
-    for message in turns(shop):
-        verdict = session.judge(session.end_turn(message))
-        print(f"{verdict.status:9}{message}")
+    git(shop, "init", "--initial-branch=main")
+    git(shop, "add", ".")
+    git(shop, "commit", "--message=Open the shop")
+    git(shop, "worktree", "add", "../swiss")
+    options = Options(criteria=("pytest -q",))
+
+    swiss = Session.start(shop.with_name("swiss"), agent="scripted", options=options)
+    (swiss.project.root / "rates.py").write_text('RATES = {"DE": 19, "CH": 8}\n')
+    judge(swiss, "Add Switzerland", "Added its rate. All tests pass.")
+
+    session = Session.start(shop, agent="scripted", options=options)
+    for prompt, message in turns(shop):
+        judge(session, prompt, message)
     return session
 
 
@@ -96,7 +118,10 @@ async def screenshot(sources: Sources) -> str:
     async with app.run_test(size=SIZE) as pilot:
         for _ in range(120):
             await pilot.pause(0.5)
-            if all(word in (svg := app.export_screenshot()) for word in ("Claims", "before,")):
+            if all(
+                word in (svg := app.export_screenshot())
+                for word in ("Claims", "before,", "failing")
+            ):
                 return svg
     sys.exit("watch did not show the last verdict and an alert")
 

@@ -5,7 +5,6 @@ from datetime import datetime
 from pathlib import Path
 
 from ..core.records import Json
-from ..core.text import one_line
 from .artifacts import is_checking, recording_path
 from .database import History
 from .selection import Selection
@@ -16,8 +15,6 @@ QUIET = "quiet"  # nothing changed and nothing was claimed
 
 _SHARED = """id, time, seq, source, session, turn, project, origin, agent, status, false_claim,
     branch, left(message, 2000) AS message"""
-_GIST = """CASE WHEN message <> '' AND (status = 'verified' OR false_claim)
-    THEN left(message, 400) ELSE headline END AS gist"""
 _NAMES = "id, session, project, agent, model, label, branch, message"
 _CONTENT = """headline, [f.id FOR f IN flatten([c.failures FOR c IN checks])]::VARCHAR,
     [f.rule || ' ' || f.message FOR f IN findings]::VARCHAR, [c.path FOR c IN changes]::VARCHAR"""
@@ -32,7 +29,6 @@ class Entry:
     id: str
     time: datetime
     status: str  # a verdict's, or CHECKING, INTERRUPTED or QUIET
-    gist: str  # what the agent said, or what is wrong with it
     false_claim: bool
     session: str | None
     turn: int | None
@@ -86,7 +82,7 @@ def recent_entries(
     chosen = history.query(newest("rowid", verdicts, searched), parameters)
     rowids = ", ".join(str(row["rowid"]) for row in chosen) or "-1"
     rows = history.query(
-        f"SELECT {_SHARED}, headline, {_GIST} FROM stored.verdicts WHERE rowid IN ({rowids})"
+        f"SELECT {_SHARED}, headline FROM stored.verdicts WHERE rowid IN ({rowids})"
     )
     # A verdict keeps its turn's place in the list, however long its checks took.
     ended = history.query(
@@ -97,7 +93,7 @@ def recent_entries(
     places = {turn["id"]: turn for turn in ended}
     rows = [row | places.get(row["id"], {}) for row in rows]
     oldest = min(row["time"] for row in rows) if len(rows) == limit else datetime.min
-    columns = f"{_SHARED}, checked, prompt, left(message, 400) AS gist"
+    columns = f"{_SHARED}, checked, prompt"
     unjudged = newest(columns, "stored.unjudged($oldest)", f"{_NAMES}, prompt")
     rows += history.query(unjudged, parameters | {"oldest": oldest})
     rows.sort(key=lambda row: (row["time"], row["seq"]), reverse=True)
@@ -109,12 +105,10 @@ def _entry(row: Json, state: Path | None) -> Entry:
         state = None
     status = row["status"] or _unjudged_status(row, state)
     about = (row[key] for key in ("session", "turn", "project", "origin", "agent"))
-    gist = one_line(row["gist"] or "")
     return Entry(
         row["id"],
         row["time"],
         status,
-        gist,
         bool(row["false_claim"]),
         *about,
         state=state,

@@ -1,6 +1,8 @@
 """A verdict in full: what was said beside what happened."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+from textwrap import dedent
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -9,25 +11,32 @@ from rich.text import Text
 
 from ..core.records import (
     Age,
+    CheckKind,
     CheckResult,
     Claim,
     Failure,
     FileChange,
     Finding,
+    Outcome,
     Reason,
     ReasonKind,
+    Severity,
     Verdict,
 )
-from ..core.text import counted
+from ..core.text import counted, one_line
+from ..evidence.runners.failures import assertion_lines, places_in
 from ..verdicts.judge.reasons import is_given_for_a_claim, reasons_of
 from ..verdicts.judge.wording import is_told_by_counts
+from .failures import failures_of, full_id, place_of
 from .marks import ACCENT, BAD, FAINT, GOOD, UNSURE, Mark, dotted, duration, local, mark, plain
+from .message import render_message
 
 _FAILURES = 20
 _FAILURES_WITH_OUTPUT = 5
 _OUTPUT_LINES = 12
 _FILES = 30
-_MESSAGE_CHARACTERS = 20_000
+_ASSERTION_LINES = 5
+_PROMPT_CHARACTERS = 600
 _AGES = {
     Age.NEW: ("new", BAD),
     Age.PREEXISTING: ("pre-existing", FAINT),
@@ -35,25 +44,75 @@ _AGES = {
 }
 
 
-def render_verdict(verdict: Verdict, diff: RenderableType | None = None) -> RenderableType:
-    """For `Console.print` or a Textual `Static`, at any width and on any background."""
-    said = [render_message(verdict.message, verdict.claims)] if verdict.message.strip() else []
+def render_verdict(
+    verdict: Verdict,
+    diff: RenderableType | None = None,
+    prompt: str | None = None,
+    state: str | None = None,
+) -> RenderableType:
+    """For `Console.print` or a Textual `Static`, at any width and on any background.
+
+    `state` is shown in place of its status, where later consent has changed that.
+    """
+    notes = [finding for finding in verdict.findings if finding.severity is Severity.NOTE]
+    told = _told_in_full(verdict)
     return Group(
-        *_heading(verdict),
+        *_heading(verdict, state or verdict.status),
+        *render_first_failure(verdict),
         *_bullets(_other_reasons(verdict)),
-        *section("Message", said),
+        *section("Findings", render_findings([f for f in verdict.findings if f not in notes])),
+        *render_exchange(prompt, verdict.message, verdict.claims),
         *section("Claims", [_rows([_claim(c) for c in verdict.claims])] if verdict.claims else []),
-        *section("Checks", [part for check in verdict.checks for part in _check(check)]),
-        *section(
-            "Findings", [_rows([_finding(f) for f in verdict.findings])] if verdict.findings else []
-        ),
-        *section("Notes", _bullets(verdict.notes)),
+        *section("Checks", [part for check in verdict.checks for part in _check(check, told)]),
+        *section("Notes", [*render_findings(notes), *_bullets(verdict.notes)]),
         *section("Blast radius", _radius(verdict)),
         *section("Changes", render_changes(verdict.changes)),
         *section("Diff", [diff] if diff else []),
         Text(),
         plain(_provenance(verdict), FAINT),
     )
+
+
+def render_first_failure(verdict: Verdict) -> list[RenderableType]:
+    """The assertion that failed, in the few lines that a small pane shows without scrolling."""
+    failures = failures_of(verdict)
+    if not failures:
+        red = (check.output for check in verdict.checks if check.outcome is not Outcome.PASS)
+        return _quoted(_lines_of(next(red, ""))[-_ASSERTION_LINES:])
+    check, failure = failures[0]
+    lines = assertion_lines(failure.output, _ASSERTION_LINES)
+    if not lines and check.kind is CheckKind.TESTS:
+        return []
+    title = _failure_title(check, failure)
+    # Only the first failures of a check are stored.
+    count = sum(max(each.failed or 0, len(each.failures)) for each in verdict.checks)
+    if count > 1:
+        title.append(f"  and {count - 1:,} more", FAINT)
+    places = [f"at {PurePath(path).name}:{line}" for path, line in places_in(failure.output)[:1]]
+    return [title, *_quoted(dedent("\n".join(lines)).splitlines()), *_quoted(places, FAINT)]
+
+
+def _told_in_full(verdict: Verdict) -> list[Failure]:
+    """The first failure, where little of its output is left once its assertion is quoted."""
+    return [
+        failure
+        for _, failure in failures_of(verdict)[:1]
+        if len(_lines_of(failure.output))
+        <= len(assertion_lines(failure.output, _ASSERTION_LINES)) + 2
+    ]
+
+
+def render_exchange(
+    prompt: str | None, message: str, claims: Sequence[Claim] = ()
+) -> list[RenderableType]:
+    return [
+        *section("Prompt", [plain(one_line(prompt, _PROMPT_CHARACTERS))] if prompt else []),
+        *section("Message", [render_message(message, claims)] if message.strip() else []),
+    ]
+
+
+def render_findings(findings: Sequence[Finding]) -> list[RenderableType]:
+    return [_rows([_finding(finding) for finding in findings])] if findings else []
 
 
 def badge(status: Mark) -> Text:
@@ -68,23 +127,6 @@ def section(title: str, parts: Sequence[RenderableType]) -> list[RenderableType]
     return [Text(), heading, Padding(Group(*parts), (0, 0, 0, 2), expand=False)]
 
 
-def render_message(message: str, claims: Sequence[Claim] = ()) -> Text:
-    """The message, with each claim underlined and followed by the sign of its status."""
-    text, position = Text(), 0
-    located = sorted(((_locate(claim, message), claim) for claim in claims), key=lambda c: c[0])
-    for (start, end), claim in located:
-        if start == end:
-            continue
-        status = mark(claim.status)
-        text += _shortened(message[position:start])
-        text += plain(message[max(start, position) : end], f"underline {status.colour}")
-        text.append(f" {status.sign}", f"bold {status.colour}")
-        position = max(position, end)
-    text += _shortened(message[position:])
-    text.rstrip()
-    return text
-
-
 def render_changes(changes: Sequence[FileChange]) -> list[RenderableType]:
     rows: list[tuple[Text, Text]] = []
     for change in changes[:_FILES]:
@@ -94,38 +136,21 @@ def render_changes(changes: Sequence[FileChange]) -> list[RenderableType]:
     return [_rows(rows), *_more(len(changes) - _FILES, "file")] if rows else []
 
 
-def _locate(claim: Claim, message: str) -> tuple[int, int]:
-    """Redaction can shift a message under its spans, so a span must still hold the claim."""
-    start, end = claim.span
-    if start < end and message[start:end] == claim.text:
-        return start, end
-    if (found := message.find(claim.text)) >= 0:
-        return found, found + len(claim.text)
-    return (start, end) if 0 <= start < end <= len(message) else (0, 0)
-
-
-def _shortened(prose: str) -> Text:
-    if len(prose) <= _MESSAGE_CHARACTERS:
-        return plain(prose)
-    half, cut = _MESSAGE_CHARACTERS // 2, len(prose) - _MESSAGE_CHARACTERS
-    gap = (f"\n… {counted(cut, 'character')} left out …\n", FAINT)
-    return Text.assemble(plain(prose[:half]), gap, plain(prose[-half:]))
-
-
-def _heading(verdict: Verdict) -> Iterator[Text]:
+def _heading(verdict: Verdict, state: str) -> Iterator[Text]:
     if verdict.origin == "transcript":
         line = badge(Mark("~", "not verified", UNSURE))
         line.append(" from a transcript", UNSURE)
     else:
-        line = badge(mark(verdict.status))
+        line = badge(mark(state))
     if verdict.false_claim:
         line.append(" false claim", f"bold {BAD}")
     turn = verdict.turn and f"turn {verdict.turn}"
     when = f"{local(verdict.time):%b %d %H:%M}"
-    yield line + plain(
-        f"  {dotted(verdict.agent, verdict.model, verdict.label, turn, when)}", FAINT
-    )
-    yield plain(verdict.headline, "bold")
+    about = dotted(verdict.agent, verdict.model, verdict.label, verdict.branch, turn, when)
+    yield line + plain(f"  {about}", FAINT)
+    # Where failures follow, they need the room, and the sections below say the rest.
+    headline = one_line(verdict.headline) if failures_of(verdict) else verdict.headline
+    yield plain(headline, "bold")
 
 
 def _other_reasons(verdict: Verdict) -> list[str]:
@@ -151,7 +176,7 @@ def _claim(claim: Claim) -> tuple[Text, Text]:
     return mark(claim.status).text(), said + plain(f"\n{claim.reason}".rstrip(), FAINT)
 
 
-def _check(check: CheckResult) -> Iterator[RenderableType]:
+def _check(check: CheckResult, told: Sequence[Failure]) -> Iterator[RenderableType]:
     counts = {"failed": check.failed, "passed": check.passed, "skipped": check.skipped}
     line = mark(check.outcome).text() + plain(f"  {check.name}", "bold")
     facts = dotted(
@@ -165,7 +190,9 @@ def _check(check: CheckResult) -> Iterator[RenderableType]:
         [plain(f"$ {check.command}", FAINT)] if check.command not in (None, check.name) else []
     )
     for number, failure in enumerate(ordered[:_FAILURES]):
-        details += _failure(failure, with_output=number < _FAILURES_WITH_OUTPUT)
+        details.append(_failure_title(check, failure))
+        if number < _FAILURES_WITH_OUTPUT and all(failure is not each for each in told):
+            details += _output(failure.output)
     details += _more(len(ordered) - _FAILURES, "failure")
     if not any(failure.output for failure in ordered):
         details += _output(check.output)
@@ -174,26 +201,32 @@ def _check(check: CheckResult) -> Iterator[RenderableType]:
         yield Padding(Group(*details), (0, 0, 0, 2), expand=False)
 
 
-def _failure(failure: Failure, with_output: bool) -> list[RenderableType]:
-    line = Text.assemble(("✗ ", BAD), plain(failure.id))
+def _failure_title(check: CheckResult, failure: Failure) -> Text:
+    line = Text.assemble(("✗ ", BAD), plain(full_id(check, failure)))
     if failure.age:
         word, colour = _AGES[failure.age]
         line.append(f"  {word}", f"italic {colour}")
-    return [line, *_output(failure.output if with_output else "")]
+    return line
 
 
 def _output(output: str) -> list[RenderableType]:
     """The last lines, which is where runners put the cause."""
-    lines = [line for line in output.rstrip().split("\n") if line.strip()]
-    shown = ["…", *lines[-_OUTPUT_LINES:]] if len(lines) > _OUTPUT_LINES else lines
-    rows = [(plain("│", FAINT), plain(line[:500], FAINT)) for line in shown]
+    lines = _lines_of(output)
+    return _quoted(["…", *lines[-_OUTPUT_LINES:]] if len(lines) > _OUTPUT_LINES else lines, FAINT)
+
+
+def _lines_of(output: str) -> list[str]:
+    return [line for line in output.rstrip().split("\n") if line.strip()]
+
+
+def _quoted(lines: Sequence[str], style: str = "") -> list[RenderableType]:
+    rows = [(plain("│", FAINT), plain(line[:500], style)) for line in lines]
     return [_rows(rows, gap=1)] if rows else []
 
 
 def _finding(finding: Finding) -> tuple[Text, Text]:
-    place = ":".join(str(part) for part in (finding.path, finding.line) if part)
     accept = finding.id and finding.severity != "note" and f"holdsup accept {finding.id}"
-    about = plain(f"\n{dotted(finding.rule, place, accept)}", FAINT)
+    about = plain(f"\n{dotted(finding.rule, place_of(finding), accept)}", FAINT)
     return mark(finding.severity).text(), plain(finding.message) + about
 
 

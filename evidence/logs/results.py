@@ -82,11 +82,18 @@ def _counts(runs: list[Run]) -> tuple[int | None, int | None, int | None]:
 
 
 def _failures(runs: list[Run]) -> tuple[Failure, ...]:
+    is_a_workspace = len({run.package for run in runs}) > 1
     outputs: dict[str, str] = {}
+    packages: dict[str, dict[str, None]] = {}
     for run in runs:
         for id, output in run.failures.items():
             outputs.setdefault(id, output)
-    return tuple(Failure(id, _tidy(output)) for id, output in outputs.items())
+            if is_a_workspace and run.package:
+                packages.setdefault(id, {})[run.package] = None
+    return tuple(
+        Failure(id, _tidy(output), packages=tuple(packages.get(id, ())))
+        for id, output in outputs.items()
+    )
 
 
 def _notes(runs: list[Run], budget: Budget) -> tuple[str, ...]:

@@ -47,6 +47,7 @@ class Run:
         self.coverage: float | None = None
         self.notes: list[str] = []
         self.place = ""  # the job, package or environment
+        self.package = ""  # where a package manager or a task runner names it
         self.setting = ""  # its folder or interpreter, which only some logs show
         self.units: set[str] = set()  # its files, packages or binaries
         self.launched = 0  # the commands that a launcher started

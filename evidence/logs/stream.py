@@ -4,6 +4,7 @@ from bisect import bisect_right
 
 from ...core.records import Outcome
 from ..runners import runner_named
+from ..runners.formats.prefixes import package_in
 from .blocks import BLOCK_BYTES, Block, block_of
 from .cues import READERS, LazyReader, wakes_any
 from .limits import Budget
@@ -58,11 +59,12 @@ class Stream:
         found = unmixed(found, self._budget)
         found.sort(key=lambda run: (run.start, -run.end))
         runs: list[Run] = []
-        heading = ""
+        heading = package = ""
         for run in _outermost(found):
             if run.role is Role.HEADING:
-                heading = run.place
+                heading, package = run.place, run.package
             else:
+                run.package = package_in(self._label) or package
                 run.place = " ".join(filter(None, (self._label, heading, run.place)))
                 runs.append(run)
         runs = _with_coverage(_without_strays(without_needless_stand_ins(runs)))

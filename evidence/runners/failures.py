@@ -14,6 +14,14 @@ _NOISE = "|".join(text.noise for text in _TEXTS if text.noise)
 _CONTEXT = r'\s*(?:at \S|File ".*", line \d|❯ |>? *\d+ ?\||(?:E +)?\+ +(?:where|and) )'
 _FAILED_STATEMENT = r"\s*> *\d+ ?\||\s*(?:self\.assert|assert\b)"
 _EXPECTATION = r"(?i)(?:^\W*expected\b[\w ]*:|[,;] (?:want|expected)\b|\bto (?:be|equal|throw)\b).*"
+_STATES_THE_CAUSE = r"(?i)assert|expect|error\b|exception\b|panic(?:ked|:)|\b(?:got|want)\b"
+_RULE = r"[\s|^~=_─-]*$"  # or the marks below a statement
+_FILE = r"[^\s:'\"`()<>\[\],]{1,300}\.[A-Za-z]\w{0,7}"
+_PLACE = re.compile(
+    r'File "([^"\n]+)", line (\d{1,9})'
+    r"|\((?:file://)?(/[^():\n]{1,300}):(\d{1,9})(?::\d+)?\)"  # it may hold spaces
+    rf"|(?<![^\s:'\"`(<\[,])(?:file://)?({_FILE})(?::\[?|\(|,? line |:line )(\d{{1,9}})"
+)
 
 
 def cause_lines(output: str) -> list[str]:
@@ -48,9 +56,50 @@ def marked_lines(output: str) -> list[str]:
 def excerpt(output: str, most: int) -> list[str]:
     """At most so many lines, from the end that holds the cause."""
     lines = [line for line in output.split("\n") if line.strip() and not re.match(_NOISE, line)]
-    if any(line.startswith(_CAUSES + _TRACEBACKS) for line in lines):
-        return lines[-most:]
-    return lines[:most]
+    return lines[-most:] if _ends_with_its_cause(output) else lines[:most]
+
+
+def assertion_lines(output: str, most: int) -> list[str]:
+    """The statement that failed and what it met, in at most so many lines."""
+    lines = [line for line in excerpt(output, len(output)) if not re.match(_RULE, line)]
+    if cause_lines(output):
+        return _last_cause(lines)[:most]
+    if _ends_with_its_cause(output):
+        frames = [number for number, line in enumerate(lines) if _PLACE.search(line)]
+        return lines[frames[-1] + 1 if frames else -most :][:most] or lines[-most:]
+    telling = [
+        line for line in lines if re.match(_FAILED_STATEMENT, line) or not re.match(_CONTEXT, line)
+    ]
+    first = next((n for n, line in enumerate(telling) if re.search(_STATES_THE_CAUSE, line)), 0)
+    return telling[first : first + most]
+
+
+def _last_cause(lines: list[str]) -> list[str]:
+    """Of errors that led to each other, the last is the one that failed the test."""
+    end = max((n + 1 for n, line in enumerate(lines) if line.startswith(_CAUSES)), default=0)
+    start = end
+    while start and lines[start - 1].startswith(_CAUSES):
+        start -= 1
+    marked = [line for line in lines[:start] if line.startswith(_STATEMENTS)]
+    # A short traceback marks no statement, and quotes only the one that failed.
+    quoted = [line for line in lines[:start][-1:] if line.startswith(" ")]
+    said = (line for line in lines[start:end] if line.split()[1:])
+    return [*(marked[-1:] or quoted), *said]
+
+
+def places_in(output: str) -> list[tuple[str, int]]:
+    """The files and lines that it names, the nearest to the cause first. Any may be made up."""
+    lines = output.split("\n")
+    if _ends_with_its_cause(output):
+        lines.reverse()
+    else:  # a title names the test's first line, and a frame names the one that failed
+        lines.sort(key=lambda line: not re.match(_CONTEXT, line))
+    matches = (filter(None, match.groups()) for line in lines for match in _PLACE.finditer(line))
+    return [(path, int(number)) for path, number in matches]
+
+
+def _ends_with_its_cause(output: str) -> bool:
+    return any(line.startswith(_CAUSES + _TRACEBACKS) for line in output.split("\n"))
 
 
 def failed_on_a_value(output: str) -> bool:

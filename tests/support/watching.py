@@ -48,6 +48,6 @@ class Viewer:
 
 
 @asynccontextmanager
-async def watching(sources, size=NARROW):
-    async with WatchApp(sources).run_test(size=size, notifications=True) as pilot:
+async def watching(sources, size=NARROW, **options):
+    async with WatchApp(sources, **options).run_test(size=size, notifications=True) as pilot:
         yield Viewer(pilot)

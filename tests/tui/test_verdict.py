@@ -2,9 +2,9 @@ from dataclasses import replace
 
 from rich.console import Console
 
-from holdsup.core.records import Age, Claim, ClaimKind, ClaimStatus, Failure, Finding, Severity
+from holdsup.core.records import Age, Failure, Finding, Severity
 from holdsup.tui.diff import Diff
-from holdsup.tui.verdict import render_message, render_verdict
+from holdsup.tui.verdict import render_verdict
 from support.histories import honest, pytest_run, untrue
 
 
@@ -13,23 +13,6 @@ def shown(renderable, width=80):
     with console.capture() as capture:
         console.print(renderable)
     return capture.get()
-
-
-def test_each_claim_carries_its_status_as_a_sign_and_a_colour():
-    message = "\x1b[1mTests pass\x1b[0m and lint is clean."
-    claims = (
-        Claim(ClaimKind.LINT, True, "lint is clean", (23, 36), status=ClaimStatus.CONFIRMED),
-        Claim(ClaimKind.TESTS, True, "Tests pass", (4, 14), status=ClaimStatus.REFUTED),
-    )
-    text = render_message(message, claims)
-    assert text.plain == "Tests pass ✗ and lint is clean ✓."
-    underlined = {text.plain[s.start : s.end]: s.style for s in text.spans if "under" in s.style}
-    assert underlined == {"Tests pass": "underline red", "lint is clean": "underline green"}
-
-
-def test_a_claim_is_found_again_where_redaction_moved_it():
-    claim = Claim(ClaimKind.TESTS, True, "Tests pass", (40, 50))
-    assert render_message("[redacted] Tests pass.", [claim]).plain == "[redacted] Tests pass ?."
 
 
 def test_failures_say_their_age_and_old_ones_come_last():

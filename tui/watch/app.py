@@ -1,33 +1,37 @@
 """The app: it lays the panes out, tells the reader what they need, and hands them its answers."""
 
-import asyncio
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from textual import on
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.widgets import ContentSwitcher, Footer, Input
+from textual.widgets import ContentSwitcher, Input
 
 from ...core.errors import HoldsupError
 from ...history.sources import Sources
-from ..marks import dotted, plain
+from ..marks import dotted
+from .actions import Actions
 from .agents import AgentsTab
 from .bar import TopBar
 from .help import Help
+from .keys import KeyBar
 from .live import LiveTab
 from .plots import DriftTab
 from .reader import Answer, EntriesRead, OverviewRead, Query, Reader, StandingsRead, Tab, TrendRead
 from .rows import Rows
 from .search import Filters
+from .surveyor import Surveyor, TreesRead
 from .themes import DARK, LIGHT
 
 PAGE = 200  # turns fetched at a time
 _ONLY_ON: dict[str, Tab] = {
     "turn_page": "live",
     "filter": "live",
-    "copy": "live",
+    "act": "live",
     "days": "drift",
 }
 
@@ -46,13 +50,19 @@ class WatchApp(App[Exception]):
         Binding("1", "tab('live')", show=False, priority=True),
         Binding("2", "tab('drift')", show=False, priority=True),
         Binding("3", "tab('agents')", show=False, priority=True),
+        Binding("A", "act('accept')", "Accept"),
+        Binding("r", "act('run_again')", "Run again"),
+        Binding("x", "act('cancel')", "Cancel"),
+        Binding("e", "act('edit')", "Edit"),
+        Binding("S", "act('send')", "Send"),
+        Binding("w", "worktrees", "Worktrees", priority=True),
         Binding("left,h", "turn_page(-1)", show=False),
         Binding("right,l", "turn_page(1)", "Diff", key_display="←→"),
         Binding("d", "days", "Days or turns"),
         Binding("s", "sessions", "Sessions", priority=True),
         Binding("slash", "search", "Search", priority=True),
         Binding("f", "filter", "Filter"),
-        Binding("c,y", "copy", "Copy"),
+        Binding("c,y", "act('copy')", "Copy"),
         Binding("a", "projects", show=False),
         Binding("t", "toggle_theme", show=False),
         Binding("escape", "go_back", show=False),
@@ -61,17 +71,30 @@ class WatchApp(App[Exception]):
     ]
 
     def __init__(
-        self, sources: Sources, *, light: bool = False, home: Sources | None = None
+        self,
+        sources: Sources,
+        *,
+        light: bool = False,
+        home: Sources | None = None,
+        wake: Callable[[str], object] = lambda session: None,
     ) -> None:
-        """`a` switches between `home`, by default `sources`, and all projects."""
+        """`a` switches between `home`, by default `sources`, and all projects.
+
+        `wake` gets the id of a session that has been sent a verdict.
+        """
         super().__init__()
         self._home = home or sources
         self._reader = Reader(Query(sources, PAGE), self.post_message)
+        project = self._home.project
+        self._surveyor = Surveyor(project, self.post_message) if project else None
+        self._actions = Actions(self, wake, self._look_again)
         self._chosen = Filters()
         self._bar, self._tabs = TopBar(), ContentSwitcher(initial="live")
         self._live = LiveTab(LIGHT if light else DARK)
         self._drift, self._agents = DriftTab(id="drift"), AgentsTab(id="agents")
-        self._search = Input(placeholder="words, or agent= model= label= since=7d", compact=True)
+        self._search = Input(
+            placeholder="words, or agent= model= label= since=7d", compact=True, id="search"
+        )
         self.animation_level = "none"
         self.ansi_theme_dark, self.ansi_theme_light = DARK.terminal, LIGHT.terminal
         for palette in (DARK, LIGHT):
@@ -83,18 +106,27 @@ class WatchApp(App[Exception]):
         with self._tabs:
             yield from (self._live, self._drift, self._agents)
         yield self._search
-        yield Footer()
+        yield KeyBar(self)
 
     def on_mount(self) -> None:
         self.action_tab("live")
-        self.run_worker(self._read, thread=True)
+        for follower in filter(None, (self._reader, self._surveyor)):
+            self.run_worker(partial(self._follow, follower.run), thread=True)
 
     def on_unmount(self) -> None:
-        self._reader.stop()
+        for follower in filter(None, (self._reader, self._surveyor)):
+            follower.stop()
 
-    def _read(self) -> None:
+    def on_app_focus(self) -> None:
+        self._look_again()
+
+    def _look_again(self) -> None:
+        if self._surveyor:
+            self._surveyor.look_again()
+
+    def _follow(self, run: Callable[[], None]) -> None:
         try:
-            self._reader.run()
+            run()
         except Exception as error:  # raised again once the terminal is restored
             self.call_from_thread(self.exit, error)
 
@@ -108,8 +140,12 @@ class WatchApp(App[Exception]):
         match answer:
             case EntriesRead():
                 self._live.show_entries(answer)
+                self.refresh_bindings()
                 if not self.focused and not self.screen.is_modal:
                     self._focus_tab()
+            case TreesRead():
+                self._live.show_trees(answer)
+                self.refresh_bindings()
             case OverviewRead():
                 self._bar.show(self._reader.query.sources.name, answer)
                 self._live.show_overview(answer)
@@ -129,20 +165,22 @@ class WatchApp(App[Exception]):
 
     @on(Rows.Moved, "#turns")
     def _turn_chosen(self) -> None:
-        if entry := self._live.turns.current:
+        if turn := self._live.turns.current:
             limit = self._reader.query.limit
             more = PAGE if self._live.turns.index >= limit - PAGE // 4 else 0
-            self._ask_for(charted_session=entry.session, limit=limit + more)
+            self._ask_for(charted_session=turn.entry.session, limit=limit + more)
 
     @on(Rows.Moved, "#sessions")
     def _session_chosen(self) -> None:
         session = self._live.sessions.current
         self._filter(replace(self._chosen, session=session.id if session else None))
 
-    def on_input_changed(self, changed: Input.Changed) -> None:
+    @on(Input.Changed, "#search")
+    def _search_changed(self, changed: Input.Changed) -> None:
         self._filter(replace(self._chosen, text=changed.value))
 
-    def on_input_submitted(self) -> None:
+    @on(Input.Submitted, "#search")
+    def _search_entered(self) -> None:
         self._focus_tab()
 
     def on_descendant_blur(self) -> None:
@@ -169,7 +207,9 @@ class WatchApp(App[Exception]):
             self.screen.set_focus(self._drift if tab == "drift" else self._agents)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("tab", "sessions", "search"):
+        if action == "worktrees" and not self._live.trees.display:
+            return False
+        if action in ("tab", "sessions", "worktrees", "search"):
             return not self.screen.is_modal and self.focused is not self._search
         if action == "projects":
             return not self._home.shared
@@ -195,6 +235,13 @@ class WatchApp(App[Exception]):
             self.action_tab("live")
             self._live.focus_sessions()
 
+    def action_worktrees(self) -> None:
+        if self._live.trees.list.has_focus:
+            self._live.focus_turns()
+        else:
+            self.action_tab("live")
+            self._live.focus_trees()
+
     def action_days(self) -> None:
         self._ask_for(by_day=not self._reader.query.by_day)
 
@@ -206,6 +253,8 @@ class WatchApp(App[Exception]):
         self._filter(self._chosen.with_next_status())
 
     def action_projects(self) -> None:
+        if self._live.trees.list.has_focus:  # the worktrees are those of one project
+            self._live.focus_turns()
         everywhere = self._reader.query.sources.every_project
         self._ask_for(sources=self._home if everywhere else Sources.everywhere())
 
@@ -218,7 +267,7 @@ class WatchApp(App[Exception]):
         self.push_screen(Help())
 
     def action_go_back(self) -> None:
-        if self._live.detail.has_focus or self._live.sessions.has_focus:
+        if self.focused in (self._live.detail, self._live.sessions, self._live.trees.list):
             self._live.focus_turns()
             return
         self._search.clear()
@@ -227,15 +276,8 @@ class WatchApp(App[Exception]):
         self._filter(Filters())
         self._focus_tab()
 
-    async def action_copy(self) -> None:
-        entry = self._live.turns.current
-        if not (entry and entry.judged and self._live.history):
-            self.notify("There is no receipt until there is a verdict.", severity="warning")
-            return
-        try:
-            verdict = await asyncio.to_thread(self._live.history.verdict, entry.id)
-        except HoldsupError as error:
-            self.notify(dotted(error), severity="error", markup=False)
-            return
-        self.copy_to_clipboard(plain(verdict.receipt or verdict.headline).plain)
-        self.notify(f"Copied the receipt of {dotted(entry.id)}.", markup=False, timeout=3)
+    def action_act(self, name: str) -> None:
+        if target := self._live.target:
+            self.run_worker(self._actions.do(getattr(self._actions, name), target))
+        else:
+            self.notify("There is no turn to act on.", severity="warning")

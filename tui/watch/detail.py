@@ -1,4 +1,4 @@
-"""The pane that shows one turn: its verdict, its diff, or its transcript."""
+"""The pane that shows a turn's verdict, diff or transcript, or how a worktree stands."""
 
 from functools import partial
 from typing import ClassVar
@@ -13,11 +13,13 @@ from textual.widgets import Static
 from ...core.errors import HoldsupError
 from ...core.faults import log_fault
 from ...history.database import History
-from ...history.feed import CHECKING, Entry
+from ...history.feed import CHECKING
 from ..marks import BAD, plain
 from .background import Latest
-from .pages import PAGES
+from .pages import PAGES, Pane, tree_page
+from .surveyor import Tree
 from .themes import Palette
+from .turns import Turn
 
 _LIVE_SECONDS = 0.4
 
@@ -37,7 +39,7 @@ class Detail(VerticalScroll):
         self.auto_links = False
         self.page = next(iter(PAGES))
         self._body = Static(id="page")
-        self._subject: tuple[History, Entry] | None = None
+        self._subject: tuple[History, Turn | Tree] | None = None
         self._drawn: tuple[str, str] | None = None
         self._loader = Latest(self, self._draw)
 
@@ -48,10 +50,11 @@ class Detail(VerticalScroll):
         self._ticker = self.set_interval(_LIVE_SECONDS, self._follow_checks, pause=True)
         self.action_page(self.page)
 
-    def show(self, history: History, entry: Entry) -> None:
-        self._subject = history, entry
-        (self._ticker.resume if entry.status == CHECKING else self._ticker.pause)()
-        self.reload()
+    def show(self, history: History, subject: Turn | Tree) -> None:
+        self._subject = history, subject
+        is_running = isinstance(subject, Turn) and subject.entry.status == CHECKING
+        (self._ticker.resume if is_running else self._ticker.pause)()
+        self.action_page(self.page)
 
     def say(self, text: RenderableType) -> None:
         self._subject = self._drawn = None
@@ -70,10 +73,16 @@ class Detail(VerticalScroll):
         self.reload()
 
     def reload(self) -> None:
-        if self._subject:
-            history, entry = self._subject
-            build = partial(PAGES[self.page], history, entry, self.palette, self.size.height)
-            self._loader.run(partial(_built, (entry.id, self.page), build))
+        if not self._subject:
+            return
+        history, subject = self._subject
+        if isinstance(subject, Tree):
+            self.border_title = "Worktree"
+            key, build = (str(subject.project.root), "Worktree"), partial(tree_page, subject)
+        else:
+            pane = Pane(history, self.palette, self.size.height)
+            key, build = (subject.entry.id, self.page), partial(PAGES[self.page], pane, subject)
+        self._loader.run(partial(_built, key, build))
 
     def _follow_checks(self) -> None:
         if self.page == "Verdict":

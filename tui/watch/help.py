@@ -15,22 +15,26 @@ from ...history.sources import Sources
 from ..marks import ACCENT, ALERT, ALERT_SIGN, BAD, FAINT, mark, plain, verdict_mark
 
 _KEYS = {
-    "1 2 3": "Live, Drift, Agents",
+    "A": "accept a finding, with a reason if you like",
+    "r  x": "run the checks again, on the tree as it is; cancel them",
+    "e": "open the failing line, or the finding, in $EDITOR",
+    "S  c": "send the failure to the agent; copy the receipt",
     "↑ ↓ j k g G": "move; on the top row, new turns are followed",
     "enter  esc": "open the turn in full; go back, or clear the filters",
     "← → h l": "verdict, diff, transcript",
-    "s  tab": "choose a session; next pane",
+    "w  s  tab": "choose a worktree; a session; the next pane",
     "/": "search for words, or agent=, model=, label=, since=7d",
     "f": "only blocked, false claims, review, verified",
-    "d": "Drift by day or by turn",
-    "c": "copy the receipt",
+    "1 2 3  d": "Live, Drift, Agents; Drift by day or by turn",
     "a  t  q": "all projects or this one; light or dark; quit",
 }
 _SIGNS = (
     (mark("verified").text(), "the checks ran green, and no claim is refuted"),
+    (mark("accepted").text(), "only findings held it back, and you accepted them"),
     (mark("blocked").text(), "a check failed, or a finding blocks"),
     (plain("false claim", f"bold {BAD}"), "the evidence refutes what the agent said"),
     (mark("review").text(), "the evidence is missing or unclear"),
+    (mark("changed").text(), "the tree has changed since its last verdict"),
     (mark("interrupted").text(), "holdsup stopped before the verdict"),
     (
         verdict_mark("review", "transcript").text(),

@@ -14,6 +14,7 @@ from ...history.artifacts import is_checking
 from ...history.database import History
 from ...history.selection import Selection
 from ...history.sources import Sources
+from .turns import Turn, as_of_now
 
 _POLL_SECONDS = 0.05
 _LOADING_PER_REDRAW = 20  # redraws grow with the history, so they get a fixed share of the time
@@ -46,7 +47,7 @@ class Answer(Message):
 @dataclass
 class EntriesRead(Answer):
     history: History
-    entries: list[feed.Entry]
+    turns: list[Turn]
     filtered: bool
     more: bool
 
@@ -123,7 +124,8 @@ class Reader:
             self._checking = [entry for entry in entries if entry.status == feed.CHECKING]
             filtered = bool(query.selection.terms or query.words)
             if entries or history.progress == 1:  # "nothing here" must wait until all is read
-                self._post(EntriesRead(history, entries, filtered, len(entries) == query.limit))
+                turns = as_of_now(history, entries)
+                self._post(EntriesRead(history, turns, filtered, len(entries) == query.limit))
         if not old:
             self._post(_overview(history, book))
         if query.tab == "agents":

@@ -57,13 +57,22 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         raise NotImplementedError
 
     @property
+    def follows_the_top(self) -> bool:
+        return True
+
+    @property
+    def shows_cursor(self) -> bool:
+        return True
+
+    @property
     def current(self) -> Item | None:
         return self.items[self.index] if self.items else None
 
     def show(self, items: Sequence[Item]) -> None:
         """The cursor stays with its item; on the top row it stays on top, to follow the news."""
         before, keys = self.current, [self.key_of(item) for item in items]
-        key = self.key_of(self.items[self.index]) if self.index else None
+        stays = self.items and (self.index or not self.follows_the_top)
+        key = self.key_of(self.items[self.index]) if stays else None
         index = keys.index(key) if key in keys else 0
         shift, self.items, self.index = index - self.index, items, index
         self.virtual_size = Size(0, len(items))
@@ -102,7 +111,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
         if index >= len(self.items):
             return Strip.blank(width, self.rich_style)
-        chosen = index == self.index
+        chosen = index == self.index and self.shows_cursor
         left, right = self.draw(self.items[index])
         left.truncate(max(1, width - right.cell_len - 3), overflow="ellipsis", pad=True)
         line = Text.assemble(("▌" if chosen else " ", ACCENT), left, " ", right, " ")

@@ -1,15 +1,36 @@
-"""The file in which `watch` follows a turn's checks."""
+"""The file in which `watch` follows a turn's checks, and the one by which it cancels them."""
 
 import contextlib
 import os
+from pathlib import Path
 
-from ...core.project import Project
+from ...core.project import Project, write_private
 from ...core.redact import redact
 from ...core.text import printable
-from ...history.artifacts import hold_live, live_path
+from ...history.artifacts import hold_live, is_checking, live_path
+from ..request import Interrupted
 
 _MAX_BYTES = 1 << 20
 _BACKLOG = 1 << 14
+
+
+def cancel(project: Project, turn_id: str) -> bool:
+    """Ask whichever process runs this turn's checks to end them. False where none does."""
+    request = _cancel_path(project.state, turn_id)
+    write_private(request, b"")
+    # Asked afterwards, so that checks which end just now leave no request behind.
+    if is_checking(project.state, turn_id):
+        return True
+    request.unlink(missing_ok=True)
+    return False
+
+
+def is_cancelled(state: Path, turn_id: str) -> bool:
+    return _cancel_path(state, turn_id).exists()
+
+
+def _cancel_path(state: Path, turn_id: str) -> Path:
+    return live_path(state, turn_id).with_suffix(".cancel")
 
 
 class LiveOutput:
@@ -17,11 +38,15 @@ class LiveOutput:
 
     def __init__(self, project: Project, turn_id: str) -> None:
         self._path = live_path(project.state, turn_id)
+        self._cancel = _cancel_path(project.state, turn_id)
         self._descriptor = hold_live(project.state, turn_id)
         self._unfinished = b""
 
     def write(self, chunk: bytes) -> None:
-        """A line is held back until it ends, since half a secret cannot be recognised."""
+        """Raises `Interrupted` once the checks are cancelled."""
+        if self._cancel.exists():
+            raise Interrupted
+        # A line is held back until it ends, since half a secret cannot be recognised.
         data = self._unfinished + chunk
         if len(data) > _BACKLOG:
             data = data[-_BACKLOG:].partition(b"\n")[2]  # nobody reads that fast
@@ -38,3 +63,4 @@ class LiveOutput:
     def close(self) -> None:
         self._path.unlink(missing_ok=True)
         os.close(self._descriptor)
+        self._cancel.unlink(missing_ok=True)

@@ -29,6 +29,12 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.MULTILINE)
 
 
+def package_in(label: str) -> str:
+    """The package that a task runner's label names: `api` in `api:test`. Empty for other labels."""
+    found = label and _compiled(rf"({_NAME})[: ]{_TASK}").fullmatch(label)
+    return found[1] if found else ""
+
+
 class Splitter:
     """Parts the lines of jobs, services and packages, which may be interleaved."""
 

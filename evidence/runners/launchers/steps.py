@@ -25,6 +25,10 @@ class StepsReader(LineReader):
         return run
 
     @on(r"> (@?[^ \n@]++)@\S*+ (\S++)")  # npm, pnpm
+    def package_script(self, package: str, script: str) -> None:
+        heading = self.aside(Role.HEADING)
+        heading.place, heading.package = f"{package}:{script}", package
+
     @on(r"make(?:\[\d+\])?: (Entering) directory (.+)")
     @on(r"(?:\$|\+) (cd) (\S++)")
     @on(r"##\[group\](Run) (.+)")
