@@ -10,6 +10,7 @@ from ...evidence.git import resolve_commit
 from ...evidence.snapshots import Snapshots
 
 _MOVE = re.compile(rb"^(\w+) (\w+) ", re.MULTILINE)
+_CLOCK_TICK = 0.01  # seconds by which the time of a file may lag
 
 
 def reflog_of(root: Path) -> Path:
@@ -28,7 +29,7 @@ def source_then(project: Project, began: float, reflog_offset: int | None) -> st
         return committed
     changes = snapshots.changes(committed, now)
     paths = {path for each in changes for path in (each.path, each.old_path) if path}
-    older = [path for path in paths if _changed_at(project.root / path) < began]
+    older = [path for path in paths if _changed_at(project.root / path) < began - _CLOCK_TICK]
     return snapshots.overlay(committed, now, older)
 
 
