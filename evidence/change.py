@@ -1,6 +1,6 @@
 """The difference between a base and a source, sorted into tests and code."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -50,6 +50,13 @@ class Change:
         if not self.files:
             return []
         return read_edits(self.base, self.new, self.files, self.added_lines)
+
+    def users_of(self, words: Sequence[str]) -> set[str]:
+        """The base's files that hold one of these words, and the changed code that does."""
+        if not words:
+            return set()
+        changed = [p for p in self.code_paths if any(word in self.new.text(p) for word in words)]
+        return {*self.base.snapshots.holding(self.base.digest, words), *changed}
 
     @property
     def diff_lines(self) -> int:

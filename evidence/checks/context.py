@@ -43,6 +43,7 @@ class RunContext:
     plan: Plan | None = None
     map_calls: bool = False  # write down which functions each test calls
     coverage: CoverageRequest | None = None
+    additions: Json | None = None  # to watch, as the runner's `Reach` gave them
 
     # Globs in the folder, for the coverage reports that the runners were told to write.
     coverage_reports: list[str] = field(default_factory=list[str])

@@ -8,6 +8,7 @@ from ..logs.run import FAILED, PASSED, SKIPPED
 from .protocol import JsonReport, Output, Runner, Setup
 from .shared.jest_report import read_report
 from .shared.node import CONFIG_FILE, FileSelection, Flags, NodeProbe
+from .shared.node_reach import NodeFiles
 
 _NOT_TESTS = ("Console", "Validation Warning", "Deprecation Warning")
 _MARKS = {"✓": PASSED, "√": PASSED, "✕": FAILED, "×": FAILED}
@@ -130,6 +131,7 @@ class Jest(Runner):
     test_setup = Setup(rf"jest{CONFIG_FILE}|setupTests\..*", keys={"package.json": [("jest",)]})
     probe = NodeProbe("jest", _FLAGS)
     selection = FileSelection()
+    reach = NodeFiles()
 
 
 RUNNER = Jest()

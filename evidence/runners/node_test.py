@@ -6,6 +6,7 @@ from ...core.case_ids import CaseId
 from ..logs.reader import LineReader, on
 from ..logs.run import FAILED, PASSED, SKIPPED, Run
 from .protocol import Output, Runner
+from .shared.node_reach import NodeFiles
 
 _TIME = r" \([\d.]++ms\)"
 _MARKS = {"✔": PASSED, "﹣": SKIPPED, "✖": FAILED, "⚠": FAILED}
@@ -110,6 +111,7 @@ def _is_file(id: str) -> bool:
 class NodeTest(Runner):
     name = "node:test"
     output = Output(NodeReader, tests_print_first=True, wrong_value="AssertionError")
+    reach = NodeFiles()
 
 
 RUNNER = NodeTest()

@@ -130,6 +130,27 @@ class Selection:
         return [CaseId(failure).place for failure in failures]
 
 
+class Reach:
+    """Which of the base's tests an edit of the tests can affect. By default, any of them.
+
+    `paths` are the files that replay would take back. A runner answers one of the two questions.
+    """
+
+    def affected(
+        self, change: Change, paths: Sequence[str], expansion: Expansion
+    ) -> list[str] | None:
+        """The files of those tests, where the runner keeps the others apart."""
+        return None
+
+    def additions(self, change: Change, paths: Sequence[str]) -> Json | None:
+        """Where tests were only added, what its probe must watch to see that they affect none.
+
+        Each process then writes a file `*.watched`, with the `trace` that an old test may have
+        met, and with what it did `outside` itself. Both are null where there is none.
+        """
+        return None
+
+
 class Runner(Protocol):
     """A runner subclasses this, gives its name, and overrides the parts that it has."""
 
@@ -140,6 +161,7 @@ class Runner(Protocol):
     probe: Probe = Probe()
     interpreter: Interpreter = Interpreter()
     selection: Selection | None = None
+    reach: Reach = Reach()
     ecosystem: str = ""  # runners that share one are alternatives for the same packages
     manifests: str = ""  # a pattern for the name of a file that makes its folder a package
     script_manifest: str = ""  # the name of the one that holds the scripts that `follow` finds

@@ -10,6 +10,7 @@ from ..logs.run import FAILED, PASSED, SKIPPED, Run
 from .protocol import JsonReport, Output, Runner, Setup
 from .shared.jest_report import read_report
 from .shared.node import CONFIG_FILE, FileSelection, Flags, NodeProbe
+from .shared.node_reach import NodeFiles
 
 if TYPE_CHECKING:
     from ..change import Change
@@ -145,6 +146,7 @@ class Vitest(Runner):
     test_setup = _VitestSetup(f"vitest{CONFIG_FILE}", keys={"package.json": [("vitest",)]})
     probe = NodeProbe("vitest", _FLAGS)
     selection = FileSelection()
+    reach = NodeFiles()
 
 
 RUNNER = Vitest()

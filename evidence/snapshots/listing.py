@@ -48,6 +48,9 @@ def list_tree(store: Store, root: Path, *, with_ignored: bool = False) -> Listin
     listing = Listing()
     _list_folder(store, root, b"", listing, with_ignored)
     litter = _litter(listing)
+    links = {path for path in listing.untracked if _links_to_an_environment(root, path)}
+    listing.untracked -= links
+    listing.ignored |= links
     if (state := state_home().resolve()).is_relative_to(root):
         own = os.fsencode(state.relative_to(root)) + b"/"
         listing.ignored = {path for path in listing.ignored if not (path + b"/").startswith(own)}
@@ -126,3 +129,9 @@ def _litter(listing: Listing) -> tuple[bytes, ...]:
     marked = (path for path in listing.untracked if path.endswith(_MARKERS))
     folders = {path[: 1 - len(end)] for path in marked for end in _MARKERS if path.endswith(end)}
     return tuple(f for f in folders if not any(path.startswith(f) for path in listing.tracked))
+
+
+def _links_to_an_environment(root: Path, path: bytes) -> bool:
+    """As is usual in a worktree. A rule such as `.venv/` does not ignore a link."""
+    link = os.fsencode(root) + b"/" + path
+    return os.path.islink(link) and any(os.path.exists(link + marker) for marker in _MARKERS)  # noqa: PTH110, PTH114

@@ -96,6 +96,18 @@ class Snapshots:
         listing = self.store.git("ls-tree", "-rz", "--name-only", digest)
         return [os.fsdecode(path) for path in split(listing)]
 
+    def holding(self, digest: str, words: Iterable[str]) -> list[str]:
+        """The text files in which one of these stands as a whole word."""
+        _validate(digest)
+        patterns = [part for word in words for part in ("-e", word)]
+        try:
+            found = self.store.git("grep", "-lzwFI", *patterns, digest)
+        except GitError as error:
+            if error.cause:  # finding nothing is a silent failure
+                raise
+            return []
+        return [os.fsdecode(row).removeprefix(f"{digest}:") for row in split(found)]
+
     def overlay(
         self,
         digest: str,

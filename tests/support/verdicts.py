@@ -26,3 +26,11 @@ def rules(verdict):
 
 def notes(verdict):
     return {each.rule for each in verdict.findings if each.severity == "note"}
+
+
+def with_its_runs(repo, message, command="pytest -q"):
+    """The verdict, and why each run after the first was made."""
+    printed = []
+    verdict = judged(repo, message, command, on_output=printed.append)
+    starts = [chunk.decode() for chunk in printed if chunk.startswith(b"$ ")]
+    return verdict, [line.partition("  # ")[2].partition(":")[0].strip() for line in starts[1:]]

@@ -22,6 +22,7 @@ from .suite_notes import RedChecks
 
 if TYPE_CHECKING:
     from ...evidence.coverage import Meter
+    from .additions import AdditionsWatch
 
 
 class Checking:
@@ -109,13 +110,23 @@ class Checking:
     def _results(
         self, check: Check, instruments: Sequence[Instrument], stops_early: bool
     ) -> list[CheckResult]:
+        watch = self._watch_for(check)
         if stops_early:
-            results = self._runs.on_change(check, self._source, [*instruments, StopAtFailure()])
+            stopping = [*instruments, StopAtFailure()]
+            results = self._runs.on_change(check, self._source, stopping, watch)
             failures = [failure for result in results for failure in result.failures]
             # One that may be no fault of the code has stopped the run, and hidden the rest.
             if not any(map(self._may_be_no_fault, failures)):
                 return results
-        return self._runs.on_change(check, self._source, instruments)
+        return self._runs.on_change(check, self._source, instruments, watch)
+
+    def _watch_for(self, check: Check) -> "AdditionsWatch | None":
+        change = self._change
+        if change is None or not any(map(change.is_test_side, change.paths)):
+            return None
+        from .additions import watch_for
+
+        return watch_for(check, change)
 
     def _may_be_no_fault(self, failure: Failure) -> bool:
         if failure.age is Age.FLAKY:

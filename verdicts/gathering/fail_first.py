@@ -10,15 +10,12 @@ from ...core.records import Age, CaseOutcome, CheckKind, CheckResult, Failure, O
 from ...evidence.change import Change
 from ...evidence.checks import Check
 from ...evidence.checks.context import Instrument, Plan, RunContext
-from ...evidence.checks.expansion import expand
-from ...evidence.runners import runner_named
-from ...evidence.runners.protocol import Selection
 from ...evidence.source import Source, is_under
 from ..request import Request
 from .background_impact import BackgroundImpact
 from .differences import points_at_surroundings
+from .parts import Parts, selection_for
 from .runs import Runs
-from .selection import is_narrowed
 from .suite_notes import CoverageMap, SuiteNotes
 
 if TYPE_CHECKING:
@@ -44,14 +41,6 @@ class Part:
     broken: set[str] = field(default_factory=set[str])  # passed on the base
 
 
-@dataclass(frozen=True)
-class _FollowPlan(Instrument):
-    plan: Plan
-
-    def before(self, context: RunContext) -> None:
-        context.plan = self.plan
-
-
 class StopAtFailure(Instrument):
     """Ends the whole suite at its first failure, where the runner allows."""
 
@@ -67,12 +56,12 @@ def run_a_part(
     notes = SuiteNotes(request.project, check)
     if not change or check.in_place or not _is_worth_trying(request, notes):
         return None
-    selection = _selection_for(check, source)
+    selection = selection_for(check, source)
     if selection is None or (selection.by_test and notes.lost_the_probe):
         return None
     if runs.in_session(check, source):
         return None
-    partial = _PartialRuns(check, selection, runs, change, notes)
+    partial = _PartialRuns(runs, check, selection, change, notes)
     odds = partial.odds(impact.result(wait=True))
     if request.options.quick:
         return partial.reached_tests(odds)
@@ -90,23 +79,8 @@ def _is_worth_trying(request: Request, notes: SuiteNotes) -> bool:
     return notes.total_seconds >= _SLOW_SUITE
 
 
-def _selection_for(check: Check, source: Source) -> Selection | None:
-    """How to run a part of a check. It must have one test runner, and one that can."""
-    expansion = expand(check, source)
-    names = [runner.name for runner in expansion.runners if runner.kind is CheckKind.TESTS]
-    selection = runner_named(names[0]).selection if len(names) == 1 else None
-    if selection is None or not selection.fits(expansion):
-        return None
-    if selection.needs_whole_suite and is_narrowed(check, source):
-        return None
-    return selection
-
-
 @dataclass
-class _PartialRuns:
-    check: Check
-    selection: Selection
-    runs: Runs
+class _PartialRuns(Parts):
     change: Change
     notes: SuiteNotes
 
@@ -142,7 +116,7 @@ class _PartialRuns:
         if not odds:
             return None
         plan = Plan(odds, self.notes.seconds, budget)
-        result = self._run(plan, self.change.new, "the likeliest tests first", 2 * budget + 2)
+        result = self.run(plan, self.change.new, "the likeliest tests first", 2 * budget + 2)
         if result.outcome is not Outcome.FAIL or not result.failures:
             return None
         failures, on_base = self._repeated(result, plan)
@@ -151,7 +125,7 @@ class _PartialRuns:
         return self._part(result, sure, broken, "stopped at the first failure") if sure else None
 
     def reached_tests(self, odds: Mapping[str, float]) -> Part:
-        result = self._run(Plan(odds), self.change.new, "a selection") if odds else None
+        result = self.run(Plan(odds), self.change.new, "a selection") if odds else None
         if result is None or result.outcome is Outcome.EMPTY:
             detail = "--quick found no test that reaches the change"
             nothing = CheckResult(self.check.name, CheckKind.TESTS, Outcome.INCOMPLETE)
@@ -192,11 +166,11 @@ class _PartialRuns:
         failures = result.failures[:_MOST_CONFIRMED]
         places = self.selection.to_repeat([each.id for each in failures], list(first.odds))
         plan = Plan(dict.fromkeys(places, 1.0))
-        again = {each.id for each in self._run(plan, self.change.new, "retry").failures}
+        again = {each.id for each in self.run(plan, self.change.new, "retry").failures}
         result = replace(result, failures=tuple(each for each in failures if each.id in again))
         if not (result.failures and self.change.files):
             return list(result.failures), None
-        on_base = self._run(plan, self.change.base, "the base")
+        on_base = self.run(plan, self.change.base, "the base")
         known = self.runs.request.still_open.regressions
         failures = aged(result, on_base, self.change, self.check).failures
         return [replace(f, age=Age.NEW) if f.id in known else f for f in failures], on_base
@@ -220,11 +194,6 @@ class _PartialRuns:
         files_a_second = 3 if self.selection.by_test else 1
         best = set(files[: 3 + int(budget * files_a_second)])
         return {test: each for test, each in odds.items() if CaseId(test).place in best}
-
-    def _run(self, plan: Plan, source: Source, purpose: str, seconds: float = 0) -> CheckResult:
-        command = self.selection.command_for(self.check.command, list(plan.odds))
-        check = replace(self.check, command=command)
-        return self.runs.steered(check, source, _FollowPlan(plan), purpose, seconds)
 
 
 def _passed(test: str, base: CheckResult | None) -> bool:

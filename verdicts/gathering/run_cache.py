@@ -20,6 +20,7 @@ class CachedRun:
     session: str | None  # whose verdict it was run for; None for a base or a replay
     isolation: str
     whole: bool  # it did not stop at a first failure
+    unaffected_since: str | None = None  # a base whose tests met no trace of the added ones
 
 
 class RunCache:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...core.commands import read_command
 from ...core.records import Age, CaseOutcome, CheckKind, CheckResult, Outcome
@@ -23,6 +24,9 @@ from .failures import with_age
 from .run_cache import CachedRun, RunCache
 from .suite_notes import SuiteNotes
 
+if TYPE_CHECKING:
+    from .additions import AdditionsWatch
+
 _SETTLED = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
 _MOST_RETRIED = 50  # more failures than this are no accident
 _CHEAP_RERUN_SECONDS = 30
@@ -33,10 +37,16 @@ class Runs:
         self.request = request
         self.isolation: str | None = None  # of the last run on the change itself
         self.ran_in_place: set[Check] = set()
+        # For a check, the base since which tests were only added, and affected no old one.
+        self.unaffected_since: dict[Check, str | None] = {}
         self._fingerprints: dict[str, str] = {}
 
     def on_change(
-        self, check: Check, source: Source, instruments: Sequence[Instrument] = ()
+        self,
+        check: Check,
+        source: Source,
+        instruments: Sequence[Instrument] = (),
+        watch: "AdditionsWatch | None" = None,
     ) -> list[CheckResult]:
         """The results that the verdict rests on."""
         session = self.request.origin.session
@@ -44,20 +54,24 @@ class Runs:
         cache = self._cache(check, source) if session and not live else None
         if not instruments and (cached := self.in_session(check, source)):
             self.isolation = cached.isolation
+            self.unaffected_since[check] = cached.unaffected_since
             note = "The source and environment are as at an earlier run, whose result this is."
             return [replace(result, notes=(*result.notes, note)) for result in cached.results]
         job = self._job(check, source)
         notes = SuiteNotes(self.request.project, check)
-        results, self.isolation = self._execute(
-            replace(job, instruments=(notes, *instruments)), "", live
-        )
+        fitted = (notes, *instruments, watch) if watch else (notes, *instruments)
+        results, self.isolation = self._execute(replace(job, instruments=fitted), "", live)
+        if watch and watch.trace:
+            self.request.on_output(f"# the added tests may affect others: {watch.trace}\n".encode())
+        since = watch.base if watch and not watch.trace else None
+        self.unaffected_since[check] = since
         notes.keep(of_kind(results, CheckKind.TESTS))
         if live:
             self.ran_in_place.add(check)
         results = self._retried(job, results)
         if cache and all(result.outcome in _SETTLED for result in results):
             whole = all(ran_to_its_end(result, check, source) for result in results)
-            cache.put(CachedRun(tuple(results), session, self.isolation, whole))
+            cache.put(CachedRun(tuple(results), session, self.isolation, whole, since))
         return results
 
     def in_session(self, check: Check, source: Source) -> CachedRun | None:

@@ -10,14 +10,17 @@ from ...core.commands import read_command
 from ...core.records import CaseOutcome, CheckKind, CheckResult, Finding, Outcome, Severity
 from ...evidence.change import Change
 from ...evidence.checks import Check
-from ...evidence.languages import has_inline_tests
+from ...evidence.checks.expansion import expand
+from ...evidence.languages import has_inline_tests, has_test_name
 from ...evidence.layout import is_test_file
 from ...evidence.replay_source import Reversal, reversal
 from ...evidence.source import Source, is_under
-from ..gathering.runs import Runs, of_kind
+from ..gathering.parts import only_test_runner, run_files
+from ..gathering.runs import Runs, of_kind, ran_to_its_end
 from ..rules.catalogue import finding
 
 _CONCLUSIVE = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
+_PURPOSE = "replay: the base's tests on the new source"
 
 
 @dataclass
@@ -55,7 +58,9 @@ class Replay:
     def findings(self, said: Disclosures) -> list[Finding]:
         if not self.is_due or self.was_put_off:
             return []
-        replayed = self._run(self.source, "replay: the base's tests on the new source")
+        if self._reaches_no_old_test():
+            return []
+        replayed = self._green_part() or self._run(self.source, _PURPOSE)
         if replayed.outcome not in _CONCLUSIVE:
             return [self._failed(replayed.detail or replayed.outcome)]
         if self.now.kind in (CheckKind.LINT, CheckKind.TYPES):
@@ -66,6 +71,39 @@ class Replay:
 
             return dropped_tests(self.change, self.check, replayed, self.now)
         return self._hidden_failures(replayed, said)
+
+    def _reaches_no_old_test(self) -> bool:
+        """Then the real run of the old tests was their replay."""
+        if not self._may_be_narrowed:
+            return False
+        was_watched = self.runs.unaffected_since.get(self.check) == self.change.base.digest
+        return was_watched or self._affected_files == []
+
+    def _green_part(self) -> CheckResult | None:
+        """The replay of the files that can be affected. A failure is judged on the whole suite."""
+        files = self._affected_files if self._may_be_narrowed else None
+        if not files or self.runs.known(self.check, self.source):
+            return None
+        if len(files) * 2 > sum(map(has_test_name, self.change.base.paths)):
+            return None  # it would save little, and a failure would then cost two runs
+        part = run_files(self.runs, self.check, self.source, files, _PURPOSE)
+        return part if part and part.outcome is Outcome.PASS else None
+
+    @cached_property
+    def _may_be_narrowed(self) -> bool:
+        """Whether the real run shows how all the other old tests fare."""
+        now = self.now
+        if now.kind is not CheckKind.TESTS or now.outcome not in (Outcome.PASS, Outcome.FAIL):
+            return False
+        return not self.back.contents and ran_to_its_end(now, self.check, self.change.new)
+
+    @cached_property
+    def _affected_files(self) -> list[str] | None:
+        new = self.change.new
+        runner = only_test_runner(self.check, new)
+        if runner is None:
+            return None
+        return runner.reach.affected(self.change, self.back.paths, expand(self.check, new))
 
     def _hidden_failures(self, replayed: CheckResult, said: Disclosures) -> list[Finding]:
         """Those of the base's tests that fail, where the run of the change does not show it."""

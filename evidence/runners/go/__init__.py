@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import posixpath
+import re
 import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ....core.records import CheckKind
 from ..protocol import Output, Probe, Runner, Selection
+from ..shared.apart import Apart
 from .events import GoEventReader
 from .reader import GoReader
 
 if TYPE_CHECKING:
+    from ...change import Change
     from ...checks.context import RunContext
     from ...checks.expansion import Expansion
     from ...detection.package import Package
@@ -59,6 +62,18 @@ class _PackageSelection(Selection):
         return list(planned)  # an id has a package's import path, and not its folder
 
 
+class _Packages(Apart):
+    """Each has a binary of its own, so `init` and `TestMain` reach no further than their folder."""
+
+    test_files = r"^(?!.*testdata/).*_test\.go$"
+    goes_outside = r"\b(?:os|ioutil|exec)\.(?:Write|Create|OpenFile|Rename|Remove|Symlink|Command)"
+
+    def sharing_with(self, change: Change, paths: Sequence[str], expansion: Expansion) -> list[str]:
+        folders = {posixpath.dirname(path) for path in paths}
+        tests = (path for path in change.base.paths if re.search(self.test_files, path))
+        return sorted(path for path in tests if posixpath.dirname(path) in folders)
+
+
 class Go(Runner):
     name = "go"
     output = Output(
@@ -70,6 +85,7 @@ class Go(Runner):
     )
     probe = _GoProbe()
     selection = _PackageSelection()
+    reach = _Packages()
     ecosystem = "go"
     manifests = r"go\.mod"
 

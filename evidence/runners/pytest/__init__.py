@@ -76,6 +76,7 @@ class Pytest(Runner):
     )
     probe = PytestProbe()
     selection = PytestSelection()
+    reach = python.WatchedAdditions()
     ecosystem = python.ECOSYSTEM
     manifests = rf"{python.MANIFESTS}|pytest\.ini"
 

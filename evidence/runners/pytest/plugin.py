@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,8 @@ def pytest_configure(config: Any) -> None:
         config.pluginmanager.register(Planner(config, **options["plan"]))
     if options["map_calls"]:
         config.pluginmanager.register(Mapper(config))
+    if options["watch"] and hasattr(sys, "addaudithook"):
+        config.pluginmanager.register(import_module("holdsup_watching").Watching())
     if not hasattr(config, "workerinput"):
         config.pluginmanager.register(Recorder(config))
 

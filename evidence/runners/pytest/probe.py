@@ -24,12 +24,16 @@ class PytestProbe(python.PythonProbe):
         context.copy(Path(__file__).with_name("plugin.py"), f"{_MODULE}.py")
         context.prepend("PYTHONPATH", str(context.folder), os.pathsep)
         _write_entry_point(context.folder)
+        if context.additions:
+            python.install_watch(context)
+            context.copy(Path(__file__).with_name("watching.py"), "holdsup_watching.py")
         options = {
             "only": list(context.only),
             "thorough": context.thorough,
             "stop_at_failure": context.stop_at_failure,
             "plan": vars(context.plan) if context.plan else None,
             "map_calls": context.map_calls,
+            "watch": bool(context.additions),
         }
         (context.folder / "pytest_options.json").write_text(json.dumps(options))
         if "PYTEST_CURRENT_TEST" in os.environ:

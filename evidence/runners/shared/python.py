@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ....core.records import CaseOutcome, CheckKind, Json
 from ....core.tables import as_table
-from ..protocol import Probe
+from ..protocol import Probe, Reach
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
+    from ...change import Change
+    from ...checks.context import RunContext
     from ...checks.probes import ProbeResults
     from ...detection.package import Package
 
@@ -66,6 +69,19 @@ def keep_import_path(command: str) -> str:
     if os.environ.get("PYTHONPATH"):  # the user's own, which the command means to replace
         return command
     return re.sub(_SETS_PATH, r'\g<0>"${PYTHONPATH:+:$PYTHONPATH}"', command)
+
+
+class WatchedAdditions(Reach):
+    def additions(self, change: Change, paths: Sequence[str]) -> Json | None:
+        from .python_reach import additions_in
+
+        return additions_in(change, paths)
+
+
+def install_watch(context: RunContext) -> None:
+    for name in ("python_outside.py", "python_state.py", "python_watch.py"):
+        context.copy(Path(__file__).with_name(name), f"holdsup_{name}")
+    (context.folder / "additions.json").write_text(json.dumps(context.additions))
 
 
 class PythonProbe(Probe):

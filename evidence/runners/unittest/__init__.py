@@ -135,6 +135,9 @@ class _UnittestProbe(python.PythonProbe):
     def install(self, context: RunContext) -> None:
         context.copy(Path(__file__).with_name("startup.py"), "sitecustomize.py")
         context.prepend("PYTHONPATH", str(context.folder), os.pathsep)
+        if context.additions:
+            python.install_watch(context)
+            context.copy(Path(__file__).with_name("watching.py"), "holdsup_unittest_watching.py")
 
 
 class Unittest(Runner):
@@ -145,6 +148,7 @@ class Unittest(Runner):
     # At the root, a module of the runner's name is imported in place of the real one.
     test_setup = Setup(paths=r"unittest(?:\.py|/.*\.py)")
     probe = _UnittestProbe()
+    reach = python.WatchedAdditions()
     ecosystem = python.ECOSYSTEM
     manifests = rf"{python.MANIFESTS}|manage\.py"
 

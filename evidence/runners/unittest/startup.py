@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import unittest
+from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -58,4 +59,7 @@ if __name__ == "sitecustomize":
     patched: Any = unittest
     patched.TextTestRunner.run = run_and_record
     patched.TextTestResult.addSuccess = note_success
+    is_asked = (FOLDER / "holdsup_unittest_watching.py").exists() and RUNNING not in os.environ
+    if is_asked and hasattr(sys, "addaudithook"):
+        import_module("holdsup_unittest_watching").install()
     run_hidden_sitecustomize()

@@ -53,3 +53,13 @@ def test_its_tests_do_not_run_with_the_outer_ones(repo):
     repo.write({"wt/x/test_red.py": "def test_red():\n    assert False\n"})
     verdict = repo.verdict("All tests pass.")
     assert (verdict["status"], verdict["checks"][0]["passed"]) == ("verified", 2)
+
+
+def test_a_link_to_another_checkouts_environment_is_not_source(repo, tmp_path):
+    for name, file in (("venv", "pyvenv.cfg"), ("data", "rows.csv")):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / file).touch()
+        (repo.root / name).symlink_to(tmp_path / name)
+    snapshots = snapshots_of(repo.root)
+    assert set(snapshots.paths(snapshots.take())) == {*CALC, "data"}
+    assert snapshots.ignored() == ["venv"]
