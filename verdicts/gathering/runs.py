@@ -8,11 +8,12 @@ from ...core.commands import read_command
 from ...core.records import Age, CaseOutcome, CheckKind, CheckResult, Outcome
 from ...core.text import counted
 from ...evidence.checks import Check
+from ...evidence.checks.borrowing import needs_a_copy, run_with_loans
 from ...evidence.checks.context import Instrument
 from ...evidence.checks.environment import environment_fingerprint
 from ...evidence.checks.expansion import expand
 from ...evidence.checks.programs import Program, ProgramResult, run_program
-from ...evidence.checks.running import Job, run_check
+from ...evidence.checks.running import Job
 from ...evidence.git import git
 from ...evidence.layout import is_leftover
 from ...evidence.runners import runner_named
@@ -129,8 +130,9 @@ class Runs:
     def program(self, program: Program, source: Source, purpose: str) -> ProgramResult:
         """Run a command that is no check, in a copy."""
         self.request.on_output(f"$ # {purpose}\n".encode())
-        with copy_of(source.snapshots, source.digest, self.request.confinement) as workspace:
-            return run_program(program, workspace, self.request.on_output)
+        on_output, confinement = self.request.on_output, self.request.confinement
+        with copy_of(source.snapshots, source.digest, confinement, on_output) as workspace:
+            return run_program(program, workspace, on_output)
 
     def _retried(self, job: Job, results: list[CheckResult]) -> list[CheckResult]:
         tests = of_kind(results, CheckKind.TESTS)
@@ -145,6 +147,8 @@ class Runs:
 
     def _may_run_in_place(self, check: Check, source: Source) -> bool:
         if self.request.confinement.isolated or self.request.sources.is_candidate:
+            return False
+        if needs_a_copy(check, self.request.project.root, source):
             return False
         if check != self.request.given_check:
             return check.in_place
@@ -170,13 +174,13 @@ class Runs:
         request = self.request
         source = job.source
         if live or source is None:
-            place = in_place(request.project)
+            place = in_place(request.project, request.on_output)
         else:
-            place = copy_of(source.snapshots, source.digest, request.confinement)
+            place = copy_of(source.snapshots, source.digest, request.confinement, request.on_output)
         with place as workspace:
             remark = f"  # {purpose}" if purpose else ""
             request.on_output(f"$ {job.check.command}{remark}\n".encode())
-            results = run_check(job, workspace, request.on_output)
+            results = run_with_loans(job, workspace, request.on_output)
             written = _changed_since(source) if live and source else workspace.rewritten()
         if edited := self._source_among(written):
             results = [_unsettled(result, edited, live) for result in results]
