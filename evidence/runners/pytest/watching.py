@@ -38,6 +38,7 @@ class Watching:
         self._is_old = not self._watch.is_new(_path_of(item), names)
         self._watch.before_test(_path_of(item), names, self._shared.values())
         yield
+        self._watch.outside.is_on = False  # between tests, plug-ins write their reports
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> _Around:

@@ -156,9 +156,9 @@ class State:
         names = names_in(module).copy()
         self._namespaces[id(module)] = module, names
         for value in names.values():
-            if _is_a(value, type) and id(value) not in self._namespaces:
-                if own := _names_of(value):  # a class in C has none before its first use
-                    self._namespaces[id(value)] = value, own.copy()
+            is_a_new_class = _is_a(value, type) and id(value) not in self._namespaces
+            if is_a_new_class and _names_of(value):  # one in C has none before its first use
+                self._namespaces[id(value)] = value, _names_of(value).copy()
 
 
 def _is_same(before: object, now: object) -> bool:

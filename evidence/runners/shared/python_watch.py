@@ -101,6 +101,7 @@ class Watch:
 
     def _open(self, shared: Iterable[Any]) -> None:
         if self._state or self.trace:
+            self.outside.is_on = not self.trace
             return
         self._require_seen_loading()
         self._openings += 1
