@@ -56,6 +56,11 @@ class Conversation:
         return self.state.agent_run(self._entry_point.command, self._entry_point.doorbell)
 
     @property
+    def has_feedback(self) -> bool:
+        """Whether any waits to be taken by `FeedbackAsked`."""
+        return self.state.unsent is not None or self._news.has_post()
+
+    @property
     def has_work_to_follow(self) -> bool:
         """Whether background work may end with no stop after it, so that only polling tells."""
         state = self.state
@@ -78,7 +83,7 @@ class Conversation:
             case events.Polled():
                 return self._poll()
             case events.Posted():
-                if state.is_idle and self._news.has_post():
+                if state.is_idle and self._news.has_post() and self._agent.can_be_reached(self.run):
                     self._news.pass_on()
             case events.KeptWaiting():
                 self._agent.reach(self.run, None)
@@ -172,8 +177,12 @@ class Conversation:
 
     def _on_stop(self, event: events.Stopped, elsewhere: Path | None) -> Reply | Checks:
         state = self.state
+        # A hook that is installed for the user and for the project is called twice.
+        is_repeated = event.key and event.key == state.last_call and not self._has_changed()
+        if is_repeated and (event.message or event.rough_message or event.recorded):
+            return Reply()
         said = self._record.said_at(event)
-        if self._is_repeated(event, said):
+        if is_repeated and not said.message:
             return Reply()
         state.last_call = event.key
         state.scheduled = [_digest(prompt) for prompt in event.scheduled]
@@ -185,15 +194,6 @@ class Conversation:
         if isinstance(result, Checks):
             return result
         return self._news.at_a_stop(Reply(notice=self._news.told()))
-
-    def _is_repeated(self, event: events.Stopped, said: AgentTurn) -> bool:
-        """A hook that is installed for the user and for the project is called twice."""
-        if not event.key or event.key != self.state.last_call:
-            return False
-        key_covers_words = event.message or event.rough_message or event.recorded
-        if said.message and not key_covers_words:
-            return False
-        return not self._has_changed()
 
     def _has_changed(self) -> bool:
         return any(session.changed() for session in self.worktrees.sessions())

@@ -22,6 +22,4 @@ def wrapping_session(project: Project) -> str | None:
 
 def is_wrapped(root: Path) -> bool:
     """`wrap` follows its agent into every worktree of the repository."""
-    if "HOLDSUP_SESSION" not in os.environ:
-        return False
     return any(wrapping_session(Project.at(each)) for each in worktrees_of(root))

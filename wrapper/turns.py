@@ -49,7 +49,7 @@ class Turns:
 
     @property
     def has_unsent_feedback(self) -> bool:
-        return self._conversation.state.unsent is not None
+        return self._conversation.has_feedback
 
     def send(self, event: events.Event, answer: Answer = _nobody) -> None:
         if isinstance(event, events.PromptSent | events.PromptSeen | events.FeedbackTyped):

@@ -75,7 +75,8 @@ class PromptFollower(Follower):
             self._type()
         elif not self.working and at_prompt:
             self.take()  # from another session in this project
-            if self.turns.has_unsent_feedback and not self.view.drafting:
+            is_empty = not self.view.drafting and self.keys_for("") is not None
+            if is_empty and self.turns.has_unsent_feedback:
                 self.turns.send(FeedbackAsked(), self._reply)
         elif not self.working:  # it set off by itself, as for a comment in a watched file
             self.turns.send(PromptSeen(in_time=not self.has_concluded()))

@@ -56,8 +56,9 @@ def _answer(name: str, payload: Json) -> Json:
 
 
 def _is_checked_already(payload: Json) -> bool:
-    if os.environ.get("HOLDSUP_SESSION") == ATTEMPT:
-        return True
+    session = os.environ.get("HOLDSUP_SESSION")
+    if session in (None, ATTEMPT):
+        return session == ATTEMPT
     folders = (Path.cwd(), Path(str(payload.get("cwd") or ".")))
     return any(is_wrapped(Project.at(folder).root) for folder in folders)
 
