@@ -18,7 +18,14 @@ def run(args: argparse.Namespace) -> int:
         raise HoldsupError("`watch` needs a terminal. `holdsup log` prints the verdicts anywhere.")
     from ..tui.watch.app import WatchApp
 
-    app = WatchApp(chosen, light=args.light, home=this_project() if args.all else chosen)
+    home = this_project() if args.all else chosen
+    app = WatchApp(chosen, light=args.light, home=home, wake=_wake)
     if error := app.run():
         raise error
     return app.return_code or 0
+
+
+def _wake(session: str) -> None:
+    from ..wrapper.hooks.late import wake
+
+    wake(session)

@@ -20,6 +20,7 @@ from .marks import FAINT, mark, plain
 _MOST_CHARACTERS = 20_000
 _MOST_LINES = 300
 _MOST_COLUMNS = 8
+_DEEPEST = 16
 _CODE = "cyan"
 _STYLES = {"strong": "bold", "em": "italic", "s": "strike", "code_inline": _CODE}
 # Unicode's noncharacters carry each claim's edges through the parser. No entity can spell one.
@@ -46,7 +47,7 @@ def render_message(message: str, claims: Sequence[Claim] = ()) -> RenderableType
 
 def opening_words(message: str) -> str:
     """Its first line of prose, without markup. Headings and code count only for want of one."""
-    tree = SyntaxTreeNode(_parser().parse(_EDGE.sub("", printable(message))))
+    tree = _parsed(_EDGE.sub("", printable(message)))
     document = _Document("")
     lines = [
         (node.type == "heading", line)
@@ -62,6 +63,14 @@ def opening_words(message: str) -> str:
 
 def _is_a_title(line: str) -> bool:
     return line.rstrip().endswith(":") or line.strip().isalpha()
+
+
+def _parsed(source: str) -> SyntaxTreeNode:
+    """Nesting that is too deep to draw, or to walk, is left as it was written."""
+    tokens = _parser().parse(source)
+    if any(each.level > _DEEPEST for token in tokens for each in (token, *(token.children or ()))):
+        tokens = MarkdownIt("zero").parse(source)
+    return SyntaxTreeNode(tokens)
 
 
 @cache
@@ -121,7 +130,7 @@ class _Document:
         self._claim_style = ""
 
     def rendered(self) -> RenderableType:
-        return Group(*self._blocks(SyntaxTreeNode(_parser().parse(self._source))))
+        return Group(*self._blocks(_parsed(self._source)))
 
     def inline(self, parent: SyntaxTreeNode) -> Text:
         text = Text()

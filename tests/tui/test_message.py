@@ -88,6 +88,12 @@ def test_a_huge_message_is_cut_in_its_middle(filler):
     assert len(shown) < 500 and any("left out" in line for line in shown)
 
 
+@pytest.mark.parametrize("message", ["*" * 900 + "deep" + "*" * 900, "> " * 50 + "deep"])
+def test_endless_nesting_stays_as_it_was_written(message):
+    assert "deep" in "".join(lines(message))
+    assert opening_words(message).startswith(message[:20])
+
+
 @given(st.lists(st.sampled_from([*"*_`[]()|->#\n\\!1. a", "```", "|-|\n"]), max_size=40), st.data())
 def test_a_claim_anywhere_leaves_no_trace_but_its_sign(pieces, data):
     message = "".join(pieces) + "end"

@@ -145,7 +145,8 @@ class Actions:
         deadline = monotonic() + _PICK_UP_SECONDS
         while await asyncio.to_thread(inbox.is_waiting, project, session, verdict.id):
             if monotonic() > deadline:
-                self._say(f"Queued: {agent} gets the failure with your next prompt.")
+                when = "with your next prompt, or at its next stop if it is at work"
+                self._say(f"Queued: {agent} gets the failure {when}.", seconds=8)
                 return
             await asyncio.sleep(0.1)
         self._say(f"Sent the failure to {agent}.")

@@ -149,6 +149,8 @@ class WatchApp(App[Exception]):
             case OverviewRead():
                 self._bar.show(self._reader.query.sources.name, answer)
                 self._live.show_overview(answer)
+                if self._surveyor:
+                    self._surveyor.notice()
             case TrendRead(trend, session, by_day) if self._reader.query.tab == "drift":
                 subject = self._scope() if by_day else self._live.describe(session)
                 self._drift.show(trend, subject, by_day)

@@ -18,7 +18,7 @@ from ...history.worktrees import Worktree, worktrees
 from ...verdicts.standing import CHECKING, Standing, standing
 from .reader import Answer
 
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 1.5
 _LEAST_REST_SECONDS = 3.0
 _REST_PER_LOOK = 30  # a look takes a snapshot, so looks get a fixed share of the time
 
@@ -81,8 +81,14 @@ class Surveyor:
         self._wake = threading.Event()
         self._stopped = False
 
+    def notice(self) -> None:
+        """For when a journal has grown."""
+        self._wake.set()
+
     def look_again(self) -> None:
         """For when the user may have edited something."""
+        for followed in self._followed.values():
+            followed.next_look = 0
         self._wake.set()
 
     def stop(self) -> None:
@@ -101,10 +107,8 @@ class Surveyor:
                 if not self._stopped:
                     followed.update(sizes)
                     self._announce()
-            if self._wake.wait(_POLL_SECONDS):
-                self._wake.clear()
-                for followed in self._followed.values():
-                    followed.next_look = 0
+            self._wake.wait(_POLL_SECONDS)
+            self._wake.clear()
 
     def _announce(self) -> None:
         trees = [followed.tree for followed in self._followed.values()]
