@@ -120,16 +120,14 @@ def test_python_borrows_an_editable_install(tmp_path, way, place):
 
 
 @pytest.mark.slow
-def test_a_given_command_under_uv_run_borrows_too(tmp_path, way):
+def test_a_given_command_under_uv_run_borrows_too(tmp_path):
     main = python_project(tmp_path)
     command = ("--", "uv", "run", "python", "-m", "pytest")
     judges_its_own_source(main, main.worktree(SIBLING), "src/shop/__init__.py", *command)
 
 
 @pytest.mark.slow
-def test_an_activated_environment_that_leads_to_the_main_checkout_is_turned(
-    tmp_path, way, monkeypatch
-):
+def test_an_activated_environment_that_leads_to_the_main_checkout_is_turned(tmp_path, monkeypatch):
     main = python_project(tmp_path, place="../outside")
     monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "outside"))
     monkeypatch.setenv("PATH", f"{tmp_path}/outside/bin:{os.environ['PATH']}")

@@ -69,3 +69,14 @@ def test_each_verdict_is_about_its_own_worktree_though_their_folders_share_a_nam
     ]
     [failure] = verdicts[1]["checks"][0]["failures"]
     assert failure["id"] == "test_calc.py::test_add"
+
+
+@pytest.mark.slow
+def test_a_worktree_inside_the_main_checkout_and_that_checkout_are_judged_apart(repo):
+    inner = repo.worktree("trees/feat")
+    inner.write({"test_more.py": "def test_more():\n    assert False\n"})
+    [check] = repo.verdict("All tests pass.", "--", "pytest")["checks"]
+    assert (check["outcome"], check["passed"]) == ("pass", 2)
+    repo.write({"pytest.ini": "[pytest]\naddopts = -k 'not more'\n"})
+    [check] = inner.verdict("All tests pass.", "--", "pytest")["checks"]
+    assert (check["outcome"], check["failed"]) == ("fail", 1)
