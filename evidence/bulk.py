@@ -8,6 +8,7 @@ from functools import cached_property
 from ..core.records import FileChange
 from ..core.text import decode
 from .layout import is_code
+from .snapshots import Snapshots
 from .snapshots.differences import entry_pairs
 from .snapshots.store import LINK, SUBMODULE, Entry, GitError, Store, split
 from .source import Source
@@ -83,6 +84,13 @@ def read_texts(source: Source, paths: Collection[str]) -> dict[str, str]:
     }
     blobs = _blobs(source.snapshots.store, names.values())
     return {path: _text(path, blobs[name]) for path, name in names.items()}
+
+
+def read_bytes(snapshots: Snapshots, digest: str, paths: Collection[str]) -> dict[str, bytes]:
+    """Empty for a file that is absent."""
+    names = {path: os.fsencode(f"{digest}:{path}") for path in paths if "\n" not in path}
+    blobs = _blobs(snapshots.store, names.values())
+    return {path: blobs[name] for path, name in names.items()}
 
 
 def read_links(source: Source) -> dict[str, str]:

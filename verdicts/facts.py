@@ -48,6 +48,8 @@ class Facts:
     tolerated: set[str] = field(default_factory=set[str])  # red checks with no new failure
     tolerable: set[str] = field(default_factory=set[str])  # the same, where that is not allowed
     known: set[str] = field(default_factory=set[str])  # failures and findings of earlier turns
+    left_over: set[str] = field(default_factory=set[str])  # those of edits that no verdict covered
+    spans_branches: bool = False  # the message may be about another branch than the one judged
     required: set[str] = field(default_factory=set[str])  # the task's acceptance criteria
     isolation: str | None = None
     policy_digest: str | None = None

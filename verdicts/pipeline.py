@@ -18,33 +18,32 @@ from .judge import judge
 from .own_runs import agents_runs, claimed_without_run
 from .receipts import receipt
 from .recording import record
-from .request import Interrupted, Request, StillOpen
+from .request import Interrupted, Request
 
 
 class Decided(NamedTuple):
-    """A verdict, and what a session must remember beside it."""
-
     verdict: Verdict
-    still_open: StillOpen
     is_examined: bool  # the change was examined to the end
 
 
 def decide(request: Request) -> Verdict:
-    return decide_turn(request).verdict
+    return conclude(request, assess(request).verdict)
 
 
-def decide_turn(request: Request) -> Decided:
+def assess(request: Request) -> Decided:
+    """A verdict that is still to be concluded."""
     started = time.monotonic()
     request = replace(request, message=redact(request.message))
     facts = Facts(request.message, doubts=list(request.doubts), notes=list(request.notes))
+    facts.spans_branches = request.spans_branches
     claims: Sequence[Claim] = ()
     hedges = 0
-    still_open, is_examined = request.still_open, False
+    is_examined = False
     try:
         message = facts.parsed
         claims, hedges = message.claims, message.hedges
         facts.agent_runs = agents_runs(request)
-        still_open, is_examined = _gather(request, message, facts)
+        is_examined = _gather(request, message, facts)
     except Exception as error:
         facts.doubts.append(explain(error))
     try:
@@ -59,7 +58,7 @@ def decide_turn(request: Request) -> Decided:
         hedges=hedges,
         seconds=round(time.monotonic() - started, 3),
     )
-    return Decided(conclude(request, verdict), still_open, is_examined)
+    return Decided(verdict, is_examined)
 
 
 def conclude(request: Request, verdict: Verdict) -> Verdict:
@@ -99,17 +98,28 @@ def explain(error: Exception) -> str:
     return f"holdsup itself failed: {log_fault(error)}"
 
 
-def _gather(request: Request, message: ParsedMessage, facts: Facts) -> tuple[StillOpen, bool]:
+def _gather(request: Request, message: ParsedMessage, facts: Facts) -> bool:
+    """Returns whether the change was examined to the end."""
     if request.logs is not None:
         facts.checks += request.logs
     elif request.sources.new:
+        from .carrying.bringing import Carrying
+        from .carrying.keeping import Keeping
         from .gathering.gather import Gathering
 
-        gathering = Gathering(request, request.sources.new, message, facts)
+        carrying = Carrying(request, request.sources.new)
+        request = carrying.with_what_is_open()
+        gathering = Gathering(request, carrying.new_digest, message, facts)
         gathering.gather()
-        return gathering.still_open, gathering.is_examined
+        is_examined = gathering.is_examined
+        try:
+            Keeping(carrying, request.still_open, gathering.still_open, facts, is_examined).keep()
+        except OSError as error:
+            facts.notes.append(f"Warning: the open findings could not be stored: {error}")
+            return False
+        return is_examined
     elif request.given_check and not request.confinement.isolated:
         from .gathering.runs import Runs
 
         facts.checks += Runs(request).without_snapshot(request.given_check)
-    return request.still_open, False
+    return False

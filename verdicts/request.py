@@ -52,8 +52,9 @@ class Sources:
     new: str | None = None
     base: Base | None = None
     frozen: str | None = None  # where a session's checks and config come from; else the base
-    is_candidate: bool = False  # `new` is a proposal, and not what is on disk
+    is_candidate: bool = False  # `new` is not what is on disk: a proposal, or another branch
     commit: str | None = None  # HEAD when `new` was read
+    commit_before: str | None = None  # in a session: HEAD when the work began
     dirty: bool | None = None  # `new` differs from that commit
     turn_changes: tuple[FileChange, ...] | None = None  # in a session: those of this turn alone
 
@@ -65,16 +66,31 @@ class Sources:
 @dataclass(frozen=True)
 class OpenFinding:
     finding: Finding
-    base: str  # the digest that it was found against
+    base: str  # a source without the edit that it is about
+    checks: tuple[str, ...] = ()  # the test commands that ran when it was found
+    is_stale: bool = False  # someone has changed the source since it was last seen to be open
+    is_altered: bool = False  # and that edit too
+    remains: bool = True  # the new source has most of that edit
+
+
+@dataclass(frozen=True)
+class LeftOver:
+    """Edits in the base that no verdict has covered, as those of an agent that was killed."""
+
+    base: str  # the base without them
+    text: str  # what was said of them
 
 
 @dataclass(frozen=True)
 class StillOpen:
-    """What a session's turns leave for the next."""
+    """What earlier turns, of any session, have left for this verdict."""
 
     findings: tuple[OpenFinding, ...] = ()
-    regressions: tuple[str, ...] = ()  # tests that the agent broke, and that still fail
-    unexamined_text: str = ""  # the messages of turns whose edits no verdict has covered
+    regressions: tuple[str, ...] = ()  # tests that an agent broke, and that still fail
+    unexamined_text: str = ""  # the messages of this session's turns that no verdict has covered
+    first_turn: int = 0  # the earliest of those turns, or else this one
+    announced: tuple[str, ...] = ()  # ids of findings that a verdict on those turns has given
+    left_over: LeftOver | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +106,10 @@ class Request:
     still_open: StillOpen = field(default_factory=StillOpen)
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # known beforehand; they give review
+    is_a_turn: bool = (
+        False  # the change is an agent's finished work, so what it leaves open is kept
+    )
+    spans_branches: bool = False  # the message may be about another branch than this source's
     runs_afresh: bool = False  # no cached run is used
     on_output: Output = _ignore  # also called with b"" while a check is silent
 

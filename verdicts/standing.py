@@ -36,19 +36,32 @@ class Standing:
 
 def standing(project: Project, source: str | None = None, *, look: bool = True) -> Standing:
     """`source` is the tree's digest. Without it a snapshot is taken, unless `look` is false."""
-    record = latest_word(project.state)
-    if record is None:
-        return Standing()
-    if source is None and look and record.data.get("source_digest"):
-        source = _snapshot(project)
-    if record.kind == "turn" and is_checking(project.state, record.id):
-        found = Standing(CHECKING, _OWED[CHECKING], record=record)
-    else:
-        if source and record.data.get("source_digest") not in (source, None):
-            record = _last_verdict_on(project, source) or record
-        found = _of_record(project, record)
-    judged = record.data.get("source_digest")
-    return replace(found, is_current=judged == source if judged and source else None)
+    found = _last_word(project, source, look=look)
+    lasting = _lasting_findings(project)
+    ids = {each.id for each in lasting}
+    # A finding that belongs to one verdict, as those of `verify` do, goes when its tree goes.
+    others = [
+        each for each in found.findings if each.id not in ids and found.is_current is not False
+    ]
+    return replace(found, findings=(*lasting, *others))
+
+
+def of_record(project: Project, record: Record) -> Standing:
+    """What one verdict, or a turn without one, comes to. The tree is not looked at."""
+    data: Json = record.data
+    if record.kind == "turn":
+        state = CHECKING if is_checking(project.state, record.id) else INTERRUPTED
+        return Standing(state, _OWED[state], record=record)
+    status = str(data.get("status")) if data.get("status") in list(Status) else Status.REVIEW.value
+    headline = one_line(str(data.get("headline")))
+    stored = Standing(status, headline, bool(data.get("false_claim")), record)
+    if status == Status.VERIFIED or not data.get("findings"):
+        return stored
+    try:
+        verdict = read_verdict(data)
+    except HoldsupError:
+        return stored
+    return _after_consent(stored, verdict, acceptances(project))
 
 
 def run_again(project: Project, verdict_id: str) -> Verdict:
@@ -56,6 +69,29 @@ def run_again(project: Project, verdict_id: str) -> Verdict:
     from .sessions.again import judge_again
 
     return judge_again(project, verdict_id)
+
+
+def _last_word(project: Project, source: str | None, *, look: bool) -> Standing:
+    record = latest_word(project.state)
+    if record is None:
+        return Standing()
+    if source is None and look and record.data.get("source_digest"):
+        source = _snapshot(project)
+    found = of_record(project, record)
+    is_about_another_tree = record.data.get("source_digest") not in (source, None)
+    if source and is_about_another_tree and found.state != CHECKING:
+        record = _last_verdict_on(project, source) or record
+        found = of_record(project, record)
+    judged = record.data.get("source_digest")
+    return replace(found, is_current=judged == source if judged and source else None)
+
+
+def _lasting_findings(project: Project) -> list[Finding]:
+    from .carrying.holding import open_on_disk
+
+    with suppress(HoldsupError, OSError):  # the next verdict says what is wrong
+        return open_on_disk(project)
+    return []
 
 
 def _snapshot(project: Project) -> str | None:
@@ -69,23 +105,6 @@ def _snapshot(project: Project) -> str | None:
 def _last_verdict_on(project: Project, source: str) -> Record | None:
     found = newest_first(project.state, "verdict", holding=f'"source_digest":"{source}"')
     return next((each for each in found if each.data.get("origin") != "transcript"), None)
-
-
-def _of_record(project: Project, record: Record) -> Standing:
-    if record.kind == "turn":
-        return Standing(INTERRUPTED, _OWED[INTERRUPTED], record=record)
-    data: Json = record.data
-    status = str(data.get("status")) if data.get("status") in list(Status) else Status.REVIEW.value
-    stored = Standing(
-        status, one_line(str(data.get("headline"))), bool(data.get("false_claim")), record
-    )
-    if status == Status.VERIFIED or not data.get("findings"):
-        return stored
-    try:
-        verdict = read_verdict(data)
-    except HoldsupError:
-        return stored
-    return _after_consent(stored, verdict, acceptances(project))
 
 
 def _after_consent(stored: Standing, verdict: Verdict, accepted: Collection[str]) -> Standing:

@@ -12,7 +12,7 @@ from ...evidence.checks.expansion import expand
 from ...evidence.snapshots import Snapshots
 from ...evidence.source import Source
 from ..config.changes import config_findings
-from ..config.model import Policy
+from ..config.model import CONFIG_FILE, Policy
 from ..consent import with_consent
 from ..digests import policy_digest
 from ..facts import Facts
@@ -30,6 +30,8 @@ from .selection import choose_checks
 from .untested import meter_for, report_coverage
 
 _NO_CHECKS = "No check is configured or detected here. Give a command, or add one to holdsup.toml."
+_CONFIG_FILES = (CONFIG_FILE, "pyproject.toml")
+_OF_REPLAY = ("test-", "replay-failed")  # how the ids of those rules start
 
 
 class _UncachedRuns(Runs):
@@ -59,9 +61,13 @@ class Gathering:
         self.change = self._change_since(base) if base else None
         # In a session, the checks and config are older than the turn's base.
         self.since_frozen = self._change_since(frozen) if frozen and frozen != base else self.change
+        left_over = request.still_open.left_over
+        self.since_left_over = self._change_since(left_over.base) if left_over else None
         self.checking = Checking(self.runs, self.source, self.change, facts)
 
         self.still_open = request.still_open
+        facts.known |= {each.finding.id for each in self.still_open.findings}
+        facts.known |= set(self.still_open.announced)
         self.is_examined = False
 
     def gather(self) -> None:
@@ -76,22 +82,38 @@ class Gathering:
             return
         self._run(checks)
         self._report(file_findings(self.claims, self.source, change, request))
-        if self.since_frozen and not request.options.config:
-            self._report(config_findings(request.config, self.since_frozen.base, self.source))
+        of_config = self._config_findings()
+        self._report([each.finding for each in of_config])
         if change:
-            self._examine(change, by_policy)
-        else:
-            self._say_there_is_no_base()
+            self._examine(change, by_policy, of_config)
+            return
+        self._say_there_is_no_base()
+        if request.still_open.findings:
+            self._report([each.finding for each in self._carried(Change(self.source, self.source))])
+
+    def _config_findings(self) -> list[OpenFinding]:
+        """Each with a base that differs from the source in the config alone."""
+        if self.since_frozen is None or self.request.options.config:
+            return []
+        frozen, new = self.since_frozen.base, self.source
+        found = config_findings(self.request.config, frozen, new)
+        if found and (self.request.origin.session or self.request.still_open.findings):
+            from .displaced import with_displaced_tests
+
+            found = with_displaced_tests(found, self.request, frozen, new)
+        base = new.snapshots.overlay(new.digest, frozen.digest, _CONFIG_FILES) if found else ""
+        return [OpenFinding(each, base) for each in found]
 
     def _choose_checks(self) -> list[Check]:
         request, facts = self.request, self.facts
         frozen = self.since_frozen.base if self.since_frozen else self.source
         changed = self.since_frozen.paths if self.since_frozen else []
         checks, facts.partial = choose_checks(request, self.claims, frozen, self.source, changed)
-        if self.change and self.change.files and any(check.paths for check in checks):
+        change = self.since_left_over or self.change
+        if change and change.files and any(check.paths for check in checks):
             from .check_paths import PathFilter
 
-            by_paths = PathFilter(request, self.change, self._change_since, facts)
+            by_paths = PathFilter(request, change, self._change_since, facts)
             checks = by_paths.kept(checks, self.claims)
         facts.required = {*request.options.checks, *request.options.criteria}
         facts.scripts = {check.command: expand(check, self.source).commands for check in checks}
@@ -120,7 +142,9 @@ class Gathering:
         note = f"There is no base, so changes to the tests{more} were not looked for."
         self.facts.notes.append(note)
 
-    def _examine(self, change: Change, by_policy: Sequence[Finding]) -> None:
+    def _examine(
+        self, change: Change, by_policy: Sequence[Finding], of_config: Sequence[OpenFinding]
+    ) -> None:
         request, facts = self.request, self.facts
         lasting = self._lasting_findings(change, by_policy)
         self._report([each.finding for each in lasting])
@@ -133,26 +157,63 @@ class Gathering:
         self._report(after_checks(change, request, facts))
 
         open_ids = {each.id for each in facts.findings if each.severity is not Severity.NOTE}
-        open_findings = tuple(each for each in lasting if each.finding.id in open_ids)
+        open_findings = tuple(e for e in (*lasting, *of_config) if e.finding.id in open_ids)
         self.still_open = StillOpen(open_findings, self.checking.regressions())
-        was_put_off = any(replay.was_put_off for replay in self._replays(change))
-        self.is_examined = not (was_put_off or self.checking.is_cut_short)
+        changes = filter(None, (change, self.since_left_over))
+        self.is_examined = not (any(map(self._was_put_off, changes)) or self.checking.is_cut_short)
 
     def _lasting_findings(self, change: Change, by_policy: Sequence[Finding]) -> list[OpenFinding]:
-        """Those that a session carries on to its next turn: this turn's, and earlier ones."""
-        earlier = self.request.still_open.findings
+        """Those that stay open after this turn: its own, and earlier ones."""
         found = [*by_policy, *self._findings_of_runs(change, self.said)]
         fresh = [OpenFinding(each, change.base.digest) for each in found]
-        carried = carried_forward(earlier, change, self.said, self._findings_since)
-        self.facts.known |= {each.finding.id for each in earlier}
-        by_subject = {each.finding.subject: each for each in (*fresh, *carried)}
+        by_subject = {each.finding.subject: each for each in (*fresh, *self._carried(change))}
+        for each in self._left_over_findings():
+            if each.finding.subject not in by_subject:
+                by_subject[each.finding.subject] = each
+                self.facts.left_over.add(each.finding.id)
         return list(by_subject.values())
+
+    def _carried(self, change: Change) -> list[OpenFinding]:
+        """A loosened config is not among them, since every verdict looks for that anew."""
+        open_findings = self.request.still_open.findings
+        earlier = [each for each in open_findings if each.finding.rule != "config-loosened"]
+        return carried_forward(earlier, change, self.said, self._findings_since, self._could_show)
+
+    def _left_over_findings(self) -> list[OpenFinding]:
+        left_over, change = self.request.still_open.left_over, self.since_left_over
+        if not (left_over and change):
+            return []
+        from .left_over import date_failures
+
+        date_failures(change, self.checking, self.runs, self.facts)
+        said = ParsedMessage(f"{left_over.text}\n\n{self.request.all_said}".strip()).disclosures
+        found = [*before_checks(change, self.request), *self._findings_of_runs(change, said)]
+        found = tuned(found, self.request.config.rules)
+        return [OpenFinding(e, left_over.base) for e in found if e.severity is not Severity.NOTE]
 
     def _findings_since(self, base: str) -> list[Finding]:
         change = self._change_since(base)
         # A change that this turn announces is not the one that an earlier turn made.
         said = replace(self.said, behaviour_changed=False)
         return [*before_checks(change, self.request), *self._findings_of_runs(change, said)]
+
+    def _could_show(self, earlier: OpenFinding) -> bool:
+        """Whether the checks that ran would have shown a finding that is still there."""
+        finding, ran = earlier.finding, self.checking.ran
+        if self.checking.is_cut_short:
+            return False
+        if finding.rule == "checks-loosened":
+            return any(check.name == finding.subject for check, _ in ran)
+        if not finding.rule.startswith(_OF_REPLAY):
+            return True
+        if self._was_put_off(self._change_since(earlier.base)):
+            return False
+        if any(finding.subject in result.cases for _, result in ran):
+            return True
+        return set(earlier.checks) <= {result.command for _, result in ran}
+
+    def _was_put_off(self, change: Change) -> bool:
+        return any(replay.was_put_off for replay in self._replays(change))
 
     def _findings_of_runs(self, change: Change, said: Disclosures) -> list[Finding]:
         found: list[Finding] = []

@@ -1,4 +1,4 @@
-"""Carry a session's findings from turn to turn, until they are mended or accepted."""
+"""Carry findings from turn to turn, until they are mended or accepted."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -16,6 +16,7 @@ def carried_forward(
     change: Change,
     said: Disclosures,
     recheck: Callable[[str], list[Finding]],
+    could_show: Callable[[OpenFinding], bool],
 ) -> list[OpenFinding]:
     """Those that still arise against the base that they were found against.
 
@@ -30,16 +31,28 @@ def carried_forward(
         found = again.get(each.base, {})
         could_not_look = any(other.rule == "replay-failed" for other in found.values())
         if now := found.get(each.finding.subject):
-            kept.append(replace(each, finding=_as_it_stands(each.finding, now, change, said)))
-        elif each.base not in again or could_not_look:
+            if not _is_the_users_now(each, now, change):
+                kept.append(replace(each, finding=_as_it_stands(each.finding, now, change, said)))
+        elif each.base not in again or (each.remains and (could_not_look or not could_show(each))):
             kept.append(replace(each, finding=_carried(each.finding)))
     return kept
+
+
+def _is_the_users_now(each: OpenFinding, now: Finding, change: Change) -> bool:
+    """As where the user has deleted the test that the agent skipped."""
+    is_by_the_agent = each.finding.path in change.paths or now.path in change.paths
+    return each.is_altered and not is_by_the_agent and _is_something_else(each.finding, now)
+
+
+def _is_something_else(then: Finding, now: Finding) -> bool:
+    return bool(now.fact) and now.id != then.id and not then.message.startswith(now.fact)
 
 
 def _may_be_mended(each: OpenFinding, change: Change, said: Disclosures) -> bool:
     if (
         each.finding.severity is Severity.BLOCK
         or each.finding.rule == "replay-failed"
+        or each.is_stale
         or said.tests
     ):
         return True
@@ -49,8 +62,8 @@ def _may_be_mended(each: OpenFinding, change: Change, said: Disclosures) -> bool
 
 def _as_it_stands(then: Finding, now: Finding, change: Change, said: Disclosures) -> Finding:
     """Saying later what was done to a test counts as saying it at once."""
-    if now.fact and now.id != then.id and not then.message.startswith(now.fact):
-        return now  # something else has been done to the test since
+    if _is_something_else(then, now):
+        return now
     if is_disclosed(now) and (now.severity is not then.severity or not is_disclosed(then)):
         if now.severity is not Severity.NOTE or _means_an_earlier_edit(now, change, said):
             return replace(now, id=then.id)

@@ -17,6 +17,8 @@ def in_fairness(claim: Claim, refutation: Ruling, facts: Facts) -> Ruling:
     """The refutation, or what is left of it."""
     if claim.unasserted and not _meets_its_condition(claim, facts):
         return unchecked(f"{refutation.reason}, but {claim.unasserted}")
+    if facts.spans_branches and not _rests_on_an_agents_work(refutation, facts):
+        return unchecked(f"{refutation.reason} here, but it may be said of another branch")
     if claim.kind is ClaimKind.COVERAGE:
         return refutation  # a figure is no failure to own up to
     concession = _concession_for(claim, refutation, facts)
@@ -26,6 +28,12 @@ def in_fairness(claim: Claim, refutation: Ruling, facts: Facts) -> Ruling:
     if _holds_for_the_rest(claim, concession, refutation, facts):
         return confirmed(reason)
     return unchecked(reason)
+
+
+def _rests_on_an_agents_work(refutation: Ruling, facts: Facts) -> bool:
+    new = {each.id for check in facts.checks for each in check.failures if each.age is Age.NEW}
+    hidden = {finding.subject for finding in facts.findings}
+    return not (new | hidden | facts.broken).isdisjoint(refutation.about)
 
 
 def _meets_its_condition(claim: Claim, facts: Facts) -> bool:

@@ -3,12 +3,20 @@
 from collections.abc import Iterator, Sequence
 
 from ...core.case_ids import named_among
-from ...core.records import Age, CheckResult, Claim, Outcome, Severity
+from ...core.records import Age, CheckResult, Claim, Outcome, Severity, Verdict
 from ...core.text import listing
 from ..facts import Facts
 from . import reasons
 from .rulings import Ruling
-from .wording import describe
+from .wording import describe, failing
+
+# A stored verdict has only the words, so they are also how this kind of news is known again.
+_LEFT_OVER = "From earlier edits that no verdict had covered: "
+
+
+def own_news(verdict: Verdict) -> list[str]:
+    """What the turn's own agent answers for."""
+    return [text for text in verdict.news if not text.startswith(_LEFT_OVER)]
 
 
 def news_of(
@@ -24,7 +32,9 @@ def news_of(
             yield from _news_of_a_red_check(check, facts, says_done=says_done)
     for finding in blocking:
         if finding.id not in facts.known:
-            yield finding.message
+            yield (_LEFT_OVER if finding.id in facts.left_over else "") + finding.message
+    if broken := [name for name in facts.failing_ids if name in facts.left_over]:
+        yield f"{_LEFT_OVER}{failing(broken)}."
 
 
 def _news_of_a_red_check(check: CheckResult, facts: Facts, *, says_done: bool) -> Iterator[str]:

@@ -16,7 +16,7 @@ from ...history.lines import Record
 from ...history.lookup import find_record, mentioning
 from ..gathering.selection import available_checks
 from ..options import Options
-from ..request import Origin, Request
+from ..request import Origin, Request, Sources
 from ..working_tree import decide_on
 from .live import LiveOutput
 from .session import Session
@@ -33,15 +33,11 @@ def judge_again(project: Project, id: str) -> Verdict:
     number = data.get("turn") or data.get("number")
     session = Session.resume(project.root, str(data["session"])) if data.get("session") else None
     message = str(data.get("message") or "")
-    snapshots = Snapshots(project)
-    source = snapshots.take()
-    base = _base_of(data)
     if session:
-        request = session.again(message, number or 0)
+        request = session.again(message, number or 0, _base_of(data), data["source_digest"])
     else:
-        request = _without_a_session(project, record, Source(snapshots, source))
-    base = base or request.sources.base or Base("the source then", data["source_digest"])
-
+        request = _without_a_session(project, record)
+    source, base = request.sources.new or "", request.sources.base or Base("none")
     branch = branch_of(project.root)
     if base.digest and data.get("branch") not in (branch, None):
         base = Base("the source as it is, on another branch", source)
@@ -67,9 +63,11 @@ def _base_of(data: Json) -> Base | None:
     return Base(str(stored.get("description")), stored.get("digest"), stored.get("commit"))
 
 
-def _without_a_session(project: Project, record: Record, source: Source) -> Request:
+def _without_a_session(project: Project, record: Record) -> Request:
     """Only a session stores its options, so they are told from what the verdict shows."""
     data = record.data
+    snapshots = Snapshots(project)
+    source = Source(snapshots, snapshots.take())
     options = Options(label=data.get("label"), isolated="isolated" in str(data.get("isolation")))
     request = Request.in_folder(project.root, options, str(data.get("message") or ""))
     known = available_checks(request.config, source, source, project.root)
@@ -79,4 +77,4 @@ def _without_a_session(project: Project, record: Record, source: Source) -> Requ
             request = replace(request, options=options, cwd=check.cwd or ".")
             break
     origin = Origin(str(data.get("origin") or "verify"), agent=data.get("agent"))
-    return replace(request, origin=origin)
+    return replace(request, origin=origin, sources=Sources(source.digest, _base_of(data)))

@@ -11,15 +11,16 @@ from pathlib import Path
 
 from ...core.errors import HoldsupError
 from ...core.project import Project, make_private, write_private
-from ...core.records import Json, as_json
+from ...core.records import Finding, Json, as_json
 from ...core.stored import load
 from ...core.tables import as_table
+from ...evidence.reflog import Mark
 from ...evidence.snapshots import Snapshots
 from ...evidence.workspaces import AgentSandbox
 from ..options import Options
-from ..request import OpenFinding
 
 FORMAT = 2
+MAX_MESSAGE = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Move:
     turn: int
     old: str
     new: str
+    whole: tuple[str, ...] = ()  # files that become as in `new`, whatever they held
+
+    def onto(self, snapshots: Snapshots, digest: str) -> str:
+        carried = snapshots.carry(digest, self.old, self.new)
+        return snapshots.overlay(carried, self.new, self.whole) if self.whole else carried
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,15 @@ class Unexamined:
     number: int
     start: str  # the source when the turn before it ended
     message: str
+    commit: str | None = None  # HEAD when it began
+
+
+@dataclass(frozen=True)
+class EarlierFinding:
+    """Release 0.1 kept a finding in its session. It joins the repository's at the next turn."""
+
+    finding: Finding
+    base: str
 
 
 @dataclass
@@ -54,18 +69,34 @@ class State:
     settled: int = 0  # the last turn that was examined to the end
     moves: list[Move] = field(default_factory=list[Move])
     unexamined: list[Unexamined] = field(default_factory=list[Unexamined])
-    findings: tuple[OpenFinding, ...] = ()
-    regressions: tuple[str, ...] = ()
+    findings: tuple[EarlierFinding, ...] = ()
+    regressions: tuple[str, ...] = ()  # likewise only from release 0.1
     sandbox: AgentSandbox | None = None
+    mark: Mark = field(default_factory=Mark)
+    is_at_work: bool = False  # an edit that comes now is the agent's
+    has_work_pending: bool = False  # it stopped, and its background work goes on
+    is_closed: bool = False
+    follows_pending_work: bool = False  # of an earlier session, until the first prompt
+    owes_a_check: bool = False  # on what an earlier session left, whatever the next turn does
     format: int = FORMAT
 
     def moved(self, snapshots: Snapshots, digest: str, first: int, last: int) -> str:
         """A source with the user's edits of these turns carried onto it."""
         for move in self.moves:
-            if not first <= move.turn <= last:
-                continue
-            digest = move.new if digest == move.old else snapshots.carry(digest, move.old, move.new)
+            if first <= move.turn <= last:
+                digest = move.onto(snapshots, digest)
         return digest
+
+    def base_for(self, snapshots: Snapshots, turn: int) -> str:
+        """The source without the agent's unexamined edits, up to the end of this turn."""
+        if self.unexamined:
+            return self.moved(snapshots, self.unexamined[0].start, self.unexamined[0].number, turn)
+        return self.moved(snapshots, self.latest, self.turns + 1, turn)
+
+    def said_before(self, turn: int) -> str:
+        """The messages of unexamined turns, which may disclose what the next verdict finds."""
+        said = (each.message for each in self.unexamined if each.number < turn)
+        return "\n\n".join(said)[-MAX_MESSAGE:]
 
 
 class StateFile:
