@@ -23,6 +23,7 @@ from ..history.decoding import time_of
 from ..history.journal import Journal
 from ..history.lookup import newest_first
 from ..history.selection import moment
+from ..history.worktrees import project_of, worktrees
 from .upkeep import stamp_of
 
 AGE_VARIABLE, SIZE_VARIABLE = "HOLDSUP_MAX_AGE", "HOLDSUP_MAX_SIZE"
@@ -211,7 +212,17 @@ def _seconds(data: Json) -> float:
     return when.timestamp() if (when := time_of(data)) else 0
 
 
+def prune_removed_worktrees(state: Path) -> None:
+    """No verdict will start their pruning again, and no check needs their copies."""
+    project = project_of(state)
+    for each in worktrees(project) if project else ():
+        if not each.exists:
+            has_copies = (each.project.state / "copies").exists()
+            prune(each.project, Retention.of(), unasked=not has_copies)
+
+
 if __name__ == "__main__":
     _project = project_in(Path(sys.argv[1]))
     if prune(_project, Retention.of(), unasked=True).busy:
         write_private(stamp_of(_project), b"the snapshots were in use\n")
+    prune_removed_worktrees(_project.state)
