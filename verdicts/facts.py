@@ -50,6 +50,7 @@ class Facts:
     known: set[str] = field(default_factory=set[str])  # failures and findings of earlier turns
     left_over: set[str] = field(default_factory=set[str])  # those of edits that no verdict covered
     spans_branches: bool = False  # the message may be about another branch than the one judged
+    is_stale: bool = False  # the source has changed since the message was written
     required: set[str] = field(default_factory=set[str])  # the task's acceptance criteria
     isolation: str | None = None
     policy_digest: str | None = None

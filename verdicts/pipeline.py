@@ -35,7 +35,7 @@ def assess(request: Request) -> Decided:
     started = time.monotonic()
     request = replace(request, message=redact(request.message))
     facts = Facts(request.message, doubts=list(request.doubts), notes=list(request.notes))
-    facts.spans_branches = request.spans_branches
+    facts.spans_branches, facts.is_stale = request.spans_branches, request.is_stale
     claims: Sequence[Claim] = ()
     hedges = 0
     is_examined = False

@@ -110,6 +110,7 @@ class Request:
         False  # the change is an agent's finished work, so what it leaves open is kept
     )
     spans_branches: bool = False  # the message may be about another branch than this source's
+    is_stale: bool = False  # the source has changed since the message was written
     runs_afresh: bool = False  # no cached run is used
     on_output: Output = _ignore  # also called with b"" while a check is silent
 

@@ -61,7 +61,7 @@ def of_record(project: Project, record: Record) -> Standing:
         verdict = read_verdict(data)
     except HoldsupError:
         return stored
-    return _after_consent(stored, verdict, acceptances(project))
+    return replace(after_consent(verdict, acceptances(project)), record=record)
 
 
 def run_again(project: Project, verdict_id: str) -> Verdict:
@@ -107,7 +107,8 @@ def _last_verdict_on(project: Project, source: str) -> Record | None:
     return next((each for each in found if each.data.get("origin") != "transcript"), None)
 
 
-def _after_consent(stored: Standing, verdict: Verdict, accepted: Collection[str]) -> Standing:
+def after_consent(verdict: Verdict, accepted: Collection[str]) -> Standing:
+    """What a verdict comes to, now that the findings with these ids are accepted."""
     from .judge.reasons import false_claim
     from .judge.wording import describe
 
@@ -115,7 +116,8 @@ def _after_consent(stored: Standing, verdict: Verdict, accepted: Collection[str]
     still_open = tuple(each for each in held if each.id not in accepted)
     lifted = [each.message for each in held if each.id in accepted]
     if not lifted:
-        return replace(stored, findings=still_open)
+        headline = one_line(verdict.headline)
+        return Standing(verdict.status.value, headline, verdict.false_claim, findings=still_open)
 
     refuted = [claim for claim in verdict.claims if claim.status is ClaimStatus.REFUTED]
     is_red = any(each.outcome in (Outcome.FAIL, Outcome.TIMEOUT) for each in verdict.checks)
@@ -129,8 +131,6 @@ def _after_consent(stored: Standing, verdict: Verdict, accepted: Collection[str]
     if not reasons:
         results = "; ".join(map(describe, verdict.checks))
         headline = f"{results}. {counted(len(held), 'finding')} accepted.".removeprefix(". ")
-        return Standing(ACCEPTED, one_line(headline), record=stored.record)
+        return Standing(ACCEPTED, one_line(headline))
     status = verdict.status if is_red or is_blocked or refuted else Status.REVIEW
-    return Standing(
-        status.value, one_line(reasons[0]), bool(refuted), stored.record, None, still_open
-    )
+    return Standing(status.value, one_line(reasons[0]), bool(refuted), findings=still_open)

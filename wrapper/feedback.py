@@ -22,6 +22,7 @@ from ..core.redact import redact
 from ..core.text import one_line
 from ..evidence.runners.failures import marked_lines
 from ..verdicts.judge import refuted_among
+from ..verdicts.judge.news import own_news
 from ..verdicts.judge.reasons import is_left_to_the_user, quoted
 from ..verdicts.judge.wording import has_only_old_failures
 
@@ -81,9 +82,9 @@ class Rounds:
             return False
         tampered = any(finding.severity is Severity.BLOCK for finding in verdict.findings)
         if owns_up(verdict):
-            return tampered and bool(verdict.news or self.is_owed)
+            return tampered and bool(own_news(verdict) or self.is_owed)
         failed = any(check.outcome is Outcome.FAIL for check in verdict.checks)
-        return (tampered or failed) and bool(verdict.news or self.count or self.is_owed)
+        return (tampered or failed) and bool(own_news(verdict) or self.count or self.is_owed)
 
 
 def owns_up(verdict: Verdict) -> bool:

@@ -75,6 +75,8 @@ class News:
         """A stop is also the time for feedback that has waited for one."""
         feedback = reply.feedback or self.take_feedback()
         self._state.working = feedback is not None
+        if feedback:
+            self._worktrees.begin_turn(move_base=False)
         return replace(reply, feedback=feedback)
 
     def latest(self) -> Reply:

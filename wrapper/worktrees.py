@@ -91,9 +91,9 @@ class Worktrees:
             self._say_at_work(False)
 
     def close(self, exit_code: int | None) -> None:
-        self._say_at_work(False)
         for session in self._sessions.values():
             session.close(exit_code)
+        self._say_at_work(False)
 
     def _roots(self) -> list[Path]:
         existing = [root for root in (*self._sessions, self.here) if root.is_dir()]
@@ -163,6 +163,7 @@ class Worktrees:
         for session in self.sessions():
             root = session.project.root
             at_work.note(root, session.id, is_at_work and root in ours)
+            session.set_at_work(is_at_work and root in ours)
 
     def _has_another_agent(self, root: Path) -> bool:
         return at_work.has_another(root, self._first.id, self._places.began)

@@ -35,14 +35,14 @@ def test_a_turn_whose_check_was_skipped_is_examined_even_after_a_question(repo):
 
 
 @pytest.mark.slow
-def test_background_work_that_goes_on_after_its_session_is_not_the_users(repo):
+def test_background_work_is_the_agents_until_its_session_ends(repo):
     old = Agent(repo, origin="hook")
     old.work()
     old.session.end_turn("Started it.", is_pending=True)
-    old.session.close(None)
-    agent = Agent(repo, origin="hook")
     edit(repo, *TAMPER)
-    assert rules(agent.turn("All tests pass.")) == SKIPPED
+    old.session.close(None)
+    edit(repo, ("calc.py", "n / 2", "n // 2"), ("test_calc.py", "4.5", "4"))  # the user's
+    assert rules(Agent(repo, origin="hook").turn("It adds two numbers.")) == SKIPPED
 
 
 @pytest.mark.slow

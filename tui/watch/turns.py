@@ -1,12 +1,12 @@
 """What holds of a turn today: consent that came later, and the verdict that a quiet turn leaves."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...core.records import Claim, ClaimStatus, Finding, Json, Severity, Status, Verdict
 from ...history import feed
 from ...history.database import History
-from ...verdicts.standing import ACCEPTED, Standing, _after_consent  # pyright: ignore[reportPrivateUsage]
+from ...verdicts.standing import ACCEPTED, after_consent  # pyright: ignore[reportPrivateUsage]
 
 # These origins judge a proposal or an old record, and say nothing of the tree.
 _OF_THE_TREE = "(FROM stored.verdicts WHERE origin NOT IN ('transcript', 'gate', 'attempt'))"
@@ -82,11 +82,6 @@ def _with_consent(finding: Finding, acceptance: Json | None) -> Finding:
     why = f": {acceptance['reason']}" if acceptance["reason"] else "."
     message = f"{finding.message} Accepted by {acceptance['user']}{why}"
     return replace(finding, severity=Severity.NOTE, message=message)
-
-
-def after_consent(verdict: Verdict, accepted: Collection[str]) -> Standing:
-    stored = Standing(verdict.status.value, verdict.headline, verdict.false_claim)
-    return _after_consent(stored, verdict, accepted)
 
 
 def _turn_of(entry: feed.Entry) -> object:

@@ -17,6 +17,8 @@ def in_fairness(claim: Claim, refutation: Ruling, facts: Facts) -> Ruling:
     """The refutation, or what is left of it."""
     if claim.unasserted and not _meets_its_condition(claim, facts):
         return unchecked(f"{refutation.reason}, but {claim.unasserted}")
+    if facts.is_stale:
+        return unchecked(f"{refutation.reason}, but the source has changed since it was said")
     if facts.spans_branches and not _rests_on_an_agents_work(refutation, facts):
         return unchecked(f"{refutation.reason} here, but it may be said of another branch")
     if claim.kind is ClaimKind.COVERAGE:

@@ -77,4 +77,6 @@ def _without_a_session(project: Project, record: Record) -> Request:
             request = replace(request, options=options, cwd=check.cwd or ".")
             break
     origin = Origin(str(data.get("origin") or "verify"), agent=data.get("agent"))
-    return replace(request, origin=origin, sources=Sources(source.digest, _base_of(data)))
+    sources = Sources(source.digest, _base_of(data))
+    is_stale = source.digest != data["source_digest"]
+    return replace(request, origin=origin, sources=sources, is_stale=is_stale)

@@ -64,6 +64,14 @@ def leave_for_later(snapshots: Snapshots, left: Left, commit: str | None, messag
     OpenEdits(project).add(snapshots, edit)
 
 
+def leave_unexamined(snapshots: Snapshots, state: State) -> None:
+    """The edits of the turns that have ended."""
+    if state.unexamined:
+        left = Left(state.base_for(snapshots, state.turns), state.latest)
+        said = state.said_before(state.turns + 1)
+        leave_for_later(snapshots, left, state.unexamined[0].commit, said)
+
+
 def take_over_from_release_1(snapshots: Snapshots, state: State) -> None:
     """It kept open findings and broken tests in the session, as of its last examined turn."""
     project = snapshots.project
@@ -78,13 +86,12 @@ def take_over_from_release_1(snapshots: Snapshots, state: State) -> None:
 
 
 def _take_over(snapshots: Snapshots, state: State, now: str) -> None:
+    if not state.is_at_work:
+        leave_unexamined(snapshots, state)
+        return
     turn = state.turns + 1
     commit = state.unexamined[0].commit if state.unexamined else None
     message = state.said_before(turn)
-    if not state.is_at_work:
-        base = state.base_for(snapshots, state.turns)
-        leave_for_later(snapshots, Left(base, state.latest), commit, message)
-        return
     base = state.base_for(snapshots, turn)
     course = Follower(snapshots, base, now, turn, state.mark).follow(state.reflog_offset, "")
     for move in course.moves:

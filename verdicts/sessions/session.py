@@ -1,4 +1,4 @@
-"""One session: where its turns begin and end, and whose the edits between them are."""
+"""One session: what its conversation tells it, and the verdict that each turn gets."""
 
 import os
 from collections.abc import Generator, Sequence
@@ -14,14 +14,12 @@ from ...core.project import Project
 from ...core.records import Base, Verdict, as_json, new_id
 from ...core.redact import redact
 from ...core.worktrees import branch_of, remember
-from ...evidence.git import resolve_commit
 from ...evidence.reflog import mark_now, reflog_path, reflog_size
 from ...evidence.snapshots import Snapshots
 from ...evidence.source import Source
 from ...evidence.workspaces import AgentSandbox, require
 from ...history.events import SessionEnded, SessionStarted, Turn
 from ...history.journal import Journal
-from ..carrying.holding import holds_anything
 from ..config.model import Config
 from ..options import Options
 from ..recording import save_diff
@@ -30,11 +28,10 @@ from ..upkeep import prune_if_due
 from . import handover
 from .judging import Pending, Requests, decide_on_each, one_at_a_time
 from .live import LiveOutput
-from .moves import Course, Follower, Left
-from .state import MAX_MESSAGE, Move, State, StateFile, Unexamined
+from .state import MAX_MESSAGE, State, StateFile, Unexamined
+from .turns import Turns
 
 _MAX_PROMPT = 2000
-_MOST_UNEXAMINED = 20
 
 
 @dataclass(frozen=True)
@@ -53,6 +50,7 @@ class Session:
         self._snapshots = Snapshots(project)
         self._journal = Journal(project.state)
         self._file = StateFile(project, id)
+        self._turns = Turns(self._snapshots, self._file)
         self._requests = Requests(self._snapshots, id)
         self._pending: dict[str, Pending] = {}
         self._running: list[Pending] = []
@@ -93,9 +91,7 @@ class Session:
             is_at_work=earlier is not None,
         )
         require(session._requests.plain(state, "", digest).confinement)
-        session._take_over(state, digest, own=None)
-        session._file.write(state)
-        handover.note_if_owing(session._file, state)
+        session._turns.start(state)
         if origin != "hook":
             session._alive = handover.stay_alive(session._file)
         remember(project)
@@ -125,7 +121,7 @@ class Session:
             earlier=earlier,
         )
         if earlier:
-            with joined._changing() as there:
+            with joined._turns.changing() as there:
                 there.mark = replace(state.mark, merging=there.mark.merging)
         return joined
 
@@ -181,22 +177,15 @@ class Session:
 
         The conversation has had `after` turns, some perhaps in other worktrees.
         """
-        with self._changing() as state:
+        with self._turns.changing() as state:
             state.turns = max(state.turns, after)
-            now = self._snapshots.take()
-            if now != state.seen:
-                self._keep_what_is_unexamined(state, now)
-                state.moves.append(Move(state.turns + 1, state.seen, now))
-            state.follows_pending_work = False
-            self._take_over(state, now, own=self._file)
-            state.seen = now
-            state.is_at_work = True
-            self._mark_git(state)
+            self._turns.begin(state)
 
-    def at_work(self) -> None:
-        """The agent goes on without a prompt. If it is killed now, its edits are still its own."""
-        with self._changing() as state:
-            state.is_at_work = True
+    def set_at_work(self, is_at_work: bool) -> None:
+        """If the agent is killed while at work here, the next session examines its edits."""
+        if self._file.read().is_at_work != is_at_work:
+            with self._turns.changing() as state:
+                state.is_at_work = is_at_work
 
     def end_turn(
         self,
@@ -213,31 +202,18 @@ class Session:
     ) -> Turn:
         """With `is_pending`, background work goes on, so a later verdict covers this turn."""
         turn_id = new_id()
-        with self._changing() as state:
-            digest = self._snapshots.take()
-            head = resolve_commit(self.project.root, "HEAD")
-            course = self._count_a_turn(state, digest, message)
-            number = state.turns
-            base, shown = state.moved(self._snapshots, state.latest, number, number), digest
-            if base == digest and (left := next((e for e in course.left if e.branch), None)):
-                base, shown = left.base, left.source
-            changes = tuple(self._snapshots.changes(base, shown))
-            save_diff(self._snapshots, turn_id, base, shown)  # first: it may teach us a secret
+        with self._turns.changing() as state:
+            work = self._turns.count(state, message)
+            changes = tuple(self._snapshots.changes(work.before, work.after))
+            # Before the message is redacted, since the diff may teach us a secret.
+            save_diff(self._snapshots, turn_id, work.before, work.after)
             message = redact(message)[-MAX_MESSAGE:]
-            is_due = always_check or changes or self._owes_a_check(state, digest)
+            is_due = always_check or changes or self._turns.owes_a_check(state, work.source)
             checked = not is_pending and bool(is_due or _claims_anything(message))
-            if checked or is_pending:
-                began_at = course.began_at or head
-                state.unexamined.append(Unexamined(number, state.latest, message, began_at))
-                del state.unexamined[1:-_MOST_UNEXAMINED]  # the oldest has the base of them all
-            for each in course.left:
-                said = f"{state.said_before(number)}\n\n{message}"
-                handover.leave_for_later(self._snapshots, each, course.began_at, said)
-            state.latest = state.seen = digest
-            state.is_at_work = state.has_work_pending = is_pending
-            state.follows_pending_work = False
+            self._turns.end(state, work, message, needs_a_verdict=checked or is_pending)
+            state.is_at_work = is_pending
             state.owes_a_check &= is_pending
-            self._mark_git(state)
+        number, digest = state.turns, work.source
         turn = Turn(self.id, number, message, checked, digest, changes, recording_offset, turn_id)
         branch = branch_of(self.project.root)
         turn = replace(turn, prompt=self.prompt_to_store(prompt), branch=branch)
@@ -252,16 +228,17 @@ class Session:
                 tokens_out=tokens_out,
                 actions=None if actions is None else tuple(actions),
             )
-            sources = Sources(digest, commit=head, turn_changes=changes if shown == digest else ())
+            own = changes if work.after == digest else ()
+            sources = Sources(digest, commit=work.commit, turn_changes=own)
             live = LiveOutput(self.project, turn_id)
-            self._pending[turn_id] = Pending(state, origin, sources, course, live)
+            self._pending[turn_id] = Pending(state, origin, sources, work.course, live)
         self._journal.append("turn", as_json(turn))
         return turn
 
     def preview(self, message: str) -> Request:
         """For the turn under way, with no new source yet. Deciding it changes nothing here."""
         state = self._file.read()
-        self._count_a_turn(state, self._snapshots.take(), message)
+        self._turns.count(state, message)
         state.unexamined.append(Unexamined(state.turns, state.latest, message))
         return self._requests.for_turn(state, state.turns, message)
 
@@ -282,6 +259,7 @@ class Session:
             sources=replace(request.sources, new=now, base=base),
             still_open=replace(request.still_open, first_turn=number),
             is_a_turn=now == source,
+            is_stale=now != source,
         )
 
     def judge(self, turn: Turn) -> Verdict:
@@ -297,7 +275,7 @@ class Session:
             verdict, is_examined = decide_on_each(requests, here)
             if is_examined:
                 with suppress(OSError, HoldsupError):
-                    self._settle(turn.number, here.sources.frozen)
+                    self._turns.settle(turn.number, here.sources.frozen)
             return verdict
 
     def pass_over(self, turn: Turn, reason: str) -> Verdict:
@@ -312,8 +290,8 @@ class Session:
             pending.stop.set()
 
     def close(self, exit_code: int | None) -> None:
-        with suppress(OSError, HoldsupError), self._file.changing() as state:
-            state.is_closed = True
+        with suppress(OSError, HoldsupError):
+            self._turns.close()
         if self._alive:
             self._alive.close()
         self._journal.append("session_end", as_json(SessionEnded(self.id, exit_code)))
@@ -324,14 +302,6 @@ class Session:
         return redact(prompt)[:_MAX_PROMPT] if prompt and is_wanted else None
 
     @contextmanager
-    def _changing(self) -> Generator[State]:
-        with self._file.changing() as state:
-            if state.findings or state.regressions:
-                handover.take_over_from_release_1(self._snapshots, state)
-            yield state
-            handover.note_if_owing(self._file, state)
-
-    @contextmanager
     def _deciding(self, turn: Turn) -> Generator[Pending]:
         pending = self._pending.pop(turn.id)
         self._running.append(pending)
@@ -340,47 +310,6 @@ class Session:
         finally:
             self._running.remove(pending)
             pending.live.close()
-
-    def _settle(self, number: int, frozen: str | None) -> None:
-        with self._changing() as state:
-            if number > state.settled:
-                state.settled = number
-                state.frozen = frozen or state.frozen
-                state.moves = [move for move in state.moves if move.turn > number]
-                state.unexamined = [each for each in state.unexamined if each.number > number]
-
-    def _take_over(self, state: State, now: str, own: StateFile | None) -> None:
-        for other in handover.take_over(self._snapshots, now, own):
-            # One that follows hooks may still be at work, unless it said that it had ended.
-            state.owes_a_check |= other.is_closed or other.origin != "hook"
-            state.follows_pending_work |= other.has_work_pending and own is None
-
-    def _owes_a_check(self, state: State, source: str) -> bool:
-        return state.owes_a_check and holds_anything(self._snapshots, source)
-
-    def _keep_what_is_unexamined(self, state: State, now: str) -> None:
-        """The user's switch or stash may take it away, and a later one bring it back as theirs."""
-        if state.unexamined:
-            left = Left(state.base_for(self._snapshots, state.turns), state.latest)
-            said = state.said_before(state.turns + 1)
-            handover.leave_for_later(self._snapshots, left, state.unexamined[0].commit, said)
-        if state.follows_pending_work:
-            handover.leave_for_later(self._snapshots, Left(state.seen, now), None, "")
-            state.owes_a_check = True
-
-    def _count_a_turn(self, state: State, now: str, message: str) -> Course:
-        """Pulls and checkouts during it are nobody's edits."""
-        turn = state.turns + 1
-        base = state.base_for(self._snapshots, turn)
-        follower = Follower(self._snapshots, base, now, turn, state.mark)
-        course = follower.follow(state.reflog_offset, message)
-        state.turns = turn
-        state.moves += course.moves
-        return course
-
-    def _mark_git(self, state: State) -> None:
-        state.reflog_offset = reflog_size(reflog_path(self.project.root))
-        state.mark = mark_now(self.project.root)
 
     @cached_property
     def _config(self) -> Config:

@@ -74,9 +74,7 @@ class State:
     sandbox: AgentSandbox | None = None
     mark: Mark = field(default_factory=Mark)
     is_at_work: bool = False  # an edit that comes now is the agent's
-    has_work_pending: bool = False  # it stopped, and its background work goes on
     is_closed: bool = False
-    follows_pending_work: bool = False  # of an earlier session, until the first prompt
     owes_a_check: bool = False  # on what an earlier session left, whatever the next turn does
     format: int = FORMAT
 
