@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ...core.records import Claim, ClaimStatus, Finding, Json, Severity, Status, Verdict
 from ...history import feed
 from ...history.database import History
-from ...verdicts.standing import ACCEPTED, after_consent  # pyright: ignore[reportPrivateUsage]
+from ...verdicts.standing import ACCEPTED, after_consent
 
 # These origins judge a proposal or an old record, and say nothing of the tree.
 _OF_THE_TREE = "(FROM stored.verdicts WHERE origin NOT IN ('transcript', 'gate', 'attempt'))"
