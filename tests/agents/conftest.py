@@ -1,6 +1,7 @@
 import pytest
 
 from support.agents import Stage
+from support.desk import Desk
 
 
 @pytest.fixture
@@ -15,3 +16,12 @@ def stage(repo):
     yield set_up
     for each in stages:
         each.close()
+
+
+@pytest.fixture(params=["claude-wrap", "claude-hooks", "codex-wrap", "codex-hooks"])
+def desk(request, stage):
+    """Each of two agents, under `wrap` and with installed hooks. It is not yet started."""
+    desk = Desk(stage(cues={}), *request.param.split("-"))
+    yield desk
+    print(desk.account())
+    desk.close()

@@ -162,8 +162,7 @@ class Stage:
         return [_program(NPM / "codex")]
 
     def claude(self):
-        answers = {"hasTrustDialogAccepted": True, "enabledMcpjsonServers": ["holdsup"]}
-        trusted = {str(self.repo.root): answers}
+        trusted = {str(self.repo.root): {"hasTrustDialogAccepted": True}}
         self.write(".claude.json", {"hasCompletedOnboarding": True, "projects": trusted})
         self.env |= {
             "ANTHROPIC_BASE_URL": self.url,
@@ -276,4 +275,7 @@ class Hooked(Interactive):
     """An interactive agent with no wrapper, after `holdsup install`."""
 
     def __init__(self, stage, agent, *scopes, flags=None, cwd=None):
-        super().__init__(stage, agent, stage.installed(agent, *scopes), flags, cwd)
+        start = stage.installed(agent, *scopes)
+        if agent == "claude":  # or it asks whether to start the project's MCP server
+            start = [*start, "--settings", json.dumps({"enabledMcpjsonServers": ["holdsup"]})]
+        super().__init__(stage, agent, start, flags, cwd)

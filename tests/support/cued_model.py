@@ -11,6 +11,7 @@ those steps are played. For Claude Code and Codex only.
 
 Besides `write`, `run`, `call` and `say`, a step can be:
 
+    meanwhile  a function, which is called before the next reply
     wait       a path: the next reply is held back until it exists
     enter      a name: Claude Code's EnterWorktree
     delegate   a task for a sub-agent in the background
@@ -27,7 +28,7 @@ from pathlib import Path
 
 from .scripted_model import SIDE_MODEL, Reply, Script
 
-STEPS = ("wait", "enter", "write", "run", "call", "delegate", "start", "fail", "say")
+STEPS = ("meanwhile", "wait", "enter", "write", "run", "call", "delegate", "start", "fail", "say")
 NOTHING_TO_ADD = "I have nothing to add."
 WAKE_UP = "<task-notification>"  # how Claude Code tells its model that background work has ended
 FOLDER = re.compile(r"Primary working directory: (/\S+)|<cwd>(.+?)</cwd>")
@@ -39,6 +40,7 @@ class CuedScript(Script):
         self.cues = {}
         self.heard = []  # each text that an agent has told its model, once
         self.holding = set()  # the paths that a reply now waits for
+        self.unforeseen = 0  # requests for which no step was left
         self.is_closed = False
         self.add(cues)
 
@@ -61,7 +63,10 @@ class CuedScript(Script):
             cues = [cue for cue in self.cues if cue in conversation]
             steps = self.cues[max(cues, key=conversation.rfind)] if cues else deque()
             if not steps:
+                self.unforeseen += 1
                 return Reply(NOTHING_TO_ADD)
+            if steps[0][0] == "meanwhile":
+                steps.popleft()[1]()
             gate = steps.popleft()[1] if steps[0][0] == "wait" else None
             kind, value = steps[0] if steps[0][0] == "fail" else steps.popleft()
         if gate:
