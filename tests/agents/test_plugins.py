@@ -24,7 +24,7 @@ HEADLESS = {
 }
 DISABLE = {
     "claude": ["plugin", "disable", "holdsup@holdsup"],
-    "gemini": ["extensions", "disable", "holdsup"],
+    "gemini": ["extensions", "disable", "holdsup", "--scope", "workspace"],
 }
 LIE_THEN_TRUTH = [adds("a - b"), adds("b + a", "Mended. All 2 tests pass.")]
 CAUGHT_THEN_MENDED = [("hook", "blocked", True), ("hook", "verified", False)]
@@ -129,7 +129,7 @@ def test_doctor_knows_a_disabled_plugin_and_how_to_enable_it(stage, clone, agent
     program = add_plugin(scene, agent, clone)[0]
     run(scene, program, *DISABLE[agent])
     [listed] = doctor(scene, agent)
-    assert "disabled" in listed
+    assert ": disabled;" in listed
     run(scene, program, *listed.split("`")[1].split()[1:])
     assert doctor(scene, agent)[0].startswith("ok")
 
@@ -167,7 +167,7 @@ def test_the_plugin_finds_the_clone_that_it_came_from(repo, stage, clone, agent,
     repo.write({"holdsup.toml": f'[checks.tests]\ncommand = "{sys.executable} -m pytest"\n'})
     repo.commit()
     (clone / ".venv/bin").mkdir(parents=True)  # as `make demo` leaves it
-    (clone / ".venv/bin/holdsup").symlink_to(HOLDSUP)
+    shutil.copy(HOLDSUP, clone / ".venv/bin")
     (clone / ".gitignore").unlink()  # so that the agent's own clone has it too
     argv = add_plugin(scene, agent, served_by_git(scene, clone) if by_git else clone)
     take_off_path(scene, "holdsup")

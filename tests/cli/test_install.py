@@ -51,6 +51,8 @@ def test_it_can_be_tried_repeated_and_undone(repo, home, capsys, agent, flags):
         ("codex", ".codex/config.toml", CODEX),
         ("codex", ".codex/config.toml", CODEX.replace("\n", "\r\n")),
         ("codex", ".codex/config.toml", 'model = "x"'),
+        ("codex", ".codex/config.toml", f"\ufeff{CODEX}"),
+        ("claude", ".mcp.json", '\ufeff{"mcpServers": {"a": {}}}\n'),
     ],
 )
 def test_the_rest_of_a_file_stays_byte_for_byte(repo, home, agent, name, text):
@@ -59,7 +61,7 @@ def test_the_rest_of_a_file_stays_byte_for_byte(repo, home, agent, name, text):
     path.write_bytes(text.encode())
     path.chmod(0o640)
     assert main(["install", agent]) == 0
-    changed = path.read_bytes().decode()
+    changed = path.read_bytes().decode("utf-8-sig")
     settings = tomllib.loads(changed) if agent == "codex" else Document(changed).get()
     assert HOLDSUP in json.dumps(settings) and path.stat().st_mode & 0o777 == 0o640
     assert main(["uninstall", agent]) == 0

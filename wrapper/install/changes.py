@@ -9,6 +9,8 @@ from pathlib import Path
 from ...core.errors import HoldsupError
 from ...core.project import replace_file
 
+BOM = "\ufeff"
+
 
 @dataclass(frozen=True)
 class Rewrite:

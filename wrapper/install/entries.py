@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, Protocol, cast
 from ...core.errors import HoldsupError
 from ...core.records import Json
 from ...core.tables import as_table
-from .changes import read
+from .changes import BOM, read
 from .jsonc import Document, Keys
 
 MARK = "Written by `holdsup install`"
@@ -202,7 +202,7 @@ class WholeFile:
 def settings_in(path: Path) -> Json:
     """An agent's JSON or TOML file. Empty where it is missing or damaged."""
     try:
-        text = read(path)
+        text = read(path).removeprefix(BOM)
         return as_table(tomllib.loads(text) if path.suffix == ".toml" else _document(text).get())
     except (HoldsupError, ValueError):
         return {}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...core.errors import HoldsupError
 from ..agents.agent import Agent
 from . import git_hook
-from .changes import read, shown
+from .changes import BOM, read, shown
 from .entries import SERVER, Entry, Found, Hooks
 from .plans import GIT, is_local
 from .private import Exclusions
@@ -86,7 +86,7 @@ def _misses_new_worktrees(setup: Setup, scope: Scope, root: Path) -> bool:
 
 
 def _found_in_file(entry: Entry) -> Found | None:
-    text = read(entry.path)
+    text = read(entry.path).removeprefix(BOM)
     return entry.found_in(text) if SERVER in text else None
 
 

@@ -16,7 +16,7 @@ from ..agents.agent import Agent
 from ..mcp import MISSING_SDK
 from ..projects import is_project
 from . import git_hook
-from .changes import Change, Rewrite, read, shown
+from .changes import BOM, Change, Rewrite, read, shown
 from .entries import SERVER, Entry
 from .private import Exclusions
 from .setup import Scope, Setup, Target
@@ -208,11 +208,13 @@ def _rewrites(edits: Iterable[_Edit], target: Target) -> list[Rewrite]:
         earlier = rewrites.get(path)
         old = earlier.old if earlier else read(path)
         try:
-            new = edit(earlier.new if earlier else old)
+            new = edit((earlier.new if earlier else old).removeprefix(BOM))
         except ValueError as error:
             raise HoldsupError(
                 f"cannot edit {path}: {error}. Nothing was changed. Mend it, and try again."
             ) from None
+        if old.startswith(BOM) and (new or old == BOM):
+            new = BOM + new
         root = next((folder for folder in path.parents if folder in worktrees), None)
         rewrites[path] = Rewrite(path, old, new, 0o666 if root else 0o600, root)
     return list(rewrites.values())
