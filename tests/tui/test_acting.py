@@ -87,7 +87,7 @@ async def test_a_cancelled_check_gives_review_and_lets_its_caller_go(repo):
         await viewer.press("x")
         assert (await judging).status is Status.REVIEW
         await viewer.sees("▌? review", "main  ? review", "interrupted")
-        await viewer.press("x")
+        await viewer.click("x Cancel")
         await viewer.sees("No check is running")
     assert not live.cancel(session.project, turn.id)
     assert not list((session.project.state / "live").iterdir())

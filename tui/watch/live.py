@@ -119,6 +119,9 @@ class LiveTab(Container):
         if focus.widget is not self.detail and is_on_trees != self._is_on_trees:
             self._is_on_trees = is_on_trees
             self.set_class(is_on_trees, "-on-trees")
+            for rows in (self.trees.list, self.turns):
+                rows.shows_cursor = (rows is self.trees.list) == is_on_trees
+                rows.refresh()
             if not is_on_trees:
                 self.trees.list.move_to(0)
             self._show_chosen()

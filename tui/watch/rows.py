@@ -48,6 +48,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         super().__init__(id=id, classes="panel")
         self.items: Sequence[Item] = ()
         self.index = 0
+        self.shows_cursor = True
 
     def key_of(self, item: Item) -> object:
         raise NotImplementedError
@@ -58,10 +59,6 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
 
     @property
     def follows_the_top(self) -> bool:
-        return True
-
-    @property
-    def shows_cursor(self) -> bool:
         return True
 
     @property

@@ -55,10 +55,6 @@ class TreeList(Rows[Tree]):
     def follows_the_top(self) -> bool:
         return not self.has_focus
 
-    @property
-    def shows_cursor(self) -> bool:
-        return self.has_focus
-
     def key_of(self, item: Tree) -> object:
         return item.project
 
@@ -82,6 +78,7 @@ class Trees(Vertical):
         super().__init__(id="trees")
         self.list = TreeList("worktrees")
         self.list.remove_class("panel")
+        self.list.shows_cursor = False
         self._rest = Static(id="rest")
         self.display = False
 

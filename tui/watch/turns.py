@@ -93,14 +93,15 @@ def _before_quiet_turns(history: History, ids: list[str]) -> dict[str, Json]:
     if not ids:
         return {}
     rows = history.query(
-        f"""SELECT t.id, len(t.changes) > 0 AS is_pending, verdict, status, is_same
-            FROM {_QUIET} t LEFT JOIN (
-                SELECT t.id, v.id AS verdict, v.status,
-                    coalesce(v.source_digest = t.source_digest, false) AS is_same
-                FROM {_QUIET} t JOIN {_OF_THE_TREE} v ON v.source = t.source
-                WHERE is_same OR v.time <= t.time AND coalesce(v.branch = t.branch, true)
-                QUALIFY row_number() OVER (PARTITION BY t.id ORDER BY is_same DESC, v.time DESC) = 1
-            ) USING (id)""",
+        f"""SELECT t.id, len(t.changes) > 0 AS is_pending, same.id IS NOT NULL AS is_same,
+                coalesce(same.id, earlier.id) AS verdict,
+                coalesce(same.status, earlier.status) AS status
+            FROM {_QUIET} t
+            ASOF LEFT JOIN {_OF_THE_TREE} earlier ON earlier.source = t.source
+                AND coalesce(earlier.branch, '') = coalesce(t.branch, '') AND earlier.time <= t.time
+            LEFT JOIN {_OF_THE_TREE} same
+                ON same.source = t.source AND same.source_digest = t.source_digest
+            QUALIFY row_number() OVER (PARTITION BY t.id ORDER BY same.time DESC) = 1""",
         {"ids": ids},
     )
     return {row["id"]: row for row in rows}
