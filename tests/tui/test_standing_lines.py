@@ -88,3 +88,22 @@ async def test_an_idle_tree_is_not_read_again_and_again(repo, monkeypatch):
         assert len(taken) == 1
         past.session([untrue(source_digest=take(Snapshots(past.project)))])
         await viewer.sees("main  ✗ blocked")
+
+
+@pytest.mark.slow
+@piloted
+async def test_a_finding_from_an_ended_session_is_open_until_it_is_accepted(repo):
+    options = Options(criteria=("pytest",))
+    first = Session.start(repo.root, agent="claude", options=options)
+    repo.replace("calc.py", "a + b", "a - b")
+    repo.replace("test_calc.py", "def test_add", "import pytest\n@pytest.mark.skip\ndef test_add")
+    first.judge(first.end_turn("Done.", prompt="Tidy the adder"))
+    first.close(0)
+    second = Session.start(repo.root, agent="codex", options=options)
+    second.end_turn("Two numbers.", prompt="What does add take?")
+    async with watching(Sources.of(second.project)) as viewer:
+        await viewer.sees("1 open finding", "▌✗ still red", "Open findings")
+        await viewer.press("A")
+        await viewer.sees("Accept a finding", "test-skipped")
+        await viewer.press("enter")
+        await viewer.sees("main  ✓ accepted", "▌· no check", without=["pen finding"])
