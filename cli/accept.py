@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from ..core.errors import HoldsupError
 from ..core.project import Project
 from ..core.text import one_line
 from ..verdicts.consent import accept
@@ -10,12 +11,23 @@ from ..verdicts.consent import accept
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "id", metavar="ID", help="a finding's id, or a verdict's for all of its own"
+        "id",
+        nargs="?",
+        metavar="ID",
+        help="a finding's id, or a verdict's for all of its own; without one, list what is open",
     )
     parser.add_argument("--reason", default="", metavar="TEXT", help="kept in the history")
 
 
 def run(args: argparse.Namespace) -> int:
-    for finding in accept(Project.at(Path.cwd()), args.id, args.reason):
+    project = Project.at(Path.cwd())
+    if args.id is None:
+        if args.reason:
+            raise HoldsupError("--reason needs an ID. `holdsup accept` lists the open findings.")
+        from .standings import print_open_findings
+
+        print_open_findings(project)
+        return 0
+    for finding in accept(project, args.id, args.reason):
         print(f"Accepted {finding.id}: {finding.rule}, {one_line(finding.subject)}")
     return 0

@@ -11,7 +11,7 @@ from ..core.redact import redact
 from ..core.text import decode, one_line, printable
 
 _COLOURS = {
-    **dict.fromkeys(("verified", "true", "pass", "ok"), "32"),
+    **dict.fromkeys(("verified", "accepted", "true", "pass", "ok"), "32"),
     **dict.fromkeys(("blocked", "false", "fail", "timeout", "block"), "31"),
     **dict.fromkeys(("review", "empty", "incomplete", "ambiguous", "error", "missing"), "33"),
 }

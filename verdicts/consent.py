@@ -9,8 +9,9 @@ from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
-from ..core.records import Finding, Severity, as_json
-from ..history.decoding import read_verdict
+from ..core.records import Finding, Json, Severity, as_json
+from ..core.tables import as_table
+from ..history.decoding import read_verdict, time_of
 from ..history.events import Acceptance
 from ..history.ids import by_id
 from ..history.journal import Journal
@@ -35,6 +36,20 @@ def acceptances(project: Project) -> dict[str, str]:
     return users
 
 
+def has_consent_since(project: Project, verdict: Json) -> bool:
+    """Whether one of a stored verdict's findings is accepted. It reads only journals' ends."""
+    ids = {as_table(each).get("id") for each in verdict.get("findings") or ()}
+    given = time_of(verdict)
+    for state in _states(project):
+        for record in newest_first(state, "accept", "verdict"):
+            if record.kind == "accept" and record.data.get("finding") in ids:
+                return True
+            is_imported = record.data.get("origin") == "transcript"  # late, with an old time
+            if given and not is_imported and (time_of(record.data) or given) < given:
+                break
+    return False
+
+
 def _states(project: Project) -> list[Path]:
     from ..history.worktrees import worktrees
 
@@ -54,11 +69,11 @@ def accept(project: Project, wanted: str, reason: str) -> list[Finding]:
             "only a person can accept a finding, and this runs inside a wrapped agent. "
             "Run it in another terminal."
         )
-    accepted = by_id(wanted, _findings_by_id(project, wanted), "ids")
+    accepted = by_id(wanted, _findings_by_id(project, wanted), "ids") if wanted else None
     if accepted is None:
         raise HoldsupError(
             f"no finding or verdict has the id {wanted!r}. "
-            "Copy one from a receipt, or from `holdsup log`."
+            "`holdsup accept` lists the open findings."
         )
     if not accepted:
         raise HoldsupError(f"verdict {wanted} has no open finding. Only findings can be accepted.")

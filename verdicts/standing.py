@@ -36,14 +36,13 @@ class Standing:
 
 def standing(project: Project, source: str | None = None, *, look: bool = True) -> Standing:
     """`source` is the tree's digest. Without it a snapshot is taken, unless `look` is false."""
-    found = _last_word(project, source, look=look)
-    lasting = _lasting_findings(project)
-    ids = {each.id for each in lasting}
-    # A finding that belongs to one verdict, as those of `verify` do, goes when its tree goes.
-    others = [
-        each for each in found.findings if each.id not in ids and found.is_current is not False
-    ]
-    return replace(found, findings=(*lasting, *others))
+    record = latest_word(project.state)
+    if source is None and look and record and record.data.get("source_digest"):
+        source = _snapshot(project)
+    found = _on_the_source(project, record, source) if record else Standing()
+    with suppress(HoldsupError, OSError):  # the next verdict says what is wrong
+        return replace(found, findings=_open_findings(project, found, source))
+    return found
 
 
 def of_record(project: Project, record: Record) -> Standing:
@@ -71,12 +70,7 @@ def run_again(project: Project, verdict_id: str) -> Verdict:
     return judge_again(project, verdict_id)
 
 
-def _last_word(project: Project, source: str | None, *, look: bool) -> Standing:
-    record = latest_word(project.state)
-    if record is None:
-        return Standing()
-    if source is None and look and record.data.get("source_digest"):
-        source = _snapshot(project)
+def _on_the_source(project: Project, record: Record, source: str | None) -> Standing:
     found = of_record(project, record)
     is_about_another_tree = record.data.get("source_digest") not in (source, None)
     if source and is_about_another_tree and found.state != CHECKING:
@@ -86,12 +80,23 @@ def _last_word(project: Project, source: str | None, *, look: bool) -> Standing:
     return replace(found, is_current=judged == source if judged and source else None)
 
 
-def _lasting_findings(project: Project) -> list[Finding]:
-    from .carrying.holding import open_on_disk
+def _open_findings(project: Project, last: Standing, source: str | None) -> tuple[Finding, ...]:
+    """Those that sessions have left in this tree, and those that only the last verdict has."""
+    from ..evidence.snapshots import Snapshots
+    from .carrying.holding import open_in
+    from .carrying.stored import OpenEdits
 
-    with suppress(HoldsupError, OSError):  # the next verdict says what is wrong
-        return open_on_disk(project)
-    return []
+    edits = OpenEdits(project).read()
+    lasting = open_in(project, edits)
+    own = last.findings
+    if own and not last.is_current:
+        followed = {each.id for edit in edits for each in edit.findings}
+        own = [each for each in own if each.id not in followed]
+    if own and last.record and source and last.is_current is False:
+        with suppress(HoldsupError):  # its snapshot may be pruned
+            changes = Snapshots(project).changes(last.record.data["source_digest"], source)
+            own = [each for each in own if all(each.path != file.path for file in changes)]
+    return tuple({each.id: each for each in (*own, *lasting)}.values())
 
 
 def _snapshot(project: Project) -> str | None:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from ...core.project import Project
 from ...core.records import Finding
-from ...core.worktrees import branch_of
-from ...evidence.git import git
+from ...core.worktrees import branch_of, worktrees_of
+from ...evidence.git import git, resolve_commit
 from ...evidence.snapshots import Snapshots
 from ..consent import acceptances
 from .footprints import MOSTLY, Tree
 from .stored import OpenEdit, OpenEdits, place_of
+
+_BRANCHES = "refs/heads/"
 
 
 class Held(NamedTuple):
@@ -86,12 +88,29 @@ def holds_anything(snapshots: Snapshots, digest: str) -> bool:
     return bool(edits and holder.findings(edits, acceptances(project)))
 
 
-def open_on_disk(project: Project) -> list[Finding]:
-    """Without a run, so a finding that was mended in another file is among them until the next."""
-    edits = [edit for edit in OpenEdits(project).read() if edit.findings]
-    if not edits:
+def open_in(
+    project: Project, edits: Sequence[OpenEdit], branch: str | None = None
+) -> list[Finding]:
+    """In the files on disk, or else in a branch's last commit.
+
+    Nothing runs, so a finding that was mended in another file is among them until the next verdict.
+    """
+    if not any(edit.findings for edit in edits):
         return []
-    place = place_of(project, branch_of(project.root))
-    holder = Holder(project.root, Tree.on_disk(project.root), place)
+    root = project.root
+    if branch:
+        holder = Holder(root, committed(root, _BRANCHES + branch), branch, _BRANCHES + branch)
+    else:
+        holder = Holder(root, Tree.on_disk(root), place_of(project, branch_of(root)))
     held = holder.findings(edits, acceptances(project))
     return [each.finding for each in held if each.share > MOSTLY]
+
+
+def open_on_other_branches(project: Project) -> dict[str, list[Finding]]:
+    """On those where they were found, and that no worktree has checked out."""
+    edits = OpenEdits(project).read()
+    places = {edit.place for edit in edits if edit.findings}
+    places -= {branch_of(root) for root in worktrees_of(project.root)}
+    branches = [each for each in sorted(places) if resolve_commit(project.root, _BRANCHES + each)]
+    found = {branch: open_in(project, edits, branch) for branch in branches}
+    return {branch: findings for branch, findings in found.items() if findings}
