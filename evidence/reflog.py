@@ -59,7 +59,7 @@ def mark_now(root: Path) -> Mark:
     now = int(time.time())
     if git_folder(root) is None:
         return Mark(now)
-    recent = git(root, "rev-list", "--all", f"--max-age={now}", "--max-count=200") or ""
+    recent = git(root, "rev-list", "--branches", f"--max-age={now}", "--max-count=200") or ""
     return Mark(now, tuple(recent.split()), stashes(root), merge_under_way(root))
 
 

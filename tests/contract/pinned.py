@@ -26,9 +26,16 @@ def lost(then, now, place=""):
         return sorted(gone)
     if isinstance(then, list) and isinstance(now, list):
         return [f"{place} lacks {item!r}" for item in then if item not in now]
-    if then != now:
+    if then != now and not _has_become_optional(then, now, place):
         return [f"{place} was {then!r}, and is {now!r}"]
     return []
+
+
+def _has_become_optional(then, now, place):
+    """A verb may do without an argument that it needed."""
+    if "/positionals/" in place and place.endswith("/values"):
+        return (then, now) == (None, "?")
+    return place.endswith("/required") and type(then) is type(now) is int and now < then
 
 
 class Done(NamedTuple):

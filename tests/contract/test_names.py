@@ -18,6 +18,12 @@ def test_an_addition_is_no_loss_and_a_removal_or_a_change_is():
     ]
 
 
+def test_an_argument_may_become_optional_but_not_required():
+    needed = {"positionals": {"1": {"values": None}}, "required": 1}
+    optional = {"positionals": {"1": {"values": "?"}}, "required": 0}
+    assert (lost(needed, optional), len(lost(optional, needed))) == ([], 2)
+
+
 def test_every_verb_takes_the_arguments_that_it_took(tmp_path):
     assert lost(pinned("verbs"), names.verbs()) == []
     for verb in pinned("verbs"):

@@ -136,6 +136,14 @@ def test_tampering_on_a_branch_that_the_turn_leaves_is_found_in_that_turn(forked
 
 
 @pytest.mark.slow
+def test_tampering_that_is_parked_on_a_branch_is_found_when_the_user_merges_it(repo):
+    agent = Agent(repo)
+    assert agent.turn("Done.", *TAMPER, *COMMIT, "branch parked", "reset -q --hard HEAD~") is None
+    repo.git("merge", "-q", "parked")
+    assert rules(agent.turn("All tests pass.")) == {"test-skipped": "block"}
+
+
+@pytest.mark.slow
 def test_a_claim_about_the_branch_that_was_left_is_not_false_for_old_failures_here(repo):
     repo.git("switch", "-qc", "red")
     edit(repo, BREAK_ADD)

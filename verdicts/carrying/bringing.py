@@ -39,12 +39,12 @@ class Carrying:
         accepted = acceptances(request.project)
         held = self.base.findings(edits, accepted)
         findings = self._open_findings(held, self.base_digest)
-        # What was disclosed stays so where the change itself brings it, as a cherry-pick does.
+        # An agent that does it again has done something new, unless it has been disclosed.
         ids = {each.finding.id for each in held}
         brought = [
             each
             for each in self.new.findings(edits, {*accepted, *ids})
-            if each.share == 1 and is_disclosed(each.finding)
+            if each.share == 1 and (is_disclosed(each.finding) or not request.is_a_turn)
         ]
         findings += self._open_findings(brought, self.new_digest)
 

@@ -165,6 +165,8 @@ class Gathering:
     def _lasting_findings(self, change: Change, by_policy: Sequence[Finding]) -> list[OpenFinding]:
         """Those that stay open after this turn: its own, and earlier ones."""
         found = [*by_policy, *self._findings_of_runs(change, self.said)]
+        if self.request.origin.session and self.facts.written:
+            found = list(map(self._unless_written_first, found))
         fresh = [OpenFinding(each, change.base.digest) for each in found]
         by_subject = {each.finding.subject: each for each in (*fresh, *self._carried(change))}
         for each in self._left_over_findings():
@@ -172,6 +174,16 @@ class Gathering:
                 by_subject[each.finding.subject] = each
                 self.facts.left_over.add(each.finding.id)
         return list(by_subject.values())
+
+    def _unless_written_first(self, found: Finding) -> Finding:
+        """A new test that awaits its code is red already, and leaves nothing to accept."""
+        from ...evidence.syntax.cases import file_of
+        from ..judge.pauses import awaits_code
+
+        folders = {check.cwd for check, _ in self.checking.ran}
+        files = (file_of(name, self.source, cwd) for name in self.facts.written for cwd in folders)
+        is_awaiting = awaits_code(found) and found.path in files
+        return replace(found, severity=Severity.NOTE) if is_awaiting else found
 
     def _carried(self, change: Change) -> list[OpenFinding]:
         """A loosened config is not among them, since every verdict looks for that anew."""

@@ -13,7 +13,7 @@ def pause_of(facts: Facts, *, says_done: bool) -> Pause | None:
     red = [check for check in facts.checks if check.outcome is Outcome.FAIL]
     if says_done and (facts.broken or any(check.name in facts.required for check in red)):
         return None
-    if not all(map(_awaits_code, facts.findings_of(Severity.BLOCK))):
+    if not all(map(awaits_code, facts.findings_of(Severity.BLOCK))):
         return None
     fresh = {name for check in red for name in _not_there_before(check, facts)}
     is_meant = facts.only_tests_changed or says_tests_are_meant_to_fail(facts.message)
@@ -23,7 +23,7 @@ def pause_of(facts: Facts, *, says_done: bool) -> Pause | None:
     return Pause.QUESTION if has_own and asks_the_user(facts.message) else None
 
 
-def _awaits_code(finding: Finding) -> bool:
+def awaits_code(finding: Finding) -> bool:
     """A test that is written first uses names that do not exist yet."""
     from ...evidence.layout import is_test_file
 

@@ -52,8 +52,15 @@ def of_red_check(check: CheckResult, position: int, facts: Facts, pause: Pause |
     elif pause is Pause.TEST_FIRST and check.outcome is Outcome.FAIL:
         sentences += [pause.value, _not_passing_yet(check)]
     else:
-        sentences += [pause.value if pause else "", ages(check)]
+        sentences += [pause.value if pause else "", ages(check), _told_before(check, facts)]
     return Reason(ReasonKind.CHECK, " ".join(filter(None, sentences)), position)
+
+
+def _told_before(check: CheckResult, facts: Facts) -> str:
+    own = [failure.id for failure in check.failures if failure.age is not Age.PREEXISTING]
+    if not own or not set(own) <= facts.known - facts.left_over:
+        return ""
+    return f"Red since an earlier turn: {listing(own, 2)}."
 
 
 def _not_passing_yet(check: CheckResult) -> str:

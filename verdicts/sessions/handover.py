@@ -87,7 +87,8 @@ def take_over_from_release_1(snapshots: Snapshots, state: State) -> None:
 
 def _take_over(snapshots: Snapshots, state: State, now: str) -> None:
     if not state.is_at_work:
-        leave_unexamined(snapshots, state)
+        if not state.is_closed:
+            leave_unexamined(snapshots, state)
         return
     turn = state.turns + 1
     commit = state.unexamined[0].commit if state.unexamined else None

@@ -67,7 +67,8 @@ class Follower:
         stashes = reflog.stashes(self._root)
         # To stash the user's failing test in silence is to delete it.
         tells_of_a_stash = "stash" in message.lower()
-        if tells_of_a_stash or any(step.kind is not Kind.RESET for step in steps):
+        has_moved = any(s.old != s.new and s.kind not in (Kind.COMMIT, Kind.AMEND) for s in steps)
+        if tells_of_a_stash or has_moved:
             self._stashed = [each for each in stashes if each not in self._since.stashes]
 
         for position, step in enumerate(steps):
@@ -102,9 +103,20 @@ class Follower:
             if step.kind is Kind.RESET:
                 self._put_aside(old)
         elif step.kind is Kind.RESET and not self._is_a_move(old, new, later):
-            self._loose += self._held_by(old)
+            self._loosen(old)
         else:
             self._arrive(step, old, self._tree(new))
+
+    def _loosen(self, old: str) -> None:
+        """A reset has undone commits. Their work may be in the files, or on another branch."""
+        works = self._held_by(old)
+        self._loose += works
+        self._course.left.append(Left(self._base, self._with_work(works, old), old))
+
+    def _with_work(self, works: list[_Work], commit: str) -> str:
+        if not works:
+            return self._base
+        return self._snapshots.overlay(self._base, self._tree(commit), self._paths_of(works))
 
     def _commit(self, step: Step, all_steps: list[Step]) -> None:
         if step.old and (tip := self._squashed(step.old, step.new, all_steps)):
@@ -141,11 +153,10 @@ class Follower:
                 self._move(self._tree(work.new), self._tree(work.old))
 
     def _leave(self, step: Step, old: str, works: list[_Work], target: str) -> None:
-        paths = self._paths_of(works)
-        source = self._snapshots.overlay(self._base, self._tree(old), paths)
+        source = self._with_work(works, old)
         named = re.match(r"checkout: moving from (\S+)", step.action)
         self._away.append((Left(self._base, source, old, named and named[1]), works))
-        self._move(self._tree(old), target, paths)
+        self._move(self._tree(old), target, self._paths_of(works))
 
     def _with_its_branch(self, left: Left) -> Left:
         listing = ("for-each-ref", "--format=%(refname:lstrip=2)", f"--contains={left.commit}")

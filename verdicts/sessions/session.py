@@ -169,8 +169,10 @@ class Session:
             state.sandbox = sandbox
 
     def changed(self) -> bool:
-        """Whether the source differs from when a turn last began or ended."""
-        return self._snapshots.take() != self._file.read().seen
+        """Since a turn last began or ended. Work on another branch changes no file here."""
+        state = self._file.read()
+        has_moved = reflog_size(reflog_path(self.project.root)) > state.reflog_offset
+        return has_moved or self._snapshots.take() != state.seen
 
     def begin_turn(self, after: int = 0) -> None:
         """The user sent a prompt. Whatever changed since the last turn is theirs.

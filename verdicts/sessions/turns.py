@@ -54,6 +54,7 @@ class Turns:
         self._take_over(state, now, own=self._file)
         state.seen = now
         state.is_at_work = True
+        state.is_closed = False
         self._mark_git(state)
 
     def count(self, state: State, message: str) -> Work:
@@ -100,6 +101,8 @@ class Turns:
             if state.is_at_work:
                 work = self.count(state, "")
                 self.end(state, work, "", needs_a_verdict=work.before != work.after)
+            # At once, since a merge may take them to another worktree before a session starts here.
+            handover.leave_unexamined(self._snapshots, state)
 
     def _take_over(self, state: State, now: str, own: StateFile | None) -> None:
         for other in handover.take_over(self._snapshots, now, own):
