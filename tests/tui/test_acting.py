@@ -74,6 +74,7 @@ async def test_findings_are_accepted_one_by_one_and_that_shows_at_once(past, rep
         await viewer.sees("nothing to send")
     accepted = [(each["finding"], each["reason"]) for each in journal(repo, "accept")]
     assert accepted == [("f2", "q was 1 [b]"), ("f1", "")]
+    assert "accepted" in past.holdsup("status").stdout
 
 
 @piloted
