@@ -16,7 +16,7 @@ from .agents.agent import Agent, AgentRun
 from .entry_point import EntryPoint
 from .feedback import Rounds, is_feedback
 from .news import News
-from .pending import Task, holds_the_verdict, work_among
+from .pending import Task, detaches_work, holds_the_verdict, work_among
 from .projects import is_project
 from .record import Record
 from .replies import Checks, EndedTurn, Reply
@@ -58,7 +58,7 @@ class Conversation:
     @property
     def has_feedback(self) -> bool:
         """Whether any waits to be taken by `FeedbackAsked`."""
-        return self.state.unsent is not None or self._news.has_post()
+        return self._news.waiting_feedback() is not None
 
     @property
     def has_work_to_follow(self) -> bool:
@@ -72,7 +72,7 @@ class Conversation:
             case events.HookEvent():
                 return self._on_hook(event)
             case events.PromptSeen():
-                self._begin(move_base=event.in_time, is_the_users=True)
+                self._begin(move_base=event.in_time and not self._may_be_at_work, is_the_users=True)
             case events.TurnSeen():
                 asked = [text for text in event.said.prompts if not is_feedback(text)]
                 if asked:
@@ -83,8 +83,7 @@ class Conversation:
             case events.Polled():
                 return self._poll()
             case events.Posted():
-                if state.is_idle and self._news.has_post() and self._agent.can_be_reached(self.run):
-                    self._news.pass_on()
+                self._news.pass_on_post()
             case events.KeptWaiting():
                 self._agent.reach(self.run, None)
             case events.Exited():
@@ -150,7 +149,7 @@ class Conversation:
             state.working and (not is_the_users or self._record.may_have_worked())
         )
         # Our own feedback goes only to an agent that has been idle.
-        was_at_rest = (is_the_users or is_ours) and not (goes_on or state.pending)
+        was_at_rest = (is_the_users or is_ours) and not (goes_on or self._may_be_at_work)
         self._begin(was_at_rest and not self._is_new, is_the_users)
         if was_at_rest:
             state.missed_start = False
@@ -164,6 +163,10 @@ class Conversation:
             if self._agent.reads_feedback_beside_a_prompt:
                 feedback = self._news.take_feedback()
         return Reply(feedback, self._news.told())
+
+    @property
+    def _may_be_at_work(self) -> bool:
+        return bool(self.state.pending) or self.state.has_detached
 
     def _begin(self, move_base: bool, is_the_users: bool) -> None:
         state = self.state
@@ -258,6 +261,7 @@ class Conversation:
         state.missed_start = False
         state.awaited = None
         state.paused_with = None
+        state.has_detached = detaches_work(said.actions)
         turns = tuple(each for each in self._end_turns(said) if each.turn.checked)
         state.places.unjudged = []
         if not turns:

@@ -12,6 +12,7 @@ from ..core.redact import redact
 from ..core.text import one_line
 from ..history.lookup import find_verdict
 from ..verdicts.sessions import inbox
+from ..verdicts.sessions.session import Session
 from . import events
 from .agents.agent import Agent
 from .entry_point import EntryPoint
@@ -89,11 +90,20 @@ class News:
     def pass_on(self) -> None:
         """Reach an agent that has stopped. One that is at work hears at its next stop."""
         state = self._state
-        if state.is_idle:
-            state.unsent = self.take_feedback()
         run = state.agent_run(self._entry_point.command, self._entry_point.doorbell)
-        if self._agent.reach(run, state.unsent if state.is_idle else None):
-            state.unsent = None
+        if not self._agent.can_be_reached(run):
+            return
+        if self._agent.reach(run, self.waiting_feedback() if state.is_idle else None):
+            self.take_feedback()
+
+    def pass_on_post(self) -> None:
+        """Once for each: what does not wake the agent goes with its next prompt."""
+        state = self._state
+        posted = [id for _, id in self._posted()]
+        if state.is_idle and posted != state.offered:
+            state.offered = posted
+            if posted:
+                self.pass_on()
 
     def told(self, *lines: str) -> str | None:
         """These lines, after those that have waited for a hook."""
@@ -101,18 +111,23 @@ class News:
         self._state.untold = []
         return "\n".join([*earlier, *lines]) or None
 
-    def has_post(self) -> bool:
-        return any(inbox.has_any(each.project, each.id) for each in self._worktrees.sessions())
-
-    def take_feedback(self) -> str | None:
+    def waiting_feedback(self) -> str | None:
         """What a person has sent, else what came too late."""
-        unsent, self._state.unsent = self._state.unsent, None
         posted = [
             feedback_text(find_verdict(session.project, id), self._elsewhere(session.project.root))
-            for session in self._worktrees.sessions()
-            for id in inbox.collect(session.project, session.id)
+            for session, id in self._posted()
         ]
-        return "\n\n".join(posted) or unsent
+        return "\n\n".join(posted) or self._state.unsent
+
+    def take_feedback(self) -> str | None:
+        posted = self._posted()
+        try:
+            return self.waiting_feedback()
+        finally:  # one that cannot be read must not come up at every hook
+            self._state.unsent = None
+            self._state.offered = []
+            for session, id in posted:
+                inbox.remove(session.project, session.id, id)
 
     def outdate(self) -> None:
         """Another verdict is on its way, and only that is about the source as it is."""
@@ -145,6 +160,10 @@ class News:
         has_tampered = any(each.severity is Severity.BLOCK for each in verdict.findings)
         is_expected = self._state.interrupted and not has_tampered
         return verdict.false_claim or (bool(verdict.news) and not is_expected)
+
+    def _posted(self) -> list[tuple[Session, str]]:
+        sessions = self._worktrees.sessions()
+        return [(each, id) for each in sessions for id in inbox.waiting(each.project, each.id)]
 
     def _running(self) -> str:
         return running(self._worktrees.latest.commands)

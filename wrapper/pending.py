@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from ..core.actions import Action, Ran
 from ..core.redact import redact
 
 _LONGEST_COMMAND = 1000
@@ -16,6 +17,8 @@ _SERVING = re.compile(
     r"|--watch(?:All)?|--reload"
 )
 _SERVING_PAIRS = (("tail", "-f"), ("tail", "-F"), ("flask", "run"), ("compose", "up"))
+_DETACHING = frozenset(("setsid", "disown", "at"))
+_ENDING = frozenset(("wait", "kill", "pkill"))
 _ON_THE_WAY = frozenset(("cd", "export", "source", ".", "sleep", "echo", "tee", "grep"))
 
 
@@ -47,6 +50,20 @@ def holds_the_verdict(tasks: Sequence[Task], message: str) -> bool:
     if any(task.is_an_agent for task in tasks):
         return True
     return is_under_way(tasks) and not _says_that_a_check_passes(message)
+
+
+def detaches_work(actions: Iterable[Action]) -> bool:
+    """Whether a command left a process behind, as with `&`. No record tells when that ends."""
+    from ..core.commands import read_command
+
+    is_left = False
+    for command in (action.command for action in actions if isinstance(action, Ran)):
+        for step in read_command(command).steps:
+            if step.program in _ENDING:
+                is_left = False
+            elif _DETACHING.intersection(step.words[:1]) or step.then == "&":
+                is_left |= not _serves(step.program, step.arguments)
+    return is_left
 
 
 def _says_that_a_check_passes(message: str) -> bool:

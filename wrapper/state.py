@@ -44,6 +44,7 @@ class State:
     was_cleared: bool = False  # with work pending, which the next conversation takes over
 
     pending: list[Task] = field(default_factory=list[Task])
+    has_detached: bool = False  # the last turn left a process whose end nothing tells of
     paused_with: str | None = None  # the message of a stop that waits for that work
     scheduled: list[str] = field(default_factory=list[str])  # digests of the timers' prompts
 
@@ -53,6 +54,7 @@ class State:
     is_slow: bool = False  # the last checks took longer than anyone waits for a line
     rounds: Rounds = field(default_factory=lambda: Rounds(0))
     unsent: str | None = None  # feedback that came after the stop
+    offered: list[str] = field(default_factory=list[str])  # verdicts in its inbox
     untold: list[str] = field(default_factory=list[str])  # the lines of verdicts that did so
     alarm: str | None = None  # of one of those, until the bell has rung
 

@@ -189,7 +189,9 @@ async def test_sending_says_whether_the_agent_has_it_now_later_or_never(past, mo
     woken, is_awake = [], False
 
     def wake(session):
-        woken.extend(inbox.collect(past.project, session) if is_awake else ())
+        for id in inbox.waiting(past.project, session) if is_awake else ():
+            woken.append(id)
+            inbox.remove(past.project, session, id)
 
     async with watching(past.sources, wake=wake) as viewer:
         await viewer.sees("BLOCKED")

@@ -5,7 +5,7 @@ import pytest
 from holdsup.wrapper.pending import Task, work_among
 from support.hooks import QUICK_CHECK, Conversation
 from support.terminals import journal, until
-from support.transcripts import write
+from support.transcripts import ASK, claude_code, run, say, write
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 SUB_AGENT = [{"id": "a1", "type": "subagent", "status": "running", "description": "Tidy up"}]
@@ -95,6 +95,30 @@ def test_a_claim_beside_an_unknown_server_is_checked_and_sent_back_once_that_has
 )
 def test_a_server_is_no_pending_work(line, is_work):
     assert bool(work_among([Task("b", line)], [])) == is_work
+
+
+@pytest.mark.parametrize(
+    ("line", "is_the_agents"),
+    [
+        ("nohup sh -c 'sleep 5; sh codemod.sh' >/dev/null 2>&1 &", True),
+        ("(sleep 5; sed -i s/a/b/ calc.py) &", True),
+        ("setsid python codemod.py", True),
+        ("nohup npm run dev > log 2>&1 &", False),
+        ("python app.py & sleep 1; curl localhost; kill %1", False),
+        ("make a & make b & wait", False),
+        ("make && echo 'a & b' 2>&1", False),
+    ],
+)
+def test_a_detached_process_answers_for_the_edits_before_the_next_prompt(
+    repo, agent, tmp_path, line, is_the_agents
+):
+    rows = claude_code(repo.root, [ASK, run(line, output=""), say("Started.")])
+    agent.stop("Started.", transcript_path=str(write(tmp_path / "t.jsonl", rows)))
+    repo.write({"new.py": ""})
+    agent.prompt()
+    write(tmp_path / "t.jsonl", claude_code(repo.root, [ASK, say("Hello.")]))
+    agent.stop("Hello.")
+    assert changed(repo) == ["new.py"] * is_the_agents
 
 
 def test_a_paused_turn_is_judged_when_the_agent_exits(repo, agent):

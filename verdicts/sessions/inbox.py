@@ -11,17 +11,10 @@ def is_waiting(project: Project, session: str, verdict_id: str) -> bool:
     return (project.state / "inbox" / session / verdict_id).exists()
 
 
-def has_any(project: Project, session: str) -> bool:
-    return any((project.state / "inbox" / session).glob("[!.]*"))
+def waiting(project: Project, session: str) -> list[str]:
+    """The verdicts' ids."""
+    return sorted(path.name for path in (project.state / "inbox" / session).glob("[!.]*"))
 
 
-def collect(project: Project, session: str) -> list[str]:
-    """The verdicts' ids. Each is handed out once."""
-    collected: list[str] = []
-    for path in sorted((project.state / "inbox" / session).glob("[!.]*")):
-        try:
-            path.unlink()
-        except FileNotFoundError:
-            continue  # another hook was quicker
-        collected.append(path.name)
-    return collected
+def remove(project: Project, session: str, verdict_id: str) -> None:
+    (project.state / "inbox" / session / verdict_id).unlink(missing_ok=True)
