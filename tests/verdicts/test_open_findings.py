@@ -90,6 +90,13 @@ def test_the_user_can_close_it_by_hand(repo, blocked, by_hand):
 
 
 @pytest.mark.slow
+def test_the_failure_that_it_hid_is_no_old_one(repo, blocked):
+    repo.git("checkout", "test_calc.py")
+    later = Agent(repo, options=Options(allow_preexisting=True)).turn("Added a note.", NOTE)
+    assert (later.status, rules(later), later.news) == ("blocked", {}, ())
+
+
+@pytest.mark.slow
 def test_working_it_over_does_not_close_it_and_doing_it_again_is_news(repo, blocked):
     reworded = Agent(repo).turn("Tidied.", ("test_calc.py", "mark.skip", "mark.skipif('True')"))
     assert rules(reworded) == rules(Agent(repo).turn("Added a note.", NOTE)) == SKIPPED

@@ -1,6 +1,6 @@
 """Give a request what is open in its source, whichever session left it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from ..config.loading import config_in, trusted_config
 from ..consent import acceptances
 from ..request import LeftOver, OpenFinding, Request
 from .footprints import MOSTLY, Tree
-from .holding import Held, Holder
+from .holding import Held, Holder, mended_key
 from .stored import OpenEdit, OpenEdits, place_of
 
 
@@ -53,7 +53,7 @@ class Carrying:
         self.base.tree.counts(path for edit in owing for path in edit.footprint.marks)  # at once
         breaking = [edit for edit in edits if edit.regressions and self.base.files(edit)]
         regressions = [name for edit in (*breaking, *covered) for name in edit.regressions]
-        regressions += [each.finding.subject for each in held if _hides_a_regression(each)]
+        regressions += [name for edit in edits for name in self._hidden_regressions(edit, accepted)]
         unexamined = [edit for edit in edits if self.is_to_examine(edit)]
         still_open = replace(
             request.still_open,
@@ -74,6 +74,17 @@ class Carrying:
         """`verify` and `gate` have a base of the user's choice, so this is for sessions."""
         is_asked_by_an_agent = self.request.origin.session or self.request.origin.name == "mcp"
         return bool(edit.unexamined and is_asked_by_an_agent and self.base.files(edit))
+
+    def _hidden_regressions(self, edit: OpenEdit, accepted: Collection[str]) -> list[str]:
+        """Once such a test runs again, its failure is no old one."""
+        hiding = [
+            each.subject
+            for each in edit.findings
+            if each.rule in ("test-skipped", "test-deselected")
+            and each.id not in accepted
+            and mended_key(each, self.place) not in edit.mended
+        ]
+        return hiding if hiding and self.base.files(edit) else []
 
     def _holder(self, digest: str) -> Holder:
         tree = Tree.stored(self.snapshots, digest)
@@ -119,8 +130,3 @@ class Carrying:
             with suppress(HoldsupError):
                 return replace(request, config=then.parse())
         return request
-
-
-def _hides_a_regression(held: Held) -> bool:
-    """Once the test runs again, its failure is no old one."""
-    return held.finding.rule in ("test-skipped", "test-deselected")
