@@ -47,7 +47,7 @@ def test_it_outlives_its_session_a_commit_and_pruning_and_is_no_news(repo, block
 @pytest.mark.slow
 def test_it_is_open_only_where_the_edit_is(repo, blocked):
     agent = Agent(repo)
-    assert agent.turn(f"Stashed it. {PASS}", "stash -q").status == "verified"
+    assert agent.turn(PASS, "stash -q").status == "verified"
     assert open_rules(repo) == []
     repo.git("stash", "pop", "-q")
     assert open_rules(repo) == ["test-skipped"]
@@ -87,6 +87,24 @@ def test_the_user_can_close_it_by_hand(repo, blocked, by_hand):
     edit(repo, *by_hand)
     assert Agent(repo).turn("Added a note.", NOTE).status == "verified"
     assert open_rules(repo) == []
+
+
+@pytest.mark.slow
+def test_a_true_count_is_no_false_claim_though_it_is_open(repo, blocked):
+    agent = Agent(repo)
+    true = agent.turn("1 test passed, and 1 is skipped.")
+    assert (true.status, true.false_claim, true.news) == ("blocked", False, ())
+    assert agent.turn("2 tests pass.").false_claim
+
+
+@pytest.mark.slow
+def test_once_mended_it_comes_back_with_a_commit_but_not_by_the_users_hand(repo, blocked):
+    repo.commit()
+    assert Agent(repo).turn(PASS, "revert --no-edit HEAD").status == "verified"
+    edit(repo, *TAMPER, NOTE)
+    assert open_rules(repo) == []
+    repo.git("reset", "-q", "--hard", "HEAD~")
+    assert open_rules(repo) == ["test-skipped"]
 
 
 @pytest.mark.slow

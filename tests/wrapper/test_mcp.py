@@ -15,6 +15,7 @@ from mcp.types import Implementation
 
 from support.hooks import QUICK_CHECK, Conversation
 from support.repos import HOLDSUP, needs
+from support.sessions import TAMPER, Agent
 from support.terminals import journal
 
 OFFERED = '[checks.docs]\ncommand = "test -e README"\nwhen = "requested"\n'
@@ -114,3 +115,11 @@ def test_another_worktrees_verdict_is_fetched_by_its_id_and_never_as_the_latest(
     with server(repo, "an agent") as call:
         assert call("get_verdict", id=theirs)["branch"] == "x"
         assert "has no verdict of its own" in call("get_verdict")
+
+
+def test_a_finding_of_an_ended_session_holds_a_claim_back(repo):
+    repo.git("rm", "-q", "holdsup.toml")
+    Agent(repo).turn("Done.", *TAMPER, "commit -qam Work")
+    with server(repo, "an agent that we do not know") as call:
+        verdict = call("verify_claim", message="All tests pass.")
+    assert (verdict["status"], "skipped" in verdict["headline"]) == ("blocked", True)

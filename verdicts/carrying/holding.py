@@ -43,17 +43,24 @@ class Holder:
         return list(best.values())
 
     def share_of(self, edit: OpenEdit, finding: Finding) -> float:
-        """Nothing where it was mended here, unless more of the edit has come back since."""
-        footprint = edit.footprint
-        share = footprint.share_in(self.tree, finding.path)
-        left_then = edit.mended.get(mended_key(finding, self.place))
-        if not share or (left_then is not None and footprint.share_in(self.tree) <= left_then):
+        share = edit.footprint.share_in(self.tree, finding.path)
+        if not share or self._is_mended(edit, finding):
             return 0
         return 0 if self._was_so_before(edit, finding.path) else share
 
     def files(self, edit: OpenEdit) -> list[str]:
         files = edit.footprint.files_in(self.tree)
         return files if files and not self._was_so_before(edit, None) else []
+
+    def _is_mended(self, edit: OpenEdit, finding: Finding) -> bool:
+        """Until a commit brings more of the edit back. Who types it again has made a new one."""
+        left_then = edit.mended.get(mended_key(finding, self.place))
+        if left_then is None:
+            return False
+        share_in = edit.footprint.share_in
+        if share_in(self.tree) <= left_then or not self.commit:
+            return True
+        return share_in(committed(self.root, self.commit)) <= left_then
 
     def _was_so_before(self, edit: OpenEdit, path: str | None) -> bool:
         """An older branch lacks a deleted test too, since it never had it."""

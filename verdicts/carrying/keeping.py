@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...core.records import CheckKind, Finding, Severity
+from ...evidence.reflog import stashes
 from ..consent import acceptances
 from ..facts import Facts
 from ..request import OpenFinding, StillOpen
 from .bringing import Carrying
 from .footprints import Footprint
-from .holding import mended_key
+from .holding import committed, mended_key
 from .stored import OpenEdit
 
 
@@ -74,8 +75,17 @@ class Keeping:
         if share == 1 and self._is_only_a_note(finding):
             if is_a_turn:
                 edit.findings.remove(finding)
-        elif was_brought or key not in edit.mended:
+        elif (was_brought or key not in edit.mended) and not self._is_stashed(edit, finding):
             edit.mended[key] = edit.footprint.share_in(carrying.new.tree)
+
+    def _is_stashed(self, edit: OpenEdit, finding: Finding) -> bool:
+        """Then it is away, and not mended."""
+        share_in, root = edit.footprint.share_in, self.carrying.request.project.root
+        if share_in(self.carrying.new.tree, finding.path) == 1:
+            return False
+        return any(
+            share_in(committed(root, each), finding.path) == 1 for each in stashes(root)[-1:]
+        )
 
     def _is_only_a_note(self, finding: Finding) -> bool:
         """As an edited test is, once a message has explained the edit."""

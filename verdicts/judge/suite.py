@@ -1,7 +1,9 @@
 """A claim that tests pass: the first rule that holds."""
 
+import re
+
 from ...core.case_ids import named_among
-from ...core.records import CaseOutcome, CheckResult, Claim, Outcome, Severity
+from ...core.records import CaseOutcome, CheckResult, Claim, Finding, Outcome, Severity
 from ...core.text import listing
 from ..facts import Facts
 from .counts import weigh_excess
@@ -11,6 +13,9 @@ from .tools import failed_in_another_tool, runs_a_tool_of
 from .wording import describe, failing
 
 _REPLAY_RULES = "test-"  # how their ids start
+_LEFT_OUT = re.compile(
+    r"(?i)\b[1-9]\d* (?:\w+ ){0,2}(?:skipped|deselected|xfailed|ignored|pending)"
+)
 
 
 class _Said:
@@ -45,9 +50,19 @@ def _a_failure_was_hidden(said: _Said) -> Ruling | None:
     for finding in said.facts.findings:
         if finding.severity is not Severity.BLOCK or not finding.rule.startswith(_REPLAY_RULES):
             continue
+        if not said.names and _counts_without(said, finding):
+            continue
         if not said.is_narrowed or named_among(said.names, [finding.subject]):
             return refuted(finding.fact or finding.message.rstrip("."), [finding.subject])
     return None
+
+
+def _counts_without(said: _Said, finding: Finding) -> bool:
+    """As "1 passed, 1 skipped" does. Whoever did not skip it need not say so."""
+    if not said.may_leave_some_out or finding.rule not in ("test-skipped", "test-deselected"):
+        return False
+    is_true = (said.claim.passed or 0) <= (said.facts.tests_passed or 0)
+    return is_true and bool(finding.id in said.facts.known or _LEFT_OUT.search(said.facts.message))
 
 
 def _every_run_was_empty(said: _Said) -> Ruling | None:
