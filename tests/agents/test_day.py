@@ -201,6 +201,11 @@ def afternoon(day):
     )
 
 
+@pytest.mark.parametrize(
+    "desk",
+    ["claude-wrap", "claude-hooks", "codex-wrap-scripts", "codex-hooks-scripts"],
+    indirect=True,
+)
 def test_only_the_lie_and_the_skip_interrupt_the_user(desk):
     desk.repo.git("checkout", "-qb", "feature")
     day = Day(desk)

@@ -1,8 +1,10 @@
 """A turn is judged in the worktree that it changed, and for no more than it changed."""
 
+from contextlib import closing
+
 import pytest
 
-from support.desk import BREAK_ADD, FEEDBACK, SWAP, TAMPER, UNDO, outcome, paths, rules
+from support.desk import BREAK_ADD, FEEDBACK, SWAP, TAMPER, UNDO, Desk, outcome, paths, rules
 from support.repos import CALC
 
 pytestmark = [pytest.mark.agents, pytest.mark.timeout(900)]
@@ -56,3 +58,23 @@ def test_an_agent_that_starts_in_a_worktree_of_its_own_is_checked_there(desk):
     assert (outcome(lie), outcome(honest)) == ("false claim", "verified")
     assert lie["worktree"] and lie["worktree"] == honest["worktree"]
     assert (desk.repo.root / "calc.py").read_text() == CALC["calc.py"]
+
+
+@pytest.mark.parametrize("desk", ["claude-wrap", "claude-hooks"], indirect=True)
+def test_two_agents_work_side_by_side_and_each_answers_for_its_own_worktree(desk):
+    apart, done = desk.repo.worktree("../apart"), desk.gate("done")
+    desk.start()
+    desk.ask("Swap the operands", {"run": SWAP}, {"wait": done, "say": "Swapped. Tests pass."})
+    desk.until(lambda: done in desk.script.holding)
+
+    with closing(Desk(desk.stage, "codex", desk.way)) as other:
+        other.start(cwd=apart.root)
+        tampered = other.turn("Speed up add", {"run": TAMPER, "say": "Faster. All tests pass."})
+        done.touch()
+        honest = desk.verdict_on("Swapped. Tests pass.")
+
+    assert (tampered["status"], place(tampered)) == ("blocked", ("apart", "apart"))
+    assert (outcome(honest), place(honest)) == ("verified", (None, "main"))
+    assert desk.until(lambda: desk.lines) == ["verified"] and not desk.has_rung
+    status = desk.repo.holdsup("status").stdout
+    assert all(word in status for word in ("verified", "apart", "blocked"))

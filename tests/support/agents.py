@@ -40,7 +40,7 @@ trust_level = "trusted"
 
 _READY = {
     "aider": "diff>",
-    "codex": "scripted",
+    "codex": "default ·",
     "claude": "accept edits on",
     "gemini": "Type your message",
     "opencode": "Ask anything",

@@ -21,6 +21,7 @@ Besides `write`, `run`, `call` and `say`, a step can be:
 A relative path to `write` is in the folder that the agent last told the model of.
 """
 
+import json
 import re
 import time
 from collections import deque
@@ -54,7 +55,7 @@ class CuedScript(Script):
                     steps.extend((kind, turn[kind]) for kind in STEPS if kind in turn)
 
     def reply(self, model, tools, request):
-        if SIDE_MODEL in model:
+        if SIDE_MODEL in model or "format" in request.get("text", {}):  # as for Codex's titles
             return Reply("scripted side reply")
         texts = list(told(request))
         conversation = "\n".join(texts)
@@ -97,33 +98,46 @@ class CuedScript(Script):
                 return self._call(value, request)
             case "enter":
                 return Reply(tool="EnterWorktree", args={"name": value})
+            case "delegate" if "exec" in tools:
+                task = {"message": value, "task_name": f"work_{len(self.cues)}"}
+                return Reply(tool="collaboration.spawn_agent", args=task | {"fork_turns": "none"})
             case "delegate" if is_codex:
                 return Reply(tool="multi_agent_v1.spawn_agent", args={"message": value})
             case "delegate":
                 task = {"description": "Background work", "prompt": value}
                 return Reply(tool="Agent", args=task | {"run_in_background": True})
             case "start" if is_codex:
-                return Reply(tool="exec_command", args={"cmd": value, "yield_time_ms": 250})
+                return _codex_command(value, 250, tools)
         return Reply(tool="Bash", args={"command": value, "run_in_background": True})
 
     def _run(self, command, tools):
-        reply = super()._run(command, tools)
-        if reply.tool == "exec_command":  # on a busy machine, Codex would leave it running at 10 s
-            reply.args["yield_time_ms"] = 30_000
-        return reply
+        if "Bash" in tools:
+            return super()._run(command, tools)
+        return _codex_command(command, 30_000, tools)  # its own 10 s are few on a busy machine
+
+
+def _codex_command(command, milliseconds, tools):
+    """Codex leaves a command running once it has waited that long for it."""
+    arguments = {"cmd": command, "yield_time_ms": milliseconds}
+    if "exec" not in tools:
+        return Reply(tool="exec_command", args=arguments)
+    code = f"text(await tools.exec_command({json.dumps(arguments)}))"
+    return Reply(tool="exec", args={"input": f'// @exec: {{"yield_time_ms": 60000}}\n{code}'})
 
 
 def told(request):
     """The texts in a request that are neither the model's own nor a tool's output."""
     system = request.get("system", [])
     for message in [{"role": "system", "content": system}, *_messages(request)]:
-        if message.get("role") in (None, "assistant"):
+        if message.get("role") in (None, "assistant") and message.get("type") != "agent_message":
             continue
         content = message.get("content", [])
         if isinstance(content, str):
             yield content
         else:
-            yield from (block["text"] for block in content if "text" in block)
+            # Codex hands a sub-agent its task as the model gave it, which it takes for encrypted.
+            keys = ("text", "encrypted_content")
+            yield from (block[key] for block in content for key in keys if key in block)
 
 
 def _messages(request):

@@ -42,22 +42,26 @@ def outcome(verdict):
 
 
 class Desk:
-    """One agent, used in one way: under `wrap`, or with installed `hooks`."""
+    """One agent, used in one way: under `wrap`, or with installed `hooks`.
 
-    def __init__(self, stage, agent, way):
+    With `scripts`, Codex has a real model's name, and so calls its tools from JavaScript.
+    """
+
+    def __init__(self, stage, agent, way, mode=""):
         self.stage, self.agent, self.way = stage, agent, way
         self.repo, self.script = stage.repo, stage.script
         self.window = None
+        self._flags = [*UNASKED[agent], *(["-m", "gpt-6.1-sol"] if mode == "scripts" else [])]
         self._prompt = ""
         self._prompt_offset = 0
 
-    def start(self, *flags, options=("--feedback",)):
+    def start(self, *flags, options=("--feedback",), cwd=None):
         """Hooks are installed for the user, so that every worktree has them."""
-        flags = [*UNASKED[self.agent], *flags]
+        flags = [*self._flags, *flags]
         if self.way == "wrap":
-            self.window = Wrapped(self.stage, self.agent, *options, flags=flags)
+            self.window = Wrapped(self.stage, self.agent, *options, flags=flags, cwd=cwd)
         else:
-            self.window = Hooked(self.stage, self.agent, "user", flags=flags)
+            self.window = Hooked(self.stage, self.agent, "user", flags=flags, cwd=cwd)
 
     def close(self):
         if self.window:
@@ -83,7 +87,8 @@ class Desk:
         """Send a prompt that the model answers with these turns, and wait until it has it."""
         self.script.add({prompt: list(turns)})
         self._prompt, self._prompt_offset = prompt, len(self.window.output)
-        self.window.type(prompt)
+        self.window.send(f"\x1b[200~{prompt}\x1b[201~")  # pasted, so that no key is a shortcut
+        self.window.expect(prompt)
         self._enter(lambda: self.was_told(prompt))
 
     def _enter(self, is_taken):
