@@ -51,6 +51,8 @@ class News:
             state.awaited = None
             if not event.is_late:
                 return self.at_a_stop(Reply(feedback, self.told(*lines), alarm, remark))
+        # By the time that it shows, the user may be looking at a later turn.
+        lines = [line.replace(". ", f" (turn {verdicts[0].turn}). ", 1) for line in lines]
         state.untold = [*state.untold, *lines][-_MOST_UNTOLD:]
         state.unsent = feedback or state.unsent
         if self._entry_point.is_installed:  # `wrap` rings the bell itself
@@ -107,8 +109,7 @@ class News:
 
     def told(self, *lines: str) -> str | None:
         """These lines, after those that have waited for a hook."""
-        earlier = [line.replace(". ", " (earlier turn). ", 1) for line in self._state.untold]
-        self._state.untold = []
+        earlier, self._state.untold = self._state.untold, []
         return "\n".join([*earlier, *lines]) or None
 
     def waiting_feedback(self) -> str | None:
@@ -166,7 +167,7 @@ class News:
         return [(each, id) for each in sessions for id in inbox.waiting(each.project, each.id)]
 
     def _running(self) -> str:
-        return running(self._worktrees.latest.commands)
+        return f"{running(self._worktrees.latest.commands)} for turn {self._state.places.turns}"
 
     def _line(self, root: Path, verdict: Verdict) -> str:
         place = f" in {verdict.branch or root.name}" if self._elsewhere(root) else ""

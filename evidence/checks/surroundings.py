@@ -97,7 +97,7 @@ def difference_in(output: str, source: Source, copies: str | None) -> str | None
     if copies and _names_a_place_in(copies, reported):
         return "the path of holdsup's copy"
     if not re.search(_WRONG_VALUE, reported) and (lacking := _only_in_main(source)):
-        return f"a worktree without the main checkout's {lacking}"
+        return f"a worktree without the main checkout's {lacking} (build or copy that there)"
     return None
 
 

@@ -17,6 +17,8 @@ class Lending(Protocol):
     programs: str  # a pattern for those that use an environment, and need not lie in it
     manifests: str  # a pattern for the ends of their paths
     installers: Mapping[str, str]  # for each lock file's name, the command that installs from it
+    # The names of files that an install writes into the source and that hold no logic.
+    version_files: tuple[str, ...] = ()
 
     def installed_in(self, folder: Path) -> Path | None:
         """The environment of this very folder."""

@@ -13,7 +13,7 @@ from ..snapshots.checkout import Checkout
 from .confinement import Confinement
 from .ignored import classified, copy_in
 from .live_loads import use_of_live_source, watching
-from .loans import lacks_of
+from .loans import lacks_of, version_files
 from .main_checkout import moves_from
 from .mirror import Relocation
 from .processes import Finished, Launch, OnOutput
@@ -65,13 +65,19 @@ class Copy(Workspace, ABC):
     def _with_loans(self, ignored: list[Ignored], main: Path) -> list[Ignored]:
         moves = self.relocation.moves
         moves.update(moves_from(main, self._place) | {str(self.root): str(self._place)})
-        lent = {each.path: each.offered for each in lacks_of(self.root) if each.is_lent}
+        loans = [each for each in lacks_of(self.root) if each.is_lent]
+        lent = {each.path: each.offered for each in loans}
         for path, source in lent.items():
             if source and not self.checkout.holds(path):
                 self.borrowed.append(classified(path, source))
                 moves[str(source)] = moves[str(source.resolve())] = str(self._place / path)
         own = [each for each in ignored if not any(map(Path(each.path).is_relative_to, lent))]
-        return own + self.borrowed
+        versions = [
+            Ignored(path, Kind.OUTPUT, main / path)
+            for path in version_files(self.root, loans)
+            if not self.checkout.holds(path)
+        ]
+        return own + self.borrowed + versions
 
     @property
     def _place(self) -> Path:

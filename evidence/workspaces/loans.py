@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from ...core.worktrees import is_linked
 from ..git import git
 from ..languages.environments import environments
 from ..languages.lending import Lending, has_its_own, lender_of, lock_files_in, on_loan
+from .main_checkout import only_in_main
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,12 @@ def lacks_of(root: Path) -> list[Lack]:
     files = _files_of(root)
     lendings = (each.lending for each in environments() if each.lending)
     return [lack for lending in lendings for lack in _Packages(lending, root, files).lacks()]
+
+
+def version_files(root: Path, loans: Sequence[Lack]) -> list[str]:
+    """Those that come with these environments. Other generated code may be of another source."""
+    names = {name for each in loans for name in each.lending.version_files}
+    return [path for path in only_in_main(root) if Path(path).name in names] if names else []
 
 
 class _Packages:

@@ -263,3 +263,14 @@ def test_output_that_only_the_main_checkout_has_built_accuses_nobody(tmp_path):
     worktree.write({"lib/index.js": "exports.add = (a, b) => a * b;\n"})
     worktree.commit()
     assert worktree.verdict(CLAIM, "--base", "HEAD")["false_claim"]
+
+
+@pytest.mark.slow
+def test_the_version_file_of_an_install_is_lent_with_the_environment(tmp_path, way):
+    files = {
+        ".gitignore": f"{PYTHON['.gitignore']}_version.py\n",
+        "src/shop/__init__.py": f"from ._version import version\n{PYTHON['src/shop/__init__.py']}",
+        "src/shop/_version.py": "version = '1'\n",
+    }
+    main = python_project(tmp_path, files)
+    judges_its_own_source(main, main.worktree(SIBLING), "src/shop/__init__.py")

@@ -74,7 +74,7 @@ def calc(code):
 )
 def test_only_a_backed_claim_or_prose_lets_it_stop_at_once(claude, files, steps, message, waits):
     line = claude.turn(files, steps, message)["systemMessage"]
-    assert (line == "holdsup: running `grep -q + calc.py` in the background.") != waits
+    assert (line == "holdsup: running `grep -q + calc.py` for turn 1 in the background.") != waits
     until(lambda: journal(claude.repo))
 
 
@@ -88,7 +88,7 @@ def test_late_good_news_is_a_line_and_wakes_nobody(claude):
     line, wake = claude.hears()
     assert list(line) == ["systemMessage"] and line["systemMessage"].startswith("holdsup: verified")
     assert wake == {}
-    assert claude.prompt("Next")["systemMessage"].startswith("holdsup: verified (earlier turn).")
+    assert claude.prompt("Next")["systemMessage"].startswith("holdsup: verified (turn 1).")
 
 
 def test_late_bad_news_rings_and_sends_the_agent_back_once(claude):

@@ -14,7 +14,7 @@ from ..events import Judged
 from ..replies import Checks
 from .store import StateFile
 
-_EXPLAIN_AFTER = 1.5  # seconds
+_EXPLAIN_AFTER = 4.0  # seconds. A notice stays for a while, so it would outlast quicker checks
 
 
 class Judging:

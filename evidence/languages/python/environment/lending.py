@@ -21,6 +21,7 @@ class PythonLending(Lending):
         r"pyproject\.toml|setup\.(?:py|cfg)|Pipfile"
         r"|[^/]*(?:requirements|constraints)[^/]*\.txt|requirements/[^/]+\.txt"
     )
+    version_files = ("_version.py", "version.py", "__version__.py")  # as setuptools-scm writes
     installers = {  # noqa: RUF012
         "uv.lock": "uv sync",
         "poetry.lock": "poetry install",
