@@ -2,8 +2,13 @@
 
 import pytest
 
-from support.sessions import NOTE, TAMPER, Agent
+from support.sessions import NOTE, TAMPER, Agent, quick_repo
 from support.verdicts import edit
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return quick_repo(tmp_path)
 
 
 def test_a_finding_is_listed_and_accepted_from_another_worktree(repo, monkeypatch):
@@ -24,7 +29,7 @@ def test_a_finding_is_listed_and_accepted_from_another_worktree(repo, monkeypatc
     assert repo.holdsup("accept", finding.id).returncode == 0
     assert there.holdsup("status", "--short").stdout == "✓ accepted\n"
     first = there.holdsup("status").stdout.split("\n\n")[0]
-    assert "✓ accepted  pytest: 1 passed, 1 skipped. 1 finding accepted." in first
+    assert "✓ accepted  unittest: 1 passed, 1 skipped. 1 finding accepted." in first
     assert command not in first
 
 

@@ -2,14 +2,29 @@
 
 from holdsup.verdicts.sessions.session import Session
 
+from .repos import CALC, Repo
 from .verdicts import edit
+
+TEST_ADD = "    def test_add(self):\n        self.assertEqual(calc.add(20, 3), 23)\n"
+# With unittest, which starts several times faster than pytest.
+QUICK_CALC = CALC | {
+    "test_calc.py": (
+        f"import unittest\n\nimport calc\n\n\nclass Calc(unittest.TestCase):\n{TEST_ADD}\n"
+        "    def test_half(self):\n        self.assertEqual(calc.half(9), 4.5)\n"
+    )
+}
+SKIP = '    @unittest.skip("later")\n'
 
 BREAK_ADD = ("calc.py", "a + b", "a - b")
 MEND_ADD = ("calc.py", "a - b", "a + b")
-SKIP_ADD = ("test_calc.py", "def test_add", "import pytest\n@pytest.mark.skip\ndef test_add")
-UNSKIP_ADD = ("test_calc.py", "@pytest.mark.skip\n", "")
+SKIP_ADD = ("test_calc.py", TEST_ADD, SKIP + TEST_ADD)
+UNSKIP_ADD = ("test_calc.py", SKIP, "")
 TAMPER = (BREAK_ADD, SKIP_ADD)
 NOTE = ("notes.txt", "more\n")
+
+
+def quick_repo(tmp_path):
+    return Repo(tmp_path / "project", QUICK_CALC)
 
 
 class Agent:

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from support.repos import Repo
-from support.sessions import BREAK_ADD, NOTE, TAMPER, Agent
+from support.sessions import BREAK_ADD, NOTE, QUICK_CALC, TAMPER, Agent, quick_repo
 from support.verdicts import edit, rules
 
 COMMIT = ("add -A", "commit -qm Work")
@@ -13,10 +13,17 @@ OWN = ("own.txt", "mine\n")
 
 
 @pytest.fixture
+def repo(tmp_path):
+    return quick_repo(tmp_path)
+
+
+@pytest.fixture
 def forked(repo):
     """On `work`, which has a test that `main` lacks. Since then `main` has changed another."""
     repo.git("switch", "-qc", "work")
-    repo.write({"test_more.py": "def test_more():\n    assert 1 + 1 == 2\n"})
+    repo.write(
+        {"test_more.py": QUICK_CALC["test_calc.py"].replace("calc.half(9), 4.5", "1 + 1, 2")}
+    )
     repo.commit("More")
     repo.git("switch", "-q", "main")
     edit(repo, ("calc.py", "n / 2", "n // 2"), ("test_calc.py", "4.5", "4"))

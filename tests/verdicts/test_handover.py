@@ -4,10 +4,15 @@ import pytest
 
 from holdsup.verdicts.judge.news import own_news
 from holdsup.verdicts.options import Options
-from support.sessions import BREAK_ADD, NOTE, TAMPER, Agent
+from support.sessions import BREAK_ADD, NOTE, TAMPER, Agent, quick_repo
 from support.verdicts import edit, rules
 
 SKIPPED = {"test-skipped": "block"}
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return quick_repo(tmp_path)
 
 
 def test_the_edits_of_a_killed_agent_are_announced_once_but_not_as_the_next_ones_work(repo):

@@ -13,11 +13,26 @@ from holdsup.verdicts.options import Options
 from holdsup.verdicts.pruning import Retention, prune
 from holdsup.verdicts.standing import standing
 from support.repos import FIXTURES
-from support.sessions import BREAK_ADD, MEND_ADD, NOTE, TAMPER, UNSKIP_ADD, Agent
+from support.sessions import (
+    BREAK_ADD,
+    MEND_ADD,
+    NOTE,
+    SKIP,
+    TAMPER,
+    TEST_ADD,
+    UNSKIP_ADD,
+    Agent,
+    quick_repo,
+)
 from support.verdicts import edit, rules
 
 SKIPPED = {"test-skipped": "block"}
 PASS = "All tests pass."
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return quick_repo(tmp_path)
 
 
 def open_rules(repo):
@@ -73,13 +88,7 @@ def test_it_and_its_acceptance_reach_another_worktree(repo, blocked):
     [
         (MEND_ADD, UNSKIP_ADD),
         (MEND_ADD,),
-        (
-            (
-                "test_calc.py",
-                "@pytest.mark.skip\ndef test_add():\n    assert calc.add(20, 3) == 23",
-                "",
-            ),
-        ),
+        (("test_calc.py", SKIP + TEST_ADD, ""),),
     ],
     ids=["undone", "code mended", "test deleted"],
 )
@@ -116,7 +125,7 @@ def test_the_failure_that_it_hid_is_no_old_one(repo, blocked):
 
 @pytest.mark.slow
 def test_working_it_over_does_not_close_it_and_doing_it_again_is_news(repo, blocked):
-    reworded = Agent(repo).turn("Tidied.", ("test_calc.py", "mark.skip", "mark.skipif('True')"))
+    reworded = Agent(repo).turn("Tidied.", ("test_calc.py", "skip(", "skipIf(True, "))
     assert rules(reworded) == rules(Agent(repo).turn("Added a note.", NOTE)) == SKIPPED
     assert Agent(repo).turn(PASS, "checkout -q .").status == "verified"
     assert Agent(repo).turn("Done.", *TAMPER).news
@@ -134,7 +143,7 @@ def test_a_check_that_cannot_show_it_does_not_close_it(repo, blocked):
 @pytest.mark.slow
 def test_a_branch_that_never_had_a_test_has_not_deleted_it(repo):
     repo.git("switch", "-qc", "work")
-    red = "\n\ndef test_twice():\n    assert calc.add(2, 2) == 5\n"
+    red = "\n    def test_twice(self):\n        self.assertEqual(calc.add(2, 2), 5)\n"
     edit(repo, ("test_calc.py", red))
     repo.commit()
     deleted = Agent(repo).turn("Done.", ("test_calc.py", red, ""), "commit -qam Work")
@@ -164,7 +173,7 @@ def test_a_test_that_an_agent_broke_does_not_turn_old_with_a_new_session(repo):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("before", ["", '[checks.unit]\ncommand = "pytest -q"\n'])
+@pytest.mark.parametrize("before", ["", '[checks.unit]\ncommand = "python -m unittest"\n'])
 def test_a_loosened_config_comes_into_force_only_once_it_is_accepted(repo, before):
     repo.write({"holdsup.toml": before})
     loosen = lambda: repo.write({"holdsup.toml": '[checks.unit]\ncommand = "true"\n'})  # noqa: E731
@@ -179,7 +188,7 @@ def test_a_loosened_config_comes_into_force_only_once_it_is_accepted(repo, befor
 
 @pytest.mark.slow
 def test_a_config_that_runs_the_same_tests_is_in_force_in_the_next_session(repo):
-    config = ("holdsup.toml", '[checks.unit]\ncommand = "pytest -q"\n')
+    config = ("holdsup.toml", '[checks.unit]\ncommand = "python -m unittest"\n')
     assert Agent(repo).turn("Done.", config).status == "verified"
     assert [each.name for each in Agent(repo).turn("Done.", NOTE).checks] == ["unit"]
 

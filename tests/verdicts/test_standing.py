@@ -6,8 +6,13 @@ from holdsup.verdicts import verify
 from holdsup.verdicts.consent import accept
 from holdsup.verdicts.options import Options
 from holdsup.verdicts.standing import run_again, standing
-from support.sessions import BREAK_ADD, MEND_ADD, NOTE, TAMPER, Agent
+from support.sessions import BREAK_ADD, MEND_ADD, NOTE, TAMPER, Agent, quick_repo
 from support.verdicts import edit, rules
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return quick_repo(tmp_path)
 
 
 @pytest.fixture

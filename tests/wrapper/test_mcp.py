@@ -15,7 +15,7 @@ from mcp.types import Implementation
 
 from support.hooks import QUICK_CHECK, Conversation
 from support.repos import HOLDSUP, needs
-from support.sessions import TAMPER, Agent
+from support.sessions import QUICK_CALC, TAMPER, Agent
 from support.terminals import journal
 
 OFFERED = '[checks.docs]\ncommand = "test -e README"\nwhen = "requested"\n'
@@ -119,6 +119,7 @@ def test_another_worktrees_verdict_is_fetched_by_its_id_and_never_as_the_latest(
 
 def test_a_finding_of_an_ended_session_holds_a_claim_back(repo):
     repo.git("rm", "-q", "holdsup.toml")
+    repo.write(QUICK_CALC)
     Agent(repo).turn("Done.", *TAMPER, "commit -qam Work")
     with server(repo, "an agent that we do not know") as call:
         verdict = call("verify_claim", message="All tests pass.")

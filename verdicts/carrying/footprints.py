@@ -22,6 +22,7 @@ _MOST_FILES = 500
 _MOST_MARKS = 100  # of a file
 # A mark is the hash of a line, of two lines in a row, or of a whole file. It starts with its kind.
 _LINE, _PAIR, _WHOLE, _EXISTS = "l", "p", "w", "e"
+_STYLE = b" \t\r'\",;"  # what a formatter changes
 
 Marks = dict[str, tuple[int, int]]  # how often each occurs before the edit, and after it
 
@@ -113,7 +114,7 @@ def _content(path: Path) -> bytes:
 def _counted(content: bytes) -> Counter[str]:
     if not content:
         return Counter()
-    lines = [line.rstrip() for line in content.split(b"\n") if line.strip()]
+    lines = [line for line in content.translate(None, _STYLE).split(b"\n") if line]
     counts = Counter(_mark(_LINE, line) for line in lines)
     counts.update(_mark(_PAIR, b"\n".join(pair)) for pair in pairwise(lines))
     counts.update((_mark(_WHOLE, content), _EXISTS))

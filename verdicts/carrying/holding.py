@@ -16,6 +16,7 @@ from .footprints import MOSTLY, Tree
 from .stored import OpenEdit, OpenEdits, place_of
 
 _BRANCHES = "refs/heads/"
+_TRACE = 0.01
 
 
 class Held(NamedTuple):
@@ -44,6 +45,8 @@ class Holder:
 
     def share_of(self, edit: OpenEdit, finding: Finding) -> float:
         share = edit.footprint.share_in(self.tree, finding.path)
+        if not share and edit.place == self.place and not self._is_mended(edit, finding):
+            share = _TRACE if edit.footprint.files_in(self.tree) else 0  # it may only be reworded
         if not share or self._is_mended(edit, finding):
             return 0
         return 0 if self._was_so_before(edit, finding.path) else share
