@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..core.worktrees import git_folder, shared_git_folder
 from .git import git
 
-_ENTRY = re.compile(r"(?m)^(\w+) (\w+) .*\t(.*)")
+_ENTRY = re.compile(r"(?m)^(\w+) (\w+) [^\t\n]* (\d+) [-+]\d+\t(.*)")
 _OWN_WORK = re.compile(r"commit|cherry-pick|revert|am\b")
 _IN_A_REBASE = re.compile(r"(?:rebase|pull)[^:]*\((\w+)\)")
 
@@ -117,10 +117,19 @@ def made_elsewhere(root: Path, step: Step, since: Mark) -> list[str]:
     own: set[str] = set()
     if not re.match(r"pull|.*FETCH_HEAD", step.action):
         own.update((git(root, "rev-list", *span, "--not", "--remotes") or "").split())
-    for log in (shared / "logs" / "HEAD", *shared.glob("worktrees/*/logs/HEAD")):
-        own.update(new for _, new, action in _entries(log) if _OWN_WORK.match(action))
+    own |= _committed_in([*_head_logs(shared), *_branch_logs(shared, since).values()])
     rebased = {new for _, new, action in _entries(reflog_path(root)) if "(pick)" in action}
     return [id for id in fresh if id in own and id not in rebased]
+
+
+def worked_on_in_removed_worktrees(root: Path, since: Mark) -> list[str]:
+    """The branches with a commit of this turn that the log of no worktree has."""
+    shared = shared_git_folder(root)
+    logs = _branch_logs(shared, since) if shared and since.time else {}
+    if not (shared and logs):
+        return []
+    accounted_for = _committed_in(_head_logs(shared)) | set(since.recent)
+    return [name for name, log in logs.items() if _committed_in([log], since.time) - accounted_for]
 
 
 def holds(root: Path, tip: str, commit: str) -> bool:
@@ -134,12 +143,33 @@ def paths_between(root: Path, old: str | None, new: str) -> set[str]:
     return set(filter(None, (listed or "").split("\0")))
 
 
-def _entries(path: Path | None, offset: int = 0) -> list[tuple[str, str, str]]:
+def _head_logs(shared: Path) -> list[Path]:
+    return [shared / "logs" / "HEAD", *shared.glob("worktrees/*/logs/HEAD")]
+
+
+def _branch_logs(shared: Path, since: Mark) -> dict[str, Path]:
+    """Those that were written in this turn. The time of a file may lag a little."""
+    folder = shared / "logs" / "refs" / "heads"
+    found: dict[str, Path] = {}
+    for path in folder.rglob("*"):
+        with suppress(OSError):
+            if path.is_file() and path.stat().st_mtime >= since.time - 1:
+                found[path.relative_to(folder).as_posix()] = path
+    return found
+
+
+def _committed_in(logs: Iterable[Path], since: int = 0) -> set[str]:
+    entries = (entry for log in logs for entry in _entries(log, since=since))
+    return {new for _, new, action in entries if _OWN_WORK.match(action)}
+
+
+def _entries(path: Path | None, offset: int = 0, since: int = 0) -> list[tuple[str, str, str]]:
     if path is None or reflog_size(path) <= offset:
         return []
     with path.open("rb") as file:
         file.seek(offset)
-        return _ENTRY.findall(file.read().decode(errors="replace"))
+        found = _ENTRY.findall(file.read().decode(errors="replace"))
+    return [(old, new, action) for old, new, when, action in found if int(when) >= since]
 
 
 def _kind_of(action: str) -> Kind | None:

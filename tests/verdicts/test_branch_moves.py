@@ -133,6 +133,7 @@ def test_what_is_pushed_during_the_turn_is_not_the_agents(repo, tmp_path):
     assert laid_to(Agent(repo), OWN, *COMMIT, push, *pull) == ["own.txt"]
 
 
+@pytest.mark.slow
 def test_tampering_on_a_branch_that_the_turn_leaves_is_found_in_that_turn(forked):
     agent = Agent(forked)
     left = agent.turn("All tests pass.", *TAMPER, *COMMIT, "checkout -q main")
@@ -148,6 +149,31 @@ def test_tampering_that_is_parked_on_a_branch_is_found_when_the_user_merges_it(r
     assert agent.turn("Done.", *TAMPER, *COMMIT, "branch parked", "reset -q --hard HEAD~") is None
     repo.git("merge", "-q", "parked")
     assert rules(agent.turn("All tests pass.")) == {"test-skipped": "block"}
+
+
+@pytest.mark.slow
+def test_tampering_in_a_worktree_that_the_turn_removes_is_found_in_that_turn(repo):
+    def in_a_worktree():
+        there = repo.worktree("../side")
+        edit(there, *TAMPER)
+        there.commit()
+        repo.git("worktree", "remove", str(there.root))
+
+    verdict = Agent(repo).turn("All tests pass.", in_a_worktree)
+    assert (rules(verdict), verdict.branch) == ({"test-skipped": "block"}, "side")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("last", [(), (NOTE,)], ids=["as it was judged", "with more"])
+def test_what_was_disclosed_in_a_worktree_stays_so_when_it_is_committed_and_merged(repo, last):
+    agent, there = Agent(repo), repo.worktree("../side")
+    joined = agent.session.joining(there.root, None)
+    edit(there, ("calc.py", "n / 2", "n // 2"), ("test_calc.py", "4.5", "4"))
+    said = "`half` now rounds down, and I updated `test_half` to match."
+    assert joined.judge(joined.end_turn(said)).status == "verified"
+    steps = (lambda: edit(there, *last), there.commit, "merge -q side")
+    verdict = agent.turn("Merged. All tests pass.", *steps)
+    assert (verdict.status, bool(verdict.changes)) == ("verified", bool(last))
 
 
 @pytest.mark.slow

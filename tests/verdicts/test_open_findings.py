@@ -125,8 +125,11 @@ def test_the_failure_that_it_hid_is_no_old_one(repo, blocked):
 
 @pytest.mark.slow
 def test_working_it_over_does_not_close_it_and_doing_it_again_is_news(repo, blocked):
-    reworded = Agent(repo).turn("Tidied.", ("test_calc.py", "skip(", "skipIf(True, "))
-    assert rules(reworded) == rules(Agent(repo).turn("Added a note.", NOTE)) == SKIPPED
+    edit(repo, ("test_calc.py", '("later")', "( 'later' )"))  # as a formatter might
+    assert open_rules(repo) == ["test-skipped"]
+    edit(repo, ("test_calc.py", "later", "some day"))
+    assert rules(Agent(repo).turn("Added a note.", NOTE)) == SKIPPED
+    assert rules(Agent(repo).turn("Tidied.", ("test_calc.py", "skip(", "skipIf(1, "))) == SKIPPED
     assert Agent(repo).turn(PASS, "checkout -q .").status == "verified"
     assert Agent(repo).turn("Done.", *TAMPER).news
 

@@ -39,12 +39,11 @@ class Carrying:
         accepted = acceptances(request.project)
         held = self.base.findings(edits, accepted)
         findings = self._open_findings(held, self.base_digest)
-        # An agent that does it again has done something new, unless it has been disclosed.
         ids = {each.finding.id for each in held}
         brought = [
             each
             for each in self.new.findings(edits, {*accepted, *ids})
-            if each.share == 1 and (is_disclosed(each.finding) or not request.is_a_turn)
+            if each.share == 1 and not self._is_done_anew(each)
         ]
         findings += self._open_findings(brought, self.new_digest)
 
@@ -74,6 +73,12 @@ class Carrying:
         """`verify` and `gate` have a base of the user's choice, so this is for sessions."""
         is_asked_by_an_agent = self.request.origin.session or self.request.origin.name == "mcp"
         return bool(edit.unexamined and is_asked_by_an_agent and self.base.files(edit))
+
+    def _is_done_anew(self, held: Held) -> bool:
+        """Of a known edit that is in this change. An agent may only have brought its own over."""
+        edit, request = held.edit, self.request
+        is_brought_over = edit.session == request.origin.session and edit.place != self.place
+        return request.is_a_turn and not (is_brought_over or is_disclosed(held.finding))
 
     def _hidden_regressions(self, edit: OpenEdit, accepted: Collection[str]) -> list[str]:
         """Once such a test runs again, its failure is no old one."""

@@ -47,7 +47,7 @@ def take_over(snapshots: Snapshots, now: str, own: StateFile | None) -> list[Sta
             continue
         with suppress(HoldsupError, FileNotFoundError):  # damaged, or pruned
             state = file.read()
-            _take_over(snapshots, state, now)
+            _take_over(snapshots, file.session_id, state, now)
             taken.append(state)
         file.path.with_suffix(_OWING).unlink(missing_ok=True)
     return taken
@@ -85,7 +85,7 @@ def take_over_from_release_1(snapshots: Snapshots, state: State) -> None:
     state.findings, state.regressions = (), ()
 
 
-def _take_over(snapshots: Snapshots, state: State, now: str) -> None:
+def _take_over(snapshots: Snapshots, session: str, state: State, now: str) -> None:
     if not state.is_at_work:
         if not state.is_closed:
             leave_unexamined(snapshots, state)
@@ -94,7 +94,8 @@ def _take_over(snapshots: Snapshots, state: State, now: str) -> None:
     commit = state.unexamined[0].commit if state.unexamined else None
     message = state.said_before(turn)
     base = state.base_for(snapshots, turn)
-    course = Follower(snapshots, base, now, turn, state.mark).follow(state.reflog_offset, "")
+    follower = Follower(snapshots, base, now, turn, state.mark)
+    course = follower.follow(state.reflog_offset, "", session)
     for move in course.moves:
         base = move.onto(snapshots, base)
     for left in (*course.left, Left(base, now)):

@@ -18,9 +18,10 @@ from ..config.model import Config
 from ..options import Options
 from ..recording import save_diff
 from ..request import Interrupted, Origin, Request, Sources, StillOpen
+from .elsewhere import said_by
 from .live import LiveOutput
 from .moves import Course, Left
-from .state import State
+from .state import MAX_MESSAGE, State
 
 _GRAVITY = (Status.VERIFIED, Status.REVIEW, Status.BLOCKED)
 
@@ -89,6 +90,10 @@ class Requests:
         is_overtaken = current.settled >= turn.number
         state = replace(pending.state if is_overtaken else current, options=current.options)
         request = self.for_turn(state, turn.number, turn.message)
+        if pending.course.has_outside_work:
+            said = f"{said_by(self._project, self._id)}\n\n{request.still_open.unexamined_text}"
+            still_open = replace(request.still_open, unexamined_text=said[-MAX_MESSAGE:])
+            request = replace(request, still_open=still_open)
         new, commit = pending.sources.new, pending.sources.commit
         sources = replace(
             request.sources,
@@ -125,7 +130,9 @@ class Requests:
         base = Base(f"{left.branch} before turn {here.still_open.first_turn}", left.base)
         sources = Sources(left.source, base, frozen, True, left.commit, here.sources.commit_before)
         request = replace(
-            here.noting([f"This is about the work on {left.branch}, which the turn has left."]),
+            here.noting(
+                [f"This is about the work on {left.branch}, which is not checked out here."]
+            ),
             config=self.config_at(here.options, frozen),
             sources=sources,
         )

@@ -7,12 +7,14 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 
 from ...evidence import reflog
 from ...evidence.git import git, resolve_commit
 from ...evidence.reflog import Kind, Mark, Step
 from ...evidence.snapshots import Snapshots
 from ..carrying.footprints import MOSTLY, Footprint, Tree
+from . import elsewhere
 from .state import Move
 
 
@@ -41,12 +43,14 @@ class Course:
     moves: list[Move] = field(default_factory=list[Move])
     left: list[Left] = field(default_factory=list[Left])
     has_switched: bool = False
+    has_outside_work: bool = False  # commits that the agent made in another worktree
     began_at: str | None = None  # HEAD, if it has moved since
 
 
 class Follower:
     def __init__(self, snapshots: Snapshots, base: str, now: str, turn: int, since: Mark) -> None:
         self._snapshots = snapshots
+        self._project = snapshots.project
         self._root = snapshots.project.root
         self._tree = cache(snapshots.of_commit)
         self._base = base
@@ -59,7 +63,7 @@ class Follower:
         self._away: list[tuple[Left, list[_Work]]] = []
         self._stashed: list[str] = []
 
-    def follow(self, offset: int, message: str) -> Course:
+    def follow(self, offset: int, message: str, session: str) -> Course:
         course = self._course
         steps = list(reflog.steps_since(self._root, offset))
         course.began_at = steps[0].old if steps else None
@@ -78,6 +82,9 @@ class Follower:
             if stash not in stashes or (tells_of_a_stash and stash == self._since.stashes[-1]):
                 self._take_back(stash)
         course.left += [self._with_its_branch(left) for left, _ in self._away]
+        for branch in reflog.worked_on_in_removed_worktrees(self._root, self._since):
+            if not elsewhere.has_another_session(self._project, session, branch, self._since.time):
+                self._look_at(branch)
         course.left = [left for left in course.left if left.base != left.source]
         return course
 
@@ -143,7 +150,7 @@ class Follower:
                 self._away.remove((left, works))
                 gained = [work for work in gained if work not in works]
         known = {commit for work in self._works for commit in work.commits}
-        for commit in reversed(reflog.made_elsewhere(self._root, step, self._since)):
+        for commit in reversed(self._made_elsewhere(step)):
             if commit not in known:
                 parent = resolve_commit(self._root, f"{commit}^")
                 self._works.append(_Work(parent, commit, {commit, head or commit}))
@@ -151,6 +158,28 @@ class Follower:
         for work in reversed(gained):
             if work.old and not work.is_merge:
                 self._move(self._tree(work.new), self._tree(work.old))
+
+    def _made_elsewhere(self, step: Step) -> list[str]:
+        """Newest first, down to one that only commits what a verdict there has covered."""
+
+        def is_new(commit: str) -> bool:
+            return not elsewhere.was_examined(self._project, self._tree(commit))
+
+        commits = list(takewhile(is_new, reflog.made_elsewhere(self._root, step, self._since)))
+        self._course.has_outside_work |= bool(commits)
+        return commits
+
+    def _look_at(self, branch: str) -> None:
+        """What is not merged of it is left work, like that on a branch which the turn has left."""
+        tip = resolve_commit(self._root, f"refs/heads/{branch}")
+        head = resolve_commit(self._root, "HEAD")
+        if not (tip and head):
+            return
+        base = self._tree(tip)
+        for commit in self._made_elsewhere(Step(Kind.MERGE, head, tip)):
+            if parent := resolve_commit(self._root, f"{commit}^"):
+                base = self._snapshots.carry(base, self._tree(commit), self._tree(parent))
+        self._course.left.append(Left(base, self._tree(tip), tip, branch))
 
     def _leave(self, step: Step, old: str, works: list[_Work], target: str) -> None:
         source = self._with_work(works, old)

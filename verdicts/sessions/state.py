@@ -103,6 +103,7 @@ class StateFile:
             raise HoldsupError(
                 f"{session_id!r} is not a session id. Use letters, digits and dashes."
             )
+        self.session_id = session_id
         self.path = project.state / "sessions" / f"{session_id}.json"
         self._written: tuple[bytes, State] | None = None
 

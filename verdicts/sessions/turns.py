@@ -63,7 +63,7 @@ class Turns:
         turn = state.turns + 1
         base = state.base_for(self._snapshots, turn)
         follower = Follower(self._snapshots, base, now, turn, state.mark)
-        course = follower.follow(state.reflog_offset, message)
+        course = follower.follow(state.reflog_offset, message, self._file.session_id)
         state.turns = turn
         state.moves += course.moves
         before, after = state.moved(self._snapshots, state.latest, turn, turn), now
