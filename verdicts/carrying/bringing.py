@@ -77,7 +77,8 @@ class Carrying:
     def _is_done_anew(self, held: Held) -> bool:
         """Of a known edit that is in this change. An agent may only have brought its own over."""
         edit, request = held.edit, self.request
-        is_brought_over = edit.session == request.origin.session and edit.place != self.place
+        is_its_own = edit.session == request.origin.session and not edit.mended
+        is_brought_over = is_its_own and edit.place != self.place
         return request.is_a_turn and not (is_brought_over or is_disclosed(held.finding))
 
     def _hidden_regressions(self, edit: OpenEdit, accepted: Collection[str]) -> list[str]:
