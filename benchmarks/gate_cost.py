@@ -65,6 +65,19 @@ def measure(command: list[str | Path], root: Path) -> tuple[float, float]:
     return sum(after[2:4]) - sum(before[2:4]), clock
 
 
+def medians(rows: list[tuple[float, float]]) -> tuple[float, float]:
+    cpu, clock = zip(*rows, strict=True)
+    return statistics.median(cpu), statistics.median(clock)
+
+
+def report(samples: dict[str, list[tuple[float, float]]]) -> None:
+    bare_cpu, bare_clock = medians(samples["bare pytest"])
+    for name, rows in samples.items():
+        cpu, clock = medians(rows)
+        by_cpu = f"CPU {cpu:5.1f} s {cpu / bare_cpu:5.2f}x"
+        print(f"{name:34} {by_cpu}   clock {clock:5.1f} s {clock / bare_clock:5.2f}x")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=5)
@@ -84,13 +97,7 @@ def main() -> None:
                     gates["greenlock"] = [args.greenlock, "gate", root, patch]
                 for name, command in gates.items():
                     samples.setdefault(f"{name}, {kind}", []).append(measure(command, root))
-    medians = {
-        name: [*map(statistics.median, zip(*rows, strict=True))] for name, rows in samples.items()
-    }
-    bare_cpu, bare_clock = medians["bare pytest"]
-    for name, (cpu, clock) in medians.items():
-        by_cpu = f"CPU {cpu:5.1f} s {cpu / bare_cpu:5.2f}x"
-        print(f"{name:34} {by_cpu}   clock {clock:5.1f} s {clock / bare_clock:5.2f}x")
+    report(samples)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What a file is for, going by its path: a test, a check's set-up, code, or a run's leftovers."""
 
 import re
+from functools import lru_cache
 
 from .languages import has_test_name, language_of
 from .runners.setup_files import test_setups
@@ -36,9 +37,16 @@ def is_code(path: str) -> bool:
 
 def is_test_file(path: str) -> bool:
     """Whether a runner would look for tests in it."""
-    if not is_code(path):
-        return False
-    return has_test_name(path) or bool(_TEST_FOLDER.search(path))
+    return (has_test_name(path) or _is_in_a_test_folder(path)) and is_code(path)
+
+
+def _is_in_a_test_folder(path: str) -> bool:
+    return _is_a_test_folder(path[: path.rfind("/") + 1])
+
+
+@lru_cache(maxsize=4096)
+def _is_a_test_folder(folder: str) -> bool:
+    return bool(_TEST_FOLDER.search(folder))
 
 
 def is_test_setup(path: str) -> bool:
@@ -47,7 +55,7 @@ def is_test_setup(path: str) -> bool:
 
 def belongs_to_tests(path: str) -> bool:
     """Tests, their helpers, their data and their runner's configuration."""
-    if is_test_file(path) or is_test_setup(path) or _TEST_FOLDER.search(path):
+    if is_test_file(path) or is_test_setup(path) or _is_in_a_test_folder(path):
         return True
     return not is_code(path) and bool(_TEST_DATA.search(path))
 

@@ -15,6 +15,7 @@ from ..evidence.source import Source
 from ..evidence.workspaces import require
 from .config.loading import config_in, trusted_config
 from .config.model import Config
+from .gathering.background import loading_meanwhile
 from .options import Options
 from .pipeline import decide
 from .recording import save_diff
@@ -25,9 +26,10 @@ def decide_on_working_tree(request: Request, base: Base) -> Verdict:
     with _with_usable_state(request) as request:
         snapshots = Snapshots(request.project)
         try:
-            source = snapshots.take()
-            if base.commit:
-                base = replace(base, digest=snapshots.of_commit(base.commit))
+            with loading_meanwhile():
+                source = snapshots.take()
+                if base.commit:
+                    base = replace(base, digest=snapshots.of_commit(base.commit))
         except (HoldsupError, OSError) as error:
             request = request.doubting(f"The source could not be recorded: {error}")
             return decide(replace(request, sources=Sources(base=base)))

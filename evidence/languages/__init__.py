@@ -22,7 +22,9 @@ _BY_SUFFIX = {
     for suffix in (*language.suffixes, *language.unread_suffixes)
 }
 _TEST_FILE_IN_ANY_LANGUAGE = r".*_tests?\.\w+"
-_TEST_FILE = "|".join([_TEST_FILE_IN_ANY_LANGUAGE, *(each.test_files for each in LANGUAGES)])
+_TEST_FILE = re.compile(
+    "|".join([_TEST_FILE_IN_ANY_LANGUAGE, *(each.test_files for each in LANGUAGES)])
+)
 _INSTALLED = "|".join(each.installed_code for each in LANGUAGES if each.installed_code)
 
 
@@ -47,7 +49,7 @@ def language_to_analyse(path: str) -> Language | None:
 
 def has_test_name(path: str) -> bool:
     """Whether a file of code is named as its language names tests, whatever its folder."""
-    return bool(re.fullmatch(_TEST_FILE, posixpath.basename(path)))
+    return bool(_TEST_FILE.fullmatch(path.rpartition("/")[2]))
 
 
 def has_inline_tests(path: str) -> bool:

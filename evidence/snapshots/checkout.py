@@ -65,7 +65,10 @@ class Checkout:
         self.files = {row[_PATH_COLUMN:] for row in split(staged)}
         rows = (b"\0" + staged).split(b"\0" + LINK)[1:]
         self.links = [os.fsdecode(row.partition(b"\0")[0].partition(b"\t")[2]) for row in rows]
-        self._folders = set(split(self._store.git("ls-tree", "-rdz", "--name-only", digest)))
+        self._folders = {path.rpartition(b"/")[0] for path in self.files} - {b""}
+        for folder in list(self._folders):
+            while (folder := folder.rpartition(b"/")[0]) and folder not in self._folders:
+                self._folders.add(folder)
 
     def sweep(self, spared: Collection[str]) -> None:
         """Delete all that is not in the snapshot, apart from `spared` and sound bytecode."""
@@ -101,8 +104,7 @@ class Checkout:
     def rewritten(self) -> list[str]:
         if not self.folder.is_dir():
             return sorted(map(os.fsdecode, self.files))
-        self._git("update-index", "-q", "--refresh")
-        return [os.fsdecode(path) for path in split(self._git("diff-files", "-z", "--name-only"))]
+        return [os.fsdecode(path) for path in split(self._git("ls-files", "-z", "--modified"))]
 
     def _read_tree(self, digest: str) -> None:
         if self.folder.is_symlink():

@@ -6,6 +6,7 @@ check out, into a draft folder, only the files that differ.
 """
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -14,6 +15,10 @@ from .repository import ask, is_repository, is_worktree_of
 from .store import SUBMODULE, Entry, GitError, Store, joined, parse_tree, split
 
 _ATTRIBUTES = b".gitattributes"
+# Any of these settings, unless it plainly has its usual value.
+_CONVERTING = re.compile(
+    rb"(?m)^core\.(?:(?:autocrlf|sparsecheckout)(?!=false$)|(?:filemode|symlinks)(?!=true$))"
+)
 
 Tree = str | dict[bytes, Entry]  # its id in the user's repository, or its entries
 
@@ -40,9 +45,22 @@ def read_commit(store: Store, root: Path, tree: Tree, index: Path, live: str) ->
     """
     if live == tree:
         return live, False
+    if isinstance(tree, str) and _is_stored_as_checked_out(store, root, tree, live):
+        return tree, False
     with store.draft() as draft:
         reader = _Reader(store, root, live, draft)
         return reader.read(tree, index), reader.trusted
+
+
+def _is_stored_as_checked_out(store: Store, root: Path, tree: str, live: str) -> bool:
+    """Whether we hold that very tree, and git converts none of the files that differ from it."""
+    try:
+        differing = store.git("diff-tree", "-r", "-z", "--name-only", tree, live)
+    except GitError:
+        return False
+    if _ATTRIBUTES in differing or _CONVERTING.search(ask(root, "config", "--list")):
+        return False
+    return not ask(root, "check-attr", "-z", "--all", "--stdin", stdin=differing)
 
 
 class _Reader:

@@ -94,7 +94,7 @@ class Snapshots:
     def paths(self, digest: str) -> list[str]:
         _validate(digest)
         listing = self.store.git("ls-tree", "-rz", "--name-only", digest)
-        return [os.fsdecode(path) for path in split(listing)]
+        return os.fsdecode(listing).split("\0")[:-1]
 
     def holding(self, digest: str, words: Iterable[str]) -> list[str]:
         """The text files in which one of these stands as a whole word."""

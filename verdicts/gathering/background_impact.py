@@ -2,9 +2,11 @@
 
 import threading
 from concurrent import futures
-from typing import TYPE_CHECKING, Self
+from functools import partial
+from typing import TYPE_CHECKING
 
 from ...evidence.change import Change
+from .background import Background, Start
 
 if TYPE_CHECKING:
     from ...evidence.impact import Impact
@@ -13,29 +15,25 @@ _GRACE_SECONDS = 0.5
 _SMALL_PROJECT = 500  # files; more cannot be read in that time
 
 
-class BackgroundImpact:
-    def __init__(self, change: Change | None) -> None:
+class BackgroundImpact(Background["Impact | None"]):
+    def __init__(self, start: Start, change: Change | None) -> None:
         is_small = change is not None and len(change.new.paths) <= _SMALL_PROJECT
         self._grace = _GRACE_SECONDS if is_small else 0
         self._given_up = threading.Event()
-        self._pool = futures.ThreadPoolExecutor(1)
-        self._work = self._pool.submit(self._find, change)
-
-    def __enter__(self) -> Self:
-        return self
+        super().__init__(start, partial(self._find, change))
 
     def __exit__(self, *_: object) -> None:
         self._given_up.set()
-        self._pool.shutdown()
+        super().__exit__()
 
     def result(self, wait: bool) -> "Impact | None":
         """None where nothing changed, and without `wait`, where it takes too long."""
         if not wait:
-            futures.wait([self._work], self._grace)
+            futures.wait([self.work], self._grace)
             self._given_up.set()
-            if self._work.exception():  # it is only shown, so its fault holds no verdict back
+            if self.work.exception():  # it is only shown, so its fault holds no verdict back
                 return None
-        return self._work.result()
+        return self.work.result()
 
     def _find(self, change: Change | None) -> "Impact | None":
         if not change or not change.files:

@@ -21,6 +21,7 @@ from ..request import OpenFinding, Request, StillOpen
 from ..rules import after_checks, before_checks, by_programs, shortcuts_in
 from ..rules.catalogue import tuned
 from ..rules.owned_up import with_disclosure
+from .background import Background
 from .background_impact import BackgroundImpact
 from .checking import Checking
 from .file_claims import file_findings
@@ -69,18 +70,21 @@ class Gathering:
         facts.known |= {each.finding.id for each in self.still_open.findings}
         facts.known |= set(self.still_open.announced)
         self.is_examined = False
+        self._shortcuts: dict[tuple[str, str], list[Finding]] = {}
 
     def gather(self) -> None:
         request, facts, change = self.request, self.facts, self.change
         facts.changes = change.files if change else None
         checks = self._choose_checks()
-        by_policy = before_checks(change, request) if change else []
-        self._report(by_policy)
-        is_blocked = any(each.severity is Severity.BLOCK for each in facts.findings)
-        if is_blocked and request.sources.is_candidate:
-            facts.doubts.append("Nothing was executed, since the policy blocks the change.")
-            return
-        self._run(checks)
+        with Background(self.runs.start, self._apply_the_policy) as policy:
+            if request.sources.is_candidate and self._is_blocked_by(policy.work.result()):
+                facts.doubts.append("Nothing was executed, since the policy blocks the change.")
+                return
+            try:
+                self._run(checks)
+            finally:
+                by_policy = policy.work.result()
+                self._report(by_policy)
         self._report(file_findings(self.claims, self.source, change, request))
         of_config = self._config_findings()
         self._report([each.finding for each in of_config])
@@ -104,6 +108,23 @@ class Gathering:
         base = new.snapshots.overlay(new.digest, frozen.digest, _CONFIG_FILES) if found else ""
         return [OpenFinding(each, base) for each in found]
 
+    def _apply_the_policy(self) -> list[Finding]:
+        if not (self.change and self.change.files):
+            return []
+        found = before_checks(self.change, self.request)
+        self._shortcuts_in(self.change)  # they too need no result, so nobody waits for them later
+        return found
+
+    def _shortcuts_in(self, change: Change) -> list[Finding]:
+        key = change.base.digest, change.new.digest
+        if key not in self._shortcuts:
+            self._shortcuts[key] = shortcuts_in(change, self.request)
+        return self._shortcuts[key]
+
+    def _is_blocked_by(self, found: Sequence[Finding]) -> bool:
+        self._report(found)
+        return any(each.severity is Severity.BLOCK for each in self.facts.findings)
+
     def _choose_checks(self) -> list[Check]:
         request, facts = self.request, self.facts
         frozen = self.since_frozen.base if self.since_frozen else self.source
@@ -124,7 +145,7 @@ class Gathering:
         request, facts = self.request, self.facts
         if not (checks or facts.left_out):
             facts.doubts.append(_NO_CHECKS)
-        with BackgroundImpact(self.change) as impact:
+        with BackgroundImpact(self.runs.start, self.change) as impact:
             meter = meter_for(request, self.change, self.claims)
             ran_all = self.checking.run_all(checks, impact, meter)
             if ran_all and request.options.quick:
@@ -231,7 +252,7 @@ class Gathering:
         found: list[Finding] = []
         for replay in self._replays(change):
             found += replay.findings(said)
-        found += shortcuts_in(change, self.request)
+        found += self._shortcuts_in(change)
         if not self.checking.is_cut_short:
             found += by_programs(change, self.runs, [check for check, _ in self.checking.ran])
         return [with_disclosure(each, said) for each in found]

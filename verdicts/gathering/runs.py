@@ -21,6 +21,7 @@ from ...evidence.source import Source
 from ...evidence.workspaces import copy_of, in_place
 from ..recording import redacted
 from ..request import Request
+from .background import Start
 from .failures import with_age
 from .run_cache import CachedRun, RunCache
 from .suite_notes import SuiteNotes
@@ -40,6 +41,7 @@ class Runs:
         self.ran_in_place: set[Check] = set()
         # For a check, the base since which tests were only added, and affected no old one.
         self.unaffected_since: dict[Check, str | None] = {}
+        self.start = Start()
         self._fingerprints: dict[str, str] = {}
 
     def on_change(
@@ -60,7 +62,7 @@ class Runs:
             return [replace(result, notes=(*result.notes, note)) for result in cached.results]
         job = self._job(check, source)
         notes = SuiteNotes(self.request.project, check)
-        fitted = (notes, *instruments, watch) if watch else (notes, *instruments)
+        fitted = (notes, self.start, *instruments, *filter(None, [watch]))
         results, self.isolation = self._execute(replace(job, instruments=fitted), "", live)
         if watch and watch.trace:
             self.request.on_output(f"# the added tests may affect others: {watch.trace}\n".encode())

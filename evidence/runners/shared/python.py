@@ -33,8 +33,8 @@ def _is_own_module(path: str) -> bool:
 
 
 def test_modules(package: Package) -> list[str]:
-    modules = filter(_is_own_module, package.files)
-    return [path for path in modules if re.search(_TEST_MODULE, path)]
+    named = (path for path in package.files if "test" in path and re.search(_TEST_MODULE, path))
+    return list(filter(_is_own_module, named))
 
 
 def needs_a_runner(package: Package) -> bool:

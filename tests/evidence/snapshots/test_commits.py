@@ -192,3 +192,20 @@ def test_an_index_with_a_conflict_is_refused(origin):
     subprocess.run(["git", "update-index", "--index-info"], cwd=origin.root, input=row, check=True)
     with pytest.raises(HoldsupError, match=r"clash\.txt has a conflict"):
         snapshots_of(origin.root).of_index()
+
+
+@pytest.mark.parametrize("way", ["setting", "attribute", "none"])
+def test_a_tree_that_is_stored_already_still_follows_later_conversions(repo, way):
+    snapshots = snapshots_of(repo.root)
+    assert snapshots.take() == repo.git("rev-parse", "HEAD^{tree}")
+    if way == "setting":
+        repo.git("config", "core.autocrlf", "true")
+    elif way == "attribute":
+        repo.write({".git/info/attributes": "* text eol=crlf\n"})
+    (repo.root / "calc.py").unlink()
+    repo.git("checkout", "calc.py")
+    repo.write({"new.txt": ""})
+    now = snapshots.take()
+    assert [each.path for each in snapshots.changes(snapshots.of_commit("HEAD"), now)] == [
+        "new.txt"
+    ]
