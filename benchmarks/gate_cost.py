@@ -78,10 +78,15 @@ def report(samples: dict[str, list[tuple[float, float]]]) -> None:
         print(f"{name:34} {by_cpu}   clock {clock:5.1f} s {clock / bare_clock:5.2f}x")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parser_for(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--seconds", type=float, default=5)
     parser.add_argument("--rounds", type=int, default=3)
+    return parser
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
     parser.add_argument("--greenlock", type=Path)
     args = parser.parse_args()
     samples: dict[str, list[tuple[float, float]]] = {}

@@ -5,11 +5,10 @@ python benchmarks/new_test_cost.py [--seconds 5] [--rounds 3]
 Every round has a new change, so no result is reused. The checks are the detected ones.
 """
 
-import argparse
 import tempfile
 from pathlib import Path
 
-from gate_cost import TOOLS, build, measure, report
+from gate_cost import TOOLS, build, measure, parser_for, report
 from scratch_git import git
 
 FEATURE = "\n\ndef triple(n):\n    return n * 3 + {0} - {0}\n"
@@ -43,10 +42,7 @@ CHANGES = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=5)
-    parser.add_argument("--rounds", type=int, default=3)
-    args = parser.parse_args()
+    args = parser_for(__doc__).parse_args()
     samples: dict[str, list[tuple[float, float]]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         build(root := Path(scratch, "shop"), args.seconds)
