@@ -39,6 +39,8 @@ bench: .venv/installed-dev
 	$(BIN)/python benchmarks/gate_cost.py --greenlock $(CURDIR)/.tools/peers/bin/greenlock
 	set -e; for name in wrap_speed verify_overhead new_test_cost snapshot_speed impact_speed \
 		history_speed history_tools_speed audit_memory drift_simulation soak; do $(BIN)/python benchmarks/$$name.py; done
+	sh tests/agents/install.sh
+	$(BIN)/python benchmarks/next_prompt.py
 
 # Pin what pyproject.toml resolves to today.
 constraints:
