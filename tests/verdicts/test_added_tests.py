@@ -1,8 +1,13 @@
 """Added tests spare the replay, but only where they cannot have made an old test pass."""
 
+from dataclasses import replace
+
 import pytest
 
+from holdsup.evidence.snapshots import Snapshots
 from holdsup.verdicts.request import Interrupted
+from holdsup.verdicts.sessions.session import Session
+from holdsup.verdicts.working_tree import decide_on
 from support.repos import Repo
 from support.verdicts import edit, judged, notes, rules, with_its_runs
 
@@ -241,3 +246,14 @@ def test_unittest_is_watched_as_pytest_is(tmp_path, step, is_replayed):
     edit(repo, step)
     verdict, runs = with_its_runs(repo, "", "python -m unittest")
     assert (verdict.status, runs) == ("verified", ["replay"] * is_replayed)
+
+
+def test_a_run_that_a_session_uses_again_needs_no_replay_either(shop):
+    session = Session.start(shop.root, agent="scripted")
+    edit(shop, (OLD, NEW_TEST))
+    printed = []
+    request = replace(session.preview("All tests pass."), on_output=printed.append)
+    source = Snapshots(request.project).take()
+    for _ in range(2):
+        assert decide_on(request, source, request.sources.base).status == "verified"
+    assert sum(chunk.startswith(b"$ ") for chunk in printed) == 1
