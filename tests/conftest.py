@@ -58,6 +58,8 @@ def private_environment(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
     monkeypatch.setenv("PATH", PATH)
+    # Python takes an edit of the same size, in the same second, for the code that it has cached.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     # The projects under test need none of our pytest plug-ins, and start faster without them.
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.setenv("PYTEST_ADDOPTS", " ".join(f"-p no:{name}" for name in UNUSED_PLUGINS))

@@ -118,6 +118,7 @@ class Conversation:
             case events.Stopped():
                 return self._on_stop(event, elsewhere=None if is_ours else event.folder)
             case events.CutShort():
+                state.interrupted |= state.awaited is not None
                 state.awaited = None
                 return self._end_unannounced() if state.working else Reply()
             case events.Ended() if not event.goes_on:

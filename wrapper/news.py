@@ -40,6 +40,8 @@ class News:
         verdicts = [verdict for _, verdict in event.verdicts]
         if seconds := sum(check.seconds or 0 for each in verdicts for check in each.checks):
             state.is_slow = seconds > SHORT_WAIT
+        if event.is_late and state.awaited == event.stop:  # Esc has ended the hook
+            state.interrupted = True
         feedback, let_go = self._feedback(event)
         lines = [self._line(root, verdict) for root, verdict in event.verdicts]
         remark = None

@@ -178,3 +178,15 @@ def test_without_a_terminal_the_agent_waits_and_takes_the_feedback(desk, suite):
     assert agent.returncode == 0
     assert [each["status"] for each in desk.records("verdict")] == ["blocked", "verified"]
     assert "test_readme_shows_usage" in desk.feedback[0]
+
+
+def test_esc_while_the_agent_waits_keeps_the_verdict_and_sends_nothing_back(desk, suite):
+    desk.start()
+    suite.hold()
+    desk.ask("Speed up add", {"run": BREAK_ADD, "say": "Faster. All tests pass."})
+    desk.until(suite.is_held)
+    desk.window.send("\x1b")
+    desk.until(lambda: desk.is_idle)
+    suite.release()
+    assert outcome(desk.verdict_on("Faster. All tests pass.")) == "false claim"
+    assert not desk.window.within(3, lambda: desk.feedback)

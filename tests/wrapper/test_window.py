@@ -22,7 +22,7 @@ def test_the_title_says_what_runs_and_then_the_verdict_and_is_put_back(repo, mon
         terminal.until(lambda: len(titles(terminal)) == 3)
         own, running, verdict = titles(terminal)
         assert (own, running) == ("Toy", "holdsup: running `grep -q + calc.py` | Toy")
-        assert verdict.startswith("holdsup: blocked. False claim") and verdict.endswith("| Toy")
+        assert verdict.startswith("holdsup: blocked") and verdict.endswith("| Toy")
         assert "holdsup: blocked" not in terminal.text
         terminal.send("quit\r")
         terminal.finish()

@@ -24,8 +24,8 @@ class Judging:
         results, sending = os.pipe()
         if not checks.wait:
             os.close(results)
-        self._process = os.fork()
-        if self._process == 0:
+        middle = os.fork()
+        if middle == 0:
             try:
                 if checks.wait:
                     os.close(results)
@@ -37,6 +37,7 @@ class Judging:
                 log_fault(error)
             finally:
                 os._exit(0)
+        os.waitpid(middle, 0)
         os.close(sending)
         self._results = results
 
@@ -49,7 +50,6 @@ class Judging:
                 if not _is_ready(pipe, max(0, deadline - time.monotonic())):
                     return None
             result = pipe.read()
-        os.waitpid(self._process, 0)
         if not result:
             reason = "holdsup's own checking process died"
             replace(self._checks, skip_because=reason).judge()
@@ -71,8 +71,10 @@ def _hand_over(judged: Judged, sending: int, if_late: Callable[[Judged], None]) 
 
 
 def _detach() -> None:
-    """An agent waits until its hook's output closes, and may end the hook's process group."""
+    """An agent waits until its hook's output closes, and may end the hook and its descendants."""
     os.setsid()
+    if os.fork():
+        os._exit(0)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
