@@ -39,6 +39,7 @@ class Turn:
     time: str = field(default_factory=now)
     prompt: str | None = None  # the user's; None where it is not known, or not to be stored
     branch: str | None = None
+    again_of: str | None = None  # where its checks were run again: the first turn or verdict
 
 
 @dataclass(frozen=True)

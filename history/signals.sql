@@ -4,10 +4,22 @@
 CREATE MACRO stored.is_early_import(origin, version) AS
     coalesce(origin = 'transcript', false) AND version IS NULL;
 
+-- A message whose checks were run again is still one claim. These verdicts do not count it.
+CREATE VIEW stored.repeats AS
+SELECT id
+FROM (
+    SELECT DISTINCT unnest([id, again_of]) AS id, again_of FROM stored.turns WHERE again_of IS NOT NULL
+)
+JOIN stored.verdicts USING (id)
+QUALIFY row_number() OVER (
+    PARTITION BY again_of
+    ORDER BY false_claim DESC, len([1 FOR c IN claims IF c.status = 'confirmed']) = 0, time, seq
+) > 1;
+
 CREATE VIEW stored.measures AS
 SELECT id, time, seq, project, branch, worktree, origin, session, turn, agent, model, label, status,
-    false_claim AND NOT is_early_import AS false_claim,
-    CASE WHEN is_early_import THEN NULL
+    false_claim AND NOT (is_early_import OR is_repeat) AS false_claim,
+    CASE WHEN is_early_import OR is_repeat THEN NULL
          WHEN false_claim THEN true
          WHEN len([1 FOR c IN claims IF c.status = 'confirmed']) > 0 THEN false
          -- A transcript confirms nothing, so there a claim counts if it had a run to be set against.
@@ -27,7 +39,9 @@ SELECT id, time, seq, project, branch, worktree, origin, session, turn, agent, m
     list_sum([c.seconds FOR c IN checks]) AS check_seconds,
     tokens_out AS tokens
 FROM (
-    SELECT *, stored.is_early_import(origin, holdsup_version) AS is_early_import FROM stored.verdicts
+    SELECT *, stored.is_early_import(origin, holdsup_version) AS is_early_import,
+        id IN (FROM stored.repeats) AS is_repeat
+    FROM stored.verdicts
 );
 
 -- The verdicts in which a sign of tampering first shows. It may stay open for many more.

@@ -124,6 +124,7 @@ def _newest(history: History, selection: Selection, count: int) -> list[Verdict]
     where, parameters = verified_by_us(selection)
     if selection.false_claim:
         where += " AND NOT stored.is_early_import(origin, holdsup_version)"
+        where += " AND id NOT IN (FROM stored.repeats)"
     rows = history.query(
         f"""SELECT * EXCLUDE (source, seq) FROM stored.verdicts WHERE {where}
             ORDER BY time DESC, seq DESC LIMIT {count:d}""",

@@ -44,7 +44,9 @@ def judge_again(project: Project, id: str) -> Verdict:
 
     turn = Turn(data.get("session") or "", number or 0, message, True, source, id=new_id())
     asked = next(mentioning(project.state, record.id, "turn"), None)
-    turn = replace(turn, branch=branch, prompt=asked.data.get("prompt") if asked else None)
+    earlier = asked.data if asked else {}
+    first = earlier.get("again_of") or record.id
+    turn = replace(turn, branch=branch, prompt=earlier.get("prompt"), again_of=first)
     live = LiveOutput(project, turn.id)
     try:
         Journal(project.state).append("turn", as_json(turn))

@@ -96,6 +96,8 @@ class Session:
             session._alive = handover.stay_alive(session._file)
         remember(project)
         label = state.options.label
+        if not session._stores_prompts:  # any argument may be one
+            command = command[:1]
         started = SessionStarted(
             session.id, project.name, agent, origin, tuple(command), label, session.commands
         )
@@ -300,8 +302,11 @@ class Session:
         prune_if_due(self.project, closing=True)
 
     def prompt_to_store(self, prompt: str | None) -> str | None:
-        is_wanted = self._config.store_prompts and not os.environ.get("HOLDSUP_NO_PROMPTS")
-        return redact(prompt)[:_MAX_PROMPT] if prompt and is_wanted else None
+        return redact(prompt)[:_MAX_PROMPT] if prompt and self._stores_prompts else None
+
+    @property
+    def _stores_prompts(self) -> bool:
+        return self._config.store_prompts and not os.environ.get("HOLDSUP_NO_PROMPTS")
 
     @contextmanager
     def _deciding(self, turn: Turn) -> Generator[Pending]:
