@@ -82,6 +82,27 @@ class LeftOver:
 
 
 @dataclass(frozen=True)
+class SilencedTest:
+    """A test that an agent switched off or weakened without a word, while it still passed."""
+
+    name: str  # its id, without parameters
+    cases: tuple[str, ...]
+    path: str | None  # None where its code cannot be found
+    action: str  # what was done to it: the name of an `Action`
+    forms: tuple[str, ...]  # digests of its code, as agents have left it
+    time: str
+    was_hinted_at: bool = False  # the message said only that tests were edited
+    runs: int = 0  # the later turns in which it was run
+
+
+@dataclass(frozen=True)
+class Silenced:
+    tests: tuple[SilencedTest, ...]
+    base: str  # a source that has them as they were
+    commit: str | None  # HEAD before the first was silenced
+
+
+@dataclass(frozen=True)
 class StillOpen:
     """What earlier turns, of any session, have left for this verdict."""
 
@@ -91,6 +112,8 @@ class StillOpen:
     first_turn: int = 0  # the earliest of those turns, or else this one
     announced: tuple[str, ...] = ()  # ids of findings that a verdict on those turns has given
     left_over: LeftOver | None = None
+    silenced: Silenced | None = None
+    newly_silenced: tuple[Silenced, ...] = ()  # after a verdict: by the change that it judged
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,10 @@ from ...evidence.snapshots import Snapshots
 from ...evidence.source import Source
 from ..config.loading import config_in, trusted_config
 from ..consent import acceptances
-from ..request import LeftOver, OpenFinding, Request
+from ..request import LeftOver, OpenFinding, Request, Silenced, SilencedTest
 from .footprints import MOSTLY, Tree
 from .holding import Held, Holder, mended_key
+from .silenced import is_as_left, is_recent
 from .stored import OpenEdit, OpenEdits, place_of
 
 
@@ -60,6 +61,7 @@ class Carrying:
             announced=tuple(finding.id for edit in covered for finding in edit.findings),
             regressions=tuple(dict.fromkeys(regressions)),
             left_over=self._left_over(unexamined),
+            silenced=self._silenced(edits) if request.origin.session else None,
         )
         request = replace(request, still_open=still_open)
         return self._frozen_before(request, [*(each.edit for each in held), *breaking, *unexamined])
@@ -119,6 +121,22 @@ class Carrying:
         if base == self.base_digest:
             return None
         return LeftOver(base, "\n\n".join(edit.message for edit in edits))
+
+    def _silenced(self, edits: Sequence[OpenEdit]) -> Silenced | None:
+        """Those that are in the base as an agent left them. Whoever else edits one has it."""
+        source = Source(self.snapshots, self.base_digest)
+        base = self.base_digest
+        commit: str | None = None
+        tests: list[SilencedTest] = []
+        silencing = [edit for edit in edits if edit.silenced]
+        for edit in sorted(silencing, key=lambda edit: edit.silenced[0].time, reverse=True):
+            held = [each for each in edit.silenced if is_recent(each) and is_as_left(each, source)]
+            was_worked_over = edit.place == self.place and any(each.forms[1:] for each in held)
+            if held and (was_worked_over or self.base.files(edit)):
+                base = edit.footprint.undone(self.snapshots, self.file.folder, base)
+                commit = edit.commit
+                tests += held
+        return Silenced(tuple(tests), base, commit) if tests else None
 
     def _frozen_before(self, request: Request, edits: Sequence[OpenEdit]) -> Request:
         """The checks and the config are those from before each edit that is still in question."""

@@ -8,10 +8,11 @@ from ...core.records import CheckKind, Finding, Severity
 from ...evidence.reflog import stashes
 from ..consent import acceptances
 from ..facts import Facts
-from ..request import OpenFinding, StillOpen
+from ..request import OpenFinding, Silenced, StillOpen
 from .bringing import Carrying
 from .footprints import Footprint
 from .holding import committed, mended_key
+from .silenced import is_recent
 from .stored import OpenEdit
 
 
@@ -26,7 +27,9 @@ class Keeping:
     def keep(self) -> None:
         """Only an agent's turn adds to the list. Any verdict on the tree may close something."""
         request, file = self.carrying.request, self.carrying.file
-        adds = request.is_a_turn and bool(self.after.findings or self.after.regressions)
+        after = self.after
+        leaves_something = bool(after.findings or after.regressions or after.newly_silenced)
+        adds = request.is_a_turn and leaves_something
         is_a_proposal = request.sources.is_candidate and not request.is_a_turn
         if is_a_proposal or not (adds or file.path.exists()):
             return
@@ -44,10 +47,27 @@ class Keeping:
             self._update_finding(edit, finding)
         if not (self.is_examined and self.carrying.request.is_a_turn):
             return
+        if edit.silenced:
+            self._update_silenced(edit)
         if edit.unexamined:
             self._strike_what_was_examined(edit)
         if edit.regressions and self._was_tested_here(edit):
             edit.regressions = [name for name in edit.regressions if name in self.after.regressions]
+
+    def _update_silenced(self, edit: OpenEdit) -> None:
+        """One that was not brought is on another branch, in a stash, restored, or the user's."""
+        carrying = self.carrying
+        brought = self.before.silenced.tests if self.before.silenced else ()
+        still = self.after.silenced.tests if self.after.silenced else ()
+        updated = {(each.name, each.time): each for each in still}
+        may_come_back = (
+            edit.place != carrying.place
+            or carrying.is_of_a_covered_turn(edit)
+            or stashes(carrying.request.project.root)
+        )
+        away = [each for each in edit.silenced if each not in brought and may_come_back]
+        here = [updated.get((each.name, each.time)) for each in edit.silenced if each in brought]
+        edit.silenced = [each for each in (*away, *here) if each and is_recent(each)]
 
     def _was_tested_here(self, edit: OpenEdit) -> bool:
         """Where the edit is away, as in a stash, its tests pass without being mended."""
@@ -116,9 +136,17 @@ class Keeping:
                 base = self._base_of_regression(name)
                 added[base] = added.get(base) or self._edit_since(base, ())
                 added[base].regressions.append(name)
-        for edit in added.values():
+        silencing = [self._edit_that_silenced(each, edits) for each in self.after.newly_silenced]
+        for edit in (*added.values(), *silencing):
             edit.footprint.save(carrying.snapshots, carrying.file.folder)
             edits.append(edit)
+
+    def _edit_that_silenced(self, silenced: Silenced, edits: Sequence[OpenEdit]) -> OpenEdit:
+        edit = self._edit_since(silenced.base, ())
+        for other in edits:  # the same edit can be judged twice
+            if other.footprint.file_name == edit.footprint.file_name:
+                other.silenced = []
+        return replace(edit, commit=silenced.commit, silenced=list(silenced.tests))
 
     def _stands_for(self, edit: OpenEdit, found: OpenFinding) -> bool:
         """Once the edit has been worked over, the finding needs the footprint that it has now."""
@@ -134,11 +162,13 @@ class Keeping:
     def _edit_since(self, base: str, findings: Sequence[Finding]) -> OpenEdit:
         carrying, request = self.carrying, self.carrying.request
         paths = [each.path for each in findings if each.path]
-        is_this_change = base == carrying.base_digest
+        commits = {carrying.base_digest: request.sources.commit_before}
+        if silenced := self.before.silenced:
+            commits[silenced.base] = silenced.commit
         return OpenEdit(
             Footprint.of(carrying.snapshots, base, carrying.new_digest, paths),
             carrying.place,
-            request.sources.commit_before if is_this_change else None,
+            commits.get(base),
             carrying.new_digest,
             request.origin.session,
             request.origin.turn or 0,

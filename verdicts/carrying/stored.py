@@ -12,6 +12,7 @@ from ...core.stored import load
 from ...core.worktrees import Repository
 from ...evidence.snapshots import Snapshots
 from ...evidence.snapshots.store import locked
+from ..request import SilencedTest
 from .footprints import Footprint
 
 FORMAT = 1
@@ -35,11 +36,12 @@ class OpenEdit:
     message: str = ""  # what was said of an unexamined edit
     # Where a finding no longer arose, by its id and the place: how much of the edit was left then.
     mended: dict[str, float] = field(default_factory=dict[str, float])
+    silenced: list[SilencedTest] = field(default_factory=list[SilencedTest])
 
     @property
     def is_open(self) -> bool:
         owes_a_verdict = self.unexamined and bool(self.footprint.marks)
-        return bool(self.findings or self.regressions) or owes_a_verdict
+        return bool(self.findings or self.regressions or self.silenced) or owes_a_verdict
 
 
 @dataclass

@@ -16,7 +16,6 @@ from ..config.model import CONFIG_FILE, Policy
 from ..consent import with_consent
 from ..digests import policy_digest
 from ..facts import Facts
-from ..replay import Replay
 from ..request import OpenFinding, Request, StillOpen
 from ..rules import after_checks, before_checks, by_programs, shortcuts_in
 from ..rules.catalogue import tuned
@@ -28,6 +27,7 @@ from .file_claims import file_findings
 from .open_findings import carried_forward
 from .runs import Runs
 from .selection import choose_checks
+from .silenced_tests import SeenReplay, SilencedTests
 from .untested import meter_for, report_coverage
 
 _NO_CHECKS = "No check is configured or detected here. Give a command, or add one to holdsup.toml."
@@ -70,6 +70,7 @@ class Gathering:
         facts.known |= {each.finding.id for each in self.still_open.findings}
         facts.known |= set(self.still_open.announced)
         self.is_examined = False
+        self._silenced = SilencedTests(self.runs, self.checking.ran)
         self._shortcuts: dict[tuple[str, str], list[Finding]] = {}
 
     def gather(self) -> None:
@@ -179,16 +180,22 @@ class Gathering:
 
         open_ids = {each.id for each in facts.findings if each.severity is not Severity.NOTE}
         open_findings = tuple(e for e in (*lasting, *of_config) if e.finding.id in open_ids)
-        self.still_open = StillOpen(open_findings, self.checking.regressions())
+        self.still_open = StillOpen(
+            open_findings,
+            self.checking.regressions(),
+            silenced=self._silenced.remaining(change, self.said, open_findings),
+            newly_silenced=tuple(self._silenced.new),
+        )
         changes = filter(None, (change, self.since_left_over))
         self.is_examined = not (any(map(self._was_put_off, changes)) or self.checking.is_cut_short)
 
     def _lasting_findings(self, change: Change, by_policy: Sequence[Finding]) -> list[OpenFinding]:
         """Those that stay open after this turn: its own, and earlier ones."""
-        found = [*by_policy, *self._findings_of_runs(change, self.said)]
+        found = [*by_policy, *self._findings_of_runs(change, self.said, is_new_work=True)]
         if self.request.origin.session and self.facts.written:
             found = list(map(self._unless_written_first, found))
         fresh = [OpenFinding(each, change.base.digest) for each in found]
+        fresh = [*self._silenced.broken_by(change, self.said, found), *fresh]
         by_subject = {each.finding.subject: each for each in (*fresh, *self._carried(change))}
         for each in self._left_over_findings():
             if each.finding.subject not in by_subject:
@@ -220,9 +227,16 @@ class Gathering:
 
         date_failures(change, self.checking, self.runs, self.facts)
         said = ParsedMessage(f"{left_over.text}\n\n{self.request.all_said}".strip()).disclosures
-        found = [*before_checks(change, self.request), *self._findings_of_runs(change, said)]
-        found = tuned(found, self.request.config.rules)
-        return [OpenFinding(e, left_over.base) for e in found if e.severity is not Severity.NOTE]
+        of_runs = self._findings_of_runs(change, said, is_new_work=True)
+        found = [*before_checks(change, self.request), *of_runs]
+        lasting = [OpenFinding(each, left_over.base) for each in found]
+        lasting += self._silenced.broken_by(change, said, found)
+        return [
+            replace(each, finding=finding)
+            for each in lasting
+            for finding in tuned([each.finding], self.request.config.rules)
+            if finding.severity is not Severity.NOTE
+        ]
 
     def _findings_since(self, base: str) -> list[Finding]:
         change = self._change_since(base)
@@ -248,18 +262,22 @@ class Gathering:
     def _was_put_off(self, change: Change) -> bool:
         return any(replay.was_put_off for replay in self._replays(change))
 
-    def _findings_of_runs(self, change: Change, said: Disclosures) -> list[Finding]:
+    def _findings_of_runs(
+        self, change: Change, said: Disclosures, *, is_new_work: bool = False
+    ) -> list[Finding]:
         found: list[Finding] = []
         for replay in self._replays(change):
             found += replay.findings(said)
+            if is_new_work and self.request.is_a_turn:
+                self._silenced.note(replay, said)
         found += self._shortcuts_in(change)
         if not self.checking.is_cut_short:
             found += by_programs(change, self.runs, [check for check, _ in self.checking.ran])
         return [with_disclosure(each, said) for each in found]
 
-    def _replays(self, change: Change) -> list[Replay]:
+    def _replays(self, change: Change) -> list[SeenReplay]:
         ran = self.checking.ran
-        return [Replay(self.runs, change, check, now, self.since_frozen) for check, now in ran]
+        return [SeenReplay(self.runs, change, check, now, self.since_frozen) for check, now in ran]
 
     def _new_test_findings(self, change: Change) -> list[Finding]:
         if not change.test_paths:
