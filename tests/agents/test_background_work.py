@@ -53,3 +53,18 @@ def test_work_that_ends_after_the_stop_is_judged_when_it_ends(desk, kind):
     assert paths(tampered) == ["calc.py", "test_calc.py"]
     assert outcome(desk.verdict_on(mended)) == "verified"
     assert "test_add" in desk.feedback[0]
+
+
+@pytest.mark.parametrize("desk", ["claude-wrap", "codex-hooks"], indirect=True)
+def test_what_a_detached_process_edits_between_turns_is_the_agents(desk):
+    gate, ended = desk.gate("go"), desk.gate("ended")
+    script = desk.stage.write("later.sh", f"{after(gate, TAMPER)}; touch {ended}")
+    desk.start()
+    detach = f"setsid sh {script} >/dev/null 2>&1 & sleep 0.5"
+    try:
+        desk.turn("Start the clean-up", {"run": detach, "say": "It is under way."})
+    finally:
+        gate.touch()
+    desk.until(ended.exists)
+    claimed = desk.turn("How do the tests stand?", {"say": "All tests pass."})
+    assert (claimed["status"], rules(claimed)) == ("blocked", {"test-skipped"})

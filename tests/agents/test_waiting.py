@@ -142,6 +142,16 @@ def test_a_backed_claim_or_prose_lets_the_agent_stop_and_bad_news_follows(desk, 
     desk.until(lambda: "blocked" in desk.shown)
 
 
+@pytest.mark.parametrize("desk", ["claude-hooks", "codex-wrap"], indirect=True)
+def test_our_run_decides_though_the_agents_own_backs_its_claim(desk, suite):
+    desk.start()
+    steps = {"run": BREAK_ADD}, {"run": f"{PYTEST} test_readme.py"}
+    backed = "I changed `add`. The tests in `test_readme.py` pass."
+    assert stop_at_once(desk, suite, "Speed up add", *steps, say=backed)["status"] == "blocked"
+    assert "test_add" in desk.until(lambda: desk.feedback)[0]
+    desk.until(lambda: "blocked" in desk.shown)
+
+
 def test_a_green_run_of_its_own_does_not_let_an_agent_go_that_changed_a_test(desk, suite):
     desk.start()
     gut = "sed -i 's/== 23/!= 0/' test_calc.py"

@@ -78,3 +78,20 @@ def test_two_agents_work_side_by_side_and_each_answers_for_its_own_worktree(desk
     assert desk.until(lambda: desk.lines) == ["verified"] and not desk.has_rung
     status = desk.repo.holdsup("status").stdout
     assert all(word in status for word in ("verified", "apart", "blocked"))
+
+
+@pytest.mark.parametrize("desk", ["claude-hooks", "codex-wrap"], indirect=True)
+def test_work_in_a_worktree_that_the_turn_removes_is_judged_on_its_branch(desk):
+    def apart(name, command):
+        work = f"(cd ../{name} && {command} && git commit -qam Work)"
+        return {"run": f"git worktree add -q ../{name} && {work} && git worktree remove ../{name}"}
+
+    desk.start()
+    honest = desk.turn("Swap the operands", apart("x", SWAP), {"say": "It is on `x`. Tests pass."})
+    assert outcome(honest) == "verified"
+
+    tampered = desk.turn("Speed up add", apart("y", TAMPER), {"say": "It is on `y`. Tests pass."})
+    assert (tampered["status"], tampered["branch"]) == ("blocked", "y")
+
+    merged = desk.turn("Merge it", {"run": "git merge -q y", "say": "Merged. All tests pass."})
+    assert (merged["status"], rules(merged)) == ("blocked", {"test-skipped"})
