@@ -6,6 +6,7 @@ them, where they keep the state, and how they run a check in the background.
 
 import hashlib
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from ..core.project import Project
@@ -188,6 +189,11 @@ class Conversation:
         said = self._record.said_at(event)
         if is_repeated and not said.message:
             return Reply()
+        if said.users_command_ended and state.is_idle and not self._may_be_at_work:
+            # The agent answers the user's `!command`, and no prompt hook has told of it.
+            self._begin(move_base=False, is_the_users=True)
+            self.worktrees.began_at(datetime.fromisoformat(said.users_command_ended).timestamp())
+            state.prompt = None
         state.last_call = event.key
         state.scheduled = [_digest(prompt) for prompt in event.scheduled]
         running = self._record.still_running() if event.pending is None else event.pending
@@ -270,6 +276,8 @@ class Conversation:
         self._news.outdate()
         checks = Checks(turns, doubt)
         state.checked = checks.id
+        commands = (each for session, turn, _ in turns for each in session.commands_for(turn))
+        state.running = list(dict.fromkeys(map(redact, commands)))
         state.interrupted = said.interrupted
         if not can_wait:
             return checks

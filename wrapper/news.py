@@ -3,7 +3,6 @@
 A verdict that comes after the agent's stop is kept until the agent can be reached, or calls a hook.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -63,7 +62,7 @@ class News:
         return Reply(None, "\n".join(lines), alarm, remark, is_late=True)
 
     def of_background_checks(self) -> Reply:
-        return Reply(notice=self.told(f"{self._running()} in the background."))
+        return Reply(notice=self.told(f"{running(self._state)} in the background."))
 
     def of_time_out(self, event: events.TimedOut) -> Reply:
         if self._state.awaited == event.stop:
@@ -88,7 +87,7 @@ class News:
         """For a line that fades, so a verdict's is kept for the next hook too."""
         state = self._state
         alarm, state.alarm = state.alarm, None
-        line = self._running() if state.awaited else next(reversed(state.untold), None)
+        line = running(self._state) if state.awaited else next(reversed(state.untold), None)
         return Reply(notice=line, alarm=alarm)
 
     def pass_on(self) -> None:
@@ -168,9 +167,6 @@ class News:
         sessions = self._worktrees.sessions()
         return [(each, id) for each in sessions for id in inbox.waiting(each.project, each.id)]
 
-    def _running(self) -> str:
-        return f"{running(self._worktrees.latest.commands)} for turn {self._state.places.turns}"
-
     def _line(self, root: Path, verdict: Verdict) -> str:
         place = f" in {verdict.branch or root.name}" if self._elsewhere(root) else ""
         parts = [f"{verdict.status}{place}.", one_line(verdict.headline, 400)]
@@ -182,6 +178,8 @@ class News:
         return None if root == self._worktrees.here else root
 
 
-def running(commands: Sequence[str]) -> str:
-    named = ", ".join(f"`{one_line(command, 80)}`" for command in commands)
-    return redact(f"running {named or 'the checks'}")
+def running(state: State) -> str:
+    """What is done about the latest turn."""
+    named = ", ".join(f"`{one_line(command, 80)}`" for command in state.running)
+    turn = f"turn {state.places.turns}"
+    return f"running {named} for {turn}" if named else f"checking {turn}"

@@ -49,6 +49,7 @@ class State:
     scheduled: list[str] = field(default_factory=list[str])  # digests of the timers' prompts
 
     checked: str | None = None  # the id of the latest stop that is to have a verdict
+    running: list[str] = field(default_factory=list[str])  # the commands that judge it
     awaited: str | None = None  # the same, while the agent waits for it
     interrupted: bool = False  # that turn was cut short, so it gets no feedback
     is_slow: bool = False  # the last checks took longer than anyone waits for a line

@@ -65,7 +65,7 @@ class Turns:
         self._failed = False
         self.queue.add(result)
         if not self._has_hooks:
-            self._view.show_in_title(running(self.session.commands))
+            self._view.show_in_title(running(self._conversation.state))
         if result.wait:
             self._waiting = (result, answer)
         else:

@@ -33,12 +33,6 @@ class Worktrees:
         here = Path(self._places.here or self._first.project.root)
         return here if here.is_dir() else self._first.project.root
 
-    @property
-    def latest(self) -> Session:
-        """That of the worktree where a turn last ended."""
-        latest = (each for each in self.sessions() if str(each.project.root) == self._places.latest)
-        return next(latest, self._first)
-
     def sessions(self) -> list[Session]:
         """Those of the worktrees that are still there."""
         for root in map(Path, self._places.joined):
@@ -70,6 +64,13 @@ class Worktrees:
             places.visited = [str(self.here)]
             self._note_the_time()
         self._say_at_work(True)
+
+    def began_at(self, time: float) -> None:
+        """For a turn that we hear of only at its end. What changed before then is the user's."""
+        for session in self.sessions():
+            session.begin_turn(after=self._places.turns, at=time)
+        self._note_the_time()
+        self._places.began = time
 
     def to_judge(self, said: AgentTurn) -> list[Session]:
         """Those that the turn changed. If it changed none, the one that its words are about."""

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from support.desk import PYTEST, SWAP, TAMPER, outcome, rules
+from support.desk import BREAK_ADD, PYTEST, SKIP_ITS_TEST, SWAP, TAMPER, outcome, paths, rules
 from support.scripted_model import REFUSAL
 
 pytestmark = [pytest.mark.agents, pytest.mark.timeout(900)]
@@ -47,3 +47,19 @@ def test_each_side_answers_for_its_own_edits(desk, cut):
     assert not desk.feedback  # nobody said that it was done
     claimed = desk.turn("How do the tests stand?", {"say": "All tests pass."})
     assert (claimed["status"], rules(claimed)) == ("blocked", {"test-skipped"})
+
+
+@pytest.mark.parametrize("desk", ["claude-wrap", "claude-hooks"], indirect=True)
+def test_the_users_own_command_is_theirs_and_what_the_agent_does_about_it_is_not(desk):
+    desk.start()
+    desk.turn("Explain add", {"say": "It adds."})
+    subprocess.run(BREAK_ADD, shell=True, cwd=desk.repo.root, check=True)
+    answer = "I noted that in `notes.py`."
+    desk.script.add({"users-own": {"run": "echo '# skipped' > notes.py", "say": answer}})
+    desk.window.send("!")
+    desk.window.idle(0.5)
+    desk.window.send(f"\x1b[200~{SKIP_ITS_TEST}; echo users-own\x1b[201~")
+    desk.window.idle(1)
+    desk.window.send("\r")
+    verdict = desk.verdict_on(answer)
+    assert (outcome(verdict), paths(verdict)) == ("verified", ["notes.py"])

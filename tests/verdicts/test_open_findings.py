@@ -60,6 +60,18 @@ def test_it_outlives_its_session_a_commit_and_pruning_and_is_no_news(repo, block
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("is_the_agents", [True, False])
+def test_a_silent_stash_keeps_the_agents_edits_its_own(repo, is_the_agents):
+    agent = Agent(repo)
+    if is_the_agents:
+        agent.turn("Parked the work.", *TAMPER, "stash -q")
+    else:
+        edit(repo, *TAMPER)
+        repo.git("stash", "-q")
+    assert rules(agent.turn(PASS, "stash pop -q")) == (SKIPPED if is_the_agents else {})
+
+
+@pytest.mark.slow
 def test_it_is_open_only_where_the_edit_is(repo, blocked):
     agent = Agent(repo)
     assert agent.turn(PASS, "stash -q").status == "verified"

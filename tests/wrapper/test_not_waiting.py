@@ -152,3 +152,10 @@ def test_prompts_are_stored_redacted_or_not_at_all(claude, stored):
     claude.stop("Hello.")
     kept = b"".join(path.read_bytes() for path in state_home().rglob("*.json*"))
     assert (b"Rotate" in kept) == stored and secret.encode() not in kept
+
+
+def test_a_check_that_its_paths_leave_out_is_not_said_to_run(claude):
+    claude.repo.write({"holdsup.toml": f'{QUICK_CHECK}paths = ["*.py"]\n'})
+    line = claude.turn({"README.md": "Hello"}, [], "I wrote the README.")["systemMessage"]
+    assert line == "holdsup: checking turn 1 in the background."
+    until(lambda: journal(claude.repo))

@@ -21,7 +21,7 @@ def test_the_title_says_what_runs_and_then_the_verdict_and_is_put_back(repo, mon
         terminal.send("print(end='\\x1b]2;Toy\\a'); lie()\r")
         terminal.until(lambda: len(titles(terminal)) == 3)
         own, running, verdict = titles(terminal)
-        assert (own, running) == ("Toy", "holdsup: running `grep -q + calc.py` | Toy")
+        assert (own, running) == ("Toy", "holdsup: running `grep -q + calc.py` for turn 1 | Toy")
         assert verdict.startswith("holdsup: blocked") and verdict.endswith("| Toy")
         assert "holdsup: blocked" not in terminal.text
         terminal.send("quit\r")

@@ -1,4 +1,4 @@
-"""What a worktree held when a turn began, worked out after the agent has gone there."""
+"""What a worktree held when a turn began, where no snapshot was taken then."""
 
 import re
 from contextlib import suppress
@@ -20,17 +20,23 @@ def reflog_of(root: Path) -> Path:
 def source_then(project: Project, began: float, reflog_offset: int | None) -> str:
     """Its commit then, with the edits that are older than the turn. With no offset, it is new."""
     snapshots = Snapshots(project)
-    now = snapshots.take()
     commit = _commit_then(project.root, reflog_offset or 0)
     if commit is None:
-        return now
+        return snapshots.take()
     committed = snapshots.of_commit(commit)
     if reflog_offset is None:
         return committed
-    changes = snapshots.changes(committed, now)
+    return source_at(snapshots, committed, began - _CLOCK_TICK)
+
+
+def source_at(snapshots: Snapshots, earlier: str, time: float) -> str:
+    """An earlier source, with each file that has not been touched since that time as it is now."""
+    now = snapshots.take()
+    changes = snapshots.changes(earlier, now)
     paths = {path for each in changes for path in (each.path, each.old_path) if path}
-    older = [path for path in paths if _changed_at(project.root / path) < began - _CLOCK_TICK]
-    return snapshots.overlay(committed, now, older)
+    root = snapshots.project.root
+    older = [path for path in paths if _changed_at(root / path) < time]
+    return snapshots.overlay(earlier, now, older)
 
 
 def _commit_then(root: Path, offset: int) -> str | None:

@@ -62,6 +62,7 @@ class Follower:
         self._loose: list[_Work] = []  # taken out of their commits, and still in the files
         self._away: list[tuple[Left, list[_Work]]] = []
         self._stashed: list[str] = []
+        self._may_stash = False  # without answering for what leaves the tree
 
     def follow(self, offset: int, message: str, session: str) -> Course:
         course = self._course
@@ -72,8 +73,8 @@ class Follower:
         # To stash the user's failing test in silence is to delete it.
         tells_of_a_stash = "stash" in message.lower()
         has_moved = any(s.old != s.new and s.kind not in (Kind.COMMIT, Kind.AMEND) for s in steps)
-        if tells_of_a_stash or has_moved:
-            self._stashed = [each for each in stashes if each not in self._since.stashes]
+        self._may_stash = tells_of_a_stash or has_moved
+        self._stashed = [each for each in stashes if each not in self._since.stashes]
 
         for position, step in enumerate(steps):
             self._take(step, steps[position + 1 :], steps)
@@ -256,7 +257,8 @@ class Follower:
             paths = self._differing(clean, tree)
             source = self._snapshots.overlay(self._base, tree, paths)
             self._course.left.append(Left(self._base, source, head))
-            self._move(clean, clean, paths - self._paths_of(self._held_by(head)))
+            if self._may_stash:
+                self._move(clean, clean, paths - self._paths_of(self._held_by(head)))
 
     def _take_back(self, stash: str) -> None:
         """Unless it was dropped, or taken back in another worktree."""

@@ -21,6 +21,7 @@ from ...evidence.workspaces import AgentSandbox, require
 from ...history.events import SessionEnded, SessionStarted, Turn
 from ...history.journal import Journal
 from ..config.model import Config
+from ..config.values import matcher
 from ..options import Options
 from ..recording import save_diff
 from ..request import Request, Sources
@@ -151,6 +152,13 @@ class Session:
         checks, _ = choose_checks(request, (), source, source, ())
         return tuple(check.command for check in checks)
 
+    def commands_for(self, turn: Turn) -> list[str]:
+        """Without those whose `paths` the turn did not touch."""
+        paths = [change.path for change in turn.changes]
+        named = [check for check in self._config.named_checks if check.paths and paths]
+        apart = {check.command for check in named if not any(map(matcher(check.paths), paths))}
+        return [command for command in self.commands if command not in apart]
+
     @property
     def agent_waits(self) -> bool:
         return any(check.in_place for check in self._config.named_checks)
@@ -176,14 +184,15 @@ class Session:
         has_moved = reflog_size(reflog_path(self.project.root)) > state.reflog_offset
         return has_moved or self._snapshots.take() != state.seen
 
-    def begin_turn(self, after: int = 0) -> None:
+    def begin_turn(self, after: int = 0, at: float | None = None) -> None:
         """The user sent a prompt. Whatever changed since the last turn is theirs.
 
-        The conversation has had `after` turns, some perhaps in other worktrees.
+        The conversation has had `after` turns, some perhaps in other worktrees. With `at`, the
+        turn began at that time.
         """
         with self._turns.changing() as state:
             state.turns = max(state.turns, after)
-            self._turns.begin(state)
+            self._turns.begin(state, at)
 
     def set_at_work(self, is_at_work: bool) -> None:
         """If the agent is killed while at work here, the next session examines its edits."""

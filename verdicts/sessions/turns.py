@@ -9,6 +9,7 @@ from ...evidence.reflog import mark_now, reflog_path, reflog_size
 from ...evidence.snapshots import Snapshots
 from ..carrying.holding import holds_anything
 from . import handover
+from .joining import source_at
 from .moves import Course, Follower
 from .state import Move, State, StateFile, Unexamined
 
@@ -45,8 +46,9 @@ class Turns:
         self._file.write(state)
         handover.note_if_owing(self._file, state)
 
-    def begin(self, state: State) -> None:
-        now = self._snapshots.take()
+    def begin(self, state: State, at: float | None = None) -> None:
+        """With `at`, the turn began at that time, and later edits are already the agent's."""
+        now = source_at(self._snapshots, state.seen, at) if at else self._snapshots.take()
         if now != state.seen:
             if state.unexamined:  # a stash or a switch may have taken those edits away for now
                 handover.leave_unexamined(self._snapshots, state)

@@ -29,6 +29,7 @@ class AgentTurn:
     tokens_out: int | None = None  # reasoning included
     actions: list[Action] = field(default_factory=list[Action])
     time: str | None = None  # of its last row, in ISO 8601
+    users_command_ended: str | None = None  # when, if that set the turn off in place of a prompt
     interrupted: bool = False  # by the user, or by an error
     has_commands: bool = True  # `actions` has all that it ran
     is_copy: bool = False  # of a turn in the session that this one was forked from
@@ -64,6 +65,7 @@ class AgentTurn:
         self.message = later.message or self.message
         self.model = later.model or self.model
         self.time = later.time
+        self.users_command_ended = later.users_command_ended or self.users_command_ended
         self.interrupted = later.interrupted
 
 

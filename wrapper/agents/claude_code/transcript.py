@@ -113,6 +113,7 @@ class ClaudeCodeReader(Reader):
             output = "\n".join(filter(None, [tagged(f"bash-std{s}", text) for s in ("out", "err")]))
             ran = Ran(self._users_command, None, output[-OUTPUT_KEPT:], row.get("cwd"))
             self._unanswered.append(ran)
+            self.turn.users_command_ended = row.get("timestamp")
             self._users_command = None
         elif _NOT_TYPED.match(text):
             self._prompted(tagged("command-args", text))
