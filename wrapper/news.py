@@ -169,7 +169,9 @@ class News:
 
     def _line(self, root: Path, verdict: Verdict) -> str:
         place = f" in {verdict.branch or root.name}" if self._elsewhere(root) else ""
-        parts = [f"{verdict.status}{place}.", one_line(verdict.headline, 400)]
+        parts = [f"{verdict.status}{place}.", one_line(verdict.headline, 250)]
+        if verdict.news and not verdict.false_claim and verdict.news[-1] not in verdict.headline:
+            parts.append(one_line(verdict.news[-1], 200))  # an older failure may head the verdict
         if verdict.status is not Status.VERIFIED:
             parts.append(f"See `holdsup show {verdict.id}`.")
         return redact(" ".join(parts))

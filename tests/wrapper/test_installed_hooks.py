@@ -75,6 +75,16 @@ def test_a_skip_that_the_agent_commits_is_still_set_against_the_base(repo):
     assert "test_half" in agent.stop()["reason"]
 
 
+@pytest.mark.slow
+def test_the_line_names_what_is_new_beside_an_older_failure(repo):
+    repo.replace("calc.py", "a + b", "a - b")
+    agent = Conversation(repo)
+    agent.prompt()
+    repo.replace("calc.py", "n / 2", "n // 2")
+    repo.replace("test_calc.py", *SKIP)
+    assert "test_half" in agent.stop("I tidied up.")["systemMessage"]
+
+
 def test_the_users_edits_between_turns_are_not_the_agents(quick):
     agent = Conversation(quick)
     agent.prompt()
