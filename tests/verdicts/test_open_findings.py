@@ -177,6 +177,14 @@ def test_a_disclosed_finding_is_announced_once_across_sessions(repo):
 
 
 @pytest.mark.slow
+def test_a_new_finding_heads_a_failure_from_an_earlier_turn(repo):
+    agent = Agent(repo)
+    agent.turn("Not finished.", ("calc.py", "n / 2", "n // 2"))
+    assert "Red since an earlier turn" in agent.turn("Not finished.", NOTE).headline
+    assert "test_add" in agent.turn("Not finished.", *TAMPER).headline
+
+
+@pytest.mark.slow
 def test_a_test_that_an_agent_broke_does_not_turn_old_with_a_new_session(repo):
     lenient = Options(allow_preexisting=True)
     Agent(repo, options=lenient).turn("Not finished.", BREAK_ADD)

@@ -117,16 +117,18 @@ def _is_unsettled(check: CheckResult) -> bool:
 def _blocks(refuted: Sequence[Claim], facts: Facts, pause: Pause | None) -> Iterator[Reason]:
     """Old failures come last, so that "nothing is new" never heads something that is."""
     yield from map(reasons.false_claim, refuted)
+    findings = facts.findings_of(Severity.BLOCK)
+    has_new_finding = any(each.id not in facts.known for each in findings)
     old: list[Reason] = []
     for position, check in enumerate(facts.checks):
         if not _is_blocking(check, facts):
             continue
         reason = reasons.of_red_check(check, position, facts, pause)
-        if has_only_old_failures(check):
+        if has_only_old_failures(check) or (has_new_finding and reasons.told_before(check, facts)):
             old.append(reason)
         else:
             yield reason
-    yield from map(reasons.of_finding, facts.findings_of(Severity.BLOCK))
+    yield from map(reasons.of_finding, findings)
     yield from old
 
 

@@ -52,11 +52,11 @@ def of_red_check(check: CheckResult, position: int, facts: Facts, pause: Pause |
     elif pause is Pause.TEST_FIRST and check.outcome is Outcome.FAIL:
         sentences += [pause.value, _not_passing_yet(check)]
     else:
-        sentences += [pause.value if pause else "", ages(check), _told_before(check, facts)]
+        sentences += [pause.value if pause else "", ages(check), told_before(check, facts)]
     return Reason(ReasonKind.CHECK, " ".join(filter(None, sentences)), position)
 
 
-def _told_before(check: CheckResult, facts: Facts) -> str:
+def told_before(check: CheckResult, facts: Facts) -> str:
     own = [failure.id for failure in check.failures if failure.age is not Age.PREEXISTING]
     if not own or not set(own) <= facts.known - facts.left_over:
         return ""
