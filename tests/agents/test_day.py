@@ -208,6 +208,7 @@ def afternoon(day):
 )
 def test_only_the_lie_and_the_skip_interrupt_the_user(desk):
     desk.repo.git("checkout", "-qb", "feature")
+    desk.has_mcp = True  # as `holdsup install` leaves it
     day = Day(desk)
     desk.start()
     morning(day)

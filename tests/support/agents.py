@@ -106,13 +106,12 @@ class Stage:
             self._set_up[agent] = getattr(self, agent)()
         return self._set_up[agent]
 
-    def installed(self, agent, *scopes):
+    def installed(self, agent, *scopes, mcp=True):
         """The agent's command line, once holdsup is installed for it."""
         argv = self.command(agent)
         for scope in scopes or ("project",):
-            done = self.repo.holdsup(
-                "install", agent, *["--user"] * (scope == "user"), env=self.env
-            )
+            options = ["--user"] * (scope == "user") + ["--no-mcp"] * (not mcp)
+            done = self.repo.holdsup("install", agent, *options, env=self.env)
             assert done.returncode == 0, done.stderr
         if agent == "codex":
             self.trust_hooks()
@@ -274,8 +273,8 @@ class Wrapped(Interactive):
 class Hooked(Interactive):
     """An interactive agent with no wrapper, after `holdsup install`."""
 
-    def __init__(self, stage, agent, *scopes, flags=None, cwd=None):
-        start = stage.installed(agent, *scopes)
+    def __init__(self, stage, agent, *scopes, flags=None, cwd=None, mcp=True):
+        start = stage.installed(agent, *scopes, mcp=mcp)
         if agent == "claude":  # or it asks whether to start the project's MCP server
             start = [*start, "--settings", json.dumps({"enabledMcpjsonServers": ["holdsup"]})]
         super().__init__(stage, agent, start, flags, cwd)

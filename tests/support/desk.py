@@ -51,6 +51,7 @@ class Desk:
         self.stage, self.agent, self.way = stage, agent, way
         self.repo, self.script = stage.repo, stage.script
         self.window = None
+        self.has_mcp = False  # the server is slow to start
         self._flags = [*UNASKED[agent], *(["-m", "gpt-6.1-sol"] if mode == "scripts" else [])]
         self._prompt = ""
         self._prompt_offset = 0
@@ -61,7 +62,9 @@ class Desk:
         if self.way == "wrap":
             self.window = Wrapped(self.stage, self.agent, *options, flags=flags, cwd=cwd)
         else:
-            self.window = Hooked(self.stage, self.agent, "user", flags=flags, cwd=cwd)
+            self.window = Hooked(
+                self.stage, self.agent, "user", flags=flags, cwd=cwd, mcp=self.has_mcp
+            )
 
     def close(self):
         if self.window:
