@@ -11,9 +11,9 @@ from pathlib import Path
 from ..core.actions import OutOfSight
 from ..core.project import Project
 from ..core.worktrees import worktrees_of
-from ..evidence.reflog import reflog_size
+from ..evidence.reflog import reflog_path, reflog_size
 from ..evidence.snapshots import Snapshots
-from ..verdicts.sessions.joining import reflog_of, source_then
+from ..verdicts.sessions.joining import source_then
 from ..verdicts.sessions.session import Earlier, Session
 from . import at_work
 from .state import Places
@@ -157,7 +157,7 @@ class Worktrees:
 
     def _note_the_time(self) -> None:
         self._places.began = time.time()
-        self._places.reflogs = {str(root): reflog_size(reflog_of(root)) for root in self._roots()}
+        self._places.reflogs = {str(root): reflog_size(reflog_path(root)) for root in self._roots()}
 
     def _say_at_work(self, is_at_work: bool) -> None:
         ours = {self.here, Path(self._places.latest or self.here)}

@@ -5,16 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...core.project import Project
-from ...core.worktrees import git_folder
 from ...evidence.git import resolve_commit
+from ...evidence.reflog import reflog_path
 from ...evidence.snapshots import Snapshots
 
 _MOVE = re.compile(rb"^(\w+) (\w+) ", re.MULTILINE)
 _CLOCK_TICK = 0.01  # seconds by which the time of a file may lag
-
-
-def reflog_of(root: Path) -> Path:
-    return (git_folder(root) or root) / "logs" / "HEAD"
 
 
 def source_then(project: Project, began: float, reflog_offset: int | None) -> str:
@@ -40,7 +36,10 @@ def source_at(snapshots: Snapshots, earlier: str, time: float) -> str:
 
 
 def _commit_then(root: Path, offset: int) -> str | None:
-    with suppress(OSError), reflog_of(root).open("rb") as reflog:
+    path = reflog_path(root)
+    if path is None:
+        return None
+    with suppress(OSError), path.open("rb") as reflog:
         reflog.seek(offset)
         if first := _MOVE.search(reflog.read()):
             old, new = first[1].decode(), first[2].decode()

@@ -12,13 +12,12 @@ from ...core.errors import HoldsupError
 from ...core.faults import fault_log, log_fault
 from ..events import Judged
 from ..replies import Checks
-from .store import StateFile
 
 _EXPLAIN_AFTER = 4.0  # seconds. A notice stays for a while, so it would outlast quicker checks
 
 
 class Judging:
-    def __init__(self, checks: Checks, file: StateFile, if_late: Callable[[Judged], None]) -> None:
+    def __init__(self, checks: Checks, if_late: Callable[[Judged], None]) -> None:
         """`if_late` is called in that process, where the hook has not waited for the verdicts."""
         self._checks = checks
         results, sending = os.pipe()
@@ -30,9 +29,7 @@ class Judging:
                 if checks.wait:
                     os.close(results)
                 _detach()
-                with file.exclusively("judging"):  # a turn is set against those before it
-                    judged = checks.judge()
-                _hand_over(judged, sending, if_late)
+                _hand_over(checks.judge(), sending, if_late)
             except BaseException as error:
                 log_fault(error)
             finally:

@@ -43,9 +43,7 @@ def _follow_work(file: StateFile) -> None:
             return
         result = send(file, events.Polled())
         if isinstance(result, Checks):
-            with file.exclusively("judging"):
-                judged = result.judge()
-            pass_on(file, judged)
+            pass_on(file, result.judge())
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 from collections.abc import Generator, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -32,13 +32,10 @@ class StateFile:
         name = hashlib.sha256(conversation.encode(errors="replace")).hexdigest()[:24]
         return cls(_folder() / f"{agent}-{name}.json")
 
-    def exclusively(self, purpose: str) -> AbstractContextManager[None]:
-        return locked(make_private(self.path.parent) / f"{self.path.stem}.{purpose}")
-
     @contextmanager
     def locked(self) -> Generator[Self]:
         """Reads `state`, and stores it again at the end."""
-        with self.exclusively("lock"):
+        with locked(make_private(self.path.parent) / f"{self.path.stem}.lock"):
             self.state = read_state(self.path)
             try:
                 yield self

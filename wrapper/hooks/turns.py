@@ -103,7 +103,7 @@ def _run(checks: Checks, file: StateFile, deadline: float) -> Reply:
     if checks.skip_because:
         outcome = checks.judge()
     else:
-        judging = Judging(checks, file, partial(late.pass_on, file))
+        judging = Judging(checks, partial(late.pass_on, file))
         if not checks.wait:
             return checks.meanwhile
         explain = partial(send, file, events.KeptWaiting())

@@ -23,7 +23,7 @@ _WRITTEN_TO = re.compile(r"Output is being written to: (.+?\.output)\b")
 _EXIT_CODE = re.compile(r"exit code (\d+)\)?$")
 _LAST_LINE = re.compile(r"\n*\[exited with code (\d+)\]\s*\Z")
 _LINE_NUMBER = re.compile(r"^ *\d+[→\t]", re.MULTILINE)
-_ENDINGS = ("completed", "failed", "killed", "stopped")
+ENDINGS = ("completed", "failed", "killed", "stopped")
 
 
 @dataclass
@@ -105,7 +105,7 @@ class Background:
         return [Task(name, task.run.command) for name, task in running.items()]
 
     def _reached(self, task: str, status: str, code: str) -> None:
-        if status in _ENDINGS:
+        if status in ENDINGS:
             self._tasks[task].has_ended = True
         if status in ("completed", "failed") and code.isdecimal():
             self._tasks[task].exit_code = int(code)

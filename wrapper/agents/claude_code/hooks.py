@@ -19,7 +19,7 @@ from ...pending import Task
 from ...replies import Reply
 from .. import hook_format
 from ..hook_format import HOOK_SECONDS, WAKE, WAKE_KEY, handler, place_in, text
-from .background import NOTICE
+from .background import ENDINGS, NOTICE
 
 _FAILURE = "StopFailure"
 _MOVE = "CwdChanged"
@@ -27,7 +27,6 @@ _FILE = "FileChanged"
 
 _PEOPLE = ("user", "sdk")  # the other sources of a prompt are timers and background work
 _AGENTS = ("subagent", "workflow")
-_ENDED = ("completed", "failed", "killed", "stopped")
 _BRIEF_SECONDS = 10
 
 
@@ -101,7 +100,7 @@ def _tasks_in(payload: Json) -> tuple[Task, ...]:
         Task(text(task, "id"), text(task, "command"), is_an_agent=task.get("type") in _AGENTS)
         for task in _tables(payload, "background_tasks")
         # A monitor only watches.
-        if task.get("status") not in _ENDED and task.get("type") != "monitor"
+        if task.get("status") not in ENDINGS and task.get("type") != "monitor"
     )
 
 
