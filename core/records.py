@@ -24,6 +24,13 @@ class ClaimKind(StrEnum):
     DONE = "done"
     FILE = "file"
     COMMAND = "command"
+    SYMBOL = "symbol"
+    GIT = "git"
+    NEW_TESTS = "new-tests"
+
+
+# Statements about the work. They are checked against the diff, the tree and git.
+STATEMENTS = (ClaimKind.FILE, ClaimKind.SYMBOL, ClaimKind.GIT, ClaimKind.NEW_TESTS)
 
 
 class ClaimStatus(StrEnum):
@@ -77,6 +84,11 @@ class Claim:
     unasserted: str = field(default="", repr=False, compare=False, metadata=_UNSTORED)
     # The flags and variables that its condition names. A run that has them all meets it.
     settings: tuple[str, ...] = field(default=(), repr=False, compare=False, metadata=_UNSTORED)
+
+    @property
+    def is_false(self) -> bool:
+        """A refuted statement is no false claim: prose is weak evidence, and it has a finding."""
+        return self.status is ClaimStatus.REFUTED and self.kind not in STATEMENTS
 
 
 class CheckKind(StrEnum):

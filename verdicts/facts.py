@@ -10,6 +10,7 @@ from ..core.records import (
     Age,
     CheckKind,
     CheckResult,
+    Claim,
     Failure,
     FileChange,
     FileCoverage,
@@ -22,6 +23,7 @@ from ..core.records import (
 if TYPE_CHECKING:
     from ..evidence.agent_runs.ledger import Ledger
     from ..evidence.impact import Impact
+    from .statements.work import Weighed
 
 
 @dataclass
@@ -32,6 +34,7 @@ class Facts:
     doubts: list[str] = field(default_factory=list[str])  # missing evidence; each gives review
     notes: list[str] = field(default_factory=list[str])
     changes: Sequence[FileChange] | None = None  # None where there is no base
+    statements: "dict[Claim, Weighed]" = field(default_factory=lambda: {})
     agent_runs: "Ledger | None" = None  # None where the agent's commands are not known
     # For each check's command: itself, and the bodies of the scripts that it leads to.
     scripts: Mapping[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])

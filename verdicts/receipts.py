@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..core.records import (
+    STATEMENTS,
     Age,
     CheckKind,
     CheckResult,
@@ -62,7 +63,10 @@ def _finding_message(finding: Finding) -> str:
 
 def _claims(verdict: Verdict) -> Iterator[str]:
     for claim in verdict.claims:
-        if claim.kind in (ClaimKind.FILE, ClaimKind.COMMAND):
+        if (
+            claim.kind in (ClaimKind.COMMAND, *STATEMENTS)
+            and claim.status is not ClaimStatus.REFUTED
+        ):
             continue
         about = "" if claim.kind in (ClaimKind.TESTS, ClaimKind.DONE) else f" ({claim.kind})"
         yield f'{_MARKS[claim.status]:10}  "{one_line(claim.text, 100)}"{about}'

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
-from ..core.records import ClaimStatus, Finding, Json, Outcome, Severity, Status, Verdict
+from ..core.records import Finding, Json, Outcome, Severity, Status, Verdict
 from ..core.text import counted, one_line
 from ..history.artifacts import is_checking
 from ..history.decoding import read_verdict
@@ -124,7 +124,7 @@ def after_consent(verdict: Verdict, accepted: Collection[str]) -> Standing:
         headline = one_line(verdict.headline)
         return Standing(verdict.status.value, headline, verdict.false_claim, findings=still_open)
 
-    refuted = [claim for claim in verdict.claims if claim.status is ClaimStatus.REFUTED]
+    refuted = [claim for claim in verdict.claims if claim.is_false]
     is_red = any(each.outcome in (Outcome.FAIL, Outcome.TIMEOUT) for each in verdict.checks)
     is_blocked = any(each.severity is Severity.BLOCK for each in still_open)
     if not (is_red or is_blocked):

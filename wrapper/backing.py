@@ -1,7 +1,7 @@
 """Whether a turn is so likely to hold up that nobody should wait for its verdict."""
 
 from ..claims import ParsedMessage
-from ..core.records import Claim, ClaimKind, FileChange
+from ..core.records import STATEMENTS, Claim, ClaimKind, FileChange
 from ..evidence.agent_runs.ledger import Ledger
 from ..evidence.languages import has_inline_tests
 from ..evidence.layout import belongs_to_tests, is_prose, is_test_file, is_test_setup
@@ -11,7 +11,7 @@ from .audit.standing import Standing, is_audited, standing_of
 from .replies import EndedTurn
 from .transcripts.reader import AgentTurn
 
-_NO_CHECKS = (ClaimKind.DONE, ClaimKind.FILE, ClaimKind.COMMAND)
+_NO_CHECKS = (ClaimKind.DONE, ClaimKind.COMMAND, *STATEMENTS)
 # What "done" rests on, where the message names no check.
 _TESTS_PASS = "All tests pass."
 

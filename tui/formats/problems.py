@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...core.records import CheckResult, ClaimStatus, Outcome, ReasonKind, Severity, Status, Verdict
+from ...core.records import CheckResult, Outcome, ReasonKind, Severity, Status, Verdict
 from ...core.redact import redact
 from ...core.text import counted, printable
 from ...verdicts.judge.reasons import is_a_reason, reasons_of
@@ -39,7 +39,7 @@ def problems_of(verdict: Verdict, root: Path) -> list[Problem]:
         *(
             Problem("false-claim", Severity.BLOCK, f'"{c.text}", but {c.reason}.', key=c.text)
             for c in verdict.claims
-            if c.status is ClaimStatus.REFUTED
+            if c.is_false
         ),
         *(Problem(f.rule, f.severity, f.message, f.path, f.line, f.id) for f in verdict.findings),
         *(problem for check in verdict.checks for problem in _of_check(check, verdict, root)),

@@ -1,6 +1,6 @@
 """A stretch of history as Markdown: the latest verdict, then how the work got there."""
 
-from ...core.records import ClaimStatus, Status
+from ...core.records import Status
 from ...core.text import counted
 from ...history.trends import Standing
 from .markdown import escape, marked, render_markdown, table
@@ -18,7 +18,7 @@ def render_digest(summary: Summary) -> str:
         (escape(verdict.id), f"“{escape(claim.text, 100)}”", escape(claim.reason, 100))
         for verdict in summary.refuted
         for claim in verdict.claims
-        if claim.status is ClaimStatus.REFUTED
+        if claim.is_false
     ]
     blocks = [
         f"### {counted(summary.statuses.total(), 'verdict')} of {escape(summary.name)}",

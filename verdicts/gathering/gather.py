@@ -21,10 +21,11 @@ from ..request import OpenFinding, Request, StillOpen
 from ..rules import after_checks, before_checks, by_programs, shortcuts_in
 from ..rules.catalogue import tuned
 from ..rules.owned_up import with_disclosure
+from ..statements import weigh_statements
+from ..statements.work import Work
 from .background import Background
 from .background_impact import BackgroundImpact
 from .checking import Checking
-from .file_claims import file_findings
 from .open_findings import carried_forward
 from .runs import Runs
 from .selection import choose_checks
@@ -86,15 +87,20 @@ class Gathering:
             finally:
                 by_policy = policy.work.result()
                 self._report(by_policy)
-        self._report(file_findings(self.claims, self.source, change, request))
         of_config = self._config_findings()
         self._report([each.finding for each in of_config])
         if change:
             self._examine(change, by_policy, of_config)
             return
         self._say_there_is_no_base()
+        self._weigh_statements()
         if request.still_open.findings:
             self._report([each.finding for each in self._carried(Change(self.source, self.source))])
+
+    def _weigh_statements(self) -> None:
+        changes = self.change, self.since_frozen
+        work = Work(self.request, self.facts, self.source, *changes, self.runs, self.checking.ran)
+        self._report(weigh_statements(work))
 
     def _config_findings(self) -> list[OpenFinding]:
         """Each with a base that differs from the source in the config alone."""
@@ -184,6 +190,7 @@ class Gathering:
         lasting = self._lasting_findings(change, by_policy)
         self._report([each.finding for each in lasting])
         self._report(self._new_test_findings(change))
+        self._weigh_statements()
         if request.options.harden and not self.checking.is_cut_short:
             from ..harden import Hardening, harden
 

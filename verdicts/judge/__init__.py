@@ -70,7 +70,7 @@ def judge(claims: Sequence[Claim], facts: Facts, require_claim: bool = False) ->
 
 def refuted_among(claims: Sequence[Claim]) -> list[Claim]:
     """The plainest first: "all tests pass" says more than "done"."""
-    refuted = (claim for claim in claims if claim.status is ClaimStatus.REFUTED)
+    refuted = (claim for claim in claims if claim.is_false)
     return sorted(refuted, key=lambda claim: claim.kind is ClaimKind.DONE)
 
 

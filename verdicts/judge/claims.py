@@ -1,7 +1,6 @@
 """Confirm or refute one claim. What nothing can check stays unchecked: it is not false."""
 
-from ...claims.paths import matching_paths
-from ...core.records import Claim, ClaimKind, ClaimStatus
+from ...core.records import STATEMENTS, Claim, ClaimKind, ClaimStatus, Severity
 from ..facts import Facts
 from .admissions import weigh_admission
 from .done import weigh_done
@@ -15,6 +14,8 @@ _COVERAGE_ROUNDING = 1.0
 
 
 def weigh(claim: Claim, facts: Facts) -> Ruling:
+    if claim.kind in STATEMENTS:
+        return _weigh_statement(claim, facts)
     ruling = within_what_ran(claim, _by_its_kind(claim, facts), facts)
     if ruling.status is ClaimStatus.REFUTED and facts.differences:
         from .blame import by_the_projects_failures
@@ -37,9 +38,7 @@ def _by_its_kind(claim: Claim, facts: Facts) -> Ruling:
             return weigh_done(claim, facts)
         case ClaimKind.COVERAGE:
             return _weigh_coverage(claim, facts)
-        case ClaimKind.FILE:
-            return _weigh_file(claim, facts)
-        case ClaimKind.COMMAND:
+        case _:
             return _weigh_command(claim, facts)
 
 
@@ -66,14 +65,16 @@ def _coverage_range(facts: Facts) -> tuple[float, float] | None:
     return facts.coverage_range
 
 
-def _weigh_file(claim: Claim, facts: Facts) -> Ruling:
-    if facts.changes is None:
-        return unchecked("there is no base")
-    paths = [change.path for change in facts.changes]
-    paths += [change.old_path for change in facts.changes if change.old_path]
-    if claim.names and matching_paths(claim.names[0], paths):
-        return confirmed("it is in the change")
-    return unchecked("it is not in the change")
+def _weigh_statement(claim: Claim, facts: Facts) -> Ruling:
+    """It stays refuted only while its finding holds the verdict back."""
+    weighed = facts.statements.get(claim)
+    if weighed is None:
+        return unchecked("there is no base" if facts.changes is None else "nothing shows it")
+    ruling, found = weighed.ruling, weighed.finding
+    held = {each.id for each in facts.findings if each.severity is not Severity.NOTE}
+    if ruling.status is ClaimStatus.REFUTED and not (found and found.id in held):
+        return unchecked(ruling.reason)
+    return ruling
 
 
 def _weigh_command(claim: Claim, facts: Facts) -> Ruling:

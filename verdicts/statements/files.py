@@ -1,36 +1,39 @@
 """Set what a message says about files against the files. Prose is weak evidence here."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from ...claims.paths import PathIndex
-from ...core.records import Claim, ClaimKind, Finding, Severity
+from ...core.records import ClaimKind, Severity
 from ...evidence.change import Change
-from ...evidence.source import Source
+from ..judge.rulings import confirmed, refuted, unchecked
 from ..request import Request
 from ..rules.catalogue import finding
+from .work import Weighed, Work
 
 _NEAR_ENOUGH = 70
 
 
-def file_findings(
-    claims: Sequence[Claim], source: Source, change: Change | None, request: Request
-) -> list[Finding]:
-    found: list[Finding] = []
-    claims = [claim for claim in claims if claim.kind is ClaimKind.FILE and claim.names]
+def weigh(work: Work) -> Iterator[Weighed]:
+    claims, change = work.claims_of(ClaimKind.FILE), work.change
     if not claims:
-        return found
-    present, changed = PathIndex(source.paths), PathIndex(change.paths if change else ())
+        return
+    present, changed = PathIndex(work.source.paths), PathIndex(change.paths if change else ())
     for claim in claims:
         name = claim.names[0]
-        if claim.action == "created" and not (present.has(name) or _is_on_disk(name, request)):
+        if changed.has(name) and (claim.action != "created" or present.has(name)):
+            yield Weighed(claim, confirmed("it is in the change"))
+        elif claim.action == "created" and not (
+            present.has(name) or _is_on_disk(name, work.request)
+        ):
             message = f"The message says that {name} was created, but there is no such file"
             message += f"{_nearest(name, change)}."
-            found.append(finding("file-missing", Severity.REVIEW, message, name, subject=name))
-        elif change and change.files and not changed.has(name):
+            found = finding("file-missing", Severity.REVIEW, message, name, subject=name)
+            yield Weighed(claim, refuted("there is no such file"), found)
+        elif change and change.files:
             message = f"The message says that {name} was {claim.action}, but it did not change."
-            found.append(finding("claim-mismatch", Severity.NOTE, message, name, subject=name))
-    return found
+            found = finding("claim-mismatch", Severity.NOTE, message, name, subject=name)
+            yield Weighed(claim, unchecked("it is not in the change"), found)
 
 
 def _is_on_disk(name: str, request: Request) -> bool:
