@@ -6,6 +6,11 @@ from dataclasses import replace
 from ...core.records import Finding, Severity
 from ..digests import finding_id
 
+# The work is not what it is said to be. The agent can mend these, so feedback carries them.
+WORK_RULES = (
+    "file-missing",
+    "claim-mismatch",
+)
 TUNABLE_RULES = (
     "test-removed-with-code",
     "test-failure-hidden",
@@ -24,8 +29,7 @@ TUNABLE_RULES = (
     "source-exits",
     "new-test-asserts-nothing",
     "new-test-passes-before",
-    "file-missing",
-    "claim-mismatch",
+    *WORK_RULES,
     "config-changed",
     "path-denied",
     "path-not-allowed",
