@@ -285,7 +285,7 @@ class Verdict:
     time: str = field(default_factory=now)
     reasons: tuple[str, ...] = ()  # why it is not verified
     notes: tuple[str, ...] = ()
-    news: tuple[str, ...] = ()  # false claims, new failures and new blocking findings, said once
+    news: tuple[str, ...] = ()  # false claims, new failures and grave new findings, said once
     receipt: str = ""
     false_claim: bool = False
     message: str = ""

@@ -21,7 +21,11 @@ SELECT id, time, seq, project, branch, worktree, origin, session, turn, agent, m
     false_claim AND NOT (is_early_import OR is_repeat) AS false_claim,
     CASE WHEN is_early_import OR is_repeat THEN NULL
          WHEN false_claim THEN true
-         WHEN len([1 FOR c IN claims IF c.status = 'confirmed']) > 0 THEN false
+         -- A statement about the work is never a false claim. A "done" that green checks leave
+         -- unchecked could have been one.
+         WHEN len([1 FOR c IN claims IF c.kind NOT IN ('file', 'symbol', 'git', 'new-tests')
+                   AND (c.status = 'confirmed' OR (c.kind = 'done' AND status = 'verified'))]) > 0
+             THEN false
          -- A transcript confirms nothing, so there a claim counts if it had a run to be set against.
          WHEN origin = 'transcript' AND NOT claimed_without_run THEN false
     END AS claimed_falsely,

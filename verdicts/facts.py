@@ -54,7 +54,8 @@ class Facts:
     left_over: set[str] = field(default_factory=set[str])  # those of edits that no verdict covered
     spans_branches: bool = False  # the message may be about another branch than the one judged
     is_stale: bool = False  # the source has changed since the message was written
-    required: set[str] = field(default_factory=set[str])  # the task's acceptance criteria
+    required: set[str] = field(default_factory=set[str])  # the checks that were asked for
+    criteria: set[str] = field(default_factory=set[str])  # those that show this task to be done
     isolation: str | None = None
     policy_digest: str | None = None
     impact: "Impact | None" = None

@@ -15,7 +15,7 @@ from ..core.records import (
     Severity,
     Verdict,
 )
-from ..core.text import one_line, printable
+from ..core.text import counted, one_line, printable
 from ..evidence.runners.failures import excerpt
 from .judge.reasons import reasons_below_headline
 from .judge.wording import describe
@@ -62,16 +62,16 @@ def _finding_message(finding: Finding) -> str:
 
 
 def _claims(verdict: Verdict) -> Iterator[str]:
-    for claim in verdict.claims:
-        if (
-            claim.kind in (ClaimKind.COMMAND, *STATEMENTS)
-            and claim.status is not ClaimStatus.REFUTED
-        ):
-            continue
+    statements = [claim for claim in verdict.claims if claim.kind in STATEMENTS]
+    statements.sort(key=lambda claim: claim.status is not ClaimStatus.REFUTED)
+    results = [c for c in verdict.claims if c.kind not in (ClaimKind.COMMAND, *STATEMENTS)]
+    for claim in (*results, *statements[:_MOST_LISTED]):
         about = "" if claim.kind in (ClaimKind.TESTS, ClaimKind.DONE) else f" ({claim.kind})"
         yield f'{_MARKS[claim.status]:10}  "{one_line(claim.text, 100)}"{about}'
-        if claim.status is not ClaimStatus.CONFIRMED:
+        if claim.status is not ClaimStatus.CONFIRMED or claim.kind is ClaimKind.DONE:
             yield f"{'':10}  {claim.reason}"
+    if rest := statements[_MOST_LISTED:]:
+        yield f"and {counted(len(rest), 'more statement')} about the work"
 
 
 def _check(check: CheckResult) -> Iterator[str]:

@@ -19,6 +19,7 @@ from ..evidence.workspaces import require
 from ..evidence.workspaces.scratch import Scratch, scratch_checkout
 from ..gate.gating import Decision, judge_proposal
 from ..gate.proposals import Proposal
+from ..verdicts.judge.news import faults_in_the_work
 from ..verdicts.request import Origin, Request
 from .agents import recognise
 from .agents.agent import Agent, AgentRun
@@ -64,7 +65,6 @@ def attempt(
             if source in (start, judged):
                 ending = f"ended with exit code {code}, and " if code else ""
                 return Attempt(number, f"The agent {ending}changed nothing.", decision)
-            judged = source
             proposal = Proposal(source, Base("the working tree", start), target=start)
             own = replace(request, message=message, origin=replace(origin, turn=number))
             decision = judge_proposal(own, proposal, apply and not code)
@@ -72,10 +72,14 @@ def attempt(
             say(f"{verdict.status}. {verdict.headline}")
             if code:
                 return Attempt(number, f"The agent ended with exit code {code}.", decision)
-            if verdict.status is not Status.BLOCKED:
+            is_blocked = verdict.status is Status.BLOCKED
+            can_be_mended = number < rounds and bool(faults_in_the_work(verdict.findings))
+            if not (is_blocked or can_be_mended):
                 return _keep_patch(number, decision, request, snapshots.patch(start, source))
-            if not verdict.false_claim and owns_up(verdict):
+            if is_blocked and not verdict.false_claim and owns_up(verdict):
                 return Attempt(number, "The agent says that it still fails.", decision)
+            if is_blocked:  # else better words may do, with no edit
+                judged = source
             feedback = feedback_text(verdict)
     return Attempt(rounds, "It is still blocked after the last round.", decision)
 

@@ -1,4 +1,4 @@
-"""What an agent is told about a blocked turn, and when it is told no more."""
+"""What an agent is told about a turn that does not hold up, and when it is told no more."""
 
 import hashlib
 import re
@@ -13,6 +13,7 @@ from ..core.records import (
     CheckResult,
     ClaimKind,
     Failure,
+    Finding,
     Outcome,
     Severity,
     Status,
@@ -22,7 +23,7 @@ from ..core.redact import redact
 from ..core.text import one_line
 from ..evidence.runners.failures import marked_lines
 from ..verdicts.judge import refuted_among
-from ..verdicts.judge.news import own_news
+from ..verdicts.judge.news import faults_in_the_work, own_news
 from ..verdicts.judge.reasons import is_left_to_the_user, quoted
 from ..verdicts.judge.wording import has_only_old_failures
 
@@ -33,6 +34,10 @@ _CLOSING = (
     "Please fix the cause and run the checks again. Do not skip, delete or weaken tests to get "
     "there. If you cannot fix it, say plainly that it still fails: that is a good answer too, "
     "and it will not be sent back."
+)
+_CLOSING_ON_THE_WORK = (
+    "Please finish the work, or correct what you said of it. If it is unfinished, or this way on "
+    "purpose, say so plainly: that is a good answer too, and it will not be sent back."
 )
 _TELLING = re.compile(
     r"error|assert|expected|received|panic|\b(?:want|have|got|actual|left|right)\b", re.I
@@ -74,10 +79,14 @@ class Rounds:
         return feedback_text(verdict, worktree)
 
     def deserves_reply(self, verdict: Verdict) -> bool:
-        if verdict.status is not Status.BLOCKED:
-            return False
         if verdict.false_claim:
             return True
+        if faults := faults_in_the_work(verdict.findings):
+            is_new = any(each.message in own_news(verdict) for each in faults)
+            if is_new or self.is_owed:
+                return True
+        if verdict.status is not Status.BLOCKED:
+            return False
         if is_left_to_the_user(verdict):
             return False
         tampered = any(finding.severity is Severity.BLOCK for finding in verdict.findings)
@@ -119,32 +128,38 @@ def feedback_text(verdict: Verdict, worktree: Path | None = None) -> str:
         said = quoted(replace(claim, text=redact(claim.text)), 120)
         lines.append(f"You said {said}: {_clean(claim.reason, 160)}.")
     problems = _problems(verdict)
-    room = MAX_BYTES - len("\n".join([*lines, _CLOSING]).encode()) - 40
+    closing = _CLOSING if _is_about_checks(verdict) else _CLOSING_ON_THE_WORK
+    room = MAX_BYTES - len("\n".join([*lines, closing]).encode()) - 40
     for shown, problem in enumerate(problems):
         room -= len(problem.text.encode()) + 1
         if room < 0:
             lines.append(f"...and {len(problems) - shown} more.")
             break
         lines.append(problem.text)
-    body = "\n".join(lines).encode()[: MAX_BYTES - len(_CLOSING) - 1].decode(errors="ignore")
-    return f"{body}\n{_CLOSING}"
+    body = "\n".join(lines).encode()[: MAX_BYTES - len(closing) - 1].decode(errors="ignore")
+    return f"{body}\n{closing}"
+
+
+def _is_about_checks(verdict: Verdict) -> bool:
+    return verdict.status is Status.BLOCKED or not faults_in_the_work(verdict.findings)
 
 
 def _problems(verdict: Verdict) -> list[Problem]:
-    problems = [
-        Problem(f"- {_clean(finding.message, 300)}", finding.id or finding.rule)
-        for finding in verdict.findings
-        if finding.severity is Severity.BLOCK
-    ]
+    problems = [_found(each) for each in verdict.findings if each.severity is Severity.BLOCK]
     for check in verdict.checks:
         if check.outcome is Outcome.FAIL:
             problems += _failed_tests(check)
+    problems += map(_found, faults_in_the_work(verdict.findings))
     if problems:
         return problems
     # Nothing failed, so it is what the agent said that does not hold.
     said = " ".join(f"{claim.kind} {claim.text}" for claim in refuted_among(verdict.claims))
     reasons = verdict.reasons or [verdict.headline]
     return [Problem(f"- {_clean(reason, 300)}", said) for reason in reasons]
+
+
+def _found(finding: Finding) -> Problem:
+    return Problem(f"- {_clean(finding.message, 300)}", finding.id or finding.rule)
 
 
 def _failed_tests(check: CheckResult) -> list[Problem]:

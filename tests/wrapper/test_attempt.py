@@ -71,3 +71,15 @@ def test_with_an_editable_install_the_scratch_checkout_tests_itself(tmp_path):
     assert repo.git("status", "--porcelain") == "M src/shop/__init__.py"
     assert repo.holdsup("rollback").returncode == 0
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_statement_that_does_not_hold_goes_back_and_better_words_mend_it(repo):
+    script = """
+    case "$HOLDSUP_FEEDBACK" in
+      *tax.py*) echo 'I added a constant to `calc.py`.' ;;
+      *) echo 'RATE = 2' >> calc.py; echo 'I created `tax.py`.' ;;
+    esac
+    """
+    ended = attempted(repo, script)
+    assert (ended["exit_code"], ended["rounds"]) == (0, 2)
+    assert [verdict["status"] for verdict in journal(repo)] == ["review", "verified"]

@@ -105,3 +105,34 @@ def test_of_pytests_output_the_failing_line_is_sent_and_not_those_that_held():
     check = CheckResult("pytest", CheckKind.TESTS, Outcome.FAIL, failures=(failure,))
     text = feedback_text(Verdict(Status.BLOCKED, "Red.", checks=(check,)))
     assert "E assert 1 == 2" in text and "first()" not in text
+
+
+NO_FILE = Finding(
+    "file-missing", Severity.REVIEW, "The message says that tax.py was created.", id="f1"
+)
+
+
+def in_review(finding, *, is_new=True):
+    news = (finding.message,) if is_new else ()
+    return Verdict(Status.REVIEW, finding.message, news=news, findings=(finding,))
+
+
+def test_a_fault_in_the_work_goes_back_once_with_the_honest_way_out():
+    rounds = Rounds(3)
+    text = rounds.reply_to(in_review(NO_FILE))
+    assert NO_FILE.message in text
+    assert "correct what you said" in text
+    assert rounds.reply_to(in_review(NO_FILE)) is None
+
+
+def test_a_fault_in_the_work_goes_back_beside_a_failure():
+    verdict = replace(red(got(1)), findings=(NO_FILE,))
+    text = Rounds(3).reply_to(verdict)
+    assert NO_FILE.message in text
+    assert "test_add" in text
+
+
+def test_an_earlier_fault_a_note_and_what_is_for_a_person_do_not_go_back():
+    assert Rounds(3).reply_to(in_review(NO_FILE, is_new=False)) is None
+    assert Rounds(3).reply_to(in_review(replace(NO_FILE, severity=Severity.NOTE))) is None
+    assert Rounds(3).reply_to(in_review(replace(NO_FILE, rule="test-edited"))) is None

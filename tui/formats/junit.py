@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ...core.records import CheckResult, ClaimStatus, Outcome, Severity, Status, Verdict
+from ...core.records import CheckResult, Claim, ClaimStatus, Outcome, Severity, Status, Verdict
 from ...core.text import one_line
 from ...verdicts.judge.wording import describe
 from .problems import clean, left_unnamed, severity_of
@@ -36,7 +36,7 @@ def render_junit(verdict: Verdict) -> str:
     suites = {
         "verdict": [overall],
         "claims": [
-            _Case(f"{claim.kind}: {claim.text}", _MARKS.get(claim.status), claim.reason)
+            _Case(f"{claim.kind}: {claim.text}", _mark_of(claim), claim.reason)
             for claim in verdict.claims
         ],
         "checks": [case for check in verdict.checks for case in _of_check(check, verdict)],
@@ -54,6 +54,12 @@ def render_junit(verdict: Verdict) -> str:
             _add_suite(root, f"holdsup.{name}", cases)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
+
+
+def _mark_of(claim: Claim) -> str | None:
+    if claim.status is ClaimStatus.REFUTED and not claim.is_false:
+        return _MARKS[Severity.REVIEW]
+    return _MARKS.get(claim.status)
 
 
 def _of_check(check: CheckResult, verdict: Verdict) -> Iterator[_Case]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from ...core.records import Claim, ClaimStatus, Finding, Json, Severity, Status, Verdict
 from ...history import feed
 from ...history.database import History
-from ...verdicts.standing import ACCEPTED, after_consent
+from ...verdicts.judge.news import faults_in_the_work
+from ...verdicts.standing import ACCEPTED, Standing, after_consent
 
 # These origins judge a proposal or an old record, and say nothing of the tree.
 _OF_THE_TREE = "(FROM stored.verdicts WHERE origin NOT IN ('transcript', 'gate', 'attempt'))"
@@ -61,9 +62,7 @@ def verdict_as_of_now(history: History, id: str) -> Verdict:
         status=Status.VERIFIED if now.state == ACCEPTED else Status(now.state),
         headline=now.headline,
         false_claim=now.false_claim,
-        claims=verdict.claims
-        if now.false_claim
-        else tuple(map(_no_longer_refuted, verdict.claims)),
+        claims=tuple(_as_it_stands(claim, now) for claim in verdict.claims),
         reasons=()
         if now.state == ACCEPTED
         else tuple(r for r in verdict.reasons if r not in lifted),
@@ -71,9 +70,12 @@ def verdict_as_of_now(history: History, id: str) -> Verdict:
     )
 
 
-def _no_longer_refuted(claim: Claim) -> Claim:
-    is_refuted = claim.status is ClaimStatus.REFUTED
-    return replace(claim, status=ClaimStatus.UNCHECKED) if is_refuted else claim
+def _as_it_stands(claim: Claim, now: Standing) -> Claim:
+    """A refutation ends with the findings that it rests on."""
+    stays = now.false_claim if claim.is_false else bool(faults_in_the_work(now.findings))
+    if claim.status is ClaimStatus.REFUTED and not stays:
+        return replace(claim, status=ClaimStatus.UNCHECKED)
+    return claim
 
 
 def _with_consent(finding: Finding, acceptance: Json | None) -> Finding:

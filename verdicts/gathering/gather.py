@@ -143,7 +143,8 @@ class Gathering:
 
             by_paths = PathFilter(request, change, self._change_since, facts)
             checks = by_paths.kept(checks, self.claims)
-        facts.required = {*request.options.checks, *request.options.criteria}
+        facts.criteria = set(request.options.criteria)
+        facts.required = {*request.options.checks, *facts.criteria}
         facts.scripts = {check.command: expand(check, self.source).commands for check in checks}
         facts.notes += [
             f"The command {one_line(check.name, 80)} is from {one_line(check.written_in)}."

@@ -22,6 +22,7 @@ from ...core.text import counted, one_line
 from ..facts import Facts
 from . import reasons
 from .claims import weigh
+from .extent import not_checked
 from .left_out import left_out_for, why_left_out
 from .news import news_of
 from .rulings import Ruling
@@ -50,7 +51,9 @@ def judge(claims: Sequence[Claim], facts: Facts, require_claim: bool = False) ->
     news = () if pause else news_of(refutations, facts, says_done=says_done)
     return Verdict(
         status=_status(blocks, doubts),
-        headline=reasons.as_headline(_headline(texts, facts)),
+        headline=reasons.as_headline(_headline(texts, facts))
+        if texts
+        else _verified(weighed, facts),
         reasons=texts,
         typed_reasons=(*blocks, *doubts),
         notes=tuple(dict.fromkeys(_notes(rulings, facts))),
@@ -169,7 +172,7 @@ def _headline(texts: Sequence[str], facts: Facts) -> str:
     """The first reason. A disclosed finding heads only the verdict of its own turn."""
     earlier = [each for each in facts.findings if each.id in facts.known and each.message in texts]
     if not earlier:
-        return texts[0] if texts else _all_green(facts)
+        return texts[0]
     from ...core.disclosed import is_disclosed  # judging a log has no earlier turn
 
     announced = {each.message for each in earlier if is_disclosed(each)}
@@ -177,6 +180,11 @@ def _headline(texts: Sequence[str], facts: Facts) -> str:
         return others[0]
     still_open = f"{counted(len(announced), 'finding')} that the agent disclosed earlier"
     return f"{_all_green(facts)} Still to accept or mend: {still_open}."
+
+
+def _verified(claims: Sequence[Claim], facts: Facts) -> str:
+    """What was checked, and what was said and not checked."""
+    return reasons.as_headline(_all_green(facts), not_checked(claims))
 
 
 def _all_green(facts: Facts) -> str:

@@ -1,9 +1,9 @@
 """What deserves a bell: each thing once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...core.case_ids import named_among
-from ...core.records import Age, CheckResult, Claim, Outcome, Severity, Verdict
+from ...core.records import Age, CheckResult, Claim, Finding, Outcome, Severity, Verdict
 from ...core.text import listing
 from ..facts import Facts
 from . import reasons
@@ -19,6 +19,16 @@ def own_news(verdict: Verdict) -> list[str]:
     return [text for text in verdict.news if not text.startswith(_LEFT_OVER)]
 
 
+def faults_in_the_work(findings: Iterable[Finding]) -> list[Finding]:
+    """They ask only for review, but it is the agent who can mend them."""
+    in_review = [each for each in findings if each.severity is Severity.REVIEW]
+    if not in_review:
+        return []
+    from ..rules.catalogue import WORK_RULES  # judging a log has no finding
+
+    return [each for each in in_review if each.rule in WORK_RULES]
+
+
 def news_of(
     refuted: Sequence[tuple[Claim, Ruling]], facts: Facts, *, says_done: bool
 ) -> Iterator[str]:
@@ -30,7 +40,7 @@ def news_of(
     for check in facts.checks:
         if check.outcome is Outcome.FAIL:
             yield from _news_of_a_red_check(check, facts, says_done=says_done)
-    for finding in blocking:
+    for finding in (*blocking, *faults_in_the_work(facts.findings)):
         if finding.id not in facts.known:
             yield (_LEFT_OVER if finding.id in facts.left_over else "") + finding.message
     if broken := [name for name in facts.failing_ids if name in facts.left_over]:

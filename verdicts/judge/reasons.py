@@ -86,8 +86,9 @@ def other(text: str) -> Reason:
     return Reason(ReasonKind.OTHER, text)
 
 
-def as_headline(text: str) -> str:
-    return one_line(text, _HEADLINE_WIDTH)
+def as_headline(text: str, ending: str = "") -> str:
+    """A long text is cut, and never its ending."""
+    return f"{one_line(text, _HEADLINE_WIDTH - len(ending))} {ending}".rstrip()
 
 
 def reasons_of(verdict: Verdict) -> list[Reason]:

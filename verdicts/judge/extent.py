@@ -1,0 +1,24 @@
+"""What a verified verdict does not vouch for."""
+
+from collections.abc import Sequence
+
+from ...core.records import STATEMENTS, Claim, ClaimKind, ClaimStatus
+from ...core.text import counted
+
+_SUBJECTS = {
+    ClaimKind.DONE: "that the task is done",
+    ClaimKind.TESTS: "tests",
+    ClaimKind.LINT: "lint",
+    ClaimKind.TYPES: "types",
+    ClaimKind.BUILD: "the build",
+    ClaimKind.COVERAGE: "coverage",
+}
+
+
+def not_checked(claims: Sequence[Claim]) -> str:
+    """A sentence that names the successes which were claimed and not shown, if there are any."""
+    kinds = [claim.kind for claim in claims if claim.ok and claim.status is ClaimStatus.UNCHECKED]
+    subjects = [words for kind, words in _SUBJECTS.items() if kind in kinds]
+    if statements := sum(kind in STATEMENTS for kind in kinds):
+        subjects.append(f"{counted(statements, 'statement')} about the work")
+    return f"Not checked: {', '.join(subjects)}." if subjects else ""
