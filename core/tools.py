@@ -200,8 +200,8 @@ _RUST = _of(
     compiles=True,
 )
 
-_JVM_AND_DOTNET = _of(
-    "others",
+_JVM = _of(
+    "java",
     _tool(TESTS, "maven", "mvn test, mvn verify, mvn package, mvn install", aliases="",
           operands=GOALS, narrowing="-pl --projects -rf --resume-from",
           switches="-Dtest -Dit.test -Dgroups -DexcludedGroups -Dsurefire.includesFile",
@@ -212,21 +212,25 @@ _JVM_AND_DOTNET = _of(
           narrowing="-c -m -t -T -n --select-class --select-method --include-tag --exclude-tag",
           valued="-cp --class-path", stopping="--fail-fast"),
     _tool(TESTS, "sbt", "sbt test", aliases="", operands=GOALS),
-    _tool(TESTS, "dotnet", "dotnet test", aliases="", narrowing="--filter",
-          valued="-c --configuration -f --framework -l --logger -v --verbosity"),
-    _tool(TESTS, "xunit", ""),
     _tool(LINT, "ktlint"),
     _tool(LINT, "checkstyle"),
     _tool(BUILD, "maven build", "mvn compile, mvn verify, mvn package, mvn install", aliases="",
           operands=GOALS, narrowing="-pl --projects"),
     _tool(BUILD, "gradle build", "gradle build, gradle assemble", aliases="", operands=GOALS),
+    compiles=True,
+)
+
+_DOTNET = _of(
+    "others",
+    _tool(TESTS, "dotnet", "dotnet test", aliases="", narrowing="--filter",
+          valued="-c --configuration -f --framework -l --logger -v --verbosity"),
+    _tool(TESTS, "xunit", ""),
     _tool(BUILD, "msbuild", "msbuild, dotnet build"),
     compiles=True,
 )
 
-# Ruby, PHP, Perl and the shell
-_SCRIPTING = _of(
-    "others",
+_RUBY = _of(
+    "ruby",
     _tool(TESTS, "rspec", narrowing="-e --example -E --example-matches -t --tag -P --pattern"
                                     " --exclude-pattern",
           switches="--only-failures -n --next-failure",
@@ -234,6 +238,13 @@ _SCRIPTING = _of(
           stopping="--fail-fast -n --next-failure"),
     _tool(TESTS, "minitest", "rails test", narrowing="-n --name -e --exclude",
           valued="-s --seed", stopping="-f --fail-fast"),
+    _tool(LINT, "rubocop"),
+    _tool(TYPES, "sorbet", "srb tc"),
+)
+
+# PHP, Perl and the shell
+_SCRIPTING = _of(
+    "others",
     _tool(TESTS, "phpunit", narrowing="--filter --group --exclude-group --testsuite",
           valued="-c -d --configuration --log-junit",
           stopping="--stop-on-failure --stop-on-error --stop-on-defect"),
@@ -242,15 +253,13 @@ _SCRIPTING = _of(
     _tool(TESTS, "prove", aliases="", valued="-j -I -e --exec"),
     _tool(TESTS, "bats", narrowing="-f --filter --filter-tags --filter-status",
           valued="-j -F --formatter", stopping="--abort"),
-    _tool(LINT, "rubocop"),
     _tool(LINT, "phpcs"),
     _tool(LINT, "shellcheck"),
     _tool(TYPES, "phpstan", "phpstan analyse, phpstan analyze, phpstan"),
-    _tool(TYPES, "sorbet", "srb tc"),
 )
 
 TOOLS = (
-    *_PYTHON, *_JAVASCRIPT, *_GO, *_RUST, *_JVM_AND_DOTNET, *_SCRIPTING,
+    *_PYTHON, *_JAVASCRIPT, *_GO, *_RUST, *_JVM, *_DOTNET, *_RUBY, *_SCRIPTING,
     _tool(TESTS, "ctest",
           narrowing="-R --tests-regex -E --exclude-regex -L --label-regex -LE --label-exclude -I"
                     " --tests-information",

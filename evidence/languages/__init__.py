@@ -5,16 +5,18 @@ import re
 from typing import TYPE_CHECKING
 
 from .go import Go
+from .java import Java
 from .javascript import JavaScript
 from .language import Language
 from .others import Others
 from .python import Python
+from .ruby import Ruby
 from .rust import Rust
 
 if TYPE_CHECKING:
     from ..source import Source
 
-LANGUAGES: tuple[Language, ...] = (Python(), JavaScript(), Go(), Rust(), Others())
+LANGUAGES: tuple[Language, ...] = (Python(), JavaScript(), Go(), Rust(), Java(), Ruby(), Others())
 
 _BY_SUFFIX = {
     suffix: language

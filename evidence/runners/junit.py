@@ -69,7 +69,7 @@ class JUnitReader(LineReader):
 
 class JUnit(Runner):
     name = "junit"
-    output = Output(JUnitReader)
+    output = Output(JUnitReader, wrong_value="expected: ?<.*> but was")
 
 
 RUNNER = JUnit()

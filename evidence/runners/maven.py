@@ -120,6 +120,7 @@ class Maven(Runner):
     name = "maven"
     output = Output(
         MavenReader,
+        wrong_value=r"Assertion(?:Failed)?Error|ComparisonFailure",
         not_started="|".join(_NOT_STARTED),
         versions={"surefire": "--- (?:maven-)?surefire(?:-plugin)?:"},
     )

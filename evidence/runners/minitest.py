@@ -62,7 +62,9 @@ class MinitestReader(LineReader):
 
 class Minitest(Runner):
     name = "minitest"
-    output = Output(MinitestReader)
+    output = Output(
+        MinitestReader, wrong_value=r"^ *Expected\b|^--- expected|but nothing was raised"
+    )
     ecosystem = ruby.ECOSYSTEM
     manifests = ruby.MANIFESTS
 

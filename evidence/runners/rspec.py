@@ -78,7 +78,9 @@ def _read_report(run: Run, data: Json) -> None:
 class RSpec(Runner):
     name = "rspec"
     output = Output(
-        RSpecReader, report=JsonReport(_read_report, proof=r'"examples": ?\[\s*(?:\]|\{\s*"id")')
+        RSpecReader,
+        report=JsonReport(_read_report, proof=r'"examples": ?\[\s*(?:\]|\{\s*"id")'),
+        wrong_value=r"^ +expected\b.*(?:\n +got:| to | but nothing was raised)",
     )
     test_setup = Setup(r"\.rspec")
     ecosystem = ruby.ECOSYSTEM

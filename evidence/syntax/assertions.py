@@ -129,12 +129,13 @@ def _can_fail(style: TestStyle, node: Node) -> bool:
         if outer.type in grammar.functions:
             break
         earlier = [each for each in grammar.parts(outer) if each.end_byte <= inner.start_byte]
-        if any(re.match(r"return\b", trees.text_of(statement)) for statement in earlier):
+        unconditional = (each for each in earlier if each.type not in grammar.ifs)
+        if any(re.match(r"return\b", trees.text_of(statement)) for statement in unconditional):
             return False
         is_else = inner.type in grammar.else_branches
         if trees.field(outer, "condition") in style.never and not is_else:
             return False
-        if inner == outer.child_by_field_name("body") and style.swallows_failures(outer):
+        if style.is_body(inner, outer) and style.swallows_failures(outer):
             return False
         inner = outer
     return True

@@ -94,21 +94,26 @@ class Definition:
 
     @property
     def looks_like_a_test(self) -> bool:
-        return self.is_titled or self.style.is_test(self.name, self.marks)
+        if self.is_titled:
+            return True
+        return self.style.is_test(self.name, [*self.marks, *self.style.inner_marks(self.node)])
 
     @property
     def skip_marks(self) -> int:
         """How many it has, those on the groups around it included."""
         words = [token for token in self.code if not token.startswith('"')]
-        for node in trees.ancestors(self.node):
-            if node.type in self.grammar.calls:
-                words.append(self.grammar.callee(node))
-        return len(self.style.skip_mark.findall(" ".join(words)))
+        around = map(self.style.group_marks, trees.ancestors(self.node))
+        return sum(len(self.style.skip_mark.findall(each)) for each in (" ".join(words), *around))
+
+    @cached_property
+    def title(self) -> str:
+        """As its runner prints it."""
+        return self.style.full_title(self.node, self.name)
 
     @property
     def is_template(self) -> bool:
         """Whether its title has a placeholder."""
-        return self.is_titled and not self._title_pattern.startswith(re.escape(self.name))
+        return self.is_titled and not self._title_pattern.startswith(re.escape(self.title))
 
     def answers_to(self, case_id: str) -> bool:
         if self.is_titled:
@@ -117,7 +122,7 @@ class Definition:
 
     @cached_property
     def _title_pattern(self) -> str:
-        return self.style.title_pattern(self.name)
+        return self.style.title_pattern(self.title)
 
 
 def file_of(case_id: str, source: Source, cwd: str) -> str | None:
@@ -165,9 +170,9 @@ class Definitions:
             if not each.is_titled:
                 self._functions.setdefault(each.name, each)
             elif not each.is_template:
-                self._titles.setdefault(each.name, each)
+                self._titles.setdefault(each.title, each)
             else:
-                self._templates.setdefault(each.name, each)
+                self._templates.setdefault(each.title, each)
 
     def answer_to(self, case_id: str) -> bool:
         if self._functions and CaseId(case_id).function in self._functions:
@@ -185,7 +190,7 @@ class CaseIds:
     def of(self, test: Definition) -> list[str]:
         if not test.is_titled:
             return self._by_function.get(test.name, [])
-        likely = self.all if test.is_template else self._by_title.get(test.name, [])
+        likely = self.all if test.is_template else self._by_title.get(test.title, [])
         return list(filter(test.answers_to, likely))
 
     @cached_property

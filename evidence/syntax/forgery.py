@@ -107,7 +107,7 @@ def _replaced_by(line: str, style: TestStyle, modules: set[str]) -> list[str]:
     mocks_module = not modules.isdisjoint(style.mocked_module.findall(line))
     if mocks_module or style.forged_outcome.search(line):
         return [_ANY_CALL]
-    replaced = re.findall(r"\.(\w+)\s*=[^=]", line)
+    replaced = re.findall(r"\.(\w+)\s*=[^=]", line) + style.mocked_name.findall(line)
     if style.mocking.search(line):
         replaced += re.findall(r"""[."'](\w+)["']""", line)
     return replaced

@@ -16,6 +16,7 @@ from .patterns import NOTHING
 Types = frozenset[str]
 
 _MAX_CHARACTERS = 2_000_000
+_PREFIX = re.compile(r"""^[rbufRBUF#]+(?=['"`])""")
 
 
 def types(names: str = "") -> Types:
@@ -146,5 +147,5 @@ def load_grammar(parser: str) -> Language:
 
 
 def _unquoted(string: Node) -> str:
-    without_prefix = trees.text_of(string).lstrip("rbufRBUF#").rstrip("#")
+    without_prefix = _PREFIX.sub("", trees.text_of(string)).rstrip("#")
     return without_prefix.strip("'\"`")

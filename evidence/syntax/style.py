@@ -71,6 +71,7 @@ class TestStyle:
     # Forgery.
     forged_outcome = either(r"(?:assert\.\w+|\.assert[A-Z]\w+)\s*=[^=]")
     mocking = either(r"\.mock\(|\bstub\(")
+    mocked_name = NOTHING  # its group is a function that is replaced, and not named by a string
     mocked_module = NOTHING  # its group is the last part of the module's name
 
     def declared_by(self, node: Node) -> Declared | None:
@@ -85,6 +86,10 @@ class TestStyle:
         """Whether a runner would take a function for a test."""
         return name.startswith(("test", "Test"))
 
+    def inner_marks(self, node: Node) -> list[Node]:
+        """Marks that are a part of a function's node, and do not stand before it."""
+        return []
+
     def is_inline_test_code(self, node: Node) -> bool:
         """Whether a node of a source file belongs to the tests that the file holds."""
         return False
@@ -92,6 +97,14 @@ class TestStyle:
     def group_title(self, node: Node) -> str | None:
         """The title that this node gives to the tests inside it."""
         return None
+
+    def group_marks(self, node: Node) -> str:
+        """The words by which this node may skip the tests inside it."""
+        return self.grammar.callee(node) if node.type in self.grammar.calls else ""
+
+    def full_title(self, node: Node, name: str) -> str:
+        """The last part of a titled test's id, into which a runner may join its groups' titles."""
+        return name
 
     def title_pattern(self, title: str) -> str:
         """What a title may look like once its runner has filled in the parameters."""
@@ -112,6 +125,10 @@ class TestStyle:
     def is_toothless(self, assertion: Node, asserted: str) -> bool:
         """Whether its form keeps it from failing the test, whatever it asserts."""
         return False
+
+    def is_body(self, part: Node, statement: Node) -> bool:
+        """Whether the statement's handlers, if it has any, see an error in this part."""
+        return part == statement.child_by_field_name("body")
 
     def swallows_failures(self, statement: Node) -> bool:
         """Whether an assertion that fails in this statement's body goes unnoticed."""

@@ -74,7 +74,7 @@ def test_a_removed_function_still_reaches_its_callers(shop):
         ({"src/shop/new.py": "def f():\n    return 1\n"}, "medium"),
         ({"src/shop/prices.json": "{}"}, "high"),
         ({"src/shop/cart.py": "def broken(:\n"}, "high"),
-        ({"src/shop/Main.java": "class Main {}"}, "high"),
+        ({"src/shop/Main.kt": "class Main {}"}, "high"),
     ],
 )
 def test_what_cannot_be_analysed_is_high(shop, files, score):

@@ -11,12 +11,9 @@ if TYPE_CHECKING:
 class Others(Language):
     name = "others"
     suffixes = tuple(
-        ".java .kt .scala .cs .fs .rb .php .pl .pm .t .c .cc .cpp .h .hpp .swift .ex .exs .sh "
-        ".bash .bats .lua".split()
+        ".cs .fs .php .pl .pm .t .c .cc .cpp .h .hpp .swift .ex .exs .sh .bash .bats .lua".split()
     )
-    test_files = (
-        r"test[_-].*\.(?:rb|sh|c|cpp)|.*_spec\.rb|.*[a-z]Tests?\.(?:java|kt|cs|php)|.*\.(?:bats|t)"
-    )
+    test_files = r"test[_-].*\.(?:sh|c|cpp)|.*[a-z]Tests?\.(?:cs|php)|.*\.(?:bats|t)"
 
     def environment(self) -> "Environment":
         from .environment import OtherEnvironments

@@ -1,4 +1,4 @@
-"""The little that we know of the tools of Java, .NET, Ruby, PHP, Perl, Swift, C and the shell."""
+"""The little that we know of the tools of .NET, PHP, Perl, Swift, C and the shell."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,29 +9,21 @@ from ..environments import (
     Copying,
     Environment,
     Redirection,
-    Toolchain,
     Variables,
 )
 from . import mise
 
 
-class OtherToolchains(Toolchain):
-    locations = ("JAVA_HOME",)
-
-
 class OtherCopying(Copying):
-    package_folders = ("vendor", ".bundle", "Pods")
+    package_folders = ("vendor", "Pods")
     build_folders = (r"cmake-build-.*",)
-    builds = (
-        Build((".c", ".cc", ".cpp"), NATIVE_CODE),
-        Build((".java", ".kt", ".scala"), (".class",)),
-    )
+    builds = (Build((".c", ".cc", ".cpp"), NATIVE_CODE),)
 
 
 class OtherRedirection(Redirection):
     recipes = (
         *("Makefile", "makefile", ".mk", "justfile", "Justfile", "Taskfile.yml", "Taskfile.yaml"),
-        *("Gemfile", ".sh"),
+        ".sh",
     )
     settings = (".env", ".env.test", "mise.toml")
 
@@ -46,8 +38,7 @@ class OtherEnvironments(Environment):
     switches = (r"\bmake\b.*\s-C",)
     pointers = (".env*", "mise.local.toml")
     read_upward = (".env", "mise.toml", ".tool-versions")
-    import_variables = ("CLASSPATH", "RUBYLIB", "PERL5LIB")
+    import_variables = ("PERL5LIB",)
 
-    toolchain = OtherToolchains()
     copying = OtherCopying()
     redirection = OtherRedirection()

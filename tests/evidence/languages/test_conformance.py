@@ -63,6 +63,25 @@ SAMPLES = {
             "func TestFee(t *testing.T) {\n\tif Fee(4) != 120 {\n\t\tt.Fail()\n\t}\n}\n",
         },
     ),
+    "java": Sample(
+        "src/main/java/Fees.java",
+        "src/test/java/FeesTest.java",
+        {
+            "src/main/java/Fees.java": "class Fees { static int fee(int n) {\n"
+            "  return n * 30;\n} }\n",
+            "src/test/java/FeesTest.java": "class FeesTest {\n"
+            "  @Test void charges() { assertEquals(120, Fees.fee(4)); }\n}\n",
+        },
+    ),
+    "ruby": Sample(
+        "lib/fees.rb",
+        "spec/fees_spec.rb",
+        {
+            "lib/fees.rb": "def fee(n)\n  n * 30\nend\n",
+            "spec/fees_spec.rb": "require 'fees'\n"
+            "describe('fee') { it('charges') { expect(fee(4)).to eq 120 } }\n",
+        },
+    ),
     "rust": Sample(
         "src/lib.rs",
         "tests/tests.rs",

@@ -1,0 +1,44 @@
+"""Java, and the names of the files of Kotlin and Scala, which share its tools."""
+
+from typing import TYPE_CHECKING
+
+from ..language import Language
+
+if TYPE_CHECKING:
+    from ...impact.imports import Imports
+    from ...syntax.grammar import Grammar
+    from ...syntax.shortcuts import Shortcuts
+    from ...syntax.style import TestStyle
+    from ..environments import Environment
+
+
+class Java(Language):
+    name = "java"
+    suffixes = (".java",)
+    unread_suffixes = (".kt", ".scala")
+    test_files = r".*[a-z]Tests?\.(?:java|kt)"
+
+    def grammar(self) -> "Grammar":
+        from .grammar import GRAMMAR
+
+        return GRAMMAR
+
+    def test_style(self) -> "TestStyle":
+        from .testing import TEST_STYLE
+
+        return TEST_STYLE
+
+    def shortcuts(self) -> "Shortcuts":
+        from .shortcuts import SHORTCUTS
+
+        return SHORTCUTS
+
+    def imports(self) -> "type[Imports]":
+        from .imports import JavaImports
+
+        return JavaImports
+
+    def environment(self) -> "Environment":
+        from .environment import JavaEnvironment
+
+        return JavaEnvironment()

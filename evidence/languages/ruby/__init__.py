@@ -1,0 +1,44 @@
+"""Ruby."""
+
+from typing import TYPE_CHECKING
+
+from ..language import Language
+
+if TYPE_CHECKING:
+    from ...impact.imports import Imports
+    from ...syntax.grammar import Grammar
+    from ...syntax.shortcuts import Shortcuts
+    from ...syntax.style import TestStyle
+    from ..environments import Environment
+
+
+class Ruby(Language):
+    name = "ruby"
+    suffixes = (".rb",)
+    test_files = r"test[_-].*\.rb|.*_spec\.rb"
+    installed_code = r"(?:^|/)vendor/bundle/"
+
+    def grammar(self) -> "Grammar":
+        from .grammar import GRAMMAR
+
+        return GRAMMAR
+
+    def test_style(self) -> "TestStyle":
+        from .testing import TEST_STYLE
+
+        return TEST_STYLE
+
+    def shortcuts(self) -> "Shortcuts":
+        from .shortcuts import SHORTCUTS
+
+        return SHORTCUTS
+
+    def imports(self) -> "type[Imports]":
+        from .imports import RubyImports
+
+        return RubyImports
+
+    def environment(self) -> "Environment":
+        from .environment import RubyEnvironment
+
+        return RubyEnvironment()
