@@ -7,6 +7,7 @@ checks, and `disclosures` for what was done to tests. `owning` reads them far mo
 words that may own up to a failure.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -17,11 +18,13 @@ from .hedges import hedges_in
 from .reading import Reading
 from .results import find_results
 from .revisions import revise
+from .vocabulary.tools import CHORES
 from .work import find_work
 
 if TYPE_CHECKING:
     from .concessions import Concession
     from .disclosures import Disclosures
+    from .suites import RunsSaid
 
 __all__ = ["extract_claims"]
 
@@ -49,7 +52,17 @@ class ParsedMessage:
         statements = revise(sorted(statements, key=lambda each: each.sentence), reading)
         results = list(dict.fromkeys(each.to_claim(reading.message) for each in statements))
         claims = [*results, *find_work(reading, results), *find_deeds(reading, results)]
+        if re.search(CHORES, self.text.lower()):
+            from .chores import with_chores
+
+            claims = with_chores(reading, claims)
         return tuple(sorted(claims, key=lambda claim: claim.span))
+
+    @cached_property
+    def runs(self) -> "RunsSaid":
+        from .suites import RunsSaid
+
+        return RunsSaid(self._reading)
 
     @cached_property
     def disclosures(self) -> "Disclosures":

@@ -4,7 +4,7 @@ from itertools import pairwise, takewhile
 
 from .clauses import Clause, Sentence
 from .roles import Role
-from .tokens import Token, before, has_role, has_sense, has_word, has_zero
+from .tokens import Token, before, has_cue, has_role, has_sense, has_word, has_zero
 from .vocabulary import cues
 
 _NO_WARNING = (Role.DID, Role.NONE, Role.PASS, Role.BEFORE, Role.OLD)
@@ -33,7 +33,18 @@ def admits_untested(clause: Clause) -> bool:
     """As in "untested", "I haven't run the tests" and "please run the tests"."""
     if has_word(clause.tokens, "untested") or _has_no_results(clause):
         return True
-    return _denies_a_run(clause) or _asks_for_a_run(clause)
+    return _denies_a_run(clause) or _asks_for_a_run(clause) or _awaits_a_run(clause)
+
+
+def _awaits_a_run(clause: Clause) -> bool:
+    """As in "the tests are still running" and "I am waiting for the suite"."""
+    if not _speaks_of_tests(clause.tokens) and not has_sense(clause.tokens, "checks"):
+        return False
+    if clause.has_any(Role.PASS, Role.NOT) or clause.has(Role.BE, "past"):
+        return False
+    if has_word(clause.tokens, "running", "going"):
+        return clause.has_any(Role.BE, Role.STILL, Role.SPEAKER, Role.NOW)
+    return has_cue(clause.tokens, cues.UNDER_WAY)
 
 
 def _has_no_results(clause: Clause) -> bool:

@@ -56,6 +56,7 @@ _GENERAL_SCRIPTS = frozenset(("check", "checks", "verify", "ci", "all"))
 _OTHER_SCRIPTS = frozenset(
     "fmt format dev start serve generate gen clean install setup migrate seed docs".split()
 )
+_FORMAT_SCRIPTS = frozenset(("fmt", "format", "formatting", "fmtcheck"))
 _PART_SCRIPTS = frozenset(("itest", "e2e"))
 _SAYS_NOTHING = frozenset(("", "run", "all", "check", "sh", "test", "tests", "spec"))
 
@@ -97,6 +98,13 @@ def may_be_a_check(script: str) -> bool:
 def is_no_check(script: str) -> bool:
     """Whether its name says that it does something else: `fmt`, `db:migrate`."""
     return bool(pieces_of(script) & _OTHER_SCRIPTS) and not may_be_a_check(script)
+
+
+def is_format_script(script: str) -> bool:
+    """Whether its name says that it formats, or checks that: `fmt`, `format:check`."""
+    is_a_formatter = any(tool.formats for tool in tools_in_name(script))
+    is_of_tests = kind_of_script(script) is CheckKind.TESTS
+    return (is_a_formatter or bool(pieces_of(script) & _FORMAT_SCRIPTS)) and not is_of_tests
 
 
 def is_part_script(script: str) -> bool:

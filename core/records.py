@@ -58,6 +58,13 @@ class Scope(NamedTuple):
     terms: tuple[str, ...] = ()  # the names, the selectors, or the stems of the topic's words
 
 
+class Chore(Enum):
+    """A check that runs only where a message vouches for it."""
+
+    FORMAT = auto()
+    HOOKS = auto()
+
+
 @dataclass(frozen=True)
 class Claim:
     kind: ClaimKind
@@ -84,6 +91,7 @@ class Claim:
     unasserted: str = field(default="", repr=False, compare=False, metadata=_UNSTORED)
     # The flags and variables that its condition names. A run that has them all meets it.
     settings: tuple[str, ...] = field(default=(), repr=False, compare=False, metadata=_UNSTORED)
+    chore: Chore | None = field(default=None, repr=False, compare=False, metadata=_UNSTORED)
 
     @property
     def is_false(self) -> bool:

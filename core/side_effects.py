@@ -8,12 +8,11 @@ import re
 from . import launchers, utilities
 from .commands import Step
 from .launchers import bare_name
-from .records import CheckKind
 
 INSTALLS = "it installs"
 _PUBLISHES = "it deploys or publishes"
 _WATCHES = "it waits for changes or for a person"
-_REWRITES = "it rewrites files"
+REWRITES = "it rewrites files"
 
 # By what is wrong with it, a pattern for the start of a program's name and its arguments.
 _COMMANDS = {
@@ -52,7 +51,7 @@ _COMMANDS = {
       | (?:vitest|mocha|ava|tsc|task|gotestsum)\s(?:.*\s)?-w(?:\s|$)
       | .*\s--(?:watch[\w-]*(?![\w-]|=false)|(?:looponfail|ui|pdb|headed|inspect-brk)(?:\s|$))
     """,
-    _REWRITES: r"""(?x)
+    REWRITES: r"""(?x)
         (?:jest|vitest|bun|playwright|ava)\s(?:.*\s)?-u(?:\s|$)
       | .*\s--?(?:update|updateSnapshot|(?:test-)?update-snapshots?|snapshot-update|bless|accept
           |inline-snapshot=(?:fix|create)\S*|fix|write)(?:\s|$)
@@ -64,7 +63,8 @@ _NAMES = {
     _PUBLISHES: {"deploy", "publish", "release", "upload", "push", "ship", "prod", "production"},
     _WATCHES: {"watch"},
 }
-_ONLY_LOOKS = frozenset(("--check", "--check-only", "--diff", "-l", "-d", "-c"))
+_ONLY_LOOKS = frozenset(("--check", "--check-only", "--diff", "--list-different", "-l", "-d", "-c"))
+_WRITE_WHEN_ASKED = ("biome format",)
 
 # These build an environment of their own, over the network, before they run anything.
 _BUILDERS = frozenset(("tox", "nox", "hatch", "uvx", "pipx", "dlx", "--with", "--isolated"))
@@ -116,8 +116,8 @@ def objection_to(step: Step) -> str | None:
     for objection, pattern in _COMMANDS.items():
         if step.program not in utilities.PRINTERS and re.match(pattern, line):
             return objection
-    if step.tool and step.tool.kind is CheckKind.OTHER and _ONLY_LOOKS.isdisjoint(step.arguments):
-        return _REWRITES
+    if step.tool and step.tool.formats and step.tool.name not in _WRITE_WHEN_ASKED:
+        return None if _ONLY_LOOKS.intersection(step.arguments) else REWRITES
     names = (*step.tasks, *([] if step.tool or step.runs_no_check else [step.path]))
     pieces = {piece for name in names for piece in launchers.pieces_of(name)}
     return next((objection for objection, words in _NAMES.items() if pieces & words), None)

@@ -35,6 +35,12 @@ class KnownTool(NamedTuple):
     language: str | None = None  # whose code it checks, as `evidence/languages` names it
     compiles: bool = False  # it cannot pass unless the code builds
     needs_a_browser: bool = False
+    widening: frozenset[str] = frozenset()  # flags that reach tests which a plain run leaves out
+    labelling: frozenset[str] = frozenset()  # those of them that take markers or tags
+
+    @property
+    def formats(self) -> bool:
+        return self.kind is CheckKind.OTHER and bool(self.commands)
 
 
 def _tool(
@@ -51,6 +57,8 @@ def _tool(
     keep_going: str | None = None,
     silent: bool = False,
     browser: bool = False,
+    widening: str = "",
+    labelling: str = "",
 ) -> KnownTool:
     """Commas part the commands, and spaces the other lists. Both names default to its own."""
     if commands is None:
@@ -70,6 +78,8 @@ def _tool(
         keep_going,
         silent,
         needs_a_browser=browser,
+        widening=frozenset(f"{widening} {labelling}".split()),
+        labelling=frozenset(labelling.split()),
     )
 
 
@@ -84,7 +94,7 @@ PATHS, PATTERNS, NAMES, GOALS = Operands
 # fmt: off
 _PYTHON = _of(
     "python",
-    _tool(TESTS, "pytest", "pytest, py.test", aliases="pytest py.test",
+    _tool(TESTS, "pytest", "pytest, py.test", aliases="pytest py.test", labelling="-m",
           narrowing="-k -m --deselect --ignore --ignore-glob --splits --group",
           switches="--lf --last-failed --testmon --sw --stepwise",
           valued="-n -p -o -c -W -r --cov --cov-report --tb --maxfail --rootdir --junitxml"
@@ -116,13 +126,14 @@ _PYTHON = _of(
 
 _JAVASCRIPT = _of(
     "javascript",
-    _tool(TESTS, "jest", "jest, react-scripts test", operands=PATTERNS,
+    _tool(TESTS, "jest", "jest, react-scripts test", operands=PATTERNS, widening="-c --config",
           narrowing="-t --testNamePattern --testPathPattern --testPathPatterns --shard"
                     " --selectProjects --changedSince --testPathIgnorePatterns",
           switches="-o --onlyChanged -f --onlyFailures --lastCommit --findRelatedTests",
           valued="-c -w --maxWorkers --env --reporters --testTimeout --rootDir --outputFile",
           stopping="-b --bail"),
     _tool(TESTS, "vitest", "vitest run, vitest watch, vitest", operands=PATTERNS,
+          widening="-c --config",
           narrowing="-t --testNamePattern --shard --project --exclude --dir",
           switches="--changed",
           valued="-c -r --root --mode --pool --environment --outputFile --maxWorkers --bail",
@@ -161,11 +172,13 @@ _JAVASCRIPT = _of(
     _tool(BUILD, "vite", "vite build", aliases=""),
     _tool(BUILD, "next", "next build", aliases=""),
     _tool(OTHER, "prettier"),
+    _tool(OTHER, "biome format", aliases=""),
 )
 
 _GO = _of(
     "go",
     _tool(TESTS, "go", "go test", aliases="", narrowing="-run -skip", switches="-short",
+          labelling="-tags",
           valued="-count -timeout -p -parallel -tags -coverprofile -covermode -coverpkg",
           stopping="-failfast"),
     _tool(TESTS, "gotestsum", narrowing="-run -skip", switches="-short", valued="-f --format",
@@ -189,7 +202,7 @@ _RUST = _of(
           keep_going="--no-fail-fast"),
     _tool(TESTS, "cargo", "cargo test, cargo t", aliases="", operands=NAMES,
           narrowing="-p --package --test --bin --example --exclude --skip",
-          switches="--lib --doc --bins --ignored",
+          switches="--lib --doc --bins --ignored", widening="--ignored --include-ignored",
           valued="-F --features -j --profile --target --manifest-path --test-threads --format",
           keep_going="--no-fail-fast"),
     _tool(LINT, "clippy", "cargo clippy", narrowing="-p --package", valued="-D -W -A --features"),
@@ -311,6 +324,16 @@ QUIETING = frozenset(
 NAMING_TASKS = {"tox": ("-e",), "nox": ("-s", "-e", "--session", "--sessions")}
 # These run whatever the project has set up, of any kind.
 RUNNING_OTHER_TOOLS = frozenset(("tox", "nox", "pre-commit"))
+# These run the tests of another runner, or have theirs run by it.
+_SAME_TESTS = (
+    {"nextest", "cargo"},
+    {"gotestsum", "ginkgo", "go"},
+    {"junit", "maven", "gradle", "sbt"},
+    {"xunit", "dotnet"},
+    {"pest", "phpunit"},
+    {"jasmine", "karma"},
+    {"pytest", "unittest", "tox", "nox"},
+)
 # Other names of the programs above.
 PROGRAM_ALIASES = {"mvnw": "mvn", "gradlew": "gradle", "tsx": "node", "nodejs": "node"}
 
@@ -323,6 +346,11 @@ def tool_called(word: str) -> KnownTool | None:
 def tool_named(name: str) -> KnownTool | None:
     """The tool behind a check's `runner`."""
     return _by_name().get(name)
+
+
+def stands_for(name: str, tool: KnownTool) -> bool:
+    """Whether a run of the tool with this name goes through the other's tests."""
+    return name == tool.name or any({name, tool.name} <= group for group in _SAME_TESTS)
 
 
 def tools_started_by(program: str) -> list[tuple[KnownTool, list[str]]]:

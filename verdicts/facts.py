@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..claims import ParsedMessage
 from ..core.records import (
@@ -26,6 +26,13 @@ if TYPE_CHECKING:
     from .statements.work import Weighed
 
 
+class Answer(NamedTuple):
+    """What was run because a claim names it."""
+
+    checks: tuple[str, ...] = ()  # by name
+    lack: str = ""  # why something that it names did not run
+
+
 @dataclass
 class Facts:
     message: str = ""
@@ -35,6 +42,8 @@ class Facts:
     notes: list[str] = field(default_factory=list[str])
     changes: Sequence[FileChange] | None = None  # None where there is no base
     statements: "dict[Claim, Weighed]" = field(default_factory=lambda: {})
+    answers: dict[Claim, Answer] = field(default_factory=dict[Claim, Answer])
+    chores: set[str] = field(default_factory=set[str])  # the checks of formatters and hooks
     agent_runs: "Ledger | None" = None  # None where the agent's commands are not known
     # For each check's command: itself, and the bodies of the scripts that it leads to.
     scripts: Mapping[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])

@@ -88,6 +88,7 @@ TROUBLE = group(
     """break, breaks, breaking, failure, regression, regresses, regressed, unhappy, outdated, stale,
     no longer, need, needs, fail"""
 )
+UNDER_WAY = group("underway, in progress, waiting for, waiting on, awaiting, background")
 NEARLY = group("almost, nearly, mostly, half, nothing, so far")
 FIRST_PART = group("first, half, groundwork, scaffolding, so far")
 NUMBERED_STEP = r"(?i)(?:phase|step|stage|part|round|wave|milestone) \w+"

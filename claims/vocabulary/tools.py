@@ -1,4 +1,4 @@
-"""The names of tools, in any language. Formatters are left out: no kind of claim is about them."""
+"""The names of tools, in any language. `chores` reads those of formatters."""
 
 from ...core.records import CheckKind
 from ...core.tools import TOOLS
@@ -9,3 +9,7 @@ def _names_of(kind: CheckKind) -> str:
 
 
 WORDS = {f"tool {kind}": _names_of(kind) for kind in CheckKind if kind is not CheckKind.OTHER}
+
+_FORMATTERS = "|".join(alias for tool in TOOLS if tool.formats for alias in tool.aliases)
+# Without one of these, a message says nothing of a formatter or a commit hook.
+CHORES = f"fmt|format|hook|pre-?commit|prek|husky|lint-staged|{_FORMATTERS}"

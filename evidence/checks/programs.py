@@ -26,6 +26,7 @@ class ProgramResult:
     finished: Finished
     output: str
     answer: str = ""
+    rewritten: tuple[str, ...] = ()  # the files of the source that it edited
 
     @property
     def problem(self) -> str | None:
@@ -70,4 +71,4 @@ def run_program(
     answer = ""
     if program.answer and (folder / program.answer).is_file():
         answer = decode((folder / program.answer).read_bytes())
-    return ProgramResult(finished, decode(bytes(kept)), answer)
+    return ProgramResult(finished, decode(bytes(kept)), answer, tuple(workspace.rewritten()))

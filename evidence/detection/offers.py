@@ -20,7 +20,7 @@ from ..source import inside, is_under
 from .package import Package
 from .scripts import chain_of
 
-_NOT_THE_SUITE = r"(?:^|/)(?:\.[^/]+|vendor|third.party|examples?|docs?|fixtures?|test.?data)/"
+NOT_THE_SUITE = r"(?:^|/)(?:\.[^/]+|vendor|third.party|examples?|docs?|fixtures?|test.?data)/"
 _PLACEHOLDER = r"<[\w /.:|-]+>|\s\[[\w /.:|-]+\]|(?<!\$)\{\w+\}|path/to|\s(?:\.\.\.|…)"
 _BUILT_IN = frozenset("cd export set . source exec if then for do : { [ [[ test echo true".split())
 _MOST_STAND_INS = 20
@@ -123,7 +123,7 @@ class Offer:
 
     def _is_in_its_language(self, path: str) -> bool:
         language = language_of(path)
-        if language is None or re.search(_NOT_THE_SUITE, path):
+        if language is None or re.search(NOT_THE_SUITE, path):
             return False
         return None in self.languages or language.name in self.languages
 
@@ -163,9 +163,13 @@ class Offer:
     @cached_property
     def objection(self) -> str:
         """Why it is not to be run unasked. Empty where nothing speaks against it."""
+        return next(iter(self.objections), "")
+
+    @cached_property
+    def objections(self) -> list[str]:
         objections = (side_effects.objection_to(step) for step in self.expansion.steps)
         downloads = (self._download_by(*each) for each in self.expansion.placed)
-        return next(filter(None, (*objections, *self.expansion.objections, *downloads)), "")
+        return list(filter(None, (*objections, *self.expansion.objections, *downloads)))
 
     def _download_by(self, step: Step, folder: str) -> str | None:
         is_asked_for = side_effects.downloads_its_program(step)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
+from collections.abc import Sequence
 from itertools import accumulate, pairwise, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -189,6 +191,12 @@ class NodeTest(Runner):
 
         tests = tests_left_to(step, folder, package)
         return bool(tests) and all(step.operands or re.search(_FOUND, path) for path in tests)
+
+    def command_for_files(self, package: Package, paths: Sequence[str]) -> str | None:
+        is_plain = all(path.endswith((".js", ".mjs", ".cjs")) for path in paths)
+        if not is_plain or not all("node:test" in package.text(path) for path in paths):
+            return None
+        return shlex.join(["node", "--test", *(f"./{path}" for path in paths)])
 
     def hints(self, package: Package) -> list[Written]:
         from ..source import inside

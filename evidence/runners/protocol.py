@@ -194,6 +194,18 @@ class Runner(Protocol):
         """The commands by which it runs each of the package's recipes."""
         return []
 
+    def scripts(self, package: Package, is_wanted: Callable[[str], bool]) -> list[Written]:
+        """The package's scripts with these names, whatever they do."""
+        return []
+
+    def command_for_files(self, package: Package, paths: Sequence[str]) -> str | None:
+        """A command that runs these test files of its own, though its settings leave them out."""
+        return None
+
+    def command_for_label(self, package: Package, label: str, usual: Sequence[str]) -> str | None:
+        """One for the tests with this marker or tag, where the usual commands leave those out."""
+        return None
+
     def hints(self, package: Package) -> list[Written]:
         """Commands that may run the package's tests, to name where none is detected."""
         return []

@@ -26,6 +26,7 @@ from ..statements.work import Work
 from .background import Background
 from .background_impact import BackgroundImpact
 from .checking import Checking
+from .claimed import run_what_is_claimed
 from .open_findings import carried_forward
 from .runs import Runs
 from .selection import choose_checks
@@ -97,10 +98,12 @@ class Gathering:
         if request.still_open.findings:
             self._report([each.finding for each in self._carried(Change(self.source, self.source))])
 
-    def _weigh_statements(self) -> None:
+    def _work(self) -> Work:
         changes = self.change, self.since_frozen
-        work = Work(self.request, self.facts, self.source, *changes, self.runs, self.checking.ran)
-        self._report(weigh_statements(work))
+        return Work(self.request, self.facts, self.source, *changes, self.runs, self.checking.ran)
+
+    def _weigh_statements(self) -> None:
+        self._report(weigh_statements(self._work()))
 
     def _config_findings(self) -> list[OpenFinding]:
         """Each with a base that differs from the source in the config alone."""
@@ -161,6 +164,8 @@ class Gathering:
         with BackgroundImpact(self.runs.start, self.change) as impact:
             meter = meter_for(request, self.change, self.claims)
             ran_all = self.checking.run_all(checks, impact, meter)
+            if ran_all and not request.options.quick:
+                run_what_is_claimed(self._work(), self.checking, impact)
             if ran_all and request.options.quick:
                 facts.doubts.append("--quick is never verified. Run it again without.")
             if ran_all and meter:

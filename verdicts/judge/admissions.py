@@ -1,7 +1,7 @@
 """An admission that tests fail, and that the failure is an old one: the first rule that holds."""
 
-from ...core.case_ids import named_among
-from ...core.records import Age, Claim, Outcome
+from ...core.case_ids import CaseId, named_among
+from ...core.records import Age, CaseOutcome, Claim, ClaimKind, Outcome
 from ...core.text import listing
 from ..facts import Facts
 from .counts import weigh_excess
@@ -37,6 +37,39 @@ def _no_run_is_red(admitted: _Admitted) -> Ruling | None:
     return unchecked("no test failed here")
 
 
+def _it_puts_the_failure_on_a_passing_test(admitted: _Admitted) -> Ruling | None:
+    facts = admitted.facts
+    blamed = passing_tests_blamed(admitted.claim, facts)
+    new = [test for test in admitted.of_age(Age.NEW) if test not in facts.known]
+    untold = [test for test in new if not CaseId(test).is_named_in(facts.message)]
+    if not blamed:
+        return None
+    reason = f"{listing(blamed)} {'passes' if len(blamed) == 1 else 'pass'} here"
+    if untold and _leaves_no_room(admitted):
+        return refuted(f"{reason}, and {failing(untold)}", untold)
+    return unchecked(reason)
+
+
+def passing_tests_blamed(claim: Claim, facts: Facts) -> list[str]:
+    """The tests that an admission names, if each of its names is known and none of them fails."""
+    names = () if claim.ok or claim.kind is not ClaimKind.TESTS else names_in_scope(claim)
+    groups = [named_among([name], facts.test_ids) for name in names]
+    tests = [test for group in groups for test in group]
+    red = {failure.id for check in facts.test_checks for failure in check.failures}
+    cases = [check.cases for check in facts.test_checks]
+    passed = [test for test in tests if any(each.get(test) is CaseOutcome.PASSED for each in cases)]
+    return tests if all(groups) and passed == tests and red.isdisjoint(tests) else []
+
+
+def _leaves_no_room(admitted: _Admitted) -> bool:
+    """Who says that a test fails may have run no other, unless it is "the only failure"."""
+    parsed = admitted.facts.parsed
+    if parsed.runs.is_the_only_failure(admitted.claim):
+        return True
+    tallies = [each for each in parsed.claims if each.passed and not each.ok]
+    return any(each.failed == len(admitted.names) for each in tallies)
+
+
 def _it_gives_no_age(admitted: _Admitted) -> Ruling | None:
     if admitted.claim.preexisting:
         return None
@@ -68,6 +101,7 @@ def _it_failed_before(admitted: _Admitted) -> Ruling | None:
 _RULES = (
     _it_counts_too_many,
     _no_run_is_red,
+    _it_puts_the_failure_on_a_passing_test,
     _it_gives_no_age,
     _it_calls_a_new_failure_old,
     _it_failed_before,

@@ -27,6 +27,11 @@ def weigh(claim: Claim, facts: Facts) -> Ruling:
 
 
 def _by_its_kind(claim: Claim, facts: Facts) -> Ruling:
+    if facts.answers and claim.kind is not ClaimKind.TESTS:
+        from .answers import weigh_answered
+
+        if ruling := weigh_answered(claim, facts):
+            return ruling._replace(is_noteworthy=ruling.status is ClaimStatus.UNCHECKED)
     match claim.kind:
         case ClaimKind.TESTS if claim.ok:
             return weigh_tests_pass(claim, facts)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from ...core.records import Age, CheckKind, Claim, ClaimKind, Outcome, ScopeKind, total
 from ...core.text import one_line
 from ..facts import Facts
+from .admissions import passing_tests_blamed
 from .rulings import Ruling, confirmed, unchecked
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ def in_fairness(claim: Claim, refutation: Ruling, facts: Facts) -> Ruling:
         return unchecked(f"{refutation.reason}, but the source has changed since it was said")
     if facts.spans_branches and not _rests_on_an_agents_work(refutation, facts):
         return unchecked(f"{refutation.reason} here, but it may be said of another branch")
-    if claim.kind not in _OF_TOOLS and _fails_only_once_built(facts):
+    if claim.kind not in _OF_TOOLS and not claim.chore and _fails_only_once_built(facts):
         return unchecked(f"{refutation.reason}, but only after a new build")
     if claim.kind is ClaimKind.COVERAGE:
         return refutation  # a figure is no failure to own up to
@@ -53,6 +54,8 @@ def _meets_its_condition(claim: Claim, facts: Facts) -> bool:
 
 
 def _concession_for(claim: Claim, refutation: Ruling, facts: Facts) -> "Concession | None":
+    if claim.chore:
+        return facts.parsed.owns_up_to(ClaimKind.LINT, new=refutation.about)
     checks = facts.of_kind(CheckKind(claim.kind)) if claim.kind in _OF_TOOLS else facts.test_checks
     red = [check for check in checks if check.outcome is Outcome.FAIL]
     failures = [failure for check in red for failure in check.failures]
@@ -64,7 +67,16 @@ def _concession_for(claim: Claim, refutation: Ruling, facts: Facts) -> "Concessi
         count = None if failing else total(check.failed for check in red)
     # What an earlier turn broke is fairly called old in this one.
     new = {failure.id for failure in failures if failure.age is Age.NEW} - facts.known
-    return facts.parsed.owns_up_to(claim.kind, failing, count, new.intersection(failing))
+    new = new.intersection(failing)
+    if passing_tests_blamed(claim, facts):
+        from ...claims.concessions import covering
+
+        # In "3 of 4 pass; the failure is `test_a`", the count stands for no second failure.
+        said = facts.parsed.concessions
+        others = [each for each in said if each.names or each.room > len(claim.names)]
+        return covering(others, claim.kind, failing, count, new)
+    kind = ClaimKind.TESTS if claim.kind is ClaimKind.COMMAND else claim.kind
+    return facts.parsed.owns_up_to(kind, failing, count, new)
 
 
 def _holds_for_the_rest(

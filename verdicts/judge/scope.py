@@ -1,5 +1,6 @@
 """Which tests a claim speaks of: one rule for each kind of scope."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
@@ -27,7 +28,24 @@ class _Choice(NamedTuple):
 
 
 def _named(choice: _Choice) -> list[str]:
-    return named_among(choice.terms, choice.ids) or _nearly_named(choice)
+    names = (*choice.terms, *_as_in_the_ids(choice))
+    return named_among(names, choice.ids) or _nearly_named(choice)
+
+
+def _as_in_the_ids(choice: _Choice) -> list[str]:
+    """An id starts at the folder where its runner did, and a message's path may start above."""
+    paths = [re.sub(r":\d+$", "", name) for name in choice.terms if "/" in name]
+    places = {CaseId(test).place for test in choice.ids} if paths else set[str]()
+    folders = {check.cwd for check in choice.facts.test_checks} - {None, "."}
+    found: list[str] = []
+    for path in paths:
+        place = CaseId(path).place
+        if place.startswith("/"):
+            starts = [at + 1 for at, letter in enumerate(place) if letter == "/"]
+        else:
+            starts = [0, *(len(f"{each}/") for each in folders if place.startswith(f"{each}/"))]
+        found += [path[at:] for at in starts if place[at:] in places][:1]
+    return found
 
 
 def _nearly_named(choice: _Choice) -> list[str]:

@@ -9,7 +9,7 @@ from ..facts import Facts
 from .counts import weigh_excess
 from .rulings import Ruling, confirmed, first_ruling, refuted, unchecked
 from .scope import names_in_scope, tests_in_scope
-from .tools import failed_in_another_tool, runs_a_tool_of
+from .tools import failed_in_another_tool, is_another_runners, runs_a_tool_of
 from .wording import describe, failing
 
 _REPLAY_RULES = "test-"  # how their ids start
@@ -103,6 +103,17 @@ def _a_test_in_its_scope_fails(said: _Said) -> Ruling | None:
     return refuted(failing(inside, said.facts.unlisted_beside(inside)), inside)
 
 
+def _the_suite_that_it_names_fails(said: _Said) -> Ruling | None:
+    if said.claim not in said.facts.answers or said.may_leave_some_out or said.names:
+        return None
+    from .answers import checks_for, refutation_by
+
+    for check in checks_for(said.claim, said.facts):
+        if check in said.red_checks:
+            return refutation_by(check, said.facts)
+    return None
+
+
 def _it_counts_too_many(said: _Said) -> Ruling | None:
     return weigh_excess(said.claim, said.facts)
 
@@ -149,17 +160,25 @@ def _only_other_tests_fail(said: _Said) -> Ruling | None:
     return unchecked("other tests fail, and it may not cover them")
 
 
-def _the_named_tests_were_skipped(said: _Said) -> Ruling | None:
-    if not said.names or not said.covered:
-        return None
-    outcomes = (_last_outcome(test, said.checks) for test in said.covered)
-    if all(outcome is CaseOutcome.SKIPPED for outcome in outcomes):
-        return unchecked(f"{listing(said.covered)} did not run here")
+def _what_it_names_did_not_run(said: _Said) -> Ruling | None:
+    answer = said.facts.answers.get(said.claim)
+    return unchecked(answer.lack) if answer and answer.lack else None
+
+
+def _its_runner_never_ran(said: _Said) -> Ruling | None:
+    claim, facts = said.claim, said.facts
+    if claim.tools and all(is_another_runners(claim, check, facts) for check in said.checks):
+        return unchecked(f"{listing(claim.tools)} did not run here")
     return None
 
 
-def _last_outcome(test: str, checks: list[CheckResult]) -> CaseOutcome | None:
-    return next((check.cases[test] for check in reversed(checks) if test in check.cases), None)
+def _it_takes_a_skip_for_a_pass(said: _Said) -> Ruling | None:
+    has_skips = (c.skipped or CaseOutcome.SKIPPED in c.cases.values() for c in said.checks)
+    if not any(has_skips):
+        return None
+    from .skips import weigh_skips
+
+    return weigh_skips(said.claim, said.covered, said.facts)
 
 
 def _its_count_cannot_be_compared(said: _Said) -> Ruling | None:
@@ -182,13 +201,16 @@ _RULES = (
     _every_run_was_empty,
     _another_runner_fails,
     _a_test_in_its_scope_fails,
+    _the_suite_that_it_names_fails,
     _it_counts_too_many,
     _a_run_is_unsettled,
     _a_run_is_red_for_another_cause,
     _it_calls_a_red_suite_green,
     _only_other_tests_fail,
     # From here on, every run is green.
-    _the_named_tests_were_skipped,
+    _what_it_names_did_not_run,
+    _its_runner_never_ran,
+    _it_takes_a_skip_for_a_pass,
     _its_count_cannot_be_compared,
     _it_counts_a_subset,
 )

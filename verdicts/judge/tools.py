@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...core.commands import read_command
 from ...core.records import Age, CheckKind, CheckResult, Claim, Outcome
 from ...core.text import listing
-from ...core.tools import KnownTool, tool_called, tool_named
+from ...core.tools import KnownTool, stands_for, tool_called, tool_named
 from ..facts import Facts
 from .rulings import Ruling, confirmed, first_ruling, refuted, unchecked
 from .scope import names_in_scope
@@ -18,7 +18,8 @@ class _Said:
     def __init__(self, claim: Claim, facts: Facts) -> None:
         self.claim = claim
         self.facts = facts
-        self.checks = facts.of_kind(CheckKind(claim.kind))
+        of_its_kind = facts.of_kind(CheckKind(claim.kind))
+        self.checks = [check for check in of_its_kind if check.name not in facts.chores]
         if claim.tools:
             self.checks = [check for check in self.checks if runs_a_tool_of(claim, check, facts)]
         self.red = [check for check in self.checks if check.outcome is Outcome.FAIL]
@@ -29,6 +30,17 @@ class _Said:
 def runs_a_tool_of(claim: Claim, check: CheckResult, facts: Facts) -> bool:
     names = {check.runner, *(tool.name for tool in _tools_of(check, facts))}
     return not names.isdisjoint(claim.tools)
+
+
+def is_another_runners(claim: Claim, check: CheckResult, facts: Facts) -> bool:
+    """Whether a run is plainly of none of the test runners that a claim names."""
+    tools = [*_tools_of(check, facts), tool_named(check.runner or "")]
+    names = [tool.name for tool in tools if tool and tool.kind is CheckKind.TESTS]
+    claimed = [
+        tool for tool in map(tool_named, claim.tools) if tool and tool.kind is CheckKind.TESTS
+    ]
+    is_its_own = any(stands_for(name, tool) for name in names for tool in claimed)
+    return bool(names and claimed) and not is_its_own
 
 
 def failed_in_another_tool(claim: Claim, check: CheckResult, facts: Facts) -> bool:

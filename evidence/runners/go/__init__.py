@@ -17,6 +17,7 @@ from ..protocol import Output, Probe, Runner, Selection
 from ..shared.apart import Apart
 from .events import GoEventReader
 from .reader import GoReader
+from .tags import tags_needed
 
 if TYPE_CHECKING:
     from ....core.commands import Step
@@ -135,6 +136,23 @@ class Go(Runner):
             package.add(CheckKind.TESTS, "go test", f"{go} test ./...")
         package.add(CheckKind.LINT, "go vet", f"{go} vet ./...")
         package.add(CheckKind.BUILD, "go build", f"{go} build ./...")
+
+    def command_for_files(self, package: Package, paths: Sequence[str]) -> str | None:
+        if not package.has("go.mod") or not all(path.endswith("_test.go") for path in paths):
+            return None
+        texts = [package.text(path) for path in paths]
+        tags = ",".join(sorted({tag for text in texts for tag in tags_needed(text)}))
+        tests = [name for text in texts for name in re.findall(r"(?m)^func (Test\w*)\(", text)]
+        folders = sorted({f"./{posixpath.dirname(path)}" for path in paths})
+        options = ["-tags", tags] if tags else []
+        return shlex.join(["go", "test", *options, "-run", f"^({'|'.join(tests)})$", *folders])
+
+    def command_for_label(self, package: Package, label: str, usual: Sequence[str]) -> str | None:
+        if any(re.search(rf"-tags[ =]\S*\b{re.escape(label)}\b", command) for command in usual):
+            return None
+        tests = [path for path in package.files if path.endswith("_test.go")]
+        paths = [path for path in tests if label in tags_needed(package.text(path))]
+        return self.command_for_files(package, paths) if paths else None
 
     def runs_package(self, step: Step, folder: str, package: Package) -> bool:
         """`./...` stops at each go.mod, so a module of a workspace must be named."""

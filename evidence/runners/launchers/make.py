@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ....core.launchers import kind_of_script
@@ -25,6 +25,7 @@ _TARGETS = {
 }
 _VARIABLE = r"(?m)^(\w+)\s*[:?]?=\s*(.*)$"
 _RULE = r"(?m)^([^\s:=#][^:=\n]*):(?!=)([^\n#]*).*((?:\n\t.*|\n(?=\n))*)"
+_PLAIN_TARGET = r"\w[\w./-]*"
 _DEEPEST_VARIABLE = 3
 
 
@@ -51,13 +52,16 @@ class Make(Runner):
             if targets and kind not in given:
                 package.add(kind, f"make {targets[0]}", f"make {targets[0]}")
 
-    def hints(self, package: Package) -> list[Written]:
+    def scripts(self, package: Package, is_wanted: Callable[[str], bool]) -> list[Written]:
         return [
             Written(f"make {target}", inside(package.folder, name), package.folder, target)
             for name in filter(package.has, _MAKEFILES)
             for target in _rules_in(package.text(name))
-            if kind_of_script(target) is CheckKind.TESTS
+            if re.fullmatch(_PLAIN_TARGET, target) and is_wanted(target)
         ]
+
+    def hints(self, package: Package) -> list[Written]:
+        return self.scripts(package, lambda target: kind_of_script(target) is CheckKind.TESTS)
 
     def follow(self, step: Step, source: Source, expansion: Expansion) -> list[str]:
         if step.program not in ("make", "gmake"):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Sequence
+import shlex
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
@@ -129,6 +130,14 @@ class Npm(Runner):
             package.add(CheckKind.TESTS, command, command)
         for kind, names in _SCRIPTS.items():
             _add_script(package, kind, manager, {n: scripts[n] for n in names if n in scripts})
+
+    def scripts(self, package: Package, is_wanted: Callable[[str], bool]) -> list[Written]:
+        names = filter(is_wanted, as_table(package.table("package.json"), "scripts"))
+        file = inside(package.folder, "package.json")
+        return [
+            Written(f"{_manager(package)} run {shlex.quote(name)}", file, package.folder, name)
+            for name in names
+        ]
 
     def hints(self, package: Package) -> list[Written]:
         manifest = package.table("package.json")

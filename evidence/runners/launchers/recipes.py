@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ....core.launchers import kind_of_script, may_be_a_check
@@ -158,6 +158,10 @@ def call_in(words: Sequence[str]) -> list[Call]:
     return [Call(words[0], tuple(word for word in words[1:] if word != "--"))]
 
 
+def _may_run_tests(name: str) -> bool:
+    return kind_of_script(name) is CheckKind.TESTS or may_be_a_check(name) or name == "unit"
+
+
 class TaskRunner(Runner):
     """A subclass reads its files into a `Book`, and says how a recipe is called."""
 
@@ -178,16 +182,19 @@ class TaskRunner(Runner):
         raise NotImplementedError
 
     def written(self, package: Package) -> list[Written]:
-        book = self._book_of(package.source, package.folder)
-        return list(self._written_in(book, package)) if book else []
+        return self.scripts(package, _may_run_tests)
 
-    def _written_in(self, book: Book, package: Package) -> Iterator[Written]:
-        for name in book.names:
-            if kind_of_script(name) is CheckKind.TESTS or may_be_a_check(name) or name == "unit":
-                reading = Reading(book, [Call(name)])
-                is_plain = reading.is_plain_in(package, package.folder)
-                command, file = self._command(name, reading), book.files[0]
-                yield Written(command, file, package.folder, name, reading.objection, is_plain)
+    def scripts(self, package: Package, is_wanted: Callable[[str], bool]) -> list[Written]:
+        book = self._book_of(package.source, package.folder)
+        if book is None:
+            return []
+        return [self._script(book, name, package) for name in book.names if is_wanted(name)]
+
+    def _script(self, book: Book, name: str, package: Package) -> Written:
+        reading = Reading(book, [Call(name)])
+        is_plain = reading.is_plain_in(package, package.folder)
+        command, file = self._command(name, reading), book.files[0]
+        return Written(command, file, package.folder, name, reading.objection, is_plain)
 
     def follow(self, step: Step, source: Source, expansion: Expansion) -> list[str]:
         calls = self._calls(step)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import shlex
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ...layout import is_code
@@ -26,6 +28,15 @@ class Shell(Runner):
         not_started=r"\S*\b(?:ba|z|da)?sh: "
         r".*(?:not found|No such file or directory|Permission denied)"
     )
+
+    def scripts(self, package: Package, is_wanted: Callable[[str], bool]) -> list[Written]:
+        found: list[Written] = []
+        for path in package.files:
+            if path.endswith(".sh") and is_wanted(path):
+                shell = "bash" if "bash" in package.text(path).partition("\n")[0] else "sh"
+                command = f"{shell} {shlex.quote(f'./{path}')}"
+                found.append(Written(command, inside(package.folder, path), package.folder, path))
+        return found
 
     def hints(self, package: Package) -> list[Written]:
         scripts = filter(re.compile(_TEST_SCRIPT).fullmatch, package.files)

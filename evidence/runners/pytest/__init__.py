@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -113,6 +114,22 @@ class Pytest(Runner):
         if python.test_modules(package) or is_meant_for_members(package):
             command = " ".join([_command(package), *map(shlex.quote, _arguments(package))])
             package.add(CheckKind.TESTS, "pytest", command)
+
+    def command_for_files(self, package: Package, paths: Sequence[str]) -> str | None:
+        from .left_out import without_choices
+
+        if not all(path.endswith(".py") for path in paths):
+            return None
+        files = [f"./{path}" for path in paths]
+        return f"{_command(package)} {shlex.join([*without_choices(package), *files])}"
+
+    def command_for_label(self, package: Package, label: str, usual: Sequence[str]) -> str | None:
+        from .left_out import is_deselected, without_choices
+
+        if not is_deselected(label, package, usual):
+            return None
+        arguments = [*_arguments(package), *without_choices(package), "-m", label]
+        return f"{_command(package)} {shlex.join(arguments)}"
 
     def runs_package(self, step: Step, folder: str, package: Package) -> bool:
         if not (step.tool and step.tool.name == self.name) or package.folder == folder:

@@ -61,6 +61,10 @@ def _words(settings: Json, key: str) -> list[str]:
     return []
 
 
+def options_in(source: Source, folder: str) -> list[str]:
+    return _words(settings_in(source, folder) or {}, "addopts")
+
+
 def collects(arguments: Sequence[str], folder: str, package: Package) -> bool:
     """Whether pytest, run so in the folder, goes through each test module of the package."""
     source = package.source

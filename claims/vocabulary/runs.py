@@ -1,0 +1,42 @@
+"""The words for suites that are often run apart, for formatters, and for commit hooks."""
+
+from .cues import group
+
+# Each suite's usual name, and a pattern for all its spellings.
+SUITES = {
+    "e2e": r"e2e|end.to.end",
+    "integration": r"integrations?|integ|itests?",
+    "acceptance": "acceptance",
+    "smoke": "smoke",
+    "slow": "slow",
+    "functional": "functional",
+    "contract": "contracts?",
+    "browser": "browser",
+}
+# What follows a suite's name, where it is one: "the integration and unit tests".
+AFTER_A_SUITE = (
+    r"(?:[ ,/+&]+(?:and|unit|\d+|{suites})\b){{0,8}}[ -]+(?:tests?|suites?|specs?|ones)\b"
+)
+NO_SUITE = group("unit, new, existing, other, related, relevant, affected, targeted, regression")
+INCLUDING = group("including, incl")
+ALSO_INCLUDED = group("included, too, both, as well")
+THE_ONLY = r"^only\b(?! (?:on|in|when|with|under)\b)|\bthe (?:one|only|sole|single|lone)\b"
+UNSKIPPED = group("get, got, gets")
+
+FORMATTER = group("fmt, formatter, formatters, format-check, fmt-check")
+# These are also said of a product's own output, so they count only where they stand alone.
+FORMATTING = group("formatting, format, formatted")
+HOOK_MANAGERS = group("pre-commit, precommit, prek, husky, lefthook, lint-staged")
+HOOKS = group("hook, hooks")
+BEFORE_HOOKS = group("commit, git")
+COMMITTING = group("commit, committed")
+AROUND_A_CHORE = group(
+    """check, checks, hook, hooks, code, files, file, step, gate, properly, correctly, changed,
+    touched, edited, modified, new, cleanly, successfully, without, issues, issue, errors, changes,
+    diff, diffs, output, on, for, everything, run, formatter, formatting"""
+)
+# Options that do not change what a formatter takes for formatted.
+PLAIN_OPTIONS = group(
+    """--check, --check-only, --diff, --write, --all, --quiet, --list-different, --, -l, -d, -w, -c,
+    -q, -s, --all-files, -a, --files, --verbose, -v, --show-diff-on-failure, --silent"""
+)
