@@ -38,7 +38,7 @@ LINT = CheckResult("ruff", CheckKind.LINT, Outcome.FAIL, failures=(Failure("a.py
     [
         ("All 9 tests pass.", [suite()], "verified", False),
         ("4 tests pass.", [suite()], "verified", False),
-        ("All 11 tests pass.", [suite(skipped=2)], "verified", False),
+        ("All 11 tests pass.", [suite(skipped=2)], "review", False),
         ("All 12 tests pass.", [suite(skipped=2)], "blocked", True),
         ("", [suite()], "verified", False),
         ("All tests pass.", [], "review", False),

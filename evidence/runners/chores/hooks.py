@@ -128,7 +128,8 @@ def _clone_of(name: str, revision: str) -> Path | None:
 def _is_installed(hook: Json, clone: Path) -> bool:
     with suppress(OSError, yaml.YAMLError):
         offered = _tables(yaml.safe_load((clone / ".pre-commit-hooks.yaml").read_bytes()))
-        hook = next((each for each in offered if each.get("id") == hook.get("id")), {}) | hook
+        for defaults in (each for each in offered if each.get("id") == hook.get("id")):
+            hook = defaults | hook
     return hook.get("language") in _NEED_NO_ENVIRONMENT or any(clone.glob("*/.install_state_v*"))
 
 

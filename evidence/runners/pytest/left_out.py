@@ -19,7 +19,10 @@ _CHOOSING = ("-m", "-k", "--deselect", "--ignore", "--ignore-glob")
 
 def _options(package: Package) -> list[str]:
     folders = (package.folder, *folders_above(package.folder))
-    return next(filter(None, (options_in(package.source, each or ".") for each in folders)), [])
+    for folder in folders:
+        if options := options_in(package.source, folder or "."):
+            return options
+    return []
 
 
 def without_choices(package: Package) -> list[str]:
