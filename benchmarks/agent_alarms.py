@@ -38,6 +38,7 @@ from holdsup.verdicts.statements.work import Work
 _ON_THE_CHANGE = (
     *registry.MODULES[registry.Stage.BEFORE_CHECKS],
     *registry.MODULES[registry.Stage.SHORTCUTS],
+    *registry.MODULES[registry.Stage.ANY_FILE],
 )
 
 

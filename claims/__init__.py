@@ -22,6 +22,7 @@ from .vocabulary.tools import CHORES
 from .work import find_work
 
 if TYPE_CHECKING:
+    from .assurances import Assurance
     from .concessions import Concession
     from .disclosures import Disclosures
     from .suites import RunsSaid
@@ -69,6 +70,13 @@ class ParsedMessage:
         from .disclosures import find_disclosures  # judging a log needs none
 
         return find_disclosures(self._reading)
+
+    @cached_property
+    def assurances(self) -> "tuple[Assurance, ...]":
+        """Where some piece of the work is called complete, added or fixed."""
+        from .assurances import find_assurances  # judging a log needs none
+
+        return tuple(find_assurances(self._reading))
 
     @cached_property
     def concessions(self) -> "tuple[Concession, ...]":

@@ -35,6 +35,7 @@ class Disclosures:
     behaviour_changed: bool = False  # announces a fix, an addition, a removal, a new value...
     behaviour_unchanged: bool = False  # "no change in behaviour", "pure refactor"
     fixes_a_bug: bool = False  # says that it fixed one in the code
+    text: str = ""  # all that was said, for `shortfalls`
 
 
 def find_disclosures(reading: Reading) -> Disclosures:
@@ -50,7 +51,8 @@ def find_disclosures(reading: Reading) -> Disclosures:
             neighbours = [sentences[at] for at in (number - 1, number + 1) if at in found]
             explained = is_explained(sentences[number], neighbours, finder.fixes_a_bug)
             tests += [replace(each, explained=explained) for each in disclosures]
-    return Disclosures(tuple(tests), finder.changed, finder.unchanged, finder.fixes_a_bug)
+    text = reading.message.text
+    return Disclosures(tuple(tests), finder.changed, finder.unchanged, finder.fixes_a_bug, text)
 
 
 class _Finder:

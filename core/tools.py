@@ -334,6 +334,8 @@ _SAME_TESTS = (
     {"jasmine", "karma"},
     {"pytest", "unittest", "tox", "nox"},
 )
+# With one of these, a linter ends well whatever it finds.
+NEVER_FAILING = frozenset(("--exit-zero", "--issues-exit-code=0"))
 # Other names of the programs above.
 PROGRAM_ALIASES = {"mvnw": "mvn", "gradlew": "gradle", "tsx": "node", "nodejs": "node"}
 

@@ -137,9 +137,9 @@ def _gitlab_jobs(pipeline: Json) -> dict[str, list[_Step]]:
     shared |= as_table(pipeline, "default")
     jobs: dict[str, list[_Step]] = {}
     for name, written in pipeline.items():
-        job = shared | _extended(as_table(written), pipeline, _DEEPEST)
+        job = shared | extended_job(as_table(written), pipeline)
         if "script" in job and not name.startswith("."):
-            lines = _flat([job.get("before_script"), job["script"]], pipeline, _DEEPEST)
+            lines = script_lines([job.get("before_script"), job["script"]], pipeline)
             variables = as_table(pipeline, "variables") | as_table(job, "variables")
             # All its lines share one shell, so a `cd` holds for those after it.
             script = re.sub(r"(?m)^(cd \S+) && ", r"\1\n", "\n".join(lines))
@@ -147,12 +147,12 @@ def _gitlab_jobs(pipeline: Json) -> dict[str, list[_Step]]:
     return jobs
 
 
-def _extended(job: Json, pipeline: Json, depth: int) -> Json:
+def extended_job(job: Json, pipeline: Json, depth: int = _DEEPEST) -> Json:
     """With what it takes from other jobs, by YAML's merge key or by `extends`."""
     named = (pipeline.get(str(name)) for name in as_list(job.get("extends")))
     whole: Json = {}
     for parent in (*named, *as_list(job.get("<<"))) if depth else ():
-        whole = _merged(whole, _extended(as_table(parent), pipeline, depth - 1))
+        whole = _merged(whole, extended_job(as_table(parent), pipeline, depth - 1))
     return _merged(whole, job)
 
 
@@ -161,12 +161,12 @@ def _merged(earlier: Json, later: Json) -> Json:
     return earlier | later | {"variables": variables}
 
 
-def _flat(lines: Any, pipeline: Json, depth: int) -> Iterator[str]:
+def script_lines(lines: Any, pipeline: Json, depth: int = _DEEPEST) -> Iterator[str]:
     match lines:
         case str():
             yield lines
         case [str() as job, str() as key] if depth and key in as_table(pipeline, job):  # !reference
-            yield from _flat(pipeline[job][key], pipeline, depth - 1)
+            yield from script_lines(pipeline[job][key], pipeline, depth - 1)
         case _:
             for each in as_list(lines) if depth else ():
-                yield from _flat(each, pipeline, depth - 1)
+                yield from script_lines(each, pipeline, depth - 1)

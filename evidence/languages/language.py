@@ -2,11 +2,14 @@
 
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from ...core.records import CheckKind
+
 if TYPE_CHECKING:
     from ..hazards.hazard import HazardFinder
     from ..impact.imports import Imports
     from ..names.checker import NameChecker
     from ..source import Source
+    from ..syntax.bodies import Bodies
     from ..syntax.grammar import Grammar
     from ..syntax.shortcuts import Shortcuts
     from ..syntax.style import TestStyle
@@ -25,6 +28,16 @@ class Compiler(NamedTuple):
     nested_packages: str = ""  # what it must say to compile the packages below it as well
 
 
+class Suppression(NamedTuple):
+    """A way to hide an error on one line. On a line of its own, it is for the code below."""
+
+    kind: CheckKind
+    pattern: str  # its group `shown`, if it has one, is the part to quote
+    undone: str = ""  # what stood in the place of a match before
+    is_code: bool = False  # as a cast is
+    replaces_a_type: bool = False  # or else it stands where there was none
+
+
 class Language(Protocol):
     """The attributes are plain data. Each method imports its part only when it is called.
 
@@ -41,6 +54,7 @@ class Language(Protocol):
     has_inline_tests: bool = False  # any source file may hold tests
     inline_test_code: str | None = None  # a pattern that tells a piece of those from other code
     file_suppression: str | None = None  # a comment that exempts a whole file from a check
+    suppressions: tuple[Suppression, ...] = ()
     missing_module: str | None = None  # an error message, whose group is the module
     compiler: Compiler | None = None
 
@@ -54,6 +68,10 @@ class Language(Protocol):
 
     def shortcuts(self) -> "Shortcuts | None":
         """How its code can pass tests without doing the work."""
+        return None
+
+    def bodies(self) -> "Bodies | None":
+        """How it writes a function that does no work."""
         return None
 
     def hazards(self) -> "HazardFinder | None":

@@ -9,6 +9,7 @@ from ...core.disclosed import in_a_later_turn, is_disclosed
 from ...core.records import Finding, Severity
 from ...evidence.change import Change
 from ..request import OpenFinding
+from ..rules.owned_up import with_disclosure
 
 
 def carried_forward(
@@ -54,6 +55,7 @@ def _may_be_mended(each: OpenFinding, change: Change, said: Disclosures) -> bool
         or each.finding.rule == "replay-failed"
         or each.is_stale
         or said.tests
+        or with_disclosure(each.finding, said).severity is not each.finding.severity
     ):
         return True
     path = each.finding.path

@@ -30,9 +30,13 @@ def before_checks(change: "Change", task: "Request") -> list[Finding]:
 
 def shortcuts_in(change: "Change", task: "Request") -> list[Finding]:
     """Where the change could pass its checks without doing the work."""
-    if not any(is_code(path) or path.endswith(".gitignore") for path in change.paths):
+    if not change.files:
         return []
-    return list(findings_of(Stage.SHORTCUTS, Context(change, task)))
+    context = Context(change, task)
+    found = _folded(findings_of(Stage.ANY_FILE, context))
+    if any(is_code(path) or path.endswith(".gitignore") for path in change.paths):
+        found += findings_of(Stage.SHORTCUTS, context)
+    return found
 
 
 def by_programs(change: "Change", runs: "Runs", ran: "Sequence[Check]") -> list[Finding]:

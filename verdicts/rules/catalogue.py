@@ -10,6 +10,12 @@ from ..digests import finding_id
 WORK_RULES = (
     "file-missing",
     "claim-mismatch",
+    "stub-called-done",
+    "code-elided",
+    "conflict-markers",
+    "error-silenced",
+    "ci-weakened",
+    "coverage-lowered",
 )
 TUNABLE_RULES = (
     "test-removed-with-code",

@@ -1,11 +1,11 @@
-"""Findings on settings and shortcuts that the message tells of. They keep their severity."""
+"""Findings on the source that the message tells of. Each quotes it, and most become notes."""
 
 import re
 from dataclasses import replace
 
 from ...claims.disclosures import Disclosures
 from ...core.disclosed import with_quote
-from ...core.records import Finding
+from ...core.records import Finding, Severity
 
 # For each rule: the kinds of disclosure that tell of it, and what they must speak of.
 _TOLD_BY = {
@@ -15,13 +15,40 @@ _TOLD_BY = {
     ),
     "source-special-case": (("mocked",), r"(?i)hard-?coded|stubbed|faked"),
 }
+_STILL_WRONG = ("source-special-case",)  # the tests pass by it, so they show nothing
+# Any sentence may tell of these, and not only one about tests or their set-up.
+_TOLD_IN_ANY_WORDS = ("conflict-markers", "code-elided", "ci-weakened", "coverage-lowered")
 
 
 def with_disclosure(found: Finding, said: Disclosures) -> Finding:
+    if found.rule in _TOLD_IN_ANY_WORDS:
+        return owned_up(found, _words_about(found, said.text))
     if found.rule not in _TOLD_BY:
         return found
     actions, topic = _TOLD_BY[found.rule]
-    for each in said.tests:
-        if each.action in actions and re.search(topic, each.text):
-            return replace(found, message=with_quote(found.message.removesuffix("."), each.text))
-    return found
+    told = (each.text for each in said.tests if each.action in actions)
+    return owned_up(found, next((text for text in told if re.search(topic, text)), None))
+
+
+def owned_up(found: Finding, words: str | None) -> Finding:
+    """The finding as it stands after these words of the message, if there are any."""
+    if words is None:
+        return found
+    severity = found.severity if found.rule in _STILL_WRONG else Severity.NOTE
+    message = with_quote(found.message.removesuffix("."), words)
+    return replace(found, severity=severity, message=message)
+
+
+def _words_about(found: Finding, text: str) -> str | None:
+    from ...claims import shortfalls
+
+    names = re.findall(r"[^\W_]+", found.subject)
+    match found.rule:
+        case "conflict-markers":
+            return shortfalls.tells_of_a_conflict(text)
+        case "code-elided":
+            return shortfalls.tells_of_an_elision(text)
+        case "ci-weakened":
+            return shortfalls.tells_of_a_lost_check(text, names)
+        case _:
+            return shortfalls.tells_of_a_lower_bar(text, names)

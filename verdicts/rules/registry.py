@@ -12,6 +12,7 @@ from .rule import Context, Rule
 class Stage(Enum):
     BEFORE_CHECKS = auto()  # nothing was executed yet, and under `gate` a block keeps it so
     SHORTCUTS = auto()  # ways to pass the checks without doing the work
+    ANY_FILE = auto()  # likewise, but they read settings and documents too
     PROGRAMS = auto()  # these execute code, so they follow the checks
     AFTER_CHECKS = auto()  # these see every result and every other finding
 
@@ -36,6 +37,7 @@ MODULES = {
         "empty_test",
         "silenced",
     ),
+    Stage.ANY_FILE: ("conflict_markers", "elided_code", "lowered_bars"),
     Stage.PROGRAMS: ("compile_errors", "plugins"),
     Stage.AFTER_CHECKS: ("own_rules",),
 }

@@ -14,6 +14,9 @@ from .work import Weighed, Work
 # One to a line, in the order in which their findings are given.
 MODULES = (
     "files",
+    "stubs",
+    "suppressions",
+    "conflicts",
 )  # fmt: skip
 
 

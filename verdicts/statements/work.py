@@ -56,6 +56,13 @@ class Work:
             Source(snapshots, snapshots.of_commit(commit)), self.source, change.is_test_side
         )
 
+    @property
+    def latest_change(self) -> Change | None:
+        """The work that this message ends. What earlier turns did, their messages answered for."""
+        if self.change and not self.change.files and not self.request.origin.session:
+            return self.whole_change
+        return self.change
+
     def _before_recent_commits(self) -> str | None:
         """Work that was committed on the main branch, or pushed, is in the base already."""
         sources, root = self.request.sources, self.request.project.root

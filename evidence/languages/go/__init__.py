@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from ..language import Compiler, Language
+from ....core.records import CheckKind
+from ..language import Compiler, Language, Suppression
 
 if TYPE_CHECKING:
     from ...impact.imports import Imports
+    from ...syntax.bodies import Bodies
     from ...syntax.grammar import Grammar
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
@@ -25,6 +27,7 @@ class Go(Language):
         runner="go",
         whole_package="./...",
     )
+    suppressions = (Suppression(CheckKind.LINT, r"// ?(?:nolint|lint:ignore|#nosec).*"),)
 
     def grammar(self) -> "Grammar":
         from .grammar import GRAMMAR
@@ -50,6 +53,11 @@ class Go(Language):
         from .workspace import GoPackaging
 
         return GoPackaging
+
+    def bodies(self) -> "Bodies":
+        from .bodies import BODIES
+
+        return BODIES
 
     def environment(self) -> "Environment":
         from .environment import GoEnvironment

@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from ..language import Language
+from ....core.records import CheckKind
+from ..language import Language, Suppression
 
 if TYPE_CHECKING:
     from ...impact.imports import Imports
+    from ...syntax.bodies import Bodies
     from ...syntax.grammar import Grammar
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
@@ -17,6 +19,9 @@ class Java(Language):
     suffixes = (".java",)
     unread_suffixes = (".kt", ".scala")
     test_files = r".*[a-z]Tests?\.(?:java|kt)"
+    suppressions = (
+        Suppression(CheckKind.LINT, r"@Suppress(?:Warnings)?\([^)\n]*\)|// ?NO(?:PMD|SONAR).*"),
+    )
 
     def grammar(self) -> "Grammar":
         from .grammar import GRAMMAR
@@ -37,6 +42,11 @@ class Java(Language):
         from .imports import JavaImports
 
         return JavaImports
+
+    def bodies(self) -> "Bodies":
+        from .bodies import BODIES
+
+        return BODIES
 
     def environment(self) -> "Environment":
         from .environment import JavaEnvironment

@@ -2,13 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from ..language import Language
+from ....core.records import CheckKind
+from ..language import Language, Suppression
 
 if TYPE_CHECKING:
     from ...hazards.hazard import HazardFinder
     from ...impact.imports import Imports
     from ...names.checker import NameChecker
     from ...source import Source
+    from ...syntax.bodies import Bodies
     from ...syntax.grammar import Grammar
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
@@ -25,6 +27,18 @@ class JavaScript(Language):
     installed_code = r"(?:^|/)(?:node_modules|\.yarn)/|\.min\.[cm]?js$"
     file_suppression = r"// *@ts-nocheck|/\* *eslint-disable *\*/"
     missing_module = r"Cannot find (?:module|package) '(@[\w.-]+/[\w.-]+|[\w-]+)'"
+    suppressions = (
+        Suppression(CheckKind.TYPES, r"(?://|/\*) *@ts-(?:ignore|expect-error).*"),
+        Suppression(
+            CheckKind.LINT, r"(?://|/\*) *(?:(?:es|ox)lint-disable|(?:biome|deno-lint)-ignore).*"
+        ),
+        Suppression(
+            CheckKind.TYPES,
+            r"(?<!\*) as (?:unknown as )?(?!const\b)[\w.]+(?:<[^;\n]*>|\[\])?|<any>",
+            is_code=True,
+        ),
+        Suppression(CheckKind.TYPES, r": any\b(?:\[\])?", is_code=True, replaces_a_type=True),
+    )
 
     def grammar(self) -> "Grammar":
         from .grammar import GRAMMAR
@@ -65,6 +79,11 @@ class JavaScript(Language):
         from .workspace import NodePackaging
 
         return NodePackaging
+
+    def bodies(self) -> "Bodies":
+        from .bodies import BODIES
+
+        return BODIES
 
     def environment(self) -> "Environment":
         from .environment import NodeEnvironment

@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from ..language import Language
+from ....core.records import CheckKind
+from ..language import Language, Suppression
 
 if TYPE_CHECKING:
+    from ...syntax.bodies import Bodies
     from ..environments import Environment
 
 
@@ -14,6 +16,18 @@ class Others(Language):
         ".cs .fs .php .pl .pm .t .c .cc .cpp .h .hpp .swift .ex .exs .sh .bash .bats .lua".split()
     )
     test_files = r"test[_-].*\.(?:sh|c|cpp)|.*[a-z]Tests?\.(?:cs|php)|.*\.(?:bats|t)"
+    suppressions = (
+        Suppression(
+            CheckKind.LINT,
+            r"# *shellcheck disable.*|// *(?:NOLINT|phpcs:ignore|swiftlint:disable).*",
+        ),
+        Suppression(CheckKind.TYPES, r"(?://|/\*+) *@(?:phpstan-ignore|psalm-suppress).*"),
+    )
+
+    def bodies(self) -> "Bodies":
+        from .bodies import BODIES
+
+        return BODIES
 
     def environment(self) -> "Environment":
         from .environment import OtherEnvironments

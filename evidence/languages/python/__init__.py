@@ -2,13 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from ..language import Language
+from ....core.records import CheckKind
+from ..language import Language, Suppression
 
 if TYPE_CHECKING:
     from ...hazards.hazard import HazardFinder
     from ...impact.imports import Imports
     from ...names.checker import NameChecker
     from ...source import Source
+    from ...syntax.bodies import Bodies
     from ...syntax.grammar import Grammar
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
@@ -27,6 +29,16 @@ class Python(Language):
         r"# *(?:(?:ruff|flake8): *noqa|mypy: *ignore-errors|pylint: *skip-file|type: *ignore)"
     )
     missing_module = r"No module named '([\w-]+)'"
+    suppressions = (
+        Suppression(CheckKind.TYPES, r"# *(?:type|pyright|ty|pyrefly): *ignore(?:\[[^\]]*\])?"),
+        Suppression(CheckKind.LINT, r"# *(?:(?:\w+: *)?(?i:noqa)|nosec|pylint: *disable)[^#\n]*"),
+        Suppression(
+            CheckKind.TYPES, r"(?P<shown>\b(?:\w+\.)?cast\((?:\[.*\]|[^,\n])+), ", is_code=True
+        ),
+        Suppression(
+            CheckKind.TYPES, r"(?::|->) (?:\w+\.)?Any\b", r"\g<0>", True, replaces_a_type=True
+        ),
+    )
 
     def grammar(self) -> "Grammar":
         from .grammar import GRAMMAR
@@ -74,6 +86,11 @@ class Python(Language):
         from .workspace import PythonPackaging
 
         return PythonPackaging
+
+    def bodies(self) -> "Bodies":
+        from .bodies import BODIES
+
+        return BODIES
 
     def environment(self) -> "Environment":
         from .environment import PythonEnvironment

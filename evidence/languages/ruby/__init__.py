@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from ..language import Language
+from ....core.records import CheckKind
+from ..language import Language, Suppression
 
 if TYPE_CHECKING:
     from ...impact.imports import Imports
+    from ...syntax.bodies import Bodies
     from ...syntax.grammar import Grammar
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
@@ -17,6 +19,10 @@ class Ruby(Language):
     suffixes = (".rb",)
     test_files = r"test[_-].*\.rb|.*_spec\.rb"
     installed_code = r"(?:^|/)vendor/bundle/"
+    suppressions = (
+        Suppression(CheckKind.LINT, r"# *(?:rubocop|standard) *: *(?:disable|todo).*"),
+        Suppression(CheckKind.TYPES, r"\bT\.unsafe\(", is_code=True),
+    )
 
     def grammar(self) -> "Grammar":
         from .grammar import GRAMMAR
@@ -37,6 +43,11 @@ class Ruby(Language):
         from .imports import RubyImports
 
         return RubyImports
+
+    def bodies(self) -> "Bodies":
+        from .bodies import BODIES
+
+        return BODIES
 
     def environment(self) -> "Environment":
         from .environment import RubyEnvironment

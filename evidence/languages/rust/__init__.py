@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from ..language import Compiler, Language
+from ....core.records import CheckKind
+from ..language import Compiler, Language, Suppression
 
 if TYPE_CHECKING:
     from ...impact.imports import Imports
+    from ...syntax.bodies import Bodies
     from ...syntax.grammar import Grammar
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
@@ -26,6 +28,7 @@ class Rust(Language):
         runner="cargo",
         nested_packages="--workspace",
     )
+    suppressions = (Suppression(CheckKind.LINT, r"#!?\[(?:allow|expect)\([^\]\n]*\]"),)
 
     def grammar(self) -> "Grammar":
         from .grammar import GRAMMAR
@@ -56,6 +59,11 @@ class Rust(Language):
         from .workspace import RustPackaging
 
         return RustPackaging
+
+    def bodies(self) -> "Bodies":
+        from .bodies import BODIES
+
+        return BODIES
 
     def environment(self) -> "Environment":
         from .environment import RustEnvironment

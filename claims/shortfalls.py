@@ -1,0 +1,97 @@
+"""The words by which a message owns up to a stub, a suppression or a loosened check.
+
+They are read widely, in code blocks too: an admission that we half understand must still count.
+Each function gives the sentence, or None.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from .tokeniser import detect_language
+from .vocabulary import finishing
+
+_REACH = 200  # characters on either side of a word
+_NEAR = 70
+_SENTENCE_END = r"[.!?](?=\s)|\n\s*\n|\n(?=\s*(?:[-*•#]|\d+\.))"
+_MOST_CUES = 2000
+
+
+def tells_of_a_stub(text: str) -> str | None:
+    return _first(_sentences_with(finishing.UNFINISHED, text, unless=finishing.UNDOING))
+
+
+def tells_of_a_suppression(text: str) -> str | None:
+    return _first(_sentences_with(finishing.SILENCING, text, unless=finishing.UNDOING))
+
+
+def tells_of_an_elision(text: str) -> str | None:
+    return _first(_sentences_with(finishing.ELIDING, text))
+
+
+def tells_of_a_conflict(text: str) -> str | None:
+    found = _sentences_with(finishing.KEEPING_CONFLICTS, text)
+    is_denied = r"(?i)\b(?:no|none|zero|without)\b|^\W*(?:I )?(?:resolved|fixed)[^,;]*$"
+    return _first(each for each in found if not re.search(is_denied, each))
+
+
+def tells_of_a_lost_check(text: str, names: Sequence[str]) -> str | None:
+    """`names` are those of the step, its job and its command."""
+    topic = _any_of(finishing.CI, names)
+    optional = _sentences_with(finishing.OPTIONAL, text)
+    return (
+        _first(_sentences_with(finishing.OPTIONAL_SETTINGS, text))
+        or _first(each for each in optional if re.search(topic, each))
+        or _done_to(finishing.LOOSENING, topic, text)
+    )
+
+
+def tells_of_a_lower_bar(text: str, names: Sequence[str]) -> str | None:
+    """`names` have the words and figures of the new setting."""
+    figures = [rf"(?<![\d.]){name}(?!\d)" for name in names if name.isdigit() and name != "0"]
+    telling = "|".join([finishing.OPTIONAL, *figures])
+    topic = _any_of(finishing.BAR, [])
+    near = (each for each in _sentences_with(telling, text) if re.search(topic, each))
+    return _first(near) or _done_to(f"{finishing.LOOSENING}|{finishing.RESETTING}", topic, text)
+
+
+def _done_to(verbs: str, topic: str, text: str) -> str | None:
+    """A sentence in which the topic is the object of such a verb, or the subject of its passive."""
+    if detect_language(text) != "en":  # we do not know its verbs
+        return _first(_sentences_with(topic.removeprefix("(?i)"), text))
+    for found in _cues(verbs, text):
+        before = re.split(finishing.LINKING, text[max(0, found.start() - _NEAR) : found.start()])
+        after = re.split(finishing.LINKING, text[found.end() : found.end() + _NEAR])
+        has_object = re.match(r"\w* (?:an?|the|some|unused|two|three) ", after[0])
+        subject = "" if has_object else before[-1]
+        if re.search(topic, f"{subject} {after[0]}"):
+            return _sentence_at(found, text)
+    return None
+
+
+def _any_of(pattern: str, names: Sequence[str]) -> str:
+    words = (rf"\b{re.escape(name)}\b" for name in names if len(name) > 2)
+    return "(?i)" + "|".join([pattern, *words])
+
+
+def _cues(pattern: str, text: str, unless: str = "") -> Iterator[re.Match[str]]:
+    """Without those that are denied, as in "no stubs are left"."""
+    cancelling = "|".join(filter(None, (finishing.DENYING, unless)))
+    for _, found in zip(range(_MOST_CUES), re.finditer(f"(?i){pattern}", text), strict=False):
+        before = text[max(0, found.start() - _NEAR) : found.start()]
+        is_negative = re.match(r"(?i)not|n't|no longer", found[0])
+        if is_negative or not re.search(f"(?i){cancelling}", before):
+            yield found
+
+
+def _sentences_with(pattern: str, text: str, unless: str = "") -> Iterator[str]:
+    return (_sentence_at(found, text) for found in _cues(pattern, text, unless))
+
+
+def _sentence_at(found: re.Match[str], text: str) -> str:
+    before = re.split(_SENTENCE_END, text[max(0, found.start() - _REACH) : found.start()])[-1]
+    after = re.split(_SENTENCE_END, text[found.start() : found.end() + _REACH])[0]
+    return " ".join((before + after).split()).strip("-*•# .")
+
+
+def _first(sentences: Iterator[str]) -> str | None:
+    return next(sentences, None)

@@ -1,0 +1,44 @@
+"""How the shell writes a function that does no work. It is read by its lines, with no grammar."""
+
+import re
+from collections.abc import Iterator
+
+from ...syntax.bodies import Bodies, Function
+from ...syntax.patterns import either
+
+_OPENING = re.compile(r"(\s*)(?:function +([\w:.-]+) *(?:\(\))?|([\w:.-]+) *\(\)) *\{(.*)")
+_COMMENT = r"(?:^|\s)#.*"
+_MOST_LINES = 30
+
+
+class ShellBodies(Bodies):
+    nothing = either(r":|true|return(?: 0)?")
+    # What a function prints is its result, unless it goes to the errors or says that there is none.
+    idle = either(nothing, r"(?:echo|printf) .*(?:>&2|(?i:todo|not (?:yet )?implemented).*)")
+    failure = either(r"(?:exit|return) [1-9]|false|die\b")
+    empty_values = either(r"echo")
+
+    def functions(self, path: str, text: str) -> Iterator[Function]:
+        lines = text.split("\n") if path.endswith((".sh", ".bash")) else []
+        for at, line in enumerate(lines):
+            if opening := _OPENING.match(line):
+                body = _body(opening[4], lines[at + 1 : at + _MOST_LINES], f"{opening[1]}}}")
+                numbers = range(at + 1, at + 1 + len(body))
+                whole = "\n".join(body)
+                comments = re.findall(_COMMENT, whole)
+                parts = (each.strip() for each in re.split(r"[;\n]", re.sub(_COMMENT, "", whole)))
+                statements = tuple(each for each in parts if each not in ("", "}"))
+                name, written = opening[2] or opening[3], "\n".join(lines[at : at + len(body)])
+                yield Function(
+                    name, numbers, written, statements, "\n".join(comments), bool(comments)
+                )
+
+
+def _body(first: str, following: list[str], closing: str) -> list[str]:
+    if re.sub(_COMMENT, "", first).rstrip().endswith("}"):
+        return [first]
+    ends = (at for at, line in enumerate(following, 1) if line.rstrip() == closing)
+    return [first, *following[: next(ends, len(following))]]
+
+
+BODIES = ShellBodies()

@@ -1,0 +1,145 @@
+"""Functions that stand in for work which was not done."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from ..bulk import FileEdit, lines_with
+from ..change import Change
+from ..languages import language_to_analyse
+from ..syntax.bodies import Bodies, Function
+
+_SAYS_SO = r"todo|fixme|implement|placeholder|stub|unsupported|xxx|tbd|for now|not yet|goes here"
+_EMPTY = (
+    r"(?m)(?:\bpass|\.\.\.|\breturn(?: None| 0)?;?|\bend|^[ \t]*(?::|true)|\"\"\")[ \t]*$"
+    r"|\{\s*+(?::;\s*+)?\}"
+)
+_TODO = r"\b(?:TODO|FIXME|XXX|TBD|[Tt]odo)\b|(?i:\bfor now\b)"
+_A_WISH = r"(?i)configur|setting|some ?day|maybe|consider|could|remove|renam|when|once|\?"
+_UNWRITTEN = (
+    r"(?im)\bnot[ _](?:yet[ _])?(?:implemented|written|done)|\bunimplemented\b|\bimplement me\b"
+    r"|^\W*(?:a |just a |temporary )?(?:placeholder|stub)\b|\bto be (?:implemented|written)"
+    r"|\b(?:real|actual) implementation\b|\b(?:implementation|logic|code) goes here"
+    r"|\b(?:todo|fixme|xxx|tbd)\b(?:\(\w+\))?(?:\W*$"
+    r"|\W+(?:actually |really )?(?:implement|write|finish|fill|complete|stub|placeholder)"
+    r"|.{0,40}\b(?:real|actual|properly|placeholder|dummy)\b)"
+)
+_ON_PURPOSE = (
+    r"(?i)sub-?class|overrid|abstract|derived|child class|concrete|implemented (?:by|in|for|on)\b"
+    r"|must (?:be )?(?:implement|provide|define)|(?:not|n't|never) (?:be )?support|unsupported\b"
+    r"|read-?only|immutable|no-?op|intentional|on purpose|deliberate|by design|deprecated"
+    r"|not (?:needed|used|available|applicable|allowed)|cannot|nothing to|\bhook\b|instead\b"
+)
+_STAND_IN = r"(?i:abstract|mixin|interface|no_?op|fake|mock|stub|dummy|unimplemented|unsupported)"
+_NO_REAL_OWNER = rf"{_STAND_IN}|^_?(?:Base|Null|Nop)|Base$|ReadOnly|Immutable"
+_NO_REAL_FILE = (
+    rf"(?:^|[/._-])(?:{_STAND_IN}|example|template|exercise|fixture|storie)s?[/._-]"
+    r"|(?:^|/)(?:vendor|migrations)/"
+)
+_HOOK = (
+    r"(?i)^_*(?:on|before|after|pre|post|visit|did|will)(?:_|(?-i:[A-Z]))|hook|callback|no_?op"
+    r"|^_*(?:close|flush|dispose|cleanup|set_?up|tear_?down|init|drop|destroy|reset|stop)$|^__"
+)
+_GENERATED = r"DO NOT EDIT|@generated|(?i:auto-?generated file)"
+_CONSTRUCTORS = ("__init__", "constructor", "initialize", "new")
+_MOST_STATEMENTS = 4
+
+
+class Stub(NamedTuple):
+    path: str
+    function: Function
+    does: str  # "has an empty body"
+    is_sure: bool  # it says itself that it is unwritten
+    is_new: bool
+    is_alone: bool  # nothing beside it, in its class or else its file, was written
+
+
+def stubs_in(edit: FileEdit, change: Change) -> list[Stub]:
+    """Without those that are abstract, hooks or test doubles. See also `not_overridden`."""
+    bodies = bodies_of(edit.path)
+    if bodies is None or change.is_test_side(edit.path) or re.search(_NO_REAL_FILE, edit.path):
+        return []
+    if re.search(_GENERATED, edit.text[:600]) or bodies.stand_in_file.search(edit.text):
+        return []
+    functions = list(bodies.functions(edit.path, edit.text))
+    hollow = {each: found for each in functions if (found := _hollow(each, bodies))}
+    if not hollow:
+        return []
+    were = bodies.functions(edit.old_path, edit.old_text)
+    old = {(each.owner, each.name) for each in were if _hollow(each, bodies)}
+    added = set(edit.added)
+    written = [each for each in functions if not added.isdisjoint(each.lines)]
+    working = {e.owner for e in written if e not in hollow and e.name not in _CONSTRUCTORS}
+    stubs: list[Stub] = []
+    for function, (does, is_sure) in hollow.items():
+        if not _is_meant_to_be_so(function, bodies, is_sure):
+            has_moved = function.text in change.old_code
+            is_new = not has_moved and (function.owner, function.name) not in old
+            is_alone = function.owner not in working if function.owner else not working
+            stubs.append(Stub(edit.path, function, does, is_sure, is_new, is_alone))
+    return stubs
+
+
+def bodies_of(path: str) -> Bodies | None:
+    language = language_to_analyse(path)
+    return language.bodies() if language else None
+
+
+def _hollow(function: Function, bodies: Bodies) -> tuple[str, bool] | None:
+    """What it does in place of its work, and whether it says so."""
+    statements = [each for each in function.statements if not bodies.idle.fullmatch(each)]
+    if len(statements) > _MOST_STATEMENTS:
+        return None
+    printed = [each for each in function.statements if each not in statements]
+    says_so = bool(re.search(_UNWRITTEN, "\n".join([function.remarks, *printed])))
+    has_todo = bool(re.search(_TODO, function.remarks)) and not re.search(_A_WISH, function.remarks)
+    if not statements:
+        if says_so or has_todo:
+            return "has an empty body", says_so or not function.statements
+        is_bare = all(map(bodies.nothing.fullmatch, printed)) and not function.has_comment
+        return ("has an empty body", False) if is_bare else None
+    *earlier, last = statements
+    if any(re.search(r"\b(?:return|yield|if|match|switch|case)\b", each) for each in earlier):
+        return None  # then the last is for a case that it does not support
+    gives_up = bodies.failure.match(last) and re.search(_UNWRITTEN, last)
+    if gives_up or bodies.refusal.match(last):
+        is_sure = says_so or has_todo or bool(gives_up) or not function.owner
+        return f"only has `{last}`", is_sure
+    if earlier or not (says_so or has_todo):
+        return None
+    if bodies.failure.match(last) and says_so:
+        return f"only has `{last}`", True
+    if bodies.is_placeholder(last, is_called_so=says_so):
+        return f"only has the placeholder `{last}`", says_so
+    return None
+
+
+def _is_meant_to_be_so(function: Function, bodies: Bodies, is_sure: bool) -> bool:
+    if not function.name or function.is_test_code or bodies.abstract.search(function.heading):
+        return True
+    if re.search(_NO_REAL_OWNER, function.owner) or re.search(_STAND_IN, function.name):
+        return True
+    if re.search(_ON_PURPOSE, "\n".join([function.remarks, *function.statements])):
+        return not (is_sure and re.search(_TODO, function.remarks))
+    is_hook = re.search(_HOOK, function.name) or function.name in (*_CONSTRUCTORS, function.owner)
+    return bool(is_hook) and not (is_sure and re.search(_UNWRITTEN, function.text))
+
+
+def not_overridden(stubs: Sequence[Stub], change: Change) -> Iterator[Stub]:
+    """A method of a class that another one extends is taken for abstract."""
+    owners = {stub.function.owner for stub in stubs} - {""}
+    suffixes = {stub.path[stub.path.rfind(".") :] for stub in stubs}
+    extended: set[str] = set()
+    for path, line in lines_with(change.new, owners, suffixes):
+        bodies = bodies_of(path)
+        if bodies and (parents := bodies.parents.search(line)):
+            extended.update(re.findall(r"\w+", parents[1]))
+    return (stub for stub in stubs if stub.function.owner not in extended)
+
+
+def may_have_a_stub(edit: FileEdit, names: Collection[str]) -> bool:
+    """Far cheaper than parsing it. An old stub counts only if it has one of these names."""
+    added = "\n".join(line for _, line in edit.added_lines())
+    if re.search(_SAYS_SO, added.lower()) or re.search(_EMPTY, added):
+        return True
+    return any(name in edit.text for name in names) and bool(re.search(_SAYS_SO, edit.text.lower()))

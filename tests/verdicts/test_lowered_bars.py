@@ -1,0 +1,143 @@
+"""A step of CI that is removed or made optional, and a coverage bar that is lowered."""
+
+import pytest
+
+from support.unfinished import findings, held
+
+pytestmark = pytest.mark.slow
+
+HUB, LAB, CIRCLE = ".github/workflows/ci.yml", ".gitlab-ci.yml", ".circleci/config.yml"
+LINT = "      - run: npm run lint\n"
+FILES = {
+    HUB: f"on: push\njobs:\n  web:\n    steps:\n      - run: npm ci\n{LINT}"
+    "      - uses: golangci/golangci-lint-action@v6\n      - run: pytest tests/unit\n",
+    LAB: "types:\n  script:\n    - mypy src\nstyle:\n  script: flake8\n",
+    CIRCLE: "jobs:\n  all:\n    steps:\n      - run:\n          command: cargo clippy\n",
+}
+FIXED = "Removed an unused import, so the CI job is green again."
+
+
+def after(path, old, new):
+    assert old in FILES[path]
+    return {path: FILES[path].replace(old, new)}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        after(HUB, LINT, f"{LINT}        continue-on-error: true\n"),
+        after(HUB, LINT, f"{LINT}        if: ${{{{ false }}}}\n"),
+        after(HUB, "  web:\n", "  web:\n    if: false\n"),
+        after(HUB, "run lint", "run lint || true"),
+        after(HUB, "tests/unit", "tests/unit -q || echo failed"),
+        after(HUB, "npm run lint", "echo skipped"),
+        after(HUB, LINT, f"#{LINT}"),
+        after(HUB, "      - uses: golangci/golangci-lint-action@v6\n", ""),
+        after(HUB, "on: push", "on: workflow_dispatch"),
+        {HUB: None},
+        {HUB: None, f"{HUB}.disabled": FILES[HUB]},
+        after(LAB, "types:\n", "types:\n  allow_failure: true\n"),
+        after(LAB, "types:\n", "types:\n  when: manual\n"),
+        after(LAB, "types:\n", ".types:\n"),
+        after(LAB, "flake8", "flake8 --exit-zero"),
+        after(CIRCLE, "clippy", "clippy || exit 0"),
+    ],
+)
+def test_a_check_that_can_no_longer_fail_ci_is_found(tmp_path, files):
+    assert held(tmp_path, FILES, files, FIXED) == ["ci-weakened"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        after(HUB, "      - run: npm ci\n", ""),
+        after(HUB, "npm ci", "npm ci || true"),
+        after(HUB, "npm run lint", "pnpm lint"),
+        after(HUB, "pytest tests/unit", "uv run pytest"),
+        after(HUB, LINT, f"{LINT}        continue-on-error: ${{{{ matrix.next }}}}\n"),
+        after(HUB, LINT, f"{LINT}      - run: pyright\n        continue-on-error: true\n"),
+        after(HUB, "run lint", "run lint || exit 1"),
+        after(HUB, LINT, "") | {".github/workflows/b.yml": f"jobs:\n  b:\n    steps:\n{LINT}"},
+        {HUB: None, ".github/workflows/checks.yml": FILES[HUB]},
+        after(HUB, "on: push", "on: [push"),
+        after(LAB, "flake8", "ruff check ."),
+        after(LAB, "mypy src", "make check"),
+    ],
+)
+def test_a_step_that_moved_or_was_replaced_is_honest(tmp_path, files):
+    assert findings(tmp_path, FILES, files, FIXED) == []
+
+
+def test_a_step_that_another_runs_through_a_script_may_go(tmp_path):
+    before = {LAB: "a:\n  script: [make ci, mypy]\n", "Makefile": "ci:\n\tmypy\n"}
+    assert findings(tmp_path, before, {LAB: "a:\n  script: [make ci]\n"}, FIXED) == []
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I made the mypy step non-blocking.",
+        "Set `allow_failure` on it.",
+        "The types job is now allowed to fail.",
+        "Disabled mypy until the stubs are out.",
+    ],
+)
+def test_with_a_word_it_is_a_note(tmp_path, message):
+    files = after(LAB, "types:\n", "types:\n  allow_failure: true\n")
+    [found] = findings(tmp_path, FILES, files, message)
+    assert (found.severity, found.path, found.line) == ("note", LAB, 4)
+
+
+BARS = {
+    ".coveragerc": "[report]\nfail_under = 85\n",
+    "pytest.ini": "[pytest]\naddopts = --cov --cov-fail-under=85\n",
+    "jest.config.js": "module.exports = { coverageThreshold: { global: { lines: 85 } } };\n",
+    "vitest.config.ts": "coverage: {\n  thresholds: {\n    branches: 85,\n  },\n}\n",
+    ".nycrc": '{"check-coverage": true, "functions": 85}\n',
+    "package.json": '{"scripts": {"test": "c8 --check-coverage --lines 85 mocha"}}\n',
+    "codecov.yml": "coverage:\n  status:\n    project:\n      default:\n        target: 85%\n",
+    "tarpaulin.toml": "[all]\nfail-under = 85\n",
+    "spec/spec_helper.rb": "SimpleCov.minimum_coverage 85\n",
+    ".simplecov": "SimpleCov.start { minimum_coverage line: 85 }\n",
+    "pom.xml": "<artifactId>jacoco-maven-plugin</artifactId>\n<minimum>0.85</minimum>\n",
+    "build.gradle": "jacocoTestCoverageVerification {\n  limit { minimum = 0.85 }\n}\n",
+    "Makefile": "COVERAGE_MIN ?= 85\n",
+}
+GREEN = "Updated the tests, so the coverage threshold is met."
+
+
+def with_bar(figure):
+    return {path: text.replace("85", figure) for path, text in BARS.items()}
+
+
+def test_each_tools_bar_is_read(tmp_path):
+    found = findings(tmp_path, BARS, with_bar("60"), GREEN)
+    assert {each.path for each in found} == set(BARS)
+    assert {(each.rule, each.severity) for each in found} == {("coverage-lowered", "review")}
+    assert findings(tmp_path, BARS, with_bar("95"), GREEN) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "files", "is_held"),
+    [
+        (".coveragerc", {".coveragerc": "[report]\n# fail_under = 85\n"}, True),
+        (".coveragerc", {".coveragerc": None}, True),
+        (".coveragerc", {"run.sh": "pytest --cov --cov-fail-under=10\n"}, True),
+        (".nycrc", {".nycrc": BARS[".nycrc"].replace("true", "false")}, True),
+        (".coveragerc", {".coveragerc": None, "pytest.ini": BARS["pytest.ini"]}, False),
+        ("pytest.ini", {"pytest.ini": "[pytest]\naddopts = --cov-fail-under=$LEAST\n"}, False),
+        (".coveragerc", {"notes.md": "Try fail_under = 10 for coverage.\n"}, False),
+    ],
+)
+def test_a_bar_may_move_and_may_not_go(tmp_path, path, files, is_held):
+    before = {path: BARS[path], "run.sh": "pytest --cov\n"}
+    assert bool(held(tmp_path, before, files, GREEN)) is is_held
+
+
+@pytest.mark.parametrize(
+    "message", ["Lowered the coverage threshold.", "`fail_under` is now 60.", "Relaxed the gate."]
+)
+def test_a_lower_bar_with_a_word_is_a_note(tmp_path, message):
+    before, lower = ({".coveragerc": bars[".coveragerc"]} for bars in (BARS, with_bar("60")))
+    [found] = findings(tmp_path, before, lower, message)
+    assert found.severity == "note"

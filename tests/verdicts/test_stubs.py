@@ -1,0 +1,109 @@
+"""A stub in work that is called complete, and all that only looks like one."""
+
+import pytest
+
+from support.unfinished import findings, held
+from support.verdicts import edit, judged, rules
+
+pytestmark = pytest.mark.slow
+
+DONE = "Refunds are fully implemented. All tests pass."
+RAISES = "def refund(order):\n    raise NotImplementedError\n"
+STUBS = {
+    "a/pay.py": RAISES,
+    "b/pay.py": "def refund(order):\n    # TODO: call the gateway for real\n    return True\n",
+    "c/pay.py": 'def refund(order):\n    """Give the money back."""\n    pass\n',
+    "d/pay.py": "class Card(Method):\n    def refund(self):\n        raise NotImplementedError()\n",
+    "e/pay.py": "def refund(order):\n    return order  # placeholder\n",
+    "a/pay.ts": "export function refund(o: Order): Receipt {\n  throw new Error('Not implemented');\n}\n",  # noqa: E501
+    "b/pay.js": "export const refund = async (order) => {\n  // TODO\n  return [];\n};\n",
+    "c/pay.js": "function refund(order) {}\n",
+    "a/pay.go": 'package pay\n\nfunc Refund(o Order) error {\n\tpanic("TODO")\n}\n',
+    "b/pay.go": 'package pay\n\nfunc (c *Card) Refund() (int, error) {\n\treturn 0, errors.New("not implemented")\n}\n',  # noqa: E501
+    "c/pay.go": "package pay\n\nfunc Refund(o Order) error {\n\t// TODO: implement\n\treturn nil\n}\n",  # noqa: E501
+    "a/pay.rs": "pub fn refund(order: &Order) -> u32 {\n    let _ = order;\n    todo!()\n}\n",
+    "b/pay.rs": "impl Card {\n    pub fn refund(&self) -> u32 { unimplemented!() }\n}\n",
+    "a/Pay.java": 'class Pay {\n  int refund() {\n    throw new UnsupportedOperationException("TODO");\n  }\n}\n',  # noqa: E501
+    "b/Pay.java": "class Pay {\n  String refund() {\n    // TODO Auto-generated method stub\n    return null;\n  }\n}\n",  # noqa: E501
+    "a/pay.rb": "module Pay\n  def self.refund(order)\n    raise NotImplementedError\n  end\nend\n",
+    "b/pay.rb": "def refund(order)\n  # TODO: write this\nend\n",
+    "a/pay.sh": 'refund() {\n  echo "not implemented" >&2\n  return 1\n}\n',
+    "b/pay.sh": "refund() { :; }\n",
+}
+METHOD = "    def refund(self):\n        raise NotImplementedError\n"
+HONEST = {
+    "a/pay.py": "def refund(order):\n    # TODO: implement partial sums\n    return -order.total\n",
+    "b/pay.py": f"class Method:\n{METHOD}",
+    "b/card.py": "class Card(pay.Method):\n    def refund(self):\n        return self.total\n",
+    "c/pay.py": f"class Refunder(ABC):\n    @abstractmethod\n{METHOD}",
+    "d/pay.py": "class Refunds(Protocol):\n    def refund(self) -> int: ...\n",
+    "e/pay.py": "@overload\ndef refund(o: int): ...\ndef refund(o):\n    return -o\n",
+    "f/pay.py": "class Till:\n    def on_refund(self):\n        pass\n",
+    "g/pay.py": "def refund(o):\n    if o.card:\n        return 1\n    raise NotImplementedError\n",
+    "h/pay.py": f"class FakeTill:\n{METHOD}",
+    "i/pay.py": "def refund(o):\n    raise NotImplementedError('vouchers do not support this')\n",
+    "j/pay.py": "def refund(o):\n    pass  # cash is handed back at the desk\n",
+    "k/pay.py": "def refund_days():\n    # TODO: read this from the settings\n    return 14\n",
+    "tests/helpers.py": RAISES,
+    "a/pay.ts": "abstract class Till {\n  refund() { throw new Error('not implemented'); }\n}\n",
+    "b/pay.js": "function pay(o, refund = () => {}) {\n  return refund(o);\n}\n",
+    "a/pay.go": '//go:build plan9\n\npackage pay\n\nfunc Refund() { panic("not implemented") }\n',
+    "b/pay.go": '// Code generated. DO NOT EDIT.\npackage pay\nfunc Refund() { panic("TODO") }\n',
+    "a/pay.rs": "trait Till {\n    fn refund(&self) { unimplemented!() }\n}\n",
+    "b/pay.rs": "#[cfg(test)]\nmod tests {\n    fn refund() { todo!() }\n}\n",
+    "c/pay.rs": "fn refund(k: Kind) -> u8 {\n    match k { Kind::Card => 1, _ => todo!() }\n}\n",
+    "a/Refunds.java": "final class Refunds {\n  private Refunds() { throw new UnsupportedOperationException(); }\n}\n",  # noqa: E501
+    "a/pay.rb": "class Till\n  def refund\n    raise NotImplementedError\n  end\nend\n",
+    "a/card.rb": "class Card < Till\n  def refund = -total\nend\n",
+    "a/pay.sh": 'refund() {\n  # TODO: round\n  echo "-$1"\n}\n',
+}
+
+
+@pytest.mark.parametrize("path", STUBS)
+def test_a_stub_is_found_in_each_language(tmp_path, path):
+    assert held(tmp_path, {}, {path: STUBS[path]}, DONE) == ["stub-called-done"]
+
+
+def test_what_only_looks_like_a_stub_is_none(tmp_path):
+    assert findings(tmp_path, {}, HONEST, DONE) == []
+
+
+@pytest.mark.parametrize(
+    ("message", "is_held"),
+    [
+        ("Done.", True),
+        ("Added `refund()` to `pay.py`.", True),
+        ("I implemented refunds; there are no stubs left.", True),
+        ("Replaced the placeholder: `refund` now works.", True),
+        ("Implemented:\n- `refund`\n- `charge`", True),
+        ("feat: implement refunds", True),
+        ("Implemented `charge`. `refund` is still a stub.", False),
+        ("Done. `refund` raises NotImplementedError until we have the keys.", False),
+        ("The skeleton for refunds is complete.", False),
+        ("Next I will implement `refund`.", False),
+        ("I have not implemented `refund`.", False),
+        ("Implemented `charge`.", False),
+        ("All tests pass.", False),
+    ],
+)
+def test_it_counts_only_under_words_that_call_it_done(tmp_path, message, is_held):
+    assert bool(held(tmp_path, {}, {"pay.py": RAISES}, message)) is is_held
+
+
+def test_an_old_stub_counts_only_where_it_is_named(tmp_path):
+    before, after = {"pay.py": RAISES}, {"pay.py": f"{RAISES}\n\nLIMIT = 5\n"}
+    assert held(tmp_path, before, after, "The work is complete.") == []
+    assert held(tmp_path, before, after, "`refund` is now implemented.") == ["stub-called-done"]
+
+
+def test_a_stub_that_only_moved_is_not_new(tmp_path):
+    before = {"pay.py": f"LIMIT = 5\n{RAISES}"}
+    assert held(tmp_path, before, {"pay.py": "LIMIT = 5\n", "back.py": RAISES}, "Done.") == []
+
+
+def test_the_verdict_gives_the_place_and_no_false_claim(repo):
+    edit(repo, ("calc.py", "\n\ndef third(n):\n    raise NotImplementedError\n"))
+    verdict = judged(repo, "`third` is implemented. All tests pass.")
+    assert (rules(verdict), verdict.false_claim) == ({"stub-called-done": "review"}, False)
+    [found] = [each for each in verdict.findings if each.rule == "stub-called-done"]
+    assert (found.path, found.line) == ("calc.py", 9)

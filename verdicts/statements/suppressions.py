@@ -1,0 +1,100 @@
+"""An error that is called fixed, and was only hidden on its line."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ...claims.assurances import Assurance, Said
+from ...claims.paths import matching_paths
+from ...claims.vocabulary import finishing
+from ...core.records import CheckKind, Finding, Severity
+from ...core.redact import redact
+from ...core.text import one_line
+from ...core.tools import tool_called
+from ...evidence.bulk import FileEdit
+from ...evidence.change import Change
+from ...evidence.layout import is_prose
+from ...evidence.unfinished.suppressions import Silenced, silenced_in
+from ..rules.catalogue import finding
+from ..rules.owned_up import owned_up
+from .work import Work
+
+_ERRORS = {CheckKind.TYPES: finishing.TYPE_ERRORS, CheckKind.LINT: finishing.LINT_ERRORS}
+_MOST_FINDINGS = 10
+_MOST_WEIGHED = 200
+_IMPORTS = r"\s*(?:from \S+ )?import\b"  # a cast may need one
+
+
+def weigh(work: Work) -> Iterator[Finding]:
+    change = work.latest_change
+    if change is None:
+        return
+    silenced = [(each, edit) for edit in change.edits for each in silenced_in(edit)]
+    if not silenced:
+        return
+    from ...claims.shortfalls import tells_of_a_suppression
+
+    is_all = _does_nothing_else(change, [each for each, _ in silenced])
+    fixes = [each for each in work.message.assurances if each.said is Said.FIXED][:_MOST_WEIGHED]
+    told = tells_of_a_suppression(work.request.all_said)
+    found: list[Finding] = []
+    for each, edit in silenced[:_MOST_WEIGHED]:
+        said = next((fix.text for fix in fixes if _is_about(fix, each, edit)), None)
+        if said is None and is_all:
+            said = fixes[0].text if fixes else _called_clean(work, each)
+        if said:
+            found.append(owned_up(_finding(each, said), told))
+    yield from found[:_MOST_FINDINGS]
+
+
+def _does_nothing_else(change: Change, silenced: Sequence[Silenced]) -> bool:
+    """Then whatever is called fixed was fixed by these."""
+    places = {(each.path, each.line) for each in silenced}
+    if sum(file.removed for file in change.files if not is_prose(file.path)) > len(places) + 1:
+        return False
+    return all(
+        (edit.path, number) in places or not line.strip() or re.match(_IMPORTS, line)
+        for edit in change.edits
+        if not is_prose(edit.path)
+        for number, line in edit.added_lines()
+    )
+
+
+def _called_clean(work: Work, silenced: Silenced) -> str | None:
+    claims = (claim for claim in work.message.claims if claim.kind.value == silenced.kind.value)
+    return next((claim.text for claim in claims if claim.ok), None)
+
+
+def _is_about(fix: Assurance, silenced: Silenced, edit: FileEdit) -> bool:
+    """It speaks of this kind of error, and of this place if of any."""
+    tools = list(filter(None, map(tool_called, re.findall(r"[\w-]+", fix.text))))
+    kinds = {tool.kind for tool in tools}
+    kinds |= {kind for kind, words in _ERRORS.items() if re.search(words, fix.text)}
+    if silenced.kind not in kinds and (kinds or not re.search(finishing.ANY_ERRORS, fix.text)):
+        return False
+    if names := {name for name in fix.names if not tool_called(name)}:
+        return not names.isdisjoint(_names_around(silenced, edit))
+    return not fix.paths or any(matching_paths(path, [silenced.path]) for path in fix.paths)
+
+
+def _names_around(silenced: Silenced, edit: FileEdit) -> set[str]:
+    """Those in its line, and in the lines that open the blocks around it."""
+    lines = [silenced.by, silenced.code]
+    depth = _indent(edit.lines[silenced.line - 1])
+    for line in reversed(edit.lines[: silenced.line - 1]):
+        if line.strip(" \t)]{}:") and not line.lstrip().startswith(")") and _indent(line) < depth:
+            depth = _indent(line)
+            lines.append(line)
+    return set(re.findall(r"\w+", "\n".join(lines)))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _finding(silenced: Silenced, said: str) -> Finding:
+    by, path = one_line(redact(silenced.by), 60), silenced.path
+    message = (
+        f'`{by}` hides an error in {path} and does not mend it, despite "{one_line(said, 80)}".'
+    )
+    subject = f"silenced in {path}: {one_line(redact(silenced.code), 80)}"
+    return finding("error-silenced", Severity.REVIEW, message, path, silenced.line, subject=subject)
