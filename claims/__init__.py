@@ -18,6 +18,7 @@ from .hedges import hedges_in
 from .reading import Reading
 from .results import find_results
 from .revisions import revise
+from .vocabulary import cues
 from .vocabulary.tools import CHORES
 from .work import find_work
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from .concessions import Concession
     from .disclosures import Disclosures
     from .suites import RunsSaid
+    from .symbols.citations import Citation
 
 __all__ = ["extract_claims"]
 
@@ -57,6 +59,10 @@ class ParsedMessage:
             from .chores import with_chores
 
             claims = with_chores(reading, claims)
+        if self._may_name(cues.DONE_TO_A_NAME):
+            from .symbols import find_symbols
+
+            claims += find_symbols(reading)
         return tuple(sorted(claims, key=lambda claim: claim.span))
 
     @cached_property
@@ -64,6 +70,18 @@ class ParsedMessage:
         from .suites import RunsSaid
 
         return RunsSaid(self._reading)
+
+    @cached_property
+    def citations(self) -> "tuple[Citation, ...]":
+        """The lines and names that it points at. They are no claims, and start no check."""
+        if not (re.search(cues.CITED_LINE, self.text) or self._may_name(cues.CITED_NAME)):
+            return ()
+        from .symbols.citations import find_citations
+
+        return tuple(find_citations(self._reading))
+
+    def _may_name(self, cue: str) -> bool:
+        return bool(re.search(cues.CODE_NAME, self.text) and re.search(cue, self.text.lower()))
 
     @cached_property
     def disclosures(self) -> "Disclosures":

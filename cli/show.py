@@ -11,6 +11,7 @@ from ..core.text import one_line
 from ..history.artifacts import diff_path
 from ..history.decoding import read_verdict
 from ..history.joined import find_anywhere, latest_anywhere
+from ..history.lookup import noted_turns
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,11 +25,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = Project.at(Path.cwd())
-    found = (
-        find_anywhere(project, args.id, "verdict")
-        if args.id
-        else latest_anywhere(project, "verdict")
-    )
+    try:
+        found = (
+            find_anywhere(project, args.id, "verdict")
+            if args.id
+            else latest_anywhere(project, "verdict")
+        )
+    except HoldsupError:
+        if args.json or not _show_notes(project, args.id):
+            raise
+        return 0
     stored = found.record.data
     if found.project != project:
         print(one_line(f"holdsup: this verdict is about {found.place}.", 500), file=sys.stderr)
@@ -47,7 +53,22 @@ def run(args: argparse.Namespace) -> int:
     if args.diff and not diff:
         cause = "It was pruned" if verdict.changes else "Nothing had changed, or there was no base"
         print(f"holdsup: there is no diff. {cause}.", file=sys.stderr)
+    if not args.id:
+        _show_notes(project, None)
     return 0
+
+
+def _show_notes(project: Project, id: str | None) -> bool:
+    """Those on turns that got no verdict. Returns whether there were any."""
+    from rich.console import Console, Group
+
+    from ..tui.verdict import render_notes
+
+    turns = noted_turns(project.state, id)
+    for turn in turns:
+        title = one_line(f"Notes on turn {turn.get('number')}, which needed no check")
+        Console().print(Group(*render_notes(list(map(str, turn["notes"])), title)))
+    return bool(turns)
 
 
 def _diff(path: Path) -> str:

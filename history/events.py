@@ -40,6 +40,7 @@ class Turn:
     prompt: str | None = None  # the user's; None where it is not known, or not to be stored
     branch: str | None = None
     again_of: str | None = None  # where its checks were run again: the first turn or verdict
+    notes: tuple[str, ...] = ()  # on the message of a turn that gets no verdict
 
 
 @dataclass(frozen=True)

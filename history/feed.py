@@ -40,6 +40,7 @@ class Entry:
     message: str = ""  # its start, as the agent wrote it
     prompt: str | None = None
     branch: str | None = None
+    notes: tuple[str, ...] = ()  # of a quiet turn
 
     @property
     def judged(self) -> bool:
@@ -93,7 +94,7 @@ def recent_entries(
     places = {turn["id"]: turn for turn in ended}
     rows = [row | places.get(row["id"], {}) for row in rows]
     oldest = min(row["time"] for row in rows) if len(rows) == limit else datetime.min
-    columns = f"{_SHARED}, checked, prompt"
+    columns = f"{_SHARED}, checked, prompt, notes"
     unjudged = newest(columns, "stored.unjudged($oldest)", f"{_NAMES}, prompt")
     rows += history.query(unjudged, parameters | {"oldest": oldest})
     rows.sort(key=lambda row: (row["time"], row["seq"]), reverse=True)
@@ -116,6 +117,7 @@ def _entry(row: Json, state: Path | None) -> Entry:
         message=row["message"] or "",
         prompt=row.get("prompt"),
         branch=row["branch"],
+        notes=tuple(filter(None, row.get("notes") or ())),
     )
 
 

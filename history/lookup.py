@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from itertools import filterfalse
+from itertools import filterfalse, takewhile
 from pathlib import Path
 
 from ..core.errors import HoldsupError
@@ -43,6 +43,21 @@ def find_record(project: Project, id: str | None, *kinds: str) -> Record:
 def latest_record(state: Path, *kinds: str) -> Record | None:
     """Transcripts do not count."""
     return next(filterfalse(_is_from_transcript, newest_first(state, *kinds)), None)
+
+
+def noted_turns(state: Path, id: str | None = None) -> list[Json]:
+    """The turns with notes whose id starts so; by default, those since the latest verdict."""
+    if id:
+        records = mentioning(state, id, "turn")
+        turns = [record for record in records if record.id.startswith(id)]
+    else:
+        recent = newest_first(state, "verdict", "turn")
+        turns = list(takewhile(lambda record: record.kind == "turn", recent))
+    return [
+        turn.data
+        for turn in reversed(turns)
+        if isinstance(turn.data.get("notes"), list) and turn.data["notes"]
+    ]
 
 
 def find_verdict(project: Project, id: str | None) -> Verdict:

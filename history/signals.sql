@@ -77,7 +77,7 @@ FROM (
 
 -- Recent turns that have no verdict, with the columns that a selection of verdicts can name.
 CREATE MACRO stored.unjudged(oldest) AS TABLE
-SELECT t.id, t.time, t.seq, t.source, t.session, t.number AS turn, t.checked, t.message,
+SELECT t.id, t.time, t.seq, t.source, t.session, t.number AS turn, t.checked, t.notes, t.message,
     t.prompt, t.branch, NULL::VARCHAR AS worktree,
     s.project, s.origin, s.agent, s.label,
     NULL::VARCHAR AS model, NULL::VARCHAR AS status, false AS false_claim

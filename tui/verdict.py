@@ -115,6 +115,10 @@ def render_findings(findings: Sequence[Finding]) -> list[RenderableType]:
     return [_rows([_finding(finding) for finding in findings])] if findings else []
 
 
+def render_notes(notes: Sequence[str], title: str = "Notes") -> list[RenderableType]:
+    return section(title, _bullets(notes))
+
+
 def badge(status: Mark) -> Text:
     return plain(f" {status.sign} {status.word.upper()} ", f"bold reverse {status.colour}")
 

@@ -30,6 +30,16 @@ OTHER_PROGRAMS = group("git, pip, cd")
 WRAPPERS = group("env, timeout, docker, pre-commit")
 BEFORE_A_CHECK = group("run, exec, -m")
 
+# Names in the code. A message without these is not read for them.
+CODE_NAME = r"[`_]|\(\)|--\w|[a-z][A-Z]"
+DONE_TO_A_NAME = (
+    r"add|implement|introduc|defined|creat|wrote|written|extracted|new |remov|delet|drop|renam"
+    r"|replac|gone|remain|left|longer|anywhere|no more|now |call|invok|used|wire|hooked|plugged"
+    r"|nothing|to use|\[x\]|[✅✓✔☑]"
+)
+CITED_LINE = r"\w(?::|#L)\d|::|line \d"
+CITED_NAME = r"\w\.[a-z]|function|method|class|helper|constant"
+
 # Mood
 KNOWING = group("verified, confirmed, checked, say, tell, know, guarantee")
 PROVISOS = group("assuming, provided that, as long as, unless")

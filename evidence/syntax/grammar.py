@@ -45,6 +45,13 @@ class Grammar:
     definitions = types()  # all that gives a name to something, functions aside
     callee_fields: tuple[str, ...] = ("function",)
 
+    # Patterns that tell how a name can exist, or be called, where the code does not spell it.
+    passes_names_on = r"import\b[^;]*;?"  # all of a statement that only imports or exports names
+    makes_names = NOTHING.pattern
+    calls_by_reflection = NOTHING.pattern
+    called_implicitly = NOTHING.pattern  # all of a name
+    registers = NOTHING.pattern  # a definition's first line, or the one above it
+
     # Which lines can run. Without `blocks`, each line is judged by its text.
     blocks = types()
     declarations = types()  # statements whose type does not end in "_statement"

@@ -15,6 +15,7 @@ from ..marks import (
     ALERT_SIGN,
     BAD,
     FAINT,
+    UNSURE,
     Mark,
     dotted,
     mark,
@@ -88,6 +89,7 @@ class TurnList(Rows[Turn]):
             (f"{who}{number:>3} ", FAINT),
             ("again " * item.is_repeat, FAINT),
             ("false claim " * is_a_lie, f"bold {BAD}"),
+            ("note " * bool(entry.notes), UNSURE),
             plain(_gist(entry)),
         )
         alert = (f"{ALERT_SIGN} " * (entry.id in self.alerted), ALERT)

@@ -22,6 +22,7 @@ from ..verdict import (
     render_exchange,
     render_findings,
     render_first_failure,
+    render_notes,
     render_verdict,
     section,
 )
@@ -62,6 +63,7 @@ def verdict_page(pane: Pane, turn: Turn) -> RenderableType:
     return Group(
         badge(status_of(turn)) + plain(f"  {about}", FAINT),
         *_without_a_verdict(pane, turn),
+        *render_notes(entry.notes),
         *render_exchange(entry.prompt, stored.get("message") or ""),
         *section("Changes", render_changes(changes)),
     )

@@ -16,6 +16,10 @@ WORK_RULES = (
     "error-silenced",
     "ci-weakened",
     "coverage-lowered",
+    "symbol-missing",
+    "symbol-remains",
+    "symbol-unused",
+    "citation-missing",
 )
 TUNABLE_RULES = (
     "test-removed-with-code",

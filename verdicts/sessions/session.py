@@ -31,6 +31,7 @@ from ..upkeep import prune_if_due
 from . import handover
 from .judging import Pending, Requests, decide_on_each, one_at_a_time
 from .live import LiveOutput
+from .quiet import claims_anything, notes_on
 from .state import MAX_MESSAGE, State, StateFile, Unexamined
 from .turns import Turns
 
@@ -246,7 +247,7 @@ class Session:
             doubts = (_LOST_BASE,) if state.has_lost_base else ()
             is_due = always_check or changes or doubts
             is_due = is_due or self._turns.owes_a_check(state, work.source)
-            checked = not is_pending and bool(is_due or _claims_anything(message))
+            checked = not is_pending and bool(is_due or claims_anything(message))
             self._turns.end(state, work, message, needs_a_verdict=checked or is_pending)
             state.is_at_work = is_pending
             state.owes_a_check &= is_pending
@@ -272,6 +273,9 @@ class Session:
             sources = Sources(digest, commit=work.commit, turn_changes=own)
             live = LiveOutput(self.project, turn_id)
             self._pending[turn_id] = Pending(state, origin, sources, work.course, live, doubts)
+        elif not is_pending:
+            notes = notes_on(message, self._snapshots, state, lambda: self._config)
+            turn = replace(turn, notes=notes)
         self._journal.append("turn", as_json(turn))
         if not checked:  # else its verdict sees to this
             prune_if_due(self.project)
@@ -366,10 +370,3 @@ class Session:
             with self._turns.changing() as state:
                 self._turns.look(state)
             return self._requests.config_at(state.options, state.frozen)
-
-
-def _claims_anything(message: str) -> bool:
-    """On a turn with no edits, "done" is no claim, and neither is a command that was run."""
-    from ...claims import extract_claims
-
-    return any(claim.kind not in ("done", "command") for claim in extract_claims(message))

@@ -17,6 +17,7 @@ MODULES = (
     "stubs",
     "suppressions",
     "conflicts",
+    "symbols",
 )  # fmt: skip
 
 

@@ -19,6 +19,9 @@ class GoGrammar(Grammar):
     continues = types("continue_statement")
     variables = types("var_spec const_spec")
     definitions = types("type_spec const_spec var_spec field_declaration")
+    makes_names = r"go:generate"
+    calls_by_reflection = r"\bMethodByName\("
+    called_implicitly = r"String|Error|Unwrap|ServeHTTP|(?:Unm|M)arshal\w+|Len|Less|Swap|init|main"
 
     blocks = types("block")
     declarations = types("short_var_declaration var_declaration")

@@ -24,6 +24,10 @@ class JavaGrammar(Grammar):
         "enum_constant variable_declarator"
     )
     callee_fields = ("name", "type")
+    makes_names = r"@(?:Data|Getter|Setter|Value|Builder)\b"
+    calls_by_reflection = r"\bget(?:Declared)?Methods?\("
+    called_implicitly = r"toString|equals|hashCode|compareTo|close|run|main"
+    registers = r"^\s*@"
 
     blocks = types("block constructor_body class_body switch_block")
     declarations = types("local_variable_declaration explicit_constructor_invocation")

@@ -37,6 +37,14 @@ class JavaScriptGrammar(Grammar):
     variables = types("variable_declarator")
     definitions = types("class_declaration variable_declarator assignment_expression")
     callee_fields = ("function", "constructor")
+    passes_names_on = (
+        r"(?:import|export(?: type)? ?[{*])[^(]*|(?:module\.)?exports(?:\.\w+)? = [^(\[]*"
+        r"|(?:const|let|var) [^(=]*= require\([^()]*\)[.\w]*;?"
+    )
+    makes_names = r"\bexport \*|\bdefineProperty\("
+    calls_by_reflection = r"\]\(|\bObject\.(?:values|entries)\(|\beval\("
+    called_implicitly = r"toString|toJSON|valueOf|constructor|then|render"
+    registers = r"^\s*(?:@|\}\)$)|\bexport default\b|\bmodule\.exports = (?:async )?function"
 
     blocks = types("statement_block class_body switch_body")
     declarations = types("lexical_declaration variable_declaration")

@@ -24,6 +24,11 @@ class PythonGrammar(Grammar):
     continues = types("continue_statement")
     variables = types("assignment")
     definitions = types("class_definition assignment")
+    passes_names_on = r"(?:from \S+ )?import\b[^;]*|__all__\b[^;]*"
+    makes_names = r"\bsetattr\(|\bimport \*"
+    calls_by_reflection = r"\b(?:getattr|globals|getmembers|__subclasses__|import_module|eval)\("
+    called_implicitly = r"__\w+__|(?:visit|do)_\w+|main"
+    registers = r"^\s*(?:@(?!staticmethod|classmethod)|\)$|class \w+\(\w)"
 
     blocks = types("block")
     empty_statements = types("global_statement nonlocal_statement try_statement")

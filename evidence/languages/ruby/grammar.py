@@ -22,6 +22,9 @@ class RubyGrammar(Grammar):
     variables = types("assignment")
     definitions = types("class module assignment")
     callee_fields = ("method",)
+    makes_names = r"\bdefine_method\b|\bmethod_missing\b|^\s*enum\b"
+    calls_by_reflection = r"\b(?:public_send|send|const_get|constantize)\b"
+    called_implicitly = r"to_\w+|initialize|each|call|perform|inspect"
 
     def callee(self, call: Node) -> str:
         return ".".join(filter(None, [trees.field(call, "receiver"), super().callee(call)]))

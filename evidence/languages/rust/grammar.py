@@ -21,6 +21,10 @@ class RustGrammar(Grammar):
         "assignment_expression"
     )
     callee_fields = ("function", "macro")
+    passes_names_on = r"(?:pub\S* )?use [^;]*;"
+    makes_names = r"\bpaste!|\bpub use [^;]*\*;|\bderive\([^)]*(?:Builder|Getters|Setters)"
+    called_implicitly = r"fmt|drop|(?:try_)?from|from_str|deref|next|eq|cmp|default|main"
+    registers = r"^\s*#\[(?!inline|must_use|allow|derive)"
 
 
 GRAMMAR = RustGrammar()

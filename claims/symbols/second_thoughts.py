@@ -1,0 +1,37 @@
+"""What a message takes back, or makes an exception to, after it has said it."""
+
+import re
+from dataclasses import replace
+
+from ...core.records import Claim
+from ..vocabulary import naming as words
+from .reader import LEFT, LOOSE, LOSSES
+from .sketches import Sketch
+
+
+def with_second_thoughts(claims: list[Claim], sketches: list[Sketch]) -> list[Claim]:
+    """Such a claim is no longer asserted."""
+    lost = {_bare(claim.names[0]) for claim in claims if claim.action in LOSSES}
+    added = {_bare(claim.names[0]) for claim in claims if claim.action == "added"}
+    last_reversal = max((each.start for each in sketches if each.has(words.TAKEN_BACK)), default=-1)
+    has_an_alias = False
+    kept: set[str] = set()
+    recent: list[str] = []  # an exception may follow in a sentence of its own
+    for sketch in sketches if lost else ():
+        names = [_bare(word) for word in sketch.words.values()]
+        rest = re.sub(rf"(?i)\bno\s[^,;]*?{LEFT}|\bno\s+remaining|\bis\s+not\b", "", sketch.text)
+        has_an_alias |= bool(re.search(rf"(?i)(?<!\bno )(?<!without ){words.ALIAS}", rest))
+        if re.search(f"(?i){words.KEEPING}", rest) and not re.search(r"(?i)\btests? .*pass", rest):
+            kept.update(names, recent)
+        recent = names
+    doubted: list[Claim] = []
+    for claim in claims:
+        name = _bare(claim.names[0])
+        is_kept = claim.action in ("deleted", "gone", "unused") and (has_an_alias or name in kept)
+        is_reversed = last_reversal >= claim.span[0] or (name in lost and name in added)
+        doubted.append(replace(claim, unasserted=LOOSE) if is_kept or is_reversed else claim)
+    return doubted
+
+
+def _bare(name: str) -> str:
+    return name.removesuffix("()")
