@@ -12,12 +12,15 @@ from .clauses import Clause, Sentence
 from .reading import Reading
 from .roles import CHECKED, Role
 from .tokens import Token, has_cue, has_role, has_zero, token_at
+from .vocabulary import cues
 from .vocabulary import runs as words
 
 _BEFORE = frozenset({Role.ARTICLE, Role.ALL, Role.WHOLE, Role.BE, Role.ADVERB, Role.NOW})
 _BETWEEN = _BEFORE | {Role.STILL, Role.RAN, Role.REPORTS, Role.PATH, Role.NUMBER}
 _IN_A_LIST = _BETWEEN | CHECKED | {Role.WORD, Role.PART, Role.NAME}
 _LISTING = (Role.COMMA, Role.AND, Role.OPEN, Role.CLOSE, Role.COLON)
+_OF_FINDINGS = words.AROUND_A_CHORE | words.NO_OUTPUT
+_CLEAN = "-clean"  # "the code is gofmt-clean"
 _ONLY_RAN = "it says only that the formatter ran"
 _VAGUE = "it names no formatter"
 _OWN_OPTIONS = "it gives options of its own"
@@ -53,7 +56,9 @@ def _claims_in(clause: Clause, sentence: Sentence, reading: Reading) -> Iterator
         if mention is None or sentence.question or _has_trouble(clause, sentence):
             continue
         result = _pass_after(mention, clause, sentence) or _pass_before(mention, clause, sentence)
-        verb = result or _verb_of_formatting(mention, clause)
+        if token.word.endswith(_CLEAN) and _is_said_of_the_code(mention, clause):
+            result = token
+        verb = result or _verb_of_formatting(mention, clause, sentence)
         if verb is None:
             continue
         options, paths = _arguments(token, clause.tokens[at + 1 :])
@@ -76,7 +81,7 @@ def _mention_at(clause: Clause, at: int, sentence: Sentence) -> _Mention | None:
     token = clause.tokens[at]
     if token.role is Role.COMMAND:
         return _command_at(token.text, at)
-    if (tool := tool_called(token.word)) and tool.formats:
+    if (tool := tool_called(token.word.removesuffix(_CLEAN))) and tool.formats:
         return _Mention(Chore.FORMAT, at, (tool.name,))
     previous, following = token_at(clause.tokens, at - 1), token_at(clause.tokens, at + 1)
     if token.word in words.FORMATTER | words.FORMATTING:
@@ -127,7 +132,10 @@ def _is_idle(token: Token, roles: frozenset[Role]) -> bool:
 def _opens_its_clause(mention: _Mention, clause: Clause) -> bool:
     """Not so in "the date formatter"."""
     lead = clause.tokens[: mention.at - (1 if _has_two_words(mention, clause) else 0)]
-    return all(_is_idle(token, _BEFORE) and token.role is not Role.PREPOSITION for token in lead)
+    if mention.tools and has_role(lead, Role.BE):
+        return False  # "it is prettier"
+    known = words.BEFORE_A_CHORE | words.HOOK_MANAGERS | words.BEFORE_HOOKS
+    return all(token.role in _BEFORE or token.word in known for token in lead)
 
 
 def _has_two_words(mention: _Mention, clause: Clause) -> bool:
@@ -144,9 +152,13 @@ def _pass_after(mention: _Mention, clause: Clause, sentence: Sentence) -> Token 
         return _pass_among(rest, _BETWEEN) if not clause.unreal else None
     if sentence.mark and sentence.mark.role is Role.PASS and clause.place == 0:
         return sentence.mark
+    if has_cue(rest, words.IN_PART):
+        return None
     for later in sentence.clauses[clause.place + 1 :]:
         if later.joint not in _LISTING or later.unreal or later.past:
             return None
+        if later.joint is Role.COLON:  # a label has a result of its own
+            return _pass_among(later.tokens, _BETWEEN)
         if not all(_is_idle(token, _IN_A_LIST) for token in later.tokens):
             return _pass_among(later.tokens, _IN_A_LIST)
     return None
@@ -159,9 +171,9 @@ def _pass_among(tokens: list[Token], idle: frozenset[Role]) -> Token | None:
             has_an_object = following.role in (Role.NAME, Role.ARTICLE, Role.WORD, Role.QUOTE)
             return None if has_an_object and token.sense != "mark" else token
         if token.role is Role.NONE or token.number == 0:
-            is_of_findings = all(each.word in words.AROUND_A_CHORE for each in tokens[at + 1 :])
+            is_of_findings = all(each.word in _OF_FINDINGS for each in tokens[at + 1 :])
             return tokens[-1] if is_of_findings and idle is _BETWEEN else None
-        if not _is_idle(token, idle):
+        if not _is_idle(token, idle) and token.word not in words.NO_OUTPUT:
             return None
     return None
 
@@ -185,20 +197,41 @@ def _pass_before(mention: _Mention, clause: Clause, sentence: Sentence) -> Token
     return None
 
 
-def _verb_of_formatting(mention: _Mention, clause: Clause) -> Token | None:
+def _is_said_of_the_code(mention: _Mention, clause: Clause) -> bool:
+    lead = clause.tokens[: mention.at]
+    is_plain = all(token.role in _BEFORE or token.word in words.BEFORE_A_CHORE for token in lead)
+    return is_plain and has_cue(lead, words.BEFORE_A_CHORE) and not clause.unreal
+
+
+def _what_ran_it(clause: Clause, sentence: Sentence) -> Token | None:
+    """The verb of "I ran the tests and the formatter"."""
+    for earlier in reversed(sentence.clauses[: clause.place]):
+        if clause.joint not in (Role.AND, Role.COMMA) or earlier.unreal or earlier.past:
+            return None
+        telling = [t for t in earlier.tokens if t.role not in _BEFORE | CHECKED | {Role.SPEAKER}]
+        if telling:
+            return telling[0] if len(telling) == 1 and telling[0].means(Role.RAN, "past") else None
+        clause = earlier
+    return None
+
+
+def _verb_of_formatting(mention: _Mention, clause: Clause, sentence: Sentence) -> Token | None:
     """As in "I ran the formatter", "formatted with black" and "the code is formatted"."""
     token, lead = clause.tokens[mention.at], clause.tokens[: mention.at]
     rest = clause.tokens[mention.at + 1 :]
     if mention.chore is not Chore.FORMAT or clause.unreal:
         return None
     if token.word == "formatted":
-        is_of_the_code = has_cue(lead, ("code", "files", "everything")) and not rest
-        return lead[0] if is_of_the_code and _opens_its_clause(mention, clause) else None
+        return lead[0] if _is_said_of_the_code(mention, clause) and not rest else None
     if mention.is_vague:
         return None
     if _has_two_words(mention, clause):
         lead = lead[:-1]
     ran = [each for each in lead if each.role not in _BEFORE and each.role is not Role.SPEAKER]
+    if not ran and not rest:
+        return _what_ran_it(clause, sentence)
+    if len(ran) == 1 and ran[0].word == "with" and has_cue(lead, cues.VOUCHING):
+        return lead[0]
     if len(ran) == 1 and ran[0].means(Role.RAN, "past"):
         is_a_modifier = has_role(rest[:1], Role.SUBJECT) and rest[0].sense != "checks"
         return None if is_a_modifier else ran[0]

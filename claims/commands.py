@@ -82,6 +82,12 @@ def kind_of_script(name: str) -> str:
     return _sense(launchers.kind_of_script(name))
 
 
+def names_a_script(word: str) -> bool:
+    """As `integration` and `format:check` do after a launcher."""
+    is_of_formatting = launchers.is_format_script(word) and not word.isalpha()
+    return is_of_formatting or launchers.names_only_a_suite(word)
+
+
 def is_narrowed(command: str) -> bool:
     """Whether a command checks only a part of the project."""
     step = _first_check(command)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ..core.commands import read_command
 from ..core.records import Claim, ScopeKind
 from .clauses import Clause, Sentence
 from .commands import classify_command
@@ -86,6 +87,19 @@ class RunsSaid:
         sentence, clause = self._clause_at(claim.span[1] - 1)
         is_ticked = sentence.mark is not None and sentence.mark.role is Role.PASS
         return Role.PASS in clause.roles or is_ticked
+
+    def is_of_whole_suites(self, claim: Claim) -> bool:
+        """Not so "the wallet e2e tests" and "`npm run e2e -- wallet`"."""
+        parts = self.parts_of(claim)
+        if not parts.commands:
+            kind, terms = claim.covers or (None, ())
+            others = [t for t in terms if not re.fullmatch(f"{_ANY_SUITE}|unit|end|to", t)]
+            return kind is None or (kind is ScopeKind.TOPIC and not (others and parts.suites))
+        for step in (step for each in parts.commands for step in read_command(each).steps):
+            flags = step.flags - step.tool.widening if step.tool else step.flags
+            if flags - words.PLAIN_OPTIONS or set(step.operands) - {".", "./..."}:
+                return False
+        return True
 
     def is_the_only_failure(self, admission: Claim) -> bool:
         """As in "the one failure is `test_tax`" and "only `test_tax` fails"."""

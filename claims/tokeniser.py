@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from .commands import classify_command, classify_name, is_starter, kind_of_script, takes_a_value
+from .commands import (
+    classify_command,
+    classify_name,
+    is_starter,
+    kind_of_script,
+    names_a_script,
+    takes_a_value,
+)
 from .numbers import join_numbers, read_digits
 from .roles import CHECKED, OUTCOMES, Role
 from .tokens import Token, token_at
@@ -260,6 +267,10 @@ def _place_of_check(tokens: list[Token]) -> int | None:
     name = token_at(tokens, at).word
     if name in cues.NOT_SCRIPTS or " " in name:
         return None
+    verb = token_at(tokens, at + 1)
+    # Not so in "to make integration tests pass".
+    if verb.role in (Role.PASS, Role.BE) and verb.word != "pass" and names_a_script(name):
+        return at
     return at if name == "check" or kind_of_script(name) else None
 
 

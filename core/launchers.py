@@ -56,6 +56,7 @@ _GENERAL_SCRIPTS = frozenset(("check", "checks", "verify", "ci", "all"))
 _OTHER_SCRIPTS = frozenset(
     "fmt format dev start serve generate gen clean install setup migrate seed docs".split()
 )
+_SUITE_SCRIPTS = frozenset(("integration", "acceptance", "smoke", "functional"))
 _FORMAT_SCRIPTS = frozenset(("fmt", "format", "formatting", "fmtcheck"))
 _PART_SCRIPTS = frozenset(("itest", "e2e"))
 _SAYS_NOTHING = frozenset(("", "run", "all", "check", "sh", "test", "tests", "spec"))
@@ -98,6 +99,13 @@ def may_be_a_check(script: str) -> bool:
 def is_no_check(script: str) -> bool:
     """Whether its name says that it does something else: `fmt`, `db:migrate`."""
     return bool(pieces_of(script) & _OTHER_SCRIPTS) and not may_be_a_check(script)
+
+
+def names_only_a_suite(script: str) -> bool:
+    """Whether its name leaves no doubt that it runs tests: `integration`, `test:e2e`."""
+    pieces = pieces_of(script)
+    of_tests = SCRIPT_KINDS[CheckKind.TESTS] | _SUITE_SCRIPTS
+    return bool(pieces & of_tests) and pieces <= of_tests | _SAYS_NOTHING | {"unit", "ci"}
 
 
 def is_format_script(script: str) -> bool:

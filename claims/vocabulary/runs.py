@@ -35,6 +35,9 @@ AROUND_A_CHORE = group(
     touched, edited, modified, new, cleanly, successfully, without, issues, issue, errors, changes,
     diff, diffs, output, on, for, everything, run, formatter, formatting"""
 )
+BEFORE_A_CHORE = group("code, file, files, everything, new, changed, touched, edited, modified")
+NO_OUTPUT = group("prints, printed, lists, listed, makes, made, left, to, change, reformat, do")
+IN_PART = group("only, just, changes, changed, edited, modified")  # "formatting changes only"
 # Options that do not change what a formatter takes for formatted.
 PLAIN_OPTIONS = group(
     """--check, --check-only, --diff, --write, --all, --quiet, --list-different, --, -l, -d, -w, -c,

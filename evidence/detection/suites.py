@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...core import side_effects
 from ...core.commands import Step
-from ...core.launchers import is_no_check, kind_of_script
+from ...core.launchers import is_no_check, names_only_a_suite
 from ...core.records import CheckKind
 from ...core.text import listing
 from ..checks import Check
@@ -40,8 +40,7 @@ class Suites:
             for runner in all_runners():
                 for script in runner.scripts(package, is_wanted):
                     offer = Offer(script.command, script.cwd, root)
-                    is_named_so = kind_of_script(script.name) is CheckKind.TESTS
-                    if is_named_so or (offer.tests and not is_no_check(script.name)):
+                    if _is_a_suite(script.name, offer):
                         yield offer
 
     def obstacle_to(self, offer: Offer) -> str:
@@ -98,6 +97,12 @@ class Suites:
         }
         settings = [f"{variable}={shlex.quote(value)}" for variable, value in variables.items()]
         return _placed(name, " ".join([*settings, command]), package.folder)
+
+
+def _is_a_suite(name: str, offer: Offer) -> bool:
+    if is_no_check(name):
+        return False
+    return names_only_a_suite(name) or any(step.tool for step, _ in offer.tests)
 
 
 def as_check(offer: Offer) -> Check:

@@ -56,16 +56,15 @@ class Chores:
 
         steps = (step for name in claim.names for step in read_command(name).steps)
         script = next((name for step in steps for name in step.scripts), None)
-        waiting = [path for path in self._changed if _is_covered(path, claim)]
+        waiting = {path for path in self._changed if _is_covered(path, claim)}
         names: list[str] = []
         lacks: list[str] = []
         # A package's own settings go before those of the packages around it.
         for package in sorted(self._packages, key=lambda each: -len(each.folder.strip("."))):
-            own = [path for path in waiting if is_under(path, package.folder)]
-            for way in formatters_of(package, claim.tools, script) if own else ():
-                paths = [path for path in own if path.endswith(way.suffixes or "")]
-                waiting = [path for path in waiting if path not in set(paths)] if paths else waiting
-                if paths:
+            own = sorted(path for path in waiting if is_under(path, package.folder))
+            for way in formatters_of(package, self._source, claim.tools, script) if own else ():
+                if paths := [path for path in own if path.endswith(way.suffixes or "")]:
+                    waiting.difference_update(paths)
                     result = self._formatted(way, paths) if way.command else way.lack
                     (lacks if isinstance(result, str) else names).append(self._added(result))
         if not (names or lacks):

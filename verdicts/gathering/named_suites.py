@@ -11,7 +11,7 @@ from functools import cached_property
 from ...claims.suites import suite_pattern
 from ...core.case_ids import CaseId, named_among
 from ...core.commands import Step, read_command
-from ...core.launchers import is_part_script, kind_of_script
+from ...core.launchers import is_part_script, kind_of_script, may_be_a_check, names_only_a_suite
 from ...core.records import Age, CheckKind, Claim, ClaimKind, Outcome
 from ...core.text import listing, one_line
 from ...core.tools import stands_for, tool_named
@@ -24,6 +24,7 @@ from ...evidence.detection.suites import Suites, as_check, names_a_place_of
 from ...evidence.languages import has_test_name
 from ...evidence.source import Source, is_under
 from ..facts import Answer, Facts
+from ..judge.reasons import unchecked_claim
 from ..request import Request
 from .checking import Checking
 from .files_run import FilesRun, left_out
@@ -68,6 +69,10 @@ class NamedSuites:
             if answer := answers.get(key):
                 self._facts.answers[claim] = answer
                 self._facts.partial |= bool(answer.lack)
+                if answer.lack and claim.kind is ClaimKind.COMMAND:
+                    self._facts.doubts.append(
+                        unchecked_claim(replace(claim, reason=answer.lack)).text
+                    )
 
     def _meet(self, needs: Sequence[_Need], run: Callable[[Check], object]) -> Answer:
         lacks = [need for need in needs if isinstance(need, str)]
@@ -120,13 +125,12 @@ class NamedSuites:
             if kind not in (CheckKind.TESTS, None):
                 continue
             offers = list(self._suites.scripts(name.__eq__))
-            is_a_part = kind is None or is_part_script(name)
-            if any(map(self._has_run, offers)) or (not is_a_part and self._ran_them_all):
+            if any(map(self._has_run, offers)) or (_is_general(name) and self._ran_them_all):
                 continue
             if offers:
-                yield self._script(offers[0])
-            elif is_a_part and kind and claim.kind is ClaimKind.TESTS:
-                yield f"{one_line(name, 60)} did not run here, and is none of the base's scripts"
+                yield self._script(_meant_by(claim, offers))
+            elif not _is_general(name) and (kind or names_only_a_suite(name)):
+                yield f"{one_line(name, 60)} did not run here, and is none of the base's suites"
 
     @cached_property
     def _ran_them_all(self) -> bool:
@@ -252,6 +256,21 @@ class NamedSuites:
             yield from checks
         elif missed and len(missed) == len(files):
             yield from self._for_files(missed)
+
+
+def _is_general(script: str) -> bool:
+    """As `test`, `test:ci` and `check` are, which run the usual tests."""
+    if kind_of_script(script) is None:
+        return may_be_a_check(script)
+    return not is_part_script(
+        script.removesuffix("ci").removesuffix("coverage").removesuffix("cov")
+    )
+
+
+def _meant_by(claim: Claim, offers: Sequence[Offer]) -> Offer:
+    """Of the packages that have such a script, the one that the claim names."""
+    words = set(re.findall(r"[\w-]+", claim.text))
+    return next((each for each in offers if each.cwd.rpartition("/")[2] in words), offers[0])
 
 
 def _has_option(offer: Offer, flag: str, values: Iterable[str]) -> bool:

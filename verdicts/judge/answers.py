@@ -20,12 +20,13 @@ def weigh_answered(claim: Claim, facts: Facts) -> Ruling | None:
     answer, checks = facts.answers.get(claim), checks_for(claim, facts)
     if answer is None:
         return None
+    is_whole = claim.chore or facts.parsed.runs.is_of_whole_suites(claim)
     for check in checks:
-        if check.outcome is Outcome.FAIL:
+        if check.outcome is Outcome.FAIL and is_whole:
             return refutation_by(check, facts)
     for check in checks:
         if check.outcome is not Outcome.PASS:
             return unchecked(describe(check))
     if answer.lack:
-        return unchecked(answer.lack)
+        return unchecked(answer.lack)._replace(is_noteworthy=bool(claim.chore))
     return confirmed("; ".join(map(describe, checks))) if checks else None

@@ -31,7 +31,7 @@ def _by_its_kind(claim: Claim, facts: Facts) -> Ruling:
         from .answers import weigh_answered
 
         if ruling := weigh_answered(claim, facts):
-            return ruling._replace(is_noteworthy=ruling.status is ClaimStatus.UNCHECKED)
+            return ruling
     match claim.kind:
         case ClaimKind.TESTS if claim.ok:
             return weigh_tests_pass(claim, facts)

@@ -106,6 +106,8 @@ def _a_test_in_its_scope_fails(said: _Said) -> Ruling | None:
 def _the_suite_that_it_names_fails(said: _Said) -> Ruling | None:
     if said.claim not in said.facts.answers or said.may_leave_some_out or said.names:
         return None
+    if not said.facts.parsed.runs.is_of_whole_suites(said.claim):
+        return None
     from .answers import checks_for, refutation_by
 
     for check in checks_for(said.claim, said.facts):

@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from ....core.commands import Step
 from ....core.launchers import is_format_script
+from ...checks import Check
+from ...checks.expansion import expand
 from ...detection.offers import Offer
 from ...detection.package import Package
+from ...source import Source
 from .. import all_runners
 from . import Way
 
@@ -25,6 +28,7 @@ class _Formatter(NamedTuple):
     own_files: str  # a pattern for those that show that a package uses it
     mention: str = ""  # a pattern for the same in shared settings
     rival: str = ""  # a pattern for a formatter that the package uses in its place
+    sure: str = ""  # a pattern for a mention that no rival outweighs
     program: str = ""  # where it is not the command's first word
     looking: tuple[str, ...] = ("--check", "--diff")  # with one of these, it writes nothing
 
@@ -35,7 +39,8 @@ _FORMATTERS = {
         "ruff format --check .",
         _PYTHON,
         r"\.?ruff\.toml",
-        mention=r"\[tool\.ruff|ruff[ -]format",
+        mention=r"\[tool\.ruff",
+        sure=r"ruff[ .-]format",
         rival=r"\b(?:black|yapf|autopep8)\b",
     ),
     "black": _Formatter("black --check .", _PYTHON, "", r"\bblack\b", rival=r"ruff[ .-]format"),
@@ -69,13 +74,16 @@ _FORMATTERS = {
 _WRITING = frozenset(("--write", "-w", "--fix"))
 
 
-def formatters_of(package: Package, tools: Collection[str], script: str | None) -> list[Way]:
+def formatters_of(
+    package: Package, new: Source, tools: Collection[str], script: str | None
+) -> list[Way]:
     """The checks for the named formatters or script, or else for those that the package uses."""
     offers = _format_scripts(package, script)
     if tools:
         offers = [each for each in offers if _formatters_in(each) == set(tools)]
     for offer in offers:
-        if _only_looks(offer):
+        now = expand(Check("", offer.command, cwd=offer.cwd), new)
+        if _only_looks(offer) and now.commands == offer.expansion.commands:
             lack = offer.missing
             return [Way(offer.command, "" if lack else offer.command, package.folder, lack)]
     if script is None:
@@ -117,8 +125,10 @@ def _only_looks(offer: Offer) -> bool:
 
 def _is_used(name: str, package: Package) -> bool:
     formatter, settings = _FORMATTERS[name], package.text(*_SETTINGS)
+    if formatter.sure and re.search(formatter.sure, settings):
+        return True
     if formatter.rival and re.search(formatter.rival, settings):
-        return name == "ruff format" and bool(re.search(_FORMATTERS["black"].rival, settings))
+        return False
     if formatter.own_files and package.has_match(formatter.own_files):
         return True
     return bool(formatter.mention and re.search(formatter.mention, settings))
