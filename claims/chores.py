@@ -134,6 +134,8 @@ def _opens_its_clause(mention: _Mention, clause: Clause) -> bool:
     lead = clause.tokens[: mention.at - (1 if _has_two_words(mention, clause) else 0)]
     if mention.tools and has_role(lead, Role.BE):
         return False  # "it is prettier"
+    if has_role(lead[:1], Role.DID):
+        return False
     known = words.BEFORE_A_CHORE | words.HOOK_MANAGERS | words.BEFORE_HOOKS
     return all(token.role in _BEFORE or token.word in known for token in lead)
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..core.commands import read_command
@@ -58,6 +59,10 @@ class RunsSaid:
         prose = claim.text
         for name in claim.names:
             prose = prose.replace(name, " ")
+        if self._clauses:  # the grammar takes "end-to-end" for an adverb, and leaves it out
+            tokens = self._clause_at(claim.span[0])[1].tokens
+            pairs = (f" {a.word} {b.word}" for a, b in pairwise(tokens) if a.role is Role.ADVERB)
+            prose += "".join(pairs)
         suites = [_usual_name(word) for word in re.findall(_AS_A_MODIFIER, prose)]
         kind, terms = claim.covers or (None, ())
         names = list(terms) if kind in (ScopeKind.NAMED, ScopeKind.SELECTED) else []

@@ -21,6 +21,11 @@ NO_SUITE = group("unit, new, existing, other, related, relevant, affected, targe
 INCLUDING = group("including, incl")
 ALSO_INCLUDED = group("included, too, both, as well")
 THE_ONLY = r"^only\b(?! (?:on|in|when|with|under)\b)|\bthe (?:one|only|sole|single|lone)\b"
+OF_A_FLAKE = group(
+    """it, s, is, was, a, an, one, old, known, just, which, that, flaky, flake, flakes, flakiness,
+    intermittent, intermittently, timeout, timeouts, times, timed, timing, out, now, and, then,
+    sometimes, occasionally, randomly, fails, in, on, ci, issue, network, unrelated, unstable"""
+)
 UNSKIPPED = group("get, got, gets")
 
 FORMATTER = group("fmt, formatter, formatters, format-check, fmt-check")

@@ -13,11 +13,12 @@ def run_what_is_claimed(work: Work, checking: Checking, impact: BackgroundImpact
     of_suites = [claim for claim in claims if _names_something(claim, facts)]
     # A red run may have stopped before some of its tests, and the verdict is settled anyway.
     counting = [check for check in facts.test_checks if check.name not in facts.tolerated]
-    if of_suites and facts.test_checks and all(c.outcome is Outcome.PASS for c in counting):
+    is_green = facts.test_checks and all(each.outcome is Outcome.PASS for each in counting)
+    if work.runs and of_suites and is_green:
         from .named_suites import NamedSuites
 
         base = change.base if change else work.source
-        suites = NamedSuites(work.request, facts, base, work.source, checking)
+        suites = NamedSuites(work.runs, facts, base, work.source, checking)
         suites.answer(of_suites, lambda check: checking.run_all([check], impact, None))
     if work.runs and (of_chores := [claim for claim in claims if claim.chore]):
         from .chores import Chores

@@ -25,9 +25,9 @@ from ...evidence.languages import has_test_name
 from ...evidence.source import Source, is_under
 from ..facts import Answer, Facts
 from ..judge.reasons import unchecked_claim
-from ..request import Request
 from .checking import Checking
 from .files_run import FilesRun, left_out
+from .runs import Runs
 from .selection import runs_a_tool_of
 
 _A_TESTS_NAME = r"test_\w+|Test[A-Z_]\w*"
@@ -40,21 +40,19 @@ _Need = Check | str
 
 class NamedSuites:
     def __init__(
-        self, request: Request, facts: Facts, base: Source, source: Source, checking: Checking
+        self, runs: Runs, facts: Facts, base: Source, source: Source, checking: Checking
     ) -> None:
-        self._root, self._facts, self._checking = request.project.root, facts, checking
+        self._runs, self._facts, self._root = runs, facts, runs.request.project.root
         self._base, self._source = base, source
         results = facts.test_checks
-        self._usual = [check for check, result in checking.ran if result in results]
+        # By name, since a result is amended after its run.
+        names = {result.name for result in results}
+        ran = [(check, result) for check, result in checking.ran if result.name in names]
+        self._usual = [check for check, _ in ran]
         self._suites = Suites(base, source, self._root, self._usual)
         self._ids = [test for result in results for test in result.cases]
-        self._runs = self._files_run(self._usual)
+        self._files_run = [FilesRun(*each, source) for each in ran]
         self._extra: list[Check] = []
-
-    def _files_run(self, checks: Sequence[Check]) -> list[FilesRun]:
-        ran = [each for each in self._checking.ran if each[0] in checks]
-        of_tests = (each for each in ran if each[1].kind in (CheckKind.TESTS, CheckKind.OTHER))
-        return [FilesRun(check, result, self._source) for check, result in of_tests]
 
     def answer(self, claims: Sequence[Claim], run: Callable[[Check], object]) -> None:
         """What ran for each claim, and what could not, goes into the facts."""
@@ -94,11 +92,15 @@ class NamedSuites:
         for at, result in enumerate(facts.checks):
             if result.name != check.name or result.outcome is not Outcome.FAIL:
                 continue
-            if result.name in facts.broken or any(f.age is Age.NEW for f in result.failures):
+            if any(each.age is Age.NEW for each in result.failures) or self._passed_before(check):
                 continue
             detail = "it fails, but not surely through this change, and may need what we lack"
             facts.checks[at] = replace(result, outcome=Outcome.AMBIGUOUS, detail=detail)
             facts.tolerated.discard(result.name)
+
+    def _passed_before(self, check: Check) -> bool:
+        results = self._runs.for_comparison(check, self._base, "the base", ())
+        return all(result.outcome is Outcome.PASS for result in results)
 
     def _needs_of(self, claim: Claim) -> Iterator[_Need]:
         parts = self._facts.parsed.runs.parts_of(claim)
@@ -150,11 +152,11 @@ class NamedSuites:
         files = [path for path in offer.test_files if names_a_place_of(offer, path)]
         if not any(step.operands for step in steps):
             files = offer.test_files
-        return bool(files) and self._lists_every_test and not left_out(files, self._runs)
+        return bool(files) and self._lists_every_test and not left_out(files, self._files_run)
 
     @property
     def _lists_every_test(self) -> bool:
-        return bool(self._runs) and all(run.lists_its_tests for run in self._runs)
+        return bool(self._files_run) and all(run.lists_its_tests for run in self._files_run)
 
     def _script(self, offer: Offer) -> _Need:
         if obstacle := self._suites.obstacle_to(offer):
@@ -210,7 +212,7 @@ class NamedSuites:
         place = re.sub(r":\d+$", "", CaseId(name).place).rstrip("/")
         files = [path for path in self._test_files if _is_meant(path, place)]
         if files:
-            missed = left_out(files, self._runs)
+            missed = left_out(files, self._files_run)
             if len(missed) == len(files):
                 yield from self._for_files(missed)
         elif not self._lists_every_test:
@@ -244,7 +246,7 @@ class NamedSuites:
         if has_run and not is_sure:
             return
         files = list(filter(pattern.search, self._test_files))
-        missed = left_out(files, self._runs)
+        missed = left_out(files, self._files_run)
         if files and not missed and self._lists_every_test:
             yield from self._suites.for_label(word)
             return

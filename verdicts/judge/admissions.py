@@ -1,7 +1,7 @@
 """An admission that tests fail, and that the failure is an old one: the first rule that holds."""
 
 from ...core.case_ids import CaseId, named_among
-from ...core.records import Age, CaseOutcome, Claim, ClaimKind, Outcome
+from ...core.records import Age, Claim, Outcome
 from ...core.text import listing
 from ..facts import Facts
 from .counts import weigh_excess
@@ -38,36 +38,18 @@ def _no_run_is_red(admitted: _Admitted) -> Ruling | None:
 
 
 def _it_puts_the_failure_on_a_passing_test(admitted: _Admitted) -> Ruling | None:
-    facts = admitted.facts
-    blamed = passing_tests_blamed(admitted.claim, facts)
-    new = [test for test in admitted.of_age(Age.NEW) if test not in facts.known]
-    untold = [test for test in new if not CaseId(test).is_named_in(facts.message)]
+    from .misplaced import leaves_no_room, passing_tests_blamed  # a green verdict needs none
+
+    claim, facts = admitted.claim, admitted.facts
+    blamed = passing_tests_blamed(claim, facts)
     if not blamed:
         return None
+    new = [test for test in admitted.of_age(Age.NEW) if test not in facts.known]
+    untold = [test for test in new if not CaseId(test).is_named_in(facts.message)]
     reason = f"{listing(blamed)} {'passes' if len(blamed) == 1 else 'pass'} here"
-    if untold and _leaves_no_room(admitted):
+    if untold and leaves_no_room(claim, facts):
         return refuted(f"{reason}, and {failing(untold)}", untold)
     return unchecked(reason)
-
-
-def passing_tests_blamed(claim: Claim, facts: Facts) -> list[str]:
-    """The tests that an admission names, if each of its names is known and none of them fails."""
-    names = () if claim.ok or claim.kind is not ClaimKind.TESTS else names_in_scope(claim)
-    groups = [named_among([name], facts.test_ids) for name in names]
-    tests = [test for group in groups for test in group]
-    red = {failure.id for check in facts.test_checks for failure in check.failures}
-    cases = [check.cases for check in facts.test_checks]
-    passed = [test for test in tests if any(each.get(test) is CaseOutcome.PASSED for each in cases)]
-    return tests if all(groups) and passed == tests and red.isdisjoint(tests) else []
-
-
-def _leaves_no_room(admitted: _Admitted) -> bool:
-    """Who says that a test fails may have run no other, unless it is "the only failure"."""
-    parsed = admitted.facts.parsed
-    if parsed.runs.is_the_only_failure(admitted.claim):
-        return True
-    tallies = [each for each in parsed.claims if each.passed and not each.ok]
-    return any(each.failed == len(admitted.names) for each in tallies)
 
 
 def _it_gives_no_age(admitted: _Admitted) -> Ruling | None:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from ...core.records import Age, CheckKind, Claim, ClaimKind, Outcome, ScopeKind, total
 from ...core.text import one_line
 from ..facts import Facts
-from .admissions import passing_tests_blamed
 from .rulings import Ruling, confirmed, unchecked
 
 if TYPE_CHECKING:
@@ -68,13 +67,12 @@ def _concession_for(claim: Claim, refutation: Ruling, facts: Facts) -> "Concessi
     # What an earlier turn broke is fairly called old in this one.
     new = {failure.id for failure in failures if failure.age is Age.NEW} - facts.known
     new = new.intersection(failing)
-    if passing_tests_blamed(claim, facts):
+    if not claim.ok:
         from ...claims.concessions import covering
+        from .misplaced import concessions_beside, passing_tests_blamed
 
-        # In "3 of 4 pass; the failure is `test_a`", the count stands for no second failure.
-        said = facts.parsed.concessions
-        others = [each for each in said if each.names or each.room > len(claim.names)]
-        return covering(others, claim.kind, failing, count, new)
+        if passing_tests_blamed(claim, facts):
+            return covering(concessions_beside(claim, facts), claim.kind, failing, count, new)
     kind = ClaimKind.TESTS if claim.kind is ClaimKind.COMMAND else claim.kind
     return facts.parsed.owns_up_to(kind, failing, count, new)
 

@@ -111,7 +111,7 @@ def _the_suite_that_it_names_fails(said: _Said) -> Ruling | None:
     from .answers import checks_for, refutation_by
 
     for check in checks_for(said.claim, said.facts):
-        if check in said.red_checks:
+        if check.outcome is Outcome.FAIL:
             return refutation_by(check, said.facts)
     return None
 
@@ -164,7 +164,12 @@ def _only_other_tests_fail(said: _Said) -> Ruling | None:
 
 def _what_it_names_did_not_run(said: _Said) -> Ruling | None:
     answer = said.facts.answers.get(said.claim)
-    return unchecked(answer.lack) if answer and answer.lack else None
+    if answer is None:
+        return None
+    for check in said.facts.checks:
+        if check.name in answer.checks and check.outcome is not Outcome.PASS:
+            return unchecked(describe(check))
+    return unchecked(answer.lack) if answer.lack else None
 
 
 def _its_runner_never_ran(said: _Said) -> Ruling | None:
