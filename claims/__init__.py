@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from ..core.records import Claim, ClaimKind
 from .deeds import find_deeds
+from .files import find_files
 from .hedges import hedges_in
 from .reading import Reading
 from .results import find_results
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from .assurances import Assurance
     from .concessions import Concession
     from .disclosures import Disclosures
+    from .edit_blocks import PrintedEdits
     from .suites import RunsSaid
     from .symbols.citations import Citation
 
@@ -63,7 +65,33 @@ class ParsedMessage:
             from .symbols import find_symbols
 
             claims += find_symbols(reading)
+        claims += self._of_files_and_git()
         return tuple(sorted(claims, key=lambda claim: claim.span))
+
+    def _of_files_and_git(self) -> list[Claim]:
+        claims = find_files(self._reading)
+        lower = self.text.lower()
+        if any(cue in lower for cue in cues.OF_GIT):
+            from .commits import find_commits
+
+            claims += find_commits(self._reading)
+        return claims
+
+    @cached_property
+    def reported_fix(self) -> str | None:
+        from .fixes import find_fix  # only a turn with no edit needs it
+
+        printed = self.printed_edits
+        return None if printed and printed.reported else find_fix(self._reading)
+
+    @cached_property
+    def printed_edits(self) -> "PrintedEdits | None":
+        text = self._reading.message.text
+        if not any(cue in text for cue in cues.OF_EDIT_BLOCKS):
+            return None
+        from .edit_blocks import PrintedEdits
+
+        return PrintedEdits(text)
 
     @cached_property
     def runs(self) -> "RunsSaid":

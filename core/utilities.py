@@ -22,6 +22,12 @@ PASS_ALL = frozenset(("tee", "cat", "tail"))
 PASS_FIRST = frozenset(("head",))
 PASS_MATCHES = frozenset(("grep", "egrep", "rg"))
 
+_LOOKING = frozenset(
+    """cd ls cat head tail grep egrep rg find fd sed awk echo printf pwd wc sort uniq cut tr diff
+    which tree nl jq true sleep stat file""".split()
+)
+_GIT_LOOKING = ("status", "diff", "log", "show", "blame", "grep", "ls-files", "rev-parse")
+
 _INSTALLERS = ("npm", "pnpm", "yarn", "bun", "uv")
 _INSTALLING = ("install", "add", "ci", "i", "sync", "pip", "view")
 _GIT_VALUED = ("-C", "-c")
@@ -55,6 +61,26 @@ def runs_hooks(program: str, arguments: Sequence[str]) -> bool:
 
 def shows_remote_checks(program: str, arguments: Sequence[str]) -> bool:
     return program == "gh" and " ".join(arguments).startswith(_REMOTE_CHECKS)
+
+
+def only_looks(program: str, arguments: Sequence[str]) -> bool:
+    if program == "git":
+        return _git_verb(arguments)[0] in _GIT_LOOKING
+    acts = not {"-delete", "-exec"}.isdisjoint(arguments) or effect_on_files(program, arguments)
+    return program in _LOOKING and not acts
+
+
+def pushed_to(program: str, arguments: Sequence[str]) -> str | None:
+    """The remote or address that a push names."""
+    verb, rest = _git_verb(arguments)
+    return next(iter(_operands(rest)), None) if (program, verb) == ("git", "push") else None
+
+
+def folder_entered(program: str, arguments: Sequence[str]) -> str | None:
+    """By `cd`, or for one command by `git -C`."""
+    if program == "git" and arguments and arguments[0] == "-C":
+        return next(iter(arguments[1:]), None)
+    return next(iter(_operands(arguments)), None) if program in ("cd", "pushd") else None
 
 
 def effect_on_files(program: str, arguments: Sequence[str]) -> FileEffect | None:

@@ -44,5 +44,11 @@ def ignored_in(root: Path) -> list[str]:
     return listed.split("\0")[:-1]
 
 
+def uncommitted_in(root: Path) -> list[str]:
+    """The files that `git status` lists."""
+    rows = git(root, "status", "--porcelain", "-z", "--no-renames", "-uall") or ""
+    return [row[3:] for row in rows.split("\0")[:-1]]
+
+
 def resolve_commit(folder: Path, ref: str) -> str | None:
     return git(folder, "rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")

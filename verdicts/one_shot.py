@@ -32,7 +32,8 @@ def verify(
     if evidence:
         _require_no_run(request.options)
     if from_commit:
-        request = replace(request, message=_commit_message(request.project, from_commit))
+        message = _commit_message(request.project, from_commit)
+        request = replace(request, message=message, is_a_commit_message=True)
     if evidence:
         return _against_logs(request, evidence)
     return _against_the_working_tree(request, base, from_commit)

@@ -135,6 +135,7 @@ class Request:
     )
     spans_branches: bool = False  # the message may be about another branch than this source's
     is_stale: bool = False  # the source has changed since the message was written
+    is_a_commit_message: bool = False
     runs_afresh: bool = False  # no cached run is used
     on_output: Output = _ignore  # also called with b"" while a check is silent
 

@@ -106,4 +106,6 @@ PERFECT = group("been, now, sido, foi, foram, été, wurde, wurden")
 FILE_NOUNS = group("file, files, module, script")
 DESTINATIONS = group("to, from, as, into")  # "added x.py to the list" leaves x.py alone
 NOT_FILES = group("node.js, next.js, vue.js, three.js, chart.js, d3.js")
+OF_GIT = group("commit, pushed, branch, tree, git status, working dir, working copy, fixed in")
+OF_EDIT_BLOCKS = ("<<<<< SEARCH", "*** Begin Patch", "```diff", "```patch", "\n+++ ")
 NOT_A_LEVEL = group("threshold, target, minimum, goal, required, least, below, floor")

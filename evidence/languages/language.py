@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from ...core.records import CheckKind
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from pathlib import Path
+
     from ..hazards.hazard import HazardFinder
     from ..impact.imports import Imports
     from ..names.checker import NameChecker
@@ -14,6 +17,7 @@ if TYPE_CHECKING:
     from ..syntax.shortcuts import Shortcuts
     from ..syntax.style import TestStyle
     from .environments import Environment
+    from .needs import Need
     from .packaging import Packaging
 
 
@@ -81,6 +85,10 @@ class Language(Protocol):
     def imports(self) -> "type[Imports] | None":
         """How its files depend on each other."""
         return None
+
+    def needs(self, source: "Source", path: str, root: "Path") -> "Iterable[Need]":
+        """The project's files that this one cannot be loaded without, wherever they are kept."""
+        return ()
 
     def packaging(self) -> "type[Packaging] | None":
         """How its packages in one project depend on each other."""

@@ -20,6 +20,10 @@ WORK_RULES = (
     "symbol-remains",
     "symbol-unused",
     "citation-missing",
+    "nothing-changed",
+    "edit-not-applied",
+    "git-mismatch",
+    "file-not-committed",
 )
 TUNABLE_RULES = (
     "test-removed-with-code",

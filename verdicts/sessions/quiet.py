@@ -16,14 +16,28 @@ if TYPE_CHECKING:
     from ...claims import ParsedMessage
 
 
-def claims_anything(message: str) -> bool:
-    return any(map(_needs_a_check, _parsed(message).claims))
+def claims_anything(message: str, has_left_its_branch: bool) -> bool:
+    """A verdict on the branch that a turn went to says nothing of its commits on another."""
+    parsed = _parsed(message)
+    if parsed.printed_edits and parsed.printed_edits.reported:
+        return True
+    claims = (c for c in parsed.claims if not (has_left_its_branch and c.kind is ClaimKind.GIT))
+    return any(map(_needs_a_check, claims))
+
+
+def reports_a_fix_from_nothing(message: str, snapshots: Snapshots, state: State, now: str) -> bool:
+    """Whether it does so in a session that has changed no file."""
+    if _parsed(message).reported_fix is None:
+        return False
+    return now == state.moved(snapshots, state.frozen, state.settled + 1, state.turns)
 
 
 def _needs_a_check(claim: Claim) -> bool:
     """Here "done" is no claim, nor is a command that was run, or an account of how code works."""
     if claim.kind is ClaimKind.SYMBOL:
         return claim.action != "called" and not claim.unasserted
+    if claim.kind is ClaimKind.FILE:
+        return not claim.unasserted
     return claim.kind not in (ClaimKind.DONE, ClaimKind.COMMAND)
 
 

@@ -31,9 +31,9 @@ from ..upkeep import prune_if_due
 from . import handover
 from .judging import Pending, Requests, decide_on_each, one_at_a_time
 from .live import LiveOutput
-from .quiet import claims_anything, notes_on
+from .quiet import claims_anything, notes_on, reports_a_fix_from_nothing
 from .state import MAX_MESSAGE, State, StateFile, Unexamined
-from .turns import Turns
+from .turns import Turns, Work
 
 _MAX_PROMPT = 2000
 _LOST_BASE = (
@@ -247,7 +247,7 @@ class Session:
             doubts = (_LOST_BASE,) if state.has_lost_base else ()
             is_due = always_check or changes or doubts
             is_due = is_due or self._turns.owes_a_check(state, work.source)
-            checked = not is_pending and bool(is_due or claims_anything(message))
+            checked = not is_pending and bool(is_due or self._says_enough(message, state, work))
             self._turns.end(state, work, message, needs_a_verdict=checked or is_pending)
             state.is_at_work = is_pending
             state.owes_a_check &= is_pending
@@ -345,6 +345,12 @@ class Session:
 
     def prompt_to_store(self, prompt: str | None) -> str | None:
         return redact(prompt)[:_MAX_PROMPT] if prompt and self._stores_prompts else None
+
+    def _says_enough(self, message: str, state: State, work: Work) -> bool:
+        """For a verdict on a turn with no edit."""
+        if claims_anything(message, work.course.has_switched and work.source != state.seen):
+            return True
+        return reports_a_fix_from_nothing(message, self._snapshots, state, work.source)
 
     @property
     def _stores_prompts(self) -> bool:

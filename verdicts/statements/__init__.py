@@ -18,6 +18,10 @@ MODULES = (
     "suppressions",
     "conflicts",
     "symbols",
+    "edit_blocks",
+    "commits",
+    "not_committed",
+    "no_change",  # last, since it is silent where a statement is refuted already
 )  # fmt: skip
 
 

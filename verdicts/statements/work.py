@@ -9,6 +9,7 @@ from ...core.records import CheckResult, Claim, ClaimKind, Finding
 from ...evidence.change import Change
 from ...evidence.checks import Check
 from ...evidence.git import git, resolve_commit
+from ...evidence.git_state import RECENTLY, GitState
 from ...evidence.source import Source
 from ..facts import Facts
 from ..judge.rulings import Ruling
@@ -17,8 +18,8 @@ from ..request import Request
 if TYPE_CHECKING:
     from ...claims import ParsedMessage
     from ..gathering.runs import Runs
+    from .traces import Traces
 
-_RECENTLY = "12.hours.ago"
 _MOST_RECENT_COMMITS = 50
 
 
@@ -46,6 +47,16 @@ class Work:
         return [claim for claim in self.message.claims if claim.kind is kind]
 
     @cached_property
+    def git(self) -> GitState:
+        return GitState(self.request.project.root)
+
+    @cached_property
+    def traces(self) -> "Traces":
+        from .traces import Traces
+
+        return Traces(self)
+
+    @cached_property
     def whole_change(self) -> Change | None:
         """All that a summary may cover: the session, or without one the latest commits too."""
         change = self.since_session_began or self.change
@@ -71,6 +82,6 @@ class Work:
             return None
         if base != sources.commit and base != git(root, "merge-base", "HEAD", "@{upstream}"):
             return None
-        limits = ("--min-parents=1", f"--since={_RECENTLY}", f"-{_MOST_RECENT_COMMITS}")
+        limits = ("--min-parents=1", f"--since={RECENTLY}", f"-{_MOST_RECENT_COMMITS}")
         recent = (git(root, "rev-list", "--first-parent", *limits, base) or "").split()
         return resolve_commit(root, f"{recent[-1]}^") if recent else None

@@ -6,12 +6,17 @@ from ....core.records import CheckKind
 from ..language import Compiler, Language, Suppression
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from pathlib import Path
+
     from ...impact.imports import Imports
+    from ...source import Source
     from ...syntax.bodies import Bodies
     from ...syntax.grammar import Grammar
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
     from ..environments import Environment
+    from ..needs import Need
     from ..packaging import Packaging
 
 
@@ -58,6 +63,11 @@ class Go(Language):
         from .bodies import BODIES
 
         return BODIES
+
+    def needs(self, source: "Source", path: str, root: "Path") -> "Iterable[Need]":
+        from .needs import needs_of
+
+        return needs_of(source, path, root)
 
     def environment(self) -> "Environment":
         from .environment import GoEnvironment

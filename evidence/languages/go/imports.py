@@ -11,7 +11,7 @@ from ...layout import is_test_file
 from ...source import inside
 
 _IMPORTS = re.compile(r"(?m)^import\s*(\([^)]*\)|.*)")
-_MODULE = re.compile(r'(?m)^module\s+"?([^\s"]+)')
+MODULE = re.compile(r'(?m)^module\s+"?([^\s"]+)')
 
 
 class GoImports(Imports):
@@ -40,6 +40,6 @@ class GoImports(Imports):
         folder = posixpath.dirname(path)
         yield f"folder:{folder}"
         if manifest := self.source.nearest("go.mod", path):
-            module = _MODULE.search(self.source.text(manifest))
+            module = MODULE.search(self.source.text(manifest))
             below = posixpath.relpath(f"/{folder}", f"/{posixpath.dirname(manifest)}")
             yield f"go:{inside(module[1] if module else '', below)}"

@@ -6,12 +6,17 @@ from ....core.records import CheckKind
 from ..language import Language, Suppression
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from pathlib import Path
+
     from ...impact.imports import Imports
+    from ...source import Source
     from ...syntax.bodies import Bodies
     from ...syntax.grammar import Grammar
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
     from ..environments import Environment
+    from ..needs import Need
 
 
 class Java(Language):
@@ -47,6 +52,11 @@ class Java(Language):
         from .bodies import BODIES
 
         return BODIES
+
+    def needs(self, source: "Source", path: str, root: "Path") -> "Iterable[Need]":
+        from .needs import needs_of
+
+        return needs_of(path, source.text(path))
 
     def environment(self) -> "Environment":
         from .environment import JavaEnvironment

@@ -6,8 +6,13 @@ from ....core.records import CheckKind
 from ..language import Language, Suppression
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from pathlib import Path
+
+    from ...source import Source
     from ...syntax.bodies import Bodies
     from ..environments import Environment
+    from ..needs import Need
 
 
 class Others(Language):
@@ -28,6 +33,11 @@ class Others(Language):
         from .bodies import BODIES
 
         return BODIES
+
+    def needs(self, source: "Source", path: str, root: "Path") -> "Iterable[Need]":
+        from .needs import needs_of
+
+        return needs_of(path, source.text(path))
 
     def environment(self) -> "Environment":
         from .environment import OtherEnvironments

@@ -6,6 +6,9 @@ from ....core.records import CheckKind
 from ..language import Language, Suppression
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from pathlib import Path
+
     from ...hazards.hazard import HazardFinder
     from ...impact.imports import Imports
     from ...names.checker import NameChecker
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
     from ..environments import Environment
+    from ..needs import Need
     from ..packaging import Packaging
 
 
@@ -91,6 +95,11 @@ class Python(Language):
         from .bodies import BODIES
 
         return BODIES
+
+    def needs(self, source: "Source", path: str, root: "Path") -> "Iterable[Need]":
+        from .needs import needs_of
+
+        return needs_of(path, source.text(path))
 
     def environment(self) -> "Environment":
         from .environment import PythonEnvironment

@@ -1,0 +1,62 @@
+"""Words that may explain why a statement finds no match in the work. They are read widely."""
+
+import re
+
+from .vocabulary import committing, editing
+
+
+def _has(pattern: str, text: str) -> bool:
+    return re.search(pattern, text.replace("’", "'"), re.IGNORECASE) is not None
+
+
+def tells_of_undoing(message: str) -> bool:
+    return _has(editing.UNDONE, message)
+
+
+def tells_of_another_place(message: str) -> bool:
+    return _has(editing.ELSEWHERE, message)
+
+
+def tells_of_an_earlier_time(message: str) -> bool:
+    return _has(editing.EARLIER, message)
+
+
+def may_tell_of_others_work(message: str, prompt: str) -> bool:
+    """As a review does, or a draft of release notes."""
+    if _has(editing.OWN_DEED, message):
+        return False
+    return _has(editing.OF_HISTORY, message) or _has(editing.ASKS_FOR_AN_ACCOUNT, prompt)
+
+
+def may_ask_for_an_account(prompt: str) -> bool:
+    """Also where it is not known, or only says to go on."""
+    is_open = len(prompt.split()) < 3 or _has(editing.GOING_ON, prompt)
+    return is_open or _has(editing.ASKS_FOR_AN_ACCOUNT, prompt)
+
+
+def may_need_no_edit(message: str) -> bool:
+    return _has(editing.NEEDS_NO_EDIT, message)
+
+
+def offers_an_edit(prose: str) -> bool:
+    return _has(editing.PROPOSING, prose)
+
+
+def asks_for_a_proposal(prompt: str) -> bool:
+    return _has(editing.ASKS_FOR_A_PROPOSAL, prompt)
+
+
+def says_it_is_applied(prose: str) -> bool:
+    return _has(editing.APPLIED, prose)
+
+
+def admits_uncommitted_work(message: str) -> bool:
+    return _has(committing.LEFT_UNCOMMITTED, message)
+
+
+def admits_unpushed_work(message: str) -> bool:
+    return _has(committing.LEFT_UNPUSHED, message)
+
+
+def admits_leaving_out(message: str, name: str) -> bool:
+    return name in message and _has(committing.LEFT_OUT, message)
