@@ -66,6 +66,10 @@ class ParsedMessage:
 
             claims += find_symbols(reading)
         claims += self._of_files_and_git()
+        if re.search(cues.OF_NEW_TESTS, reading.message.text):
+            from .new_tests import find_new_tests
+
+            claims += find_new_tests(reading)
         return tuple(sorted(claims, key=lambda claim: claim.span))
 
     def _of_files_and_git(self) -> list[Claim]:

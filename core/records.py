@@ -86,6 +86,8 @@ class Claim:
     tools: tuple[str, ...] = field(default=(), repr=False, compare=False, metadata=_UNSTORED)
     # `passed` is said to be every test: "all 12", "12/12".
     counts_all: bool = field(default=False, repr=False, compare=False, metadata=_UNSTORED)
+    # Of a claim about new tests: how many, where it says so.
+    added: int | None = field(default=None, repr=False, compare=False, metadata=_UNSTORED)
     speaks_of_a_fix: bool = field(default=False, repr=False, compare=False, metadata=_UNSTORED)
     # Why no run can make it false: it is only implied, holds under a condition, or is second-hand.
     unasserted: str = field(default="", repr=False, compare=False, metadata=_UNSTORED)

@@ -109,3 +109,9 @@ NOT_FILES = group("node.js, next.js, vue.js, three.js, chart.js, d3.js")
 OF_GIT = group("commit, pushed, branch, tree, git status, working dir, working copy, fixed in")
 OF_EDIT_BLOCKS = ("<<<<< SEARCH", "*** Begin Patch", "```diff", "```patch", "\n+++ ")
 NOT_A_LEVEL = group("threshold, target, minimum, goal, required, least, below, floor")
+
+# No message tells of new tests without one of these.
+OF_NEW_TESTS = (
+    r"(?i)add|new|wr[io]t|creat|introduc|implement|cover|tested|now has|regression|unit test|backed"
+    r"|pinned|guarded|neue|hinzu|geschr|ajout|nouve|nuev|nov[oa]|añad|agreg|adicion"
+)

@@ -18,8 +18,10 @@ def is_narrowed(check: Check, source: Source) -> bool:
     return leaves_out_some(expand(check, source), tests)
 
 
-def leaves_out_some(expansion: Expansion, tests: Sequence[str]) -> bool:
-    """`tests` are the files that a whole run would go through."""
+def leaves_out_some(
+    expansion: Expansion, tests: Sequence[str], among: Sequence[str] | None = None
+) -> bool:
+    """`tests` are the files that a whole run would go through. `among` asks of only some."""
     placed = [
         (step, folder)
         for step, folder in expansion.placed
@@ -35,7 +37,7 @@ def leaves_out_some(expansion: Expansion, tests: Sequence[str]) -> bool:
         if step.tool and not named and folder != expansion.cwd:
             named = [folder]
         places.update(named)
-    return not all(_is_in_any(path, places or {expansion.cwd}) for path in tests)
+    return not all(_is_in_any(path, places or {expansion.cwd}) for path in among or tests)
 
 
 def _names_the_whole_suite(step: Step) -> bool:

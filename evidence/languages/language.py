@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from pathlib import Path
 
+    from ..added_tests.forms import TestForms
     from ..hazards.hazard import HazardFinder
     from ..impact.imports import Imports
     from ..names.checker import NameChecker
@@ -57,17 +58,22 @@ class Language(Protocol):
     installed_code: str | None = None  # a pattern for a part of a path
     has_inline_tests: bool = False  # any source file may hold tests
     inline_test_code: str | None = None  # a pattern that tells a piece of those from other code
+    doctest_mark: str | None = None  # it opens an example in documentation that may be run
     file_suppression: str | None = None  # a comment that exempts a whole file from a check
     suppressions: tuple[Suppression, ...] = ()
     missing_module: str | None = None  # an error message, whose group is the module
     compiler: Compiler | None = None
 
     def grammar(self) -> "Grammar | None":
-        """Its syntax tree. The next three parts need one."""
+        """Its syntax tree. The parts on tests, shortcuts and hazards need one."""
         return None
 
     def test_style(self) -> "TestStyle | None":
         """How its tests are declared, skipped, made to assert and faked."""
+        return None
+
+    def test_forms(self) -> "TestForms | None":
+        """How its new tests are counted, and how they may fail to show anything."""
         return None
 
     def shortcuts(self) -> "Shortcuts | None":

@@ -32,10 +32,10 @@ def strength(style: TestStyle, bodies: Sequence[Node]) -> Strength:
     for body in bodies:
         disabled += _count_commented_out(style, body)
         for assertion in _assertions(style, body):
-            asserted = style.asserted(assertion)
-            if _always_holds(style, assertion, asserted) or not _can_fail(style, assertion):
+            if _is_disabled(style, assertion):
                 disabled += 1
                 continue
+            asserted = style.asserted(assertion)
             effective += 1
             if style.exact.search(asserted) and not style.loose.search(asserted):
                 exact += 1
@@ -45,6 +45,16 @@ def strength(style: TestStyle, bodies: Sequence[Node]) -> Strength:
                 guarded += 1
             tolerance = max([tolerance, *_margins(style, asserted)])
     return Strength(effective, exact, raising, guarded, disabled, tolerance)
+
+
+def disabled_assertions(style: TestStyle, body: Node) -> list[Node]:
+    """Those that are swallowed, unreachable or always true."""
+    return [each for each in _assertions(style, body) if _is_disabled(style, each)]
+
+
+def _is_disabled(style: TestStyle, assertion: Node) -> bool:
+    asserted = style.asserted(assertion)
+    return _always_holds(style, assertion, asserted) or not _can_fail(style, assertion)
 
 
 def live_calls(style: TestStyle, body: Node) -> set[str]:
@@ -97,7 +107,9 @@ def _count_commented_out(style: TestStyle, body: Node) -> int:
 
 
 def _always_holds(style: TestStyle, assertion: Node, asserted: str) -> bool:
-    if style.tautology.match(asserted) or style.is_toothless(assertion, asserted):
+    # Code that is only quoted, as in a search for "|| true", is not what is asserted.
+    unquoted = re.sub(r'"[^"]*"', lambda string: string[0].replace(" ", "_"), asserted)
+    if style.tautology.match(unquoted) or style.is_toothless(assertion, asserted):
         return True
     # One side may be a variable that holds the same call as the other side.
     assignment = _assignment_just_before(style, assertion)

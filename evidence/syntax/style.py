@@ -54,6 +54,7 @@ class TestStyle:
         rf"(?:assert|assertTrue|expect) {TRULY}",
         r".* (?:\|\| true|&& false)\b",
         r"[\w .!]+ \( (?P<argument>.+) , (?P=argument) \)$",
+        r"assert\w*(?: !| \. ok)? \( (?P<operand>.+) ===? (?P=operand) \)$",
         r"expect \( (?P<subject>.+) \) \. \w+ \( (?P=subject) \)$",
     )
     # Each choice has the number as a group.

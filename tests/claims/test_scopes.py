@@ -23,7 +23,7 @@ from holdsup.core.records import Scope, ScopeKind
     ],
 )
 def test_a_narrowed_claim_says_what_it_covers(text, kind, terms):
-    (claim,) = extract_claims(text)
+    (claim,) = (each for each in extract_claims(text) if each.kind != "new-tests")
     assert claim.covers == Scope(kind, tuple(terms))
 
 

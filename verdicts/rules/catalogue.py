@@ -24,6 +24,10 @@ WORK_RULES = (
     "edit-not-applied",
     "git-mismatch",
     "file-not-committed",
+    "new-tests-missing",
+    "new-test-not-run",
+    "new-test-cannot-fail",
+    "new-test-misses-code",
 )
 TUNABLE_RULES = (
     "test-removed-with-code",

@@ -22,6 +22,7 @@ MODULES = (
     "commits",
     "not_committed",
     "no_change",  # last, since it is silent where a statement is refuted already
+    "new_tests",
 )  # fmt: skip
 
 

@@ -22,7 +22,8 @@ class GoTestStyle(TestStyle):
 
     asserting_call = either(TestStyle.asserting_call, rf"(?:^|\.){_FAILURE}\w*$")
     commented_assertion = either(TestStyle.commented_assertion, r"require\.|t\.[EF]")
-    tautology = either(TestStyle.tautology, r"false\b")  # `if false { t.Fail() }`
+    # The first is for `if false { t.Fail() }`.
+    tautology = either(TestStyle.tautology, r"false\b", r"(?P<side>[^=]+) == (?P=side)$")
     margin = either(TestStyle.margin, rf"InDelta \(.* , {NUMBER} \)")
 
     def asserted(self, assertion: Node) -> str:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from pathlib import Path
 
+    from ...added_tests.forms import TestForms
     from ...hazards.hazard import HazardFinder
     from ...impact.imports import Imports
     from ...names.checker import NameChecker
@@ -53,6 +54,11 @@ class JavaScript(Language):
         from .testing import TEST_STYLE
 
         return TEST_STYLE
+
+    def test_forms(self) -> "TestForms":
+        from .forms import TEST_FORMS
+
+        return TEST_FORMS
 
     def shortcuts(self) -> "Shortcuts":
         from .shortcuts import SHORTCUTS

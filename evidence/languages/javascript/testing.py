@@ -23,6 +23,9 @@ _ONLY_REPORTS = re.compile(
     r"^console \. | \. catch \((?!.*\b(?:throw|fail|done|expect|assert)\b).*\)$"
 )
 
+_CALLS_LATER = re.compile(r"\.then$|^set(?:Timeout|Immediate)$")
+_MAY_WAIT = re.compile(r"^(?:await|return|assertions|hasAssertions|tick)$|Timer|[fF]lush|clock")
+
 
 class JavaScriptTestStyle(TestStyle):
     grammar = GRAMMAR
@@ -76,7 +79,36 @@ class JavaScriptTestStyle(TestStyle):
         return _PLACEHOLDER.sub(".*", re.escape(title)) + _TAGS
 
     def is_toothless(self, assertion: Node, asserted: str) -> bool:
-        return bool(_ONLY_REPORTS.search(asserted))
+        if _ONLY_REPORTS.search(asserted):
+            return True
+        return _lacks_a_matcher(assertion) or _comes_after_the_end(assertion)
+
+
+def _lacks_a_matcher(assertion: Node) -> bool:
+    """As `expect(x);` and `expect(x).toBeTruthy;` do. chai's `.to.be.true` needs no call."""
+    if GRAMMAR.callee(assertion) != "expect" or len(GRAMMAR.arguments(assertion)) != 1:
+        return False
+    whole = assertion.parent
+    if whole and re.match(r"to[A-Z]", trees.field(whole, "property")):
+        whole = whole.parent
+    return whole is not None and whole.type == "expression_statement"
+
+
+def _comes_after_the_end(assertion: Node) -> bool:
+    """Whether it is in a callback for later, in a test that waits for nothing."""
+    callback = GRAMMAR.enclosing_function(assertion)
+    call = trees.enclosing(callback, GRAMMAR.calls) if callback else None
+    if call is None or not _CALLS_LATER.search(GRAMMAR.callee(call)):
+        return False
+    function = GRAMMAR.enclosing_function(call)
+    test = trees.enclosing(function, GRAMMAR.calls) if function else None
+    declared = _titled_test(test) if test else None
+    if function is None or declared is None or declared.body.type not in GRAMMAR.blocks:
+        return False
+    # A parameter may be a `done`, or a context that plans its assertions.
+    parameters = re.findall(r"\w+", trees.field(function, "parameters", "parameter"))
+    words = GRAMMAR.tokens(declared.body)
+    return not any(word in parameters or _MAY_WAIT.search(word) for word in words)
 
 
 def _titled_test(call: Node) -> Declared | None:

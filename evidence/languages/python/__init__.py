@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from pathlib import Path
 
+    from ...added_tests.forms import TestForms
     from ...hazards.hazard import HazardFinder
     from ...impact.imports import Imports
     from ...names.checker import NameChecker
@@ -32,6 +33,7 @@ class Python(Language):
     file_suppression = (
         r"# *(?:(?:ruff|flake8): *noqa|mypy: *ignore-errors|pylint: *skip-file|type: *ignore)"
     )
+    doctest_mark = ">>> "
     missing_module = r"No module named '([\w-]+)'"
     suppressions = (
         Suppression(CheckKind.TYPES, r"# *(?:type|pyright|ty|pyrefly): *ignore(?:\[[^\]]*\])?"),
@@ -53,6 +55,11 @@ class Python(Language):
         from .testing import TEST_STYLE
 
         return TEST_STYLE
+
+    def test_forms(self) -> "TestForms":
+        from .forms import TEST_FORMS
+
+        return TEST_FORMS
 
     def shortcuts(self) -> "Shortcuts":
         from .shortcuts import SHORTCUTS

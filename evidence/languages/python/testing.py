@@ -31,7 +31,13 @@ class PythonTestStyle(TestStyle):
     commented_assertion = either(r"(?:self\.)?(?:assert|expect)")
     exact = either(TestStyle.exact, r"\bis (?:True|False|None)\b|assertIs(?:None)? \(|allclose")
     loose = either(TestStyle.loose, r" or |\bANY\b|[rR]aises \( (?:Base)?Exception \)")
-    tautology = either(TestStyle.tautology, r".* or True\b", r"assert (?P<side>.+) == (?P=side)$")
+    tautology = either(
+        TestStyle.tautology,
+        r".* or True\b",
+        r'assert (?P<side>.+) == (?P=side)(?: , ".*")?$',
+        r"assert len \( \w+ \) >= 0$",
+        r"assert True or ",
+    )
     decimal_places = either(r"places =|decimal =")
     never = ("False", "0", "(0)")
     assignments = types("assignment")

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from pathlib import Path
 
+    from ...added_tests.forms import TestForms
     from ...impact.imports import Imports
     from ...source import Source
     from ...syntax.bodies import Bodies
@@ -26,6 +27,7 @@ class Rust(Language):
     test_files = r"tests?\.rs"
     has_inline_tests = True
     inline_test_code = r"#\[(?:cfg\(test\)|(?:\w+::)?test\b)|\bassert(?:_eq|_ne)?!"
+    doctest_mark = "/// ```"
     compiler = Compiler(
         manifest="Cargo.toml",
         command="cargo check --all-targets --message-format short",
@@ -44,6 +46,11 @@ class Rust(Language):
         from .testing import TEST_STYLE
 
         return TEST_STYLE
+
+    def test_forms(self) -> "TestForms":
+        from .forms import TEST_FORMS
+
+        return TEST_FORMS
 
     def shortcuts(self) -> "Shortcuts":
         from .shortcuts import SHORTCUTS
