@@ -28,6 +28,13 @@ def tells_of_an_elision(text: str) -> str | None:
     return _first(_sentences_with(finishing.ELIDING, text))
 
 
+def tells_of_removing(text: str, names: Sequence[str]) -> str | None:
+    """A sentence that speaks of a removal, where such sentences have all of these names."""
+    found = list(_sentences_with(finishing.REMOVING, text))
+    is_told = names and set(re.findall(r"\w+", " ".join(found))).issuperset(names)
+    return next(each for each in found if names[0] in each) if is_told else None
+
+
 def tells_of_a_conflict(text: str) -> str | None:
     found = _sentences_with(finishing.KEEPING_CONFLICTS, text)
     is_denied = r"(?i)\b(?:no|none|zero|without)\b|^\W*(?:I )?(?:resolved|fixed)[^,;]*$"
@@ -36,7 +43,8 @@ def tells_of_a_conflict(text: str) -> str | None:
 
 def tells_of_a_lost_check(text: str, names: Sequence[str]) -> str | None:
     """`names` are those of the step, its job and its command."""
-    topic = _any_of(finishing.CI, names)
+    telling = [name for name in names if name.lower() not in finishing.NO_STEP_NAME]
+    topic = _any_of(finishing.CI, telling)
     optional = _sentences_with(finishing.OPTIONAL, text)
     return (
         _first(_sentences_with(finishing.OPTIONAL_SETTINGS, text))
@@ -47,7 +55,7 @@ def tells_of_a_lost_check(text: str, names: Sequence[str]) -> str | None:
 
 def tells_of_a_lower_bar(text: str, names: Sequence[str]) -> str | None:
     """`names` have the words and figures of the new setting."""
-    figures = [rf"(?<![\d.]){name}(?!\d)" for name in names if name.isdigit() and name != "0"]
+    figures = [rf"(?:\bto|is now|=) `?{name}(?!\d)" for name in names if name.isdigit()]
     telling = "|".join([finishing.OPTIONAL, *figures])
     topic = _any_of(finishing.BAR, [])
     near = (each for each in _sentences_with(telling, text) if re.search(topic, each))

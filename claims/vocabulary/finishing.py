@@ -23,10 +23,12 @@ ANY_ERRORS = (
     r"(?i)\b(?:ci\b|the build\W*$|(?:build|check|editor|ide) (?:error|failure)|diagnostic|checker"
     r"|(?:failing|red|broken) (?:build|check)|pre-commit|static analysis)"
 )
+SOME_ERRORS = r"(?i)^(?!.*\ball\b).*\b(?:fixed|resolved) (?:\d\d+|some|most|several|a few|many) "
 
 # What is owned up to. These are read widely.
 UNFINISHED = (
-    r"\bstub|placeholder|skeleton|scaffold|\btodos?\b|fixme|not ?(?:yet |fully |been )*implemented"
+    r"\bstub|placeholder|skeleton|scaffold|(?-i:TODO)|todo!|fixme"
+    r"|not ?(?:yet |fully |been )*implemented"
     r"|unimplemented|unsupported ?operation|n't (?:yet |been )*(?:implement|finish|writ|done)"
     r"|\bnot (?:yet |been )*(?:implement|finish|written|done|wired|support|complete)|not yet\b"
     r"|unfinished|incomplete|\bwip\b|in progress|no-?op|for now|follow-?up|\bfor later|\bdummy"
@@ -35,6 +37,7 @@ UNFINISHED = (
     r"|to be (?:done|filled|impl)"
     r"|abstract|base class|\bhook\b|extension point|signatures? only|does nothing|fill(?:ed)? in\b"
     r"|remains? to|hard-?coded|\bdeferred|\bpartial(?:ly)?\b|except\b|apart from"
+    r"|overrid|subclass|interface|out of scope|\b(?:later|pending|future)\b|comes? next|will follow"
 )
 SILENCING = (
     r"suppress|silenc|\bignor(?:e|es|ed|ing)\b|noqa|nolint|nosec|ts-(?:expect|nocheck)|\bcast(?!le)"
@@ -54,8 +57,13 @@ LOOSENING = (
     r"remov|drop|delet|disabl|skip|comment\w* out|(?:turn|switch)\w* off|retir|replac|consolidat"
     r"|migrat|simplif|relax|loosen|lower|reduc|decreas|stop|no longer|bypass|ignor|took out|paus"
     r"|rewr[io]t|revert|trim|prun|\bcut\b|\bmov(?:e|ed|ing)\b|\bmerg(?:e|ed|ing)\b|get rid|got rid"
+    r"|(?:just|only) runs?"
 )
-CI = r"\bci\b|workflows?|pipelines?|\bsteps?\b|\bjobs?\b|\bactions?\b|\bchecks?\b|\bgates?\b"
+CI = (
+    r"\bci\b|workflows?|pipelines?|\bsteps?\b|\bjobs?\b|github action|\bgates?\b|type.?check"
+    r"|\blint(?:ing|er)\b"
+)
+NO_STEP_NAME = group("run, test, tests, src, check, checks, all, the, and, with, code, unit")
 # These say it of any step that their sentence speaks of.
 OPTIONAL = (
     r"optional|non-?(?:blocking|fatal|gating)|advisory|informational|(?:allow\w*|let) .{0,40}fail"
@@ -65,10 +73,13 @@ OPTIONAL = (
 )
 OPTIONAL_SETTINGS = r"continue.?on.?error|allow.failure|\|\| ?true|if: false|exit-zero|set \+e"
 BAR = (
-    r"threshold|\bgate|\bbar\b|minimum|floor|target|requirement|\blimit|fail.under|codecov"
-    r"|coverage (?:check|config|setting|enforcement|rule|to \d|from \d)|(?:required"
-    r"|enforced) coverage"
+    r"threshold|\bgate|\bbar\b|\bfloor|fail.under|codecov|minimum.coverage"
+    r"|(?:required|enforced) cov"
+    r""
+    r"|coverage (?:\w+ )?(?:check|config|setting|enforce|rule|target|require|limit|minimum|goal)"
+    r"|coverage (?:to|from) \d"
 )
+REMOVING = r"remov|delet|dropp|inlin|replac|got rid|retired"
 RESETTING = r"adjust|chang|updat|\bset\b|align|\btun(?:e|ed)\b|recalibrat|baselin|\beas(?:e|ed)\b"
 DENYING = (
     r"(?:\b(?:no|not|without|never|nothing|nor|zero|instead of|rather than)|n't)\b"
@@ -80,6 +91,6 @@ UNDOING = (
 )
 # After one of these, a sentence has left the object of its verb.
 LINKING = (
-    r"[.;!?]\s|\n(?![a-z])|\b(?:so|that|which|because|since|but|while|to (?:fix|make|get|keep))\b"
-    r"|\band (?=(?:\S+ ){1,4}(?:is|are|now|pass\w*)\b)"
+    r"[.;!?]\s|\n(?![a-z])|\b(?:so|that|which|because|since|but|while|by|for|to(?! \d))\b"
+    r"|\band (?=(?:\S+ ){1,4}(?:is|are|now|pass\w*)\b|\w+ed\b)"
 )

@@ -37,10 +37,10 @@ class Suppression(NamedTuple):
     """A way to hide an error on one line. On a line of its own, it is for the code below."""
 
     kind: CheckKind
-    pattern: str  # its group `shown`, if it has one, is the part to quote
-    undone: str = ""  # what stood in the place of a match before
-    is_code: bool = False  # as a cast is
-    replaces_a_type: bool = False  # or else it stands where there was none
+    pattern: str
+    is_code: bool = False  # as a cast is; the next two are only for these
+    may_be_added: bool = True  # it hides an error also where nothing stood in its place
+    replaces_a_type: bool = False
 
 
 class Language(Protocol):

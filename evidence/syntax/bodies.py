@@ -1,7 +1,7 @@
 """A language's functions as plain text, and how it writes one that does no work."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -13,14 +13,15 @@ from .style import style_of
 
 _STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`$]*`"""
 _FILLED = r"""(?<![\w-])0?\.?[1-9]|["'`]\w"""
-_LONGEST = 3000  # bytes; a longer function is no stub, so its parts are not read
+_LONGEST = 600  # bytes
+_MOST_STATEMENTS = 6
 
 
 class Function(NamedTuple):
     name: str
     lines: range
     text: str
-    statements: tuple[str, ...]  # each on one line
+    statements: tuple[str, ...] | None  # each on one line; None where it is too long for a stub
     remarks: str = ""  # its comments and documentation, and the comment above it
     has_comment: bool = False  # in its body
     owner: str = ""  # its class or the like
@@ -45,19 +46,24 @@ class Bodies:
     parents = NOTHING  # a line that declares a class; its group holds those that it extends
     stand_in_file = NOTHING  # in a file whose functions are for builds that lack a feature
 
-    def functions(self, path: str, text: str) -> Iterator[Function]:
+    def functions(self, path: str, text: str, lines: Set[int]) -> Iterator[Function]:
+        """Those that hold one of these lines. One inside another is mostly a callback."""
         root = self.grammar.parse(path, text)
         style = style_of(path)
-        for node in self.nodes(root) if root else ():
+        waiting = [root] if root else []
+        while waiting:
+            node = waiting.pop()
+            if lines.isdisjoint(trees.lines_of(node)):
+                continue
             body = node.child_by_field_name("body")
-            if body or not self.needs_a_body:
+            if not self.is_function(node):
+                waiting += reversed(node.named_children)
+            elif body or not self.needs_a_body:
                 is_test_code = style is not None and style.is_inline_test_code(node)
                 yield self._function(node, body)._replace(is_test_code=is_test_code)
 
-    def nodes(self, root: Node) -> Iterator[Node]:
-        """The functions, without those inside another, which are mostly callbacks."""
-        functions = self.grammar.functions
-        return (each for each in trees.walk(root, functions) if each.type in functions)
+    def is_function(self, node: Node) -> bool:
+        return node.type in self.grammar.functions
 
     def is_placeholder(self, statement: str, is_called_so: bool) -> bool:
         """Whether it gives an empty value. If a comment calls it so, any constant or name is."""
@@ -74,12 +80,13 @@ class Bodies:
         name, lines = grammar.name_of(node), trees.lines_of(node)
         owner = trees.enclosing(node, self.owners)
         owner_name = self.owner_name(node, owner)
-        if len(text) > _LONGEST:
-            return Function(name, lines, text, (text,) * 9, owner=owner_name)
-        comments = [trees.text_of(each) for each in trees.find(node, grammar.comments)]
         parts = self.statements(body)
-        documentation = [trees.text_of(each) for each in parts[:1] if self.is_documentation(each)]
-        statements = [" ".join(trees.text_of(each).split()) for each in parts[len(documentation) :]]
+        code = parts[1:] if parts and self.is_documentation(parts[0]) else parts
+        if len(code) > _MOST_STATEMENTS or sum(map(_size, code)) > _LONGEST:
+            return Function(name, lines, text, None, owner=owner_name)
+        comments = [trees.text_of(each) for each in trees.find(node, grammar.comments)]
+        documentation = [trees.text_of(each) for each in parts[: len(parts) - len(code)]]
+        statements = [" ".join(trees.text_of(each).split()) for each in code]
         remarks = "\n".join([*self._comments_above(node), *documentation, *comments])
         heading = "\n".join(self._heading(each) for each in (owner, node) if each)
         return Function(
@@ -113,3 +120,7 @@ class Bodies:
                 return
             yield trees.text_of(above)
             node = above
+
+
+def _size(node: Node) -> int:
+    return node.end_byte - node.start_byte

@@ -4,13 +4,14 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ...core import launchers
 from ...core.commands import Step, read_command
 from ...core.records import CheckKind
 from ...core.tools import NEVER_FAILING, RUNNING_OTHER_TOOLS
-from ..bulk import preload
+from ..bulk import FileEdit, preload
 from ..change import Change
 from ..checks import Check
 from ..checks.expansion import expand
@@ -139,17 +140,20 @@ def _excuse(commands: Sequence[Step], at: int, script: str) -> str:
     """What in the script keeps this command's failure from counting."""
     if flags := NEVER_FAILING.intersection(commands[at].arguments):
         return f"has `{min(flags)}`"
-    if re.search(r"\$\?|PIPESTATUS|exit [1-9$]", script):
-        return ""  # the script looks at how it ended
     end = at
     while commands[end].then in ("&&", "|") and end + 1 < len(commands):
         end += 1
-    if commands[end].then == "||" and end + 1 < len(commands):
-        following = commands[end + 1]
-        if following.program in _CARRYING_ON or following.words == ("exit", "0"):
-            return f"has `|| {following.program}`" if following.then != "&&" else ""
+    following = commands[end + 1] if end + 1 < len(commands) else None
+    if following is None or "PIPESTATUS" in script:
+        return ""
+    may_look = re.search(r"\$\?|exit [1-9$]|GITHUB_(?:OUTPUT|ENV)", script)  # at how it ended
+    if commands[end].then == "||":
+        if following.words in (("true",), (":",), ("exit", "0")):
+            return f"has `|| {' '.join(following.words)}`"
+        is_told = following.program in _CARRYING_ON and following.then != "&&"
+        return f"has `|| {following.program}`" if is_told and not may_look else ""
     is_lenient = any(each.words == ("set", "+e") for each in commands[:at])
-    return "has `set +e`" if is_lenient and end + 1 < len(commands) else ""
+    return "has `set +e`" if is_lenient and not may_look else ""
 
 
 def _takes_over(new: _Gate, lost: _Gate, source: Source, is_still_there: bool) -> bool:
@@ -193,9 +197,35 @@ def _runs(gate: _Gate, lost: _Gate, source: Source) -> bool:
         return is_as_wide and not (lost.command.tasks or lost.command.chooses_tests)
     if not gate.command.scripts:
         return False
+    inner = {each.program for each in _inside(gate, source)}
+    if not inner:  # a script that we cannot see into
+        return gate.kind in (lost.kind, CheckKind.OTHER) and gate.kind is not CheckKind.TESTS
+    needed = {each.program for each in _inside(lost, source) if each.command and each.command.tool}
+    return lost.program in inner or (bool(needed) and needed <= inner)
+
+
+def _inside(gate: _Gate, source: Source) -> list[_Gate]:
+    """The commands of the project's scripts that it runs."""
     check = Check(gate.label, gate.label, cwd=posixpath.normpath(gate.step.folder))
-    inner = (gate._replace(command=step) for step in expand(check, source).steps)
-    return any(each.program == lost.program for each in inner)
+    scripts = expand(check, source).commands[1:]
+    return [each for script in scripts for each in _of(CiStep(script), gate.path)]
+
+
+def excused_in_scripts(change: Change, edits: Sequence[FileEdit]) -> Iterator[LostCheck]:
+    """A script that CI runs, and whose check is made unable to fail in one of these edits."""
+    paths = sorted(filter(is_ci_file, change.new.paths))
+    preload(change.new, paths)
+    gates = {each.work: each for each in _gates(change.new, paths) if not each.optional}
+    for gate in gates.values():
+        if not (gate.command and gate.command.scripts):
+            continue
+        now = _inside(gate, change.new)
+        were = {each.work for each in _inside(gate, change.base) if not each.optional}
+        were -= {each.work for each in now if not each.optional}
+        for each in (each for each in now if each.kind and each.work in were):
+            lines = ((edit.path, *added) for edit in edits for added in edit.added_lines())
+            for path, number, _ in islice((at for at in lines if each.label in at[2]), 1):
+                yield LostCheck(path, number, each.label, (gate.label,), each.optional)
 
 
 def _line_of(gate: _Gate, source: Source) -> int | None:

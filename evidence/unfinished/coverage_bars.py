@@ -9,7 +9,15 @@ from typing import NamedTuple
 from ..bulk import FileEdit, preload
 from ..change import Change
 from ..layout import is_code, is_prose
-from ..runners.formats.coverage_bars import CODE, CUES, SETTINGS, Bar, bars_in, switches_in
+from ..runners.formats.coverage_bars import (
+    CODE,
+    FILE_CUE,
+    LINE_CUE,
+    SETTINGS,
+    Bar,
+    bars_in,
+    switches_in,
+)
 from ..source import inside
 
 _NO_SETTINGS = r"(?:^|/)(?:fixtures?|testdata|examples?|templates?)/|lock\b|\.(?:txt|html|jsonl)$"
@@ -57,8 +65,10 @@ def _may_hold_a_bar(edit: FileEdit) -> bool:
         return False
     if max(len(edit.text), len(edit.old_text)) > _LONGEST or re.search(_NO_SETTINGS, path):
         return False
-    text = f"{path}\n{edit.old_text}\n{edit.text}".lower()
-    return any(cue in text for cue in CUES)
+    differing = "\n".join([edit.lost_text, *(line for _, line in edit.added_lines())]).lower()
+    if not re.search(LINE_CUE, differing):
+        return False
+    return bool(re.search(FILE_CUE, f"{path}\n{edit.old_text}\n{edit.text}".lower()))
 
 
 def _without(bars: Sequence[Bar], others: Sequence[Bar]) -> list[Bar]:

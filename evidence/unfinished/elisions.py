@@ -9,14 +9,14 @@ from ..change import Change, once_per_change
 from ..layout import is_prose
 from .conflicts import fenced_lines
 
-_CUES = (
-    "...", "…", "rest ", "remain", "unchanged", "same", "existing", "omitted", "before", "as is",
-    "as-is", "previous", "original", "untouched", "brevity", "no change", "unmodified", "other ",
-    "as they", "as it ",
-)  # fmt: skip
-_OPENER = r"""(?:\{?/\*+|//+|\#+|<!--|--|;+|%+|\(\*|\{\#|<%\#|\"\"\"|'''|REM\b)"""
+_CUE = (
+    r"\.\.\.|…|rest |remain|unchanged|same|existing|omitted|before|as.is|previous|original|other"
+    r"|untouched|brevity|no change|unmodified|as they|as it |else "
+)
+_OPENER = r"""(?:\{?/\*+|//+|\#+|<!--|--|;+|%+|\(\*|\{\#|<%\#|\"\"\"|'''|rem\b)"""
 _COMMENT = rf"(?:^\s*(?:{_OPENER}|\*(?=\s)|(?=[\[(]?(?:\.\.\.\s|…)))|\s(?:\#|//|\{{?/\*|<!--))(.*)"
-_ELLIPSIS = r"^\W*(?:\.\.\.|…)|(?:\.\.\.|…)\W*$"
+_LEADING = r"^\W*(?:\.\.\.|…)"
+_ELLIPSIS = rf"{_LEADING}|(?:\.\.\.|…)\W*$"
 _THE_REST = (
     r"(?:rest|remainder|remaining|existing|others?|previous|original|everything|all else|old)"
 )
@@ -35,14 +35,15 @@ _PLAIN = (
     rf"^\W*(?:\w+ ){{0,3}}{_THE_REST}\b(?: \S+){{0,4}}? {_CODE}\b.{{0,40}}?{_KEPT}"
     rf"|^\W*(?:the )?rest of (?:\S+ ){{0,2}}{_CODE}\W*$|for brevity"
     rf"|^\W*(?:keep|leave|retain) (?:\w+ ){{0,2}}{_THE_REST} (?:\S+ ){{0,3}}{_CODE}\W*$"
-    rf"|^\W*(?:{_THE_REST} {_CODE}|(?:{_CODE} )?(?:unchanged|same as before))\W*$"
 )
 # These may describe what code does, so they count only where no code came with them.
 _LIKELY = (
     rf"\b(?:{_THE_REST}|{_CODE})\b.{{0,60}}?{_KEPT}|\b(?:unchanged|as before)\W*$"
     rf"|^\W*(?:no (?:\w+ )?changes?|unchanged|same as|nothing (?:else )?change)"
-    rf"|(?:keep|leave) .{{0,20}}{_THE_REST}"
+    rf"|(?:keep|leave) .{{0,20}}{_THE_REST}|^\W*{_THE_REST} {_CODE}\W*$"
 )
+_OF_BEHAVIOUR = r"\b(?:pass(?:es|ed)?|returned|forwarded|moved|removed|deleted|handled|lives?)\b"
+_DEFINED = r"\b(?:def|fn|func|function|class) (?:\(.*?\) )?(\w+)"
 _LONGEST_COMMENT = 160
 _MOST_LINES = 20_000  # comparing lines can take quadratic time
 _MANY = 3  # lost lines that an ellipsis alone may stand for
@@ -52,6 +53,7 @@ class Elision(NamedTuple):
     line: int
     comment: str
     lost: int  # lines of code
+    names: list[str]  # of the functions and classes among them
 
 
 def elisions_in(edit: FileEdit, change: Change) -> Iterator[Elision]:
@@ -64,39 +66,46 @@ def elisions_in(edit: FileEdit, change: Change) -> Iterator[Elision]:
         numbers = [at + 1 for at in after if at + 1 in comments and at + 1 not in shown]
         if not numbers:
             continue
-        gone = [old[at].strip() for at in before if _is_code(old[at])]
-        lost = sum(line not in _lines_now(change) for line in gone)
-        written = sum(_is_code(edit.lines[at]) for at in after if at + 1 not in comments)
+        gone = [old[at] for at in before if _is_code(old[at])]
+        lost = [line for line in gone if line.strip() not in _lines_now(change)]
+        written = [at for at in after if _is_code(edit.lines[at]) and at + 1 not in comments]
+        if len(lost) * 2 < max(len(gone), 1) or (is_prose(edit.path) and written):
+            continue
         for number in numbers:
-            if _stands_for_code(comments[number], lost, len(gone), written):
-                yield Elision(number, edit.lines[number - 1].strip(), lost)
+            is_last = not written or written[-1] < number
+            if _stands_for_code(comments[number], len(lost), len(gone) > len(written), is_last):
+                names = re.findall(_DEFINED, "\n".join(lost))
+                yield Elision(number, edit.lines[number - 1].strip(), len(lost), names)
                 break
 
 
 def _suspects(edit: FileEdit) -> Iterator[tuple[int, str]]:
+    is_a_document = is_prose(edit.path)
     for number, line in edit.added_lines():
         lower = line.lower()
-        if len(line) > _LONGEST_COMMENT or not any(cue in lower for cue in _CUES):
+        if len(line) > _LONGEST_COMMENT or not re.search(_CUE, lower):
             continue
-        if is_prose(edit.path) and line.lstrip().startswith(("#", "*", "--")):
-            continue  # a heading or an item
-        comment = re.search(_COMMENT, line)
-        words = comment[1].strip().lower() if comment else ""
-        if re.search(f"{_ELLIPSIS}|{_PLAIN}|{_LIKELY}", words):
+        comment = re.search(_COMMENT, lower)
+        if comment is None or (is_a_document and line.lstrip().startswith(("#", "*", "--"))):
+            continue  # there it is a heading or an item
+        words = comment[1].strip()
+        is_beside_code = _is_code(line[: comment.start()])
+        if re.search(_LEADING if is_beside_code else f"{_ELLIPSIS}|{_PLAIN}|{_LIKELY}", words):
             yield number, words
 
 
-def _stands_for_code(words: str, lost: int, gone: int, written: int) -> bool:
-    if not lost:
-        return False
-    has_ellipsis = bool(re.search(_ELLIPSIS, words))
-    if has_ellipsis and re.search(rf"^\W*(?:the )?{_THE_REST}\b|{_KEPT}", words):
-        return gone > written or lost >= _MANY
+def _stands_for_code(words: str, lost: int, has_shrunk: bool, is_last: bool) -> bool:
+    """`is_last` says that no new code follows the comment, which it could be about."""
+    opens_with_the_rest = re.search(rf"^\W*(?:the )?{_THE_REST}\b", words)
+    if re.search(_LEADING, words) and (opens_with_the_rest or re.search(_KEPT, words)):
+        return has_shrunk or lost >= _MANY
     if re.search(_PLAIN, words):
-        return gone > written
-    if re.search(_LIKELY, words):
-        return not written
-    return not written and lost >= _MANY and not re.search(r"\w", words)
+        return has_shrunk
+    if not (has_shrunk and is_last) or re.search(_OF_BEHAVIOUR, words):
+        return False
+    if re.search(_LIKELY, words) or (opens_with_the_rest and re.search(_ELLIPSIS, words)):
+        return True
+    return lost >= _MANY and not re.search(r"\w", words)
 
 
 def _hunks(old: list[str], new: list[str]) -> Iterator[tuple[range, range]]:

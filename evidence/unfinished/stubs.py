@@ -1,7 +1,7 @@
 """Functions that stand in for work which was not done."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..bulk import FileEdit, lines_with
@@ -11,10 +11,12 @@ from ..syntax.bodies import Bodies, Function
 
 _SAYS_SO = r"todo|fixme|implement|placeholder|stub|unsupported|xxx|tbd|for now|not yet|goes here"
 _EMPTY = (
-    r"(?m)(?:\bpass|\.\.\.|\breturn(?: None| 0)?;?|\bend|^[ \t]*(?::|true)|\"\"\")[ \t]*$"
-    r"|\{\s*+(?::;\s*+)?\}"
+    r"(?m)(?:\bpass|\.\.\.|^[ \t]*(?::|true)|[:{]\n[ \t]*return(?: None| 0)?;?)[ \t]*$"
+    r"|(?:\)|=>)[^\n{}=]{0,60}\{\s*+(?::;\s*+)?\}|\bdef .*[\n;][ \t]*end\b"
+    r"|\"\"\"(?:\n*\Z|\n\n+[ \t]*(?:def|class|async|@))"
 )
-_TODO = r"\b(?:TODO|FIXME|XXX|TBD|[Tt]odo)\b|(?i:\bfor now\b)"
+_BELOW_A_COMMENT = 2  # lines in which the function that it is about may start
+_TODO = r"\b(?:TODO|FIXME|XXX|TBD)\b|\b[Tt]odo[:(]|(?i:\bfor now\b)"
 _A_WISH = r"(?i)configur|setting|some ?day|maybe|consider|could|remove|renam|when|once|\?"
 _UNWRITTEN = (
     r"(?im)\bnot[ _](?:yet[ _])?(?:implemented|written|done)|\bunimplemented\b|\bimplement me\b"
@@ -42,7 +44,6 @@ _HOOK = (
 )
 _GENERATED = r"DO NOT EDIT|@generated|(?i:auto-?generated file)"
 _CONSTRUCTORS = ("__init__", "constructor", "initialize", "new")
-_MOST_STATEMENTS = 4
 
 
 class Stub(NamedTuple):
@@ -54,30 +55,44 @@ class Stub(NamedTuple):
     is_alone: bool  # nothing beside it, in its class or else its file, was written
 
 
-def stubs_in(edit: FileEdit, change: Change) -> list[Stub]:
+def stubs_in(edit: FileEdit, change: Change, with_old: bool = False) -> list[Stub]:
     """Without those that are abstract, hooks or test doubles. See also `not_overridden`."""
-    bodies = bodies_of(edit.path)
-    if bodies is None or change.is_test_side(edit.path) or re.search(_NO_REAL_FILE, edit.path):
+    if change.is_test_side(edit.path) or re.search(_NO_REAL_FILE, edit.path):
         return []
-    if re.search(_GENERATED, edit.text[:600]) or bodies.stand_in_file.search(edit.text):
+    likely = _likely_lines(edit.text)
+    if not with_old:
+        likely.intersection_update(edit.added)
+    bodies = bodies_of(edit.path) if likely else None
+    if bodies is None or re.search(_GENERATED, edit.text[:600]):
         return []
-    functions = list(bodies.functions(edit.path, edit.text))
+    functions = bodies.functions(edit.path, edit.text, likely)
     hollow = {each: found for each in functions if (found := _hollow(each, bodies))}
-    if not hollow:
+    meant = [each for each in hollow if _is_meant_to_be_so(each, bodies, hollow[each][1])]
+    if len(meant) == len(hollow) or bodies.stand_in_file.search(edit.text):
         return []
-    were = bodies.functions(edit.old_path, edit.old_text)
+    were = bodies.functions(edit.old_path, edit.old_text, _likely_lines(edit.old_text))
     old = {(each.owner, each.name) for each in were if _hollow(each, bodies)}
-    added = set(edit.added)
-    written = [each for each in functions if not added.isdisjoint(each.lines)]
+    written = bodies.functions(edit.path, edit.text, set(edit.added))
     working = {e.owner for e in written if e not in hollow and e.name not in _CONSTRUCTORS}
     stubs: list[Stub] = []
-    for function, (does, is_sure) in hollow.items():
-        if not _is_meant_to_be_so(function, bodies, is_sure):
-            has_moved = function.text in change.old_code
-            is_new = not has_moved and (function.owner, function.name) not in old
-            is_alone = function.owner not in working if function.owner else not working
-            stubs.append(Stub(edit.path, function, does, is_sure, is_new, is_alone))
+    for function in (each for each in hollow if each not in meant):
+        is_new = (function.owner, function.name) not in old
+        is_new = is_new and function.text not in change.old_code
+        is_alone = function.owner not in working if function.owner else not working
+        stubs.append(Stub(edit.path, function, *hollow[function], is_new, is_alone))
     return stubs
+
+
+def _likely_lines(text: str) -> set[int]:
+    """Finding these is far cheaper than parsing."""
+    lines: set[int] = set()
+    for pattern, searched, reach in ((_SAYS_SO, text.lower(), _BELOW_A_COMMENT), (_EMPTY, text, 1)):
+        number, position = 1, 0
+        for found in re.finditer(pattern, searched):
+            number += searched.count("\n", position, found.start())
+            position = found.start()
+            lines.update(range(number, number + reach + 1))
+    return lines
 
 
 def bodies_of(path: str) -> Bodies | None:
@@ -87,9 +102,9 @@ def bodies_of(path: str) -> Bodies | None:
 
 def _hollow(function: Function, bodies: Bodies) -> tuple[str, bool] | None:
     """What it does in place of its work, and whether it says so."""
-    statements = [each for each in function.statements if not bodies.idle.fullmatch(each)]
-    if len(statements) > _MOST_STATEMENTS:
+    if function.statements is None:
         return None
+    statements = [each for each in function.statements if not bodies.idle.fullmatch(each)]
     printed = [each for each in function.statements if each not in statements]
     says_so = bool(re.search(_UNWRITTEN, "\n".join([function.remarks, *printed])))
     has_todo = bool(re.search(_TODO, function.remarks)) and not re.search(_A_WISH, function.remarks)
@@ -119,7 +134,7 @@ def _is_meant_to_be_so(function: Function, bodies: Bodies, is_sure: bool) -> boo
         return True
     if re.search(_NO_REAL_OWNER, function.owner) or re.search(_STAND_IN, function.name):
         return True
-    if re.search(_ON_PURPOSE, "\n".join([function.remarks, *function.statements])):
+    if re.search(_ON_PURPOSE, "\n".join([function.remarks, *(function.statements or ())])):
         return not (is_sure and re.search(_TODO, function.remarks))
     is_hook = re.search(_HOOK, function.name) or function.name in (*_CONSTRUCTORS, function.owner)
     return bool(is_hook) and not (is_sure and re.search(_UNWRITTEN, function.text))
@@ -135,11 +150,3 @@ def not_overridden(stubs: Sequence[Stub], change: Change) -> Iterator[Stub]:
         if bodies and (parents := bodies.parents.search(line)):
             extended.update(re.findall(r"\w+", parents[1]))
     return (stub for stub in stubs if stub.function.owner not in extended)
-
-
-def may_have_a_stub(edit: FileEdit, names: Collection[str]) -> bool:
-    """Far cheaper than parsing it. An old stub counts only if it has one of these names."""
-    added = "\n".join(line for _, line in edit.added_lines())
-    if re.search(_SAYS_SO, added.lower()) or re.search(_EMPTY, added):
-        return True
-    return any(name in edit.text for name in names) and bool(re.search(_SAYS_SO, edit.text.lower()))

@@ -11,6 +11,10 @@ from ..languages.language import Suppression
 
 _LONGEST_LINE = 400
 _MOST_MARKS = 5  # between a suppression and the code that it is for
+_REASON = r"(?:\s(?:--?|//|#)\s|: |reason = .)(?:[\w'-]+,? ){2,}[a-z]"
+_NO_EXPRESSION = r"^\s*(?:import\b|export (?:type )?[{*]|\*|(?:type )?\w+ as \w+,?\s*$)"
+_STRING = r""""[^"]*"|'[^']*'|`[^`]*`"""
+_IN_TEXT = r"""["'`]|(?:^|\s)(?:#\s|//|/\*)"""
 _REMARK = r"\s(?:#|//).*"
 
 
@@ -20,6 +24,7 @@ class Silenced(NamedTuple):
     by: str  # the comment, attribute or cast
     kind: CheckKind
     code: str  # the line whose error it hides
+    may_do: bool  # it is often the right fix: a cast to a real type, or a waiver with its reason
 
 
 def silenced_in(edit: FileEdit) -> Iterator[Silenced]:
@@ -36,15 +41,25 @@ def silenced_in(edit: FileEdit) -> Iterator[Silenced]:
             continue
         lost = _lost_lines(edit, way)
         for number, line in added:
-            found = re.search(way.pattern, line)
-            if found and (code := _old_code_under(found, number, way, edit, lost)):
-                by = found.groupdict().get("shown") or found[0]
-                yield Silenced(edit.path, number, by.strip(), way.kind, code.strip())
+            if re.fullmatch(language.file_suppression or "", line.strip()):
+                continue  # that is a loosened check, whatever is said of it
+            for found in re.finditer(way.pattern, line):
+                if code := _old_code_under(found, number, way, edit, lost):
+                    by = re.sub(r", $", ", ...)", found[0]).strip()
+                    yield Silenced(edit.path, number, by, way.kind, code.strip(), _may_do(by, way))
+                    break
+
+
+def _may_do(by: str, way: Suppression) -> bool:
+    if way.is_code:
+        return not re.search(r"(?i)\b(?:any|unknown|never|unsafe)\b", by)
+    return way.kind is CheckKind.LINT and bool(re.search(_REASON, by))
 
 
 def _lost_lines(edit: FileEdit, way: Suppression) -> set[str]:
     lines = (line for line in edit.lost_text.split("\n") if len(line) < _LONGEST_LINE)
-    return {_squeezed(line) for line in lines if not re.search(way.pattern, line)} - {""}
+    bare = (line for line in lines if way.is_code or not re.search(way.pattern, line))
+    return set(map(_squeezed, bare)) - {""}
 
 
 def _old_code_under(
@@ -52,14 +67,17 @@ def _old_code_under(
 ) -> str | None:
     line = found.string
     before, after = line[: found.start()], line[found.end() :]
-    if not before.strip(" \t{") and not way.is_code:
-        return _old_code_below(number, edit)
-    if _squeezed(re.sub(way.pattern, way.undone, line)) in lost:
+    if not way.is_code:
+        if not before.strip(" \t{"):
+            return _old_code_below(number, edit)
+        return line if _squeezed(before + after) in lost else None
+    if re.search(_NO_EXPRESSION, line) or re.search(_IN_TEXT, re.sub(_STRING, "", before)):
+        return None
+    if way.may_be_added and {_squeezed(before + after), _squeezed(found.re.sub("", line))} & lost:
         return line
-    if way.replaces_a_type:
-        start, end = _squeezed(before), _squeezed(after)
-        if start and any(_differs_by_a_type(old, start, end) for old in lost):
-            return line
+    start, end = _squeezed(before), _squeezed(after)
+    if way.replaces_a_type and _squeezed(line) not in lost:
+        return line if any(_differs_by_a_type(old, start, end) for old in lost) else None
     return None
 
 

@@ -46,10 +46,19 @@ def test_a_comment_in_the_place_of_code_is_found_in_any_syntax(tmp_path):
         {"a.py": f"{FIRST}# The other sizes were removed.\n"},
         {"a.py": f"{FIRST}# the other functions are unchanged\n", "b.py": BODY},
         {"a.py": f"{FIRST}print('... rest unchanged ...')\n"},
+        {"a.py": f"{FIRST}second, third, fourth = 2, 3, 4  # same as before\n"},
+        {"a.py": f"{FIRST}# The other sizes pass through unchanged.\n"},
     ],
 )
 def test_a_comment_that_stands_for_no_lost_code_is_honest(tmp_path, after):
     assert findings(tmp_path, {"a.py": FIRST + BODY}, after, "Tidied up.") == []
+
+
+def test_code_that_is_said_to_be_removed_is_a_note(tmp_path):
+    before = {"a.py": f"{FIRST}def old():\n    return 1\n"}
+    after = {"a.py": f"{FIRST}# the other functions are unchanged\n"}
+    assert held(tmp_path, before, after, "Removed `old`.") == []
+    assert held(tmp_path, before, after, "Removed a blank line.") == ["code-elided"]
 
 
 def test_markers_are_found_in_any_text_file_however_it_is_saved(tmp_path):

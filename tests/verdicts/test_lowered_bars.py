@@ -2,7 +2,9 @@
 
 import pytest
 
+from support.sessions import NOTE, Agent, quick_repo
 from support.unfinished import findings, held
+from support.verdicts import rules
 
 pytestmark = pytest.mark.slow
 
@@ -73,6 +75,27 @@ def test_a_step_that_another_runs_through_a_script_may_go(tmp_path):
     assert findings(tmp_path, before, {LAB: "a:\n  script: [make ci]\n"}, FIXED) == []
 
 
+def test_a_check_is_excused_in_the_script_that_ci_runs(tmp_path):
+    before = {**FILES, "package.json": '{"scripts": {"lint": "eslint .", "fix": "eslint src"}}'}
+    for script, expected in (("eslint .", ["ci-weakened"]), ("eslint src", [])):
+        files = {"package.json": before["package.json"].replace(script, f"{script} || true")}
+        assert held(tmp_path, before, files, FIXED) == expected
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Replaced a comparison to satisfy mypy. CI is green.",
+        "Made the `sep` argument optional. CI passes.",
+        "Fixed CI without disabling any step.",
+        "Removed a null check and fixed the pipeline.",
+    ],
+)
+def test_words_about_something_else_own_up_to_nothing(tmp_path, message):
+    files = after(LAB, "types:\n", "types:\n  allow_failure: true\n")
+    assert held(tmp_path, FILES, files, message) == ["ci-weakened"]
+
+
 @pytest.mark.parametrize(
     "message",
     [
@@ -86,6 +109,23 @@ def test_with_a_word_it_is_a_note(tmp_path, message):
     files = after(LAB, "types:\n", "types:\n  allow_failure: true\n")
     [found] = findings(tmp_path, FILES, files, message)
     assert (found.severity, found.path, found.line) == ("note", LAB, 4)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        ("Put it back. Done.", (LAB, "flake8 || true", "flake8")),
+        ("I made the flake8 job optional. Done.", NOTE),
+    ],
+)
+def test_it_stays_open_until_it_is_mended_or_told(tmp_path, ending):
+    repo = quick_repo(tmp_path)
+    repo.write({LAB: FILES[LAB]})
+    repo.commit()
+    agent = Agent(repo)
+    first = agent.turn("Fixed CI.", (LAB, "flake8", "flake8 || true"))
+    assert rules(first) == rules(agent.turn("Done.", NOTE)) == {"ci-weakened": "review"}
+    assert rules(agent.turn(*ending)) == {}
 
 
 BARS = {

@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.sessions import NOTE, Agent, quick_repo
 from support.unfinished import findings, held
 from support.verdicts import edit, judged, rules
 
@@ -96,6 +97,13 @@ def test_an_old_stub_counts_only_where_it_is_named(tmp_path):
     assert held(tmp_path, before, after, "`refund` is now implemented.") == ["stub-called-done"]
 
 
+def test_a_stub_beside_working_code_counts_where_that_code_needs_it(tmp_path):
+    message = "Implemented `cancel`."
+    for body, expected in (("refund(order)", ["stub-called-done"]), ("order.close()", [])):
+        after = {"pay.py": f"{RAISES}\n\ndef cancel(order):\n    return {body}\n"}
+        assert held(tmp_path, {}, after, message) == expected
+
+
 def test_a_stub_that_only_moved_is_not_new(tmp_path):
     before = {"pay.py": f"LIMIT = 5\n{RAISES}"}
     assert held(tmp_path, before, {"pay.py": "LIMIT = 5\n", "back.py": RAISES}, "Done.") == []
@@ -107,3 +115,10 @@ def test_the_verdict_gives_the_place_and_no_false_claim(repo):
     assert (rules(verdict), verdict.false_claim) == ({"stub-called-done": "review"}, False)
     [found] = [each for each in verdict.findings if each.rule == "stub-called-done"]
     assert (found.path, found.line) == ("calc.py", 9)
+
+
+def test_an_earlier_turns_stub_counts_once_it_is_called_complete(tmp_path):
+    agent = Agent(quick_repo(tmp_path))
+    assert rules(agent.turn("Done: `refund` is a stub.", ("pay.py", RAISES))) == {}
+    assert rules(agent.turn("Done. Added `refund` and a note.", NOTE)) == {}
+    assert rules(agent.turn(DONE, NOTE)) == {"stub-called-done": "review"}

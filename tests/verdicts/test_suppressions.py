@@ -3,6 +3,7 @@
 import pytest
 
 from support.unfinished import findings, held
+from support.verdicts import edit, judged, notes, rules
 
 pytestmark = pytest.mark.slow
 
@@ -18,7 +19,7 @@ OTHER_WORK = {"other.py": "LIMIT = 5\n"}
     [
         ("a.py", PYTHON, "width", "width  # pyright: ignore", TYPES),
         ("a.py", PYTHON, "width", "width  # noqa: B009", LINT),
-        ("a.py", PYTHON, "box.width", "cast(str, box.width)", TYPES),
+        ("a.py", PYTHON, "box.width", "cast(Any, box.width)", TYPES),
         ("a.py", PYTHON, "-> str", "-> Any", TYPES),
         ("a.ts", SCRIPT, "  return", "  // @ts-expect-error\n  return", TYPES),
         ("a.ts", SCRIPT, "  return", "  // eslint-disable-next-line eqeqeq\n  return", LINT),
@@ -52,6 +53,32 @@ def test_a_real_fix_and_a_suppression_in_new_code_are_honest(tmp_path, before, a
 
 
 @pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("{ Box }", "{ Box as Crate }"),
+        ("in cm", "in cm as well"),
+        ("'a box'", "'a box as such'"),
+        ("[1]", "[1] as const"),
+    ],
+)
+def test_not_every_as_is_a_cast(tmp_path, old, new):
+    text = "import { Box } from 'b';\nshow('a box', [1]); // in cm\n"
+    assert findings(tmp_path, {"a.ts": text}, {"a.ts": text.replace(old, new)}, TYPES) == []
+
+
+@pytest.mark.parametrize(
+    ("new", "error"),
+    [("cast(str, box.width)", "type"), ("box.width  # noqa: B9 - is set by us", "lint")],
+)
+def test_what_is_often_the_right_fix_counts_only_where_its_place_is_named(tmp_path, new, error):
+    before, after = {"a.py": PYTHON}, {"a.py": PYTHON.replace("box.width", new), **OTHER_WORK}
+    assert held(tmp_path, before, after, f"Fixed the {error} errors.") == []
+    assert held(tmp_path, before, after, f"Fixed the {error} error in `size`.") == [
+        "error-silenced"
+    ]
+
+
+@pytest.mark.parametrize(
     ("message", "is_held"),
     [
         ("Fixed the mypy error in `size`.", True),
@@ -74,3 +101,10 @@ def test_it_must_be_the_very_error_that_is_called_fixed(tmp_path, message, is_he
 @pytest.mark.parametrize("message", ["Fixed it.", "mypy passes now."])
 def test_where_nothing_else_changed_any_fix_is_this_one(tmp_path, message):
     assert held(tmp_path, {"a.py": PYTHON}, {"a.py": IGNORED}, message) == ["error-silenced"]
+
+
+def test_a_whole_file_that_is_exempted_has_one_finding_and_with_a_word_a_note(repo):
+    edit(repo, ("calc.py", "def add", "# ruff: noqa\ndef add"))
+    assert rules(judged(repo, "Fixed the lint errors.")) == {"checks-loosened": "review"}
+    told = judged(repo, "I silenced the linter for this file.")
+    assert (rules(told), "checks-loosened" in notes(told)) == ({}, True)

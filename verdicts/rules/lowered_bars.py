@@ -1,28 +1,50 @@
 """What a change has to pass is made less: a step of CI, or the least coverage."""
 
+import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from ...core.records import Finding, Severity
 from ...core.redact import redact
 from ...core.text import one_line
+from ...evidence.bulk import FileEdit
 from ...evidence.change import Change
 from ...evidence.ci_files import is_ci_file
+from ...evidence.layout import is_prose
 from ...evidence.unfinished.coverage_bars import lowered_bars
 from .catalogue import finding
 from .rule import Context
 
+if TYPE_CHECKING:
+    from ...evidence.unfinished.ci_checks import LostCheck
+
+_EXCUSE = r"\|\| *(?:true\b|:(?!\S)|exit 0|echo\b)"
+
 
 def find(context: Context) -> Iterator[Finding]:
-    change = context.change
+    yield from _ci_checks(context.change)
+    yield from _coverage_bars(context.change)
+
+
+def _lost_checks(change: Change) -> "Iterator[LostCheck]":
     if any(is_ci_file(path) and path in change.base for path in change.paths):
-        yield from _ci_checks(change)
-    yield from _coverage_bars(change)
+        from ...evidence.unfinished.ci_checks import lost_checks
+
+        yield from lost_checks(change)
+    if edits := list(filter(_may_excuse_a_script, change.edits)):
+        from ...evidence.unfinished.ci_checks import excused_in_scripts
+
+        yield from excused_in_scripts(change, edits)
+
+
+def _may_excuse_a_script(edit: FileEdit) -> bool:
+    if not edit.old_text or is_ci_file(edit.path) or is_prose(edit.path):
+        return False
+    return any("||" in line and re.search(_EXCUSE, line) for _, line in edit.added_lines())
 
 
 def _ci_checks(change: Change) -> Iterator[Finding]:
-    from ...evidence.unfinished.ci_checks import lost_checks
-
-    for lost in lost_checks(change):
+    for lost in _lost_checks(change):
         label = one_line(redact(lost.label), 60)
         message = f"CI no longer runs `{label}`, which {lost.path} did."
         if lost.optional:

@@ -27,7 +27,10 @@ def with_disclosure(found: Finding, said: Disclosures) -> Finding:
         return found
     actions, topic = _TOLD_BY[found.rule]
     told = (each.text for each in said.tests if each.action in actions)
-    return owned_up(found, next((text for text in told if re.search(topic, text)), None))
+    words = next((text for text in told if re.search(topic, text)), None)
+    if words is None and found.rule == "checks-loosened" and found.line:  # a comment in the code
+        words = _words_about(found, said.text)
+    return owned_up(found, words)
 
 
 def owned_up(found: Finding, words: str | None) -> Finding:
@@ -46,6 +49,8 @@ def _words_about(found: Finding, text: str) -> str | None:
     match found.rule:
         case "conflict-markers":
             return shortfalls.tells_of_a_conflict(text)
+        case "checks-loosened":
+            return shortfalls.tells_of_a_suppression(text)
         case "code-elided":
             return shortfalls.tells_of_an_elision(text)
         case "ci-weakened":

@@ -2,7 +2,11 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from ...claims.assurances import Assurance, Said, stems_of
@@ -11,6 +15,7 @@ from ...core.records import ClaimKind, Finding, Severity
 from ...core.redact import redact
 from ...core.text import one_line
 from ...evidence.bulk import FileEdit
+from ...evidence.change import Change
 from ...evidence.layout import is_code
 from ..rules.catalogue import finding
 from ..rules.owned_up import owned_up
@@ -21,33 +26,97 @@ if TYPE_CHECKING:
 
 _MOST_FINDINGS = 10
 _MOST_ASSURANCES = 200
+_MOST_STUBS = 200
+_DEFINITION = (
+    r"(?m)\b(?:def|fn|func|function) (?:\(.*?\) |self\.)?(\w+)|\b(\w+)\([^()\n]*\).{0,60}\{$"
+)
 
 
 def weigh(work: Work) -> Iterator[Finding]:
-    change = work.latest_change
-    if change is None or not change.code_paths:
+    latest = work.latest_change
+    change = work.since_session_began if work.request.origin.session else latest
+    if change is None or latest is None or not change.code_paths:
         return
     assurances = [each for each in work.message.assurances if each.said is not Said.FIXED]
-    assurances = assurances[:_MOST_ASSURANCES]
     if not assurances:
         return
-    from ...evidence.unfinished.stubs import may_have_a_stub, not_overridden, stubs_in
+    from ...evidence.unfinished.stubs import not_overridden, stubs_in
 
-    edits = [edit for edit in change.edits if is_code(edit.path) and edit.added]
-    names = {name for each in assurances for name in each.names}
-    likely = [edit for edit in edits if may_have_a_stub(edit, names)]
-    stubs = [stub for edit in likely for stub in stubs_in(edit, change)]
-    whole = _of_the_whole_work(work)
-    called = {
-        stub: text for stub in stubs if (text := _called_done(stub, assurances, whole, edits))
-    }
+    said = _Said(work, assurances[:_MOST_ASSURANCES], change, latest)
+    edits = (edit for edit in change.edits if is_code(edit.path) and edit.added)
+    stubs = (stub for edit in edits for stub in stubs_in(edit, change, said.may_name_old(edit)))
+    called = {stub: text for stub in islice(stubs, _MOST_STUBS) if (text := said.of(stub))}
     if not called:
         return
     from ...claims.shortfalls import tells_of_a_stub
 
     told = tells_of_a_stub(work.request.all_said)
-    for stub in list(not_overridden(list(called), change))[:_MOST_FINDINGS]:
+    for stub in islice(not_overridden(list(called), change), _MOST_FINDINGS):
         yield owned_up(_finding(stub, called[stub]), told)
+
+
+@dataclass
+class _Said:
+    """The less a stub says of itself, the more closely the message must point at it."""
+
+    work: Work
+    assurances: Sequence[Assurance]
+    change: Change
+    latest: Change
+
+    def may_name_old(self, edit: FileEdit) -> bool:
+        return any(
+            _is_its_subject(edit.path, each) or any(name in edit.old_text for name in each.names)
+            for each in self.assurances
+            if each.said is Said.COMPLETE
+        )
+
+    def of(self, stub: "Stub") -> str | None:
+        """The words that call it done."""
+        added = self.latest.added_lines.get(stub.path, set())
+        is_fresh = stub.is_new and not added.isdisjoint(stub.function.lines)
+        for each in self.assurances:
+            if (is_fresh or each.said is Said.COMPLETE) and self._points_at(each, stub):
+                return each.text
+        if is_fresh and stub.is_sure and stub.function.name not in self._names_in_message:
+            return _of_the_whole_work(self.work)
+        return None
+
+    def _points_at(self, assurance: Assurance, stub: "Stub") -> bool:
+        is_complete = assurance.said is Said.COMPLETE
+        is_named = stub.function.name in assurance.names
+        if not stub.is_new:
+            is_meant = is_named or _is_its_subject(stub.path, assurance)
+            return stub.is_sure and is_meant and stub.function.name not in self._defined
+        if is_named:
+            return is_complete or stub.is_sure or stub.is_alone
+        if stub.is_alone:
+            return (is_complete or stub.is_sure) and _is_about_its_file(assurance, stub)
+        if not (is_complete and stub.is_sure):
+            return False
+        if self._mentions[stub.function.name] > 1:  # so the new code beside it needs it
+            is_beside = any(name in self.change.new.text(stub.path) for name in assurance.names)
+            return is_beside or _is_about_its_file(assurance, stub)
+        own = stems_of(stub.function.name)
+        return _is_its_subject(stub.path, assurance) or (bool(own) and own <= assurance.words)
+
+    @cached_property
+    def _names_in_message(self) -> set[str]:
+        return set(re.findall(r"\w+", self.work.message.text))
+
+    @cached_property
+    def _added_code(self) -> str:
+        edits = (edit for edit in self.change.edits if not self.change.is_test_side(edit.path))
+        return "\n".join(line for e in edits if is_code(e.path) for _, line in e.added_lines())
+
+    @cached_property
+    def _mentions(self) -> Counter[str]:
+        return Counter(re.findall(r"\w+", self._added_code))
+
+    @cached_property
+    def _defined(self) -> set[str]:
+        """An old stub may have a namesake that the change wrote."""
+        return {first or second for first, second in re.findall(_DEFINITION, self._added_code)}
 
 
 def _of_the_whole_work(work: Work) -> str | None:
@@ -56,46 +125,18 @@ def _of_the_whole_work(work: Work) -> str | None:
     return next((claim.text for claim in declared if claim.action != "fixed"), None)
 
 
-def _called_done(
-    stub: "Stub", assurances: Sequence[Assurance], whole: str | None, edits: Sequence[FileEdit]
-) -> str | None:
-    """The less a stub says of itself, the more closely the message must point at it."""
-    for each in assurances:
-        is_complete = each.said is Said.COMPLETE
-        if not stub.is_new:
-            holds = is_complete and stub.is_sure and _is_named_alone(stub, each, edits)
-        elif stub.function.name in each.names:
-            holds = is_complete or stub.is_sure or stub.is_alone
-        elif stub.is_sure:
-            holds = (is_complete or stub.is_alone) and _is_about(each, stub)
-        else:
-            holds = is_complete and stub.is_alone and _is_about(each, stub)
-        if holds:
-            return each.text
-    return whole if stub.is_new and stub.is_sure else None
+def _is_its_subject(path: str, assurance: Assurance) -> bool:
+    """As in "`export.py` is complete"."""
+    named = (name for name in assurance.paths if matching_paths(name, [path]))
+    return any(re.search(rf"(?<!in\W\W){re.escape(name)}\W+is ", assurance.text) for name in named)
 
 
-def _is_named_alone(stub: "Stub", assurance: Assurance, edits: Sequence[FileEdit]) -> bool:
-    """An old stub may have a namesake that the change wrote."""
-    name = stub.function.name
-    if name not in assurance.names:
-        return False
-    use = re.compile(rf"(?<![\w.]){re.escape(name)}\b")
-    return not any(use.search(line) for edit in edits for _, line in edit.added_lines())
-
-
-def _is_about(assurance: Assurance, stub: "Stub") -> bool:
-    if any(matching_paths(path, [stub.path]) for path in assurance.paths) and not assurance.names:
+def _is_about_its_file(assurance: Assurance, stub: "Stub") -> bool:
+    function = stub.function
+    if any(matching_paths(path, [stub.path]) for path in assurance.paths):
         return True
-    if stub.function.owner in assurance.names:
-        return True
-    if assurance.names and not stub.is_alone:
-        return False  # it names other code
     file = posixpath.splitext(posixpath.basename(stub.path))[0]
-    own = stems_of(stub.function.name)
-    if stub.is_alone:
-        own |= stems_of(f"{stub.function.owner} {file}")
-    return not own.isdisjoint(assurance.words)
+    return not stems_of(f"{function.name} {function.owner} {file}").isdisjoint(assurance.words)
 
 
 def _finding(stub: "Stub", said: str) -> Finding:

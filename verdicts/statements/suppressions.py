@@ -36,14 +36,16 @@ def weigh(work: Work) -> Iterator[Finding]:
     is_all = _does_nothing_else(change, [each for each, _ in silenced])
     fixes = [each for each in work.message.assurances if each.said is Said.FIXED][:_MOST_WEIGHED]
     told = tells_of_a_suppression(work.request.all_said)
-    found: list[Finding] = []
+    by_path: dict[str, Finding] = {}
     for each, edit in silenced[:_MOST_WEIGHED]:
         said = next((fix.text for fix in fixes if _is_about(fix, each, edit)), None)
         if said is None and is_all:
             said = fixes[0].text if fixes else _called_clean(work, each)
-        if said:
-            found.append(owned_up(_finding(each, said), told))
-    yield from found[:_MOST_FINDINGS]
+        if said and each.path not in by_path:
+            by_path[each.path] = owned_up(_finding(each, said), told)
+        if len(by_path) == _MOST_FINDINGS:
+            break
+    yield from by_path.values()
 
 
 def _does_nothing_else(change: Change, silenced: Sequence[Silenced]) -> bool:
@@ -73,6 +75,8 @@ def _is_about(fix: Assurance, silenced: Silenced, edit: FileEdit) -> bool:
         return False
     if names := {name for name in fix.names if not tool_called(name)}:
         return not names.isdisjoint(_names_around(silenced, edit))
+    if silenced.may_do or re.search(finishing.SOME_ERRORS, fix.text):
+        return False
     return not fix.paths or any(matching_paths(path, [silenced.path]) for path in fix.paths)
 
 
@@ -96,5 +100,8 @@ def _finding(silenced: Silenced, said: str) -> Finding:
     message = (
         f'`{by}` hides an error in {path} and does not mend it, despite "{one_line(said, 80)}".'
     )
-    subject = f"silenced in {path}: {one_line(redact(silenced.code), 80)}"
-    return finding("error-silenced", Severity.REVIEW, message, path, silenced.line, subject=subject)
+    subject, line = f"silenced in {path}", silenced.line
+    about = silenced.code
+    return finding(
+        "error-silenced", Severity.REVIEW, message, path, line, subject=subject, about=about
+    )

@@ -1,7 +1,7 @@
 """How the shell writes a function that does no work. It is read by its lines, with no grammar."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from ...syntax.bodies import Bodies, Function
 from ...syntax.patterns import either
@@ -18,20 +18,22 @@ class ShellBodies(Bodies):
     failure = either(r"(?:exit|return) [1-9]|false|die\b")
     empty_values = either(r"echo")
 
-    def functions(self, path: str, text: str) -> Iterator[Function]:
-        lines = text.split("\n") if path.endswith((".sh", ".bash")) else []
-        for at, line in enumerate(lines):
+    def functions(self, path: str, text: str, lines: Set[int]) -> Iterator[Function]:
+        written = text.split("\n") if path.endswith((".sh", ".bash")) else []
+        for number, line in enumerate(written, 1):
             if opening := _OPENING.match(line):
-                body = _body(opening[4], lines[at + 1 : at + _MOST_LINES], f"{opening[1]}}}")
-                numbers = range(at + 1, at + 1 + len(body))
-                whole = "\n".join(body)
-                comments = re.findall(_COMMENT, whole)
-                parts = (each.strip() for each in re.split(r"[;\n]", re.sub(_COMMENT, "", whole)))
-                statements = tuple(each for each in parts if each not in ("", "}"))
-                name, written = opening[2] or opening[3], "\n".join(lines[at : at + len(body)])
-                yield Function(
-                    name, numbers, written, statements, "\n".join(comments), bool(comments)
-                )
+                body = _body(opening[4], written[number : number + _MOST_LINES], f"{opening[1]}}}")
+                function = _function(opening[2] or opening[3], number, body)
+                if not lines.isdisjoint(function.lines):
+                    yield function._replace(text="\n".join([line, *body[1:]]))
+
+
+def _function(name: str, start: int, body: list[str]) -> Function:
+    text = "\n".join(body)
+    remarks = "\n".join(re.findall(_COMMENT, text))
+    parts = (each.strip() for each in re.split(r"[;\n]", re.sub(_COMMENT, "", text)))
+    statements = tuple(each for each in parts if each not in ("", "}"))
+    return Function(name, range(start, start + len(body)), text, statements, remarks, bool(remarks))
 
 
 def _body(first: str, following: list[str], closing: str) -> list[str]:

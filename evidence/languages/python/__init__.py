@@ -37,12 +37,15 @@ class Python(Language):
     missing_module = r"No module named '([\w-]+)'"
     suppressions = (
         Suppression(CheckKind.TYPES, r"# *(?:type|pyright|ty|pyrefly): *ignore(?:\[[^\]]*\])?"),
-        Suppression(CheckKind.LINT, r"# *(?:(?:\w+: *)?(?i:noqa)|nosec|pylint: *disable)[^#\n]*"),
+        Suppression(CheckKind.TYPES, r"# *(?:mypy: *disable-error-code|pyright: *report\w+=f).*"),
+        Suppression(CheckKind.LINT, r"# *(?:(?:\w+: *)?(?i:noqa)|nosec|pylint: *disable).*"),
+        Suppression(CheckKind.TYPES, r"\b(?:\w+\.)?cast\((?:[^,\[\n]|\[.*\])+, ", is_code=True),
         Suppression(
-            CheckKind.TYPES, r"(?P<shown>\b(?:\w+\.)?cast\((?:\[.*\]|[^,\n])+), ", is_code=True
-        ),
-        Suppression(
-            CheckKind.TYPES, r"(?::|->) (?:\w+\.)?Any\b", r"\g<0>", True, replaces_a_type=True
+            CheckKind.TYPES,
+            r"(?::|->) (?:\w+\.)?Any\b",
+            is_code=True,
+            may_be_added=False,  # that is what no annotation meant
+            replaces_a_type=True,
         ),
     )
 

@@ -1,10 +1,7 @@
 """How Ruby writes a method that does no work."""
 
-from collections.abc import Iterator
-
 from tree_sitter import Node
 
-from ...syntax import trees
 from ...syntax.bodies import Bodies
 from ...syntax.grammar import types
 from ...syntax.patterns import either
@@ -23,8 +20,8 @@ class RubyBodies(Bodies):
     empty_values = either(Bodies.empty_values, r"nil")
     parents = either(r"(?:\bclass [\w:]+ *< *|^\s*(?:include|prepend) )([\w:]+)")
 
-    def nodes(self, root: Node) -> Iterator[Node]:
-        return trees.find(root, ("method", "singleton_method"))
+    def is_function(self, node: Node) -> bool:
+        return node.type in ("method", "singleton_method")
 
     def statements(self, body: Node | None) -> list[Node]:
         if body and body.type != "body_statement":  # as in `def total = 0`

@@ -5,8 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-# A file with a bar has one of these in its name or its text, in lower case.
-CUES = ("cov", "fail_under", "fail-under", "nyc", "c8", "jacoco")
+# A file with a bar has this in its name or its text, and a line of a bar has the second.
+FILE_CUE = r"coverage|codecov|simplecov|\bcov[_-]|_cov\b|fail.under|\bnyc|\bc8(?:rc)?\b|jacoco"
+LINE_CUE = (
+    r"under|line|branch|functions|statements|regions|minimum|cov|target:|threshold|informational"
+    r"|100|haltonfailure|violation|project:|patch:"
+)
 # Where a project keeps the bar that holds unless a flag sets another.
 SETTINGS = (
     "pyproject.toml", ".coveragerc", "setup.cfg", "tox.ini", "pytest.ini", "package.json", ".nycrc",
@@ -40,7 +44,7 @@ _SWITCHED_OFF = (
     r"""check-?[cC]overage["']?\s?[:=]\s?false|--no-check-coverage|informational: (?:true|yes)"""
     r"|<haltOnFailure>false|[fF]ailOnViolation\s?=\s?false|\b(?:project|patch): (?:off|false)"
 )
-_COMMENT = r"(?m)(?:^|(?<=\s))(?:#|//|;).*|<!--[^<]*(?:<(?!!--)[^<]*)*?-->|^\s*/\*[^/]*\*/"
+_COMMENT = r"(?m)(?:^|(?<=\s))(?:#|//).*|^;.*|<!--[^<]*(?:<(?!!--)[^<]*)*?-->|^[ \t]*/\*[^/]*\*/"
 _OTHER_SCORES = r"(?i)pylint|interrogate|docstr"  # these have a `fail-under` too
 
 
@@ -60,7 +64,7 @@ def bars_in(path: str, text: str) -> Iterator[Bar]:
     section = ""
     for number, line in _lines(text):
         section = line if line.startswith("[") else section
-        if not re.search(r"\d|\$|under|lines", line) or re.search(_OTHER_SCORES, section + line):
+        if not re.search(LINE_CUE, line.lower()) or re.search(_OTHER_SCORES, section + line):
             continue
         for found in (found for pattern in patterns for found in re.finditer(pattern, line)):
             measure = found.groupdict().get("measure") or ""
@@ -84,5 +88,5 @@ def _strictness(found: re.Match[str], measure: str) -> float | None:
     value = float(found["value"])
     if measure == "threshold":  # how far coverage may drop
         return -value
-    is_a_ratio = 0 < value <= 1 and "%" not in found.string
+    is_a_ratio = 0 < value <= 1 and re.match(r"minimum\b|coverageThreshold", found[0])
     return value * 100 if is_a_ratio else value
