@@ -2,7 +2,7 @@
 
 | action | names | says |
 |---|---|---|
-| added, listed | the name | it was added; it is ticked off |
+| added, listed | the name | it was added; it is ticked off, or is there now |
 | removed, deleted | the name | some use of it was removed; its definition was |
 | renamed | the old and the new | |
 | gone, unused | the name, and any successor | no mention of it is left; no use is |
@@ -18,12 +18,13 @@ from dataclasses import replace
 from ...core.records import Claim, ClaimKind
 from ..reading import Reading
 from ..vocabulary import naming as words
+from .absence import find_absences
 from .additions import find_additions, find_listed
 from .calls import find_calls
 from .reader import LOOSE, LOSSES, Reader, Said
-from .removals import find_removals, find_renames, none_left
+from .removals import find_removals, find_renames
 from .second_thoughts import with_second_thoughts
-from .sketches import NAME, Sketch, sketches_of
+from .sketches import MOST_SENTENCES, NAME, Sketch, sketches_of
 
 
 def find_symbols(reading: Reading) -> list[Claim]:
@@ -34,13 +35,14 @@ def find_symbols(reading: Reading) -> list[Claim]:
     sketches = sketches_of(reading)
     claims: dict[object, Claim] = {}
     old_name: tuple[str, ...] = ()  # what "no references remain" is about
-    for sketch in sketches:
+    for sketch in sketches[:MOST_SENTENCES]:
         if NAME not in sketch.text and not old_name:
             continue
-        found = _statements(Reader(sketch, is_commit)) if NAME in sketch.text else []
+        reader = Reader(sketch, is_commit)
+        found = _statements(reader) if NAME in sketch.text else []
         if losses := [each for each in found if each.action in LOSSES]:
             old_name = losses[0].names if len({each.names[0] for each in losses}) == 1 else ()
-        for said in (*found, *none_left(sketch, old_name)):
+        for said in (*found, *find_absences(reader, old_name)):
             claim = _claim(reading, sketch, said)
             claims.setdefault((said.action, said.names[0], said.path), claim)
     return with_second_thoughts(list(claims.values()), sketches) if claims else []
@@ -54,8 +56,7 @@ def _statements(reader: Reader) -> list[Said]:
 
 def _claim(reading: Reading, sketch: Sketch, said: Said) -> Claim:
     text, span = reading.message.quote(sketch.start + said.start, sketch.start + said.end)
-    heading = " ".join(token.text for token in sketch.sentence.heading)
-    is_elsewhere = sketch.has(words.ELSEWHERE) or re.search(f"(?i){words.ELSEWHERE}", heading)
+    is_elsewhere = re.search(words.ELSEWHERE, f"{sketch.heading}: {sketch.text}", re.IGNORECASE)
     is_plain = (
         said.is_plain and not is_elsewhere and not sketch.has(words.OTHER_DOER, 0, said.start)
     )

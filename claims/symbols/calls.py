@@ -9,71 +9,106 @@ from .reader import NOUNS, THE, Reader, Said
 from .sketches import NAME, PATH
 
 _LONGEST_CALLER = 20
+_CALLER = r"(?<![§¶])(?P<caller>§++|¶++)"
+_CALLS = r"(?:calls?|invokes?|delegates?\s+to|(?P<uses>uses?|goes\s+through|relies\s+on))\b"
+_CALLED = rf"(?:called|invoked|used|{words.WIRED})"
+_FROM = rf"\s++(?:up\s++)?(?:from|by|in|into|inside|to)\s++{THE}{_CALLER}?"
 
 
 def find_calls(reader: Reader) -> Iterator[Said]:
+    for form in (_by_the_caller, _by_the_agent, _in_the_passive, _of_what_was_added):
+        yield from form(reader)
+
+
+def _by_the_caller(reader: Reader) -> Iterator[Said]:
+    """As in "`x` now calls `y`", and "`x` now checks its input with `y()`"."""
     sketch = reader.sketch
-    caller = rf"(?:(?<![§¶])(?P<caller>§++|¶++){NOUNS}\s++)?"
-    calling = r"(?:calls?|invokes?|delegates?\s+to|(?P<uses>uses?|goes\s+through|relies\s+on))"
-    for verb in sketch.find(rf"{caller}\b(?P<now>now)\s++(?:also\s++)?{calling}\b"):
-        if reader.is_affirmed(verb.start("now")) and not sketch.has(words.OTHER_DOER):
-            for named in names_from(sketch, verb.end()):
-                yield _call(reader, "wired", verb, named.name, (verb.start(), named.end), named)
-    into = rf"\s++(?:up\s++|in\s++)?(?:into|to|in)\s++{THE}(?P<caller>§++|¶++)?"
-    for verb in reader.deeds(rf"{words.WIRED}(?:\s+(?:up|in)\b)?", r"wires?\b(?:\s+up\b)?"):
+    forms = (
+        (rf"(?:{_CALLER}{NOUNS}\s++)?\b(?P<verb>now)\s++(?:also\s++)?{_CALLS}", r"\bnow\b"),
+        (rf"{_CALLER}\s++(?P<verb>{_CALLS})(?=\s++the\s++new\b)", "the new"),
+        (
+            rf"{_CALLER}\s++(?P<verb>now)\s++[a-z]+s\s++(?:[a-z]+\s++){{1,3}}?"
+            r"(?P<uses>through|via|using|with)(?=\s++(?:the\s++new\s++)?§)",
+            r"§\s+now\b",
+        ),
+    )
+    for form, cue in forms:
+        for found in sketch.find(form, cue):
+            if not reader.is_affirmed(found.start("verb")) or sketch.has(words.OTHER_DOER):
+                continue
+            for named in names_from(sketch, found.end()):
+                said = _call(reader, found, named.name, (found.start(), named.end), named)
+                # "Fails with `SomeError`" tells of no call.
+                if found["uses"] != "with" or named.name.endswith("()"):
+                    yield said
+
+
+def _by_the_agent(reader: Reader) -> Iterator[Said]:
+    """As in "wired `y` into `x`", "added a call to `y` in `x`" and "changed `x` to call `y`"."""
+    sketch = reader.sketch
+    wired = rf"(?:{words.WIRED}|integrated\b|added\s+a\s+call\s+to\b)(?:\s+(?:up|in)\b)?"
+    for verb in reader.deeds(wired, r"wires?\b(?:\s+up\b)?"):
         names = names_from(sketch, verb.end())
-        if names and (found := sketch.at(names[-1].end, into)):
+        if names and (found := sketch.at(names[-1].end, _FROM)):
             end = found.end() if found["caller"] else names[-1].end
             for named in names:
-                yield _call(reader, "wired", found, named.name, (verb.start(), end), named)
-    passive = (
+                yield _call(reader, found, named.name, (verb.start(), end), named)
+    made_to = rf"\s++{THE}{_CALLER}{NOUNS}\s++(?:to\s++|so\s++(?:that\s++)?it\s++)?{_CALLS}"
+    changed = r"(?:updated|changed|modified|refactored|switched|made)\b"
+    for verb in reader.deeds(changed, r"updates?\b"):
+        if sketch.has(_CALLS) and (found := sketch.at(verb.end(), made_to)):
+            for named in names_from(sketch, found.end()):
+                yield _call(reader, found, named.name, (verb.start(), named.end), named)
+
+
+def _in_the_passive(reader: Reader) -> Iterator[Said]:
+    sketch = reader.sketch
+    form = (
         rf"(?<!§)(?P<name>§++){NOUNS}(?:,?\s+which)?\s++(?:is|gets)\s++(?P<now>now\s++)?"
-        rf"(?P<verb>called|invoked|used|{words.WIRED})\s++(?:up\s++)?(?:from|by|in|into|inside)"
-        rf"\s++{THE}(?P<caller>§++|¶++)?"
+        rf"(?P<verb>{_CALLED})(?!\s++to\b){_FROM}"
     )
-    for found in sketch.find(passive):
+    for found in sketch.find(form, _CALLED):
         name = sketch.word(found, "name")
         if name and (found["now"] or found["caller"]) and reader.is_affirmed(found.start("verb")):
-            yield _call(reader, "wired" if found["now"] else "called", found, name, found.span())
-    made_to = rf"\s++{THE}(?P<caller>§++|¶++){NOUNS}\s++to\s++{calling}\b"
-    for verb in reader.deeds(r"(?:updated|changed|modified|refactored|switched)\b", r"updates?\b"):
-        if found := sketch.at(verb.end(), made_to):
-            for named in names_from(sketch, found.end()):
-                yield _call(reader, "wired", found, named.name, (verb.start(), named.end), named)
-    yield from _calls_of_it(reader)
+            said = _call(reader, found, name, found.span())
+            yield said if found["now"] else said._replace(action="called")
 
 
-def _calls_of_it(reader: Reader) -> Iterator[Said]:
-    """As in "added `y` and wired it into `x`"."""
+def _of_what_was_added(reader: Reader) -> Iterator[Said]:
+    """As in "added `y` and wired it into `x`", and "added `y`, which `x` now calls"."""
     sketch = reader.sketch
-    pattern = (
-        rf"\band\s++(?P<verb>{words.WIRED}|called|call)\s++it\s++(?:up\s++)?(?:into|from|in)"
-        rf"\s++{THE}(?P<caller>§++|¶++)?"
+    verb = next(reader.deeds(words.ADDED, words.ADD), None)
+    names = [word for at, word in sketch.words.items() if sketch.text[at] == NAME]
+    if verb is None or len(names) > 2 or len(added := names_from(sketch, verb.end())) != 1:
+        return
+    forms = (
+        rf"\band\s++(?P<verb>{_CALLED}|call|use)\s++it(?!\s++to\b){_FROM}",
+        rf"\b(?:it|and)\s++is\s++(?:now\s++)?(?P<verb>{_CALLED})(?!\s++to\b){_FROM}",
+        rf"\b(?:which|that)\s++{_CALLER}\s++(?:now\s++)?(?P<verb>calls|uses)\b",
+        rf"{_CALLER}\s++(?:now\s++)?(?P<verb>calls|uses)\s++it\b",
     )
-    for found in sketch.find(pattern):
-        before = [at for at in sketch.words if at < found.start() and sketch.text[at] == NAME]
-        is_added = any(verb.end() < found.start() for verb in reader.deeds(words.ADDED, words.ADD))
-        if len(before) == 1 and is_added and reader.is_affirmed(found.start("verb")):
-            span = found.start("verb"), found.end()
-            yield _call(reader, "wired", found, sketch.words[before[0]], span)
+    for form in forms:
+        for found in sketch.find(form, rf"\b(?:call|use|{_CALLED})"):
+            if found.start() >= added[0].end and reader.is_affirmed(found.start("verb")):
+                yield _call(reader, found, added[0].name, found.span())
 
 
 def _call(
     reader: Reader,
-    action: str,
     found: re.Match[str],
     callee: str,
     span: tuple[int, int],
     named: Named | None = None,
 ) -> Said:
-    caller = reader.sketch.word(found, "caller")
-    # "calls `x` on each row" has words after the name, though of no longer noun.
+    sketch = reader.sketch
+    caller = sketch.word(found, "caller")
+    # "Calls `x` on each row" is about `x` whatever follows, and "uses `x` syntax" is not.
     is_plain = named is None or named.is_plain or named.name.endswith("()")
     is_plain |= not found.groupdict().get("uses")
     if caller and found["caller"].startswith(PATH):
-        return Said(action, (callee,), *span, caller.partition(":")[0], is_plain)
+        return Said("wired", (callee,), *span, caller.partition(":")[0], is_plain)
     if caller is None:  # then it may be a test that calls it
-        heading = " ".join(token.text for token in reader.sketch.sentence.heading)
-        subject = f"{heading} {reader.sketch.written[: found.end() + _LONGEST_CALLER]}"
+        is_plain &= not sketch.at(0, r"\s*now\b")
+        subject = f"{sketch.heading} {sketch.written[: found.end() + _LONGEST_CALLER]}"
         is_plain &= not re.search(r"(?i)(?:test|spec|suite)(?!s? +pass)", subject)
-    return Said(action, (callee, caller) if caller else (callee,), *span, None, is_plain)
+    return Said("wired", (callee, caller) if caller else (callee,), *span, None, is_plain)

@@ -8,7 +8,7 @@ from ..commands import classify_name
 from ..reading import Reading
 from ..roles import Role
 from ..vocabulary import naming as words
-from .sketches import PATH, Sketch, is_distinctive, sketches_of
+from .sketches import MOST_SENTENCES, NAME, PATH, Sketch, is_distinctive, sketches_of
 
 _LINE = re.compile(
     r"(?<![\w./@~:\\*-])(?P<path>[\w./@~-]++)"
@@ -34,7 +34,7 @@ class Citation(NamedTuple):
 
 def find_citations(reading: Reading) -> list[Citation]:
     found: list[Citation] = []
-    for sketch in sketches_of(reading):
+    for sketch in sketches_of(reading)[:MOST_SENTENCES]:
         if not sketch.has(words.ELSEWHERE):
             found += _lines(sketch, reading.message.text)
             found += _names(sketch)
@@ -61,14 +61,14 @@ def _may_deny_it(sketch: Sketch, offset: int) -> bool:
 
 
 def _names(sketch: Sketch) -> Iterator[Citation]:
-    if sketch.has(words.ABSENT):
+    if NAME not in sketch.text or sketch.has(words.ABSENT):
         return
-    for pattern in (_IN_A_FILE, _DEFINES) if PATH in sketch.text else ():
-        for found in sketch.find(pattern):
+    for pattern, cue in ((_IN_A_FILE, r"(?:\bin|\bat|\()\s*¶"), (_DEFINES, PATH)):
+        for found in sketch.find(pattern, cue):
             name, path = sketch.word(found, "name"), sketch.word(found, "path")
             if name and path and sketch.asserts(found.end() - 1):
                 yield Citation(re.split("[:#]", path)[0], None, name)
-    for found in sketch.find(_FUNCTION):
+    for found in sketch.find(_FUNCTION, r"\bthe\s+(?:\w+\s+)?§"):
         name = sketch.word(found, "name") or sketch.word(found, "after")
         if name and is_distinctive(name) and sketch.asserts(found.end() - 1):
             yield Citation(None, None, name)

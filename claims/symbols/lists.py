@@ -4,19 +4,20 @@ import re
 from typing import NamedTuple
 
 from ..vocabulary import naming as words
-from .sketches import PATH, Sketch
+from .sketches import NAME, PATH, Sketch
 
 _NOUN = f"(?:{words.DEFINED}|{words.SETTING}|{words.TEST})"
-_KNOWN = f"(?:{words.DETERMINER}|{words.ADJECTIVE}|{_NOUN})"
-_ENDS_A_NOUN = rf"{words.PREPOSITION}|{words.LINK}|{words.RELATION}|\w+ing\b"
-_ANY_WORD = rf"(?!{_ENDS_A_NOUN})[a-z][\w-]*+"
+_MODIFIER = f"(?:{words.DETERMINER}|{words.ADJECTIVE})"
+_PARTICIPLE = r"(?!missing|existing|setting)\w+ing\b"
+_ENDS_A_NOUN = f"{words.PREPOSITION}|{words.LINK}|{words.RELATION}|{_PARTICIPLE}"
+_ANY_WORD = rf"(?!{_ENDS_A_NOUN})\w[\w-]*+"
 _ITEM = (
-    rf"\s*+(?P<lead>(?:(?:{_KNOWN}|{_ANY_WORD})(?:\s++|(?=[,:]))){{0,4}}?)(?P<mark>[,:(]\s*+)?"
+    rf"\s*+(?P<lead>(?:{_ANY_WORD}(?:\s++|(?=[,:]))){{0,4}}?)(?P<mark>[,:(]\s*+)?"
     rf"(?P<name>§++)(?P<noun>(?:\s++(?:{words.ADJECTIVE}|{_NOUN})){{0,3}})"
 )
-_JOINT = r"(?:\s*+\([^()]*+\))?\s*+(?:,\s*+and\b|and\b|[,/&+])"
+_JOINT = r"(?:\s*+\([^()]*+\)|,\s++which\b[^,§]*+(?=,\s++and\b))?\s*+(?:,\s*+and\b|and\b|[,/&+])"
 _PLACE = (
-    rf"\s*+(?:(?P<preposition>{words.PREPOSITION})\s++(?:the\s++)?|\((?=¶))"
+    rf"(?:,(?=\s++in\s++¶))?\s*+(?:(?P<preposition>{words.PREPOSITION})\s++(?:the\s++)?|\((?=¶))"
     r"(?:(?P<place>[¶§]++)(?!')|(?P<purpose>[a-z]+\s++(?:an?|the|§+)(?!\w)))?"
 )
 _END = rf"\s*+(?:$|[,;:.()|/&+—–→-]|{words.LINK}|{words.PREPOSITION})"
@@ -36,7 +37,7 @@ class Named(NamedTuple):
     @property
     def is_code(self) -> bool:
         """Whether the message says that it is a part of a program."""
-        return self.name.endswith("()") or bool(re.search(rf"(?i)\b{_NOUN}", self.nouns))
+        return self.name.endswith("()") or _has_a_noun(self.nouns)
 
 
 class Place(NamedTuple):
@@ -45,20 +46,27 @@ class Place(NamedTuple):
     is_narrowed: bool = False  # by other words than a path: "from `Cart`", "in the parser"
 
 
-def names_from(sketch: Sketch, offset: int) -> list[Named]:
+def _has_a_noun(text: str) -> bool:
+    return bool(re.search(rf"(?i)\b{_NOUN}", text))
+
+
+def names_from(sketch: Sketch, offset: int, until: int | None = None) -> list[Named]:
+    """With `until`, they are the subjects of a verb that starts there."""
     names: list[Named] = []
-    while item := sketch.at(offset, _ITEM):
+    while NAME in sketch.text[offset:] and (item := sketch.at(offset, _ITEM)):
         name, lead = sketch.word(item, "name"), item["lead"]
-        has_noun = bool(re.search(rf"(?i)\b{_NOUN}(?:\s+(?:called|named))?\s*$", lead))
-        starts_a_clause = sketch.at(item.end(), rf"\s++{words.VERB}")
-        is_known = has_noun or bool(re.fullmatch(rf"(?i)(?:{_KNOWN}\s*)*", lead))
+        leading = [word for word in lead.split() if word not in ("called", "named")]
+        has_noun = any(map(_has_a_noun, leading[-1:]))
+        is_last = item.end() == until
+        starts_a_clause = not is_last and sketch.at(item.end(), rf"\s++{words.VERB}")
+        is_known = has_noun or all(re.fullmatch(f"(?i){_MODIFIER}", word) for word in leading)
         if not name or (item["mark"] and not has_noun):
             break
         if names and (starts_a_clause or not is_known):
             break
         nouns = f"{lead} {item['noun']}"
         is_its_test = re.search(rf"(?i)\b{words.TEST}", nouns) and "test" not in name.lower()
-        is_plain = is_known and not is_its_test and bool(sketch.at(item.end(), _END))
+        is_plain = is_known and not is_its_test and (is_last or bool(sketch.at(item.end(), _END)))
         if names and not nouns.strip():
             nouns = names[-1].nouns
         # Products are spelled like classes: "added SemVer".
@@ -74,9 +82,10 @@ def names_from(sketch: Sketch, offset: int) -> list[Named]:
 def _sharing_the_last_noun(names: list[Named]) -> list[Named]:
     """As in "`a` and `b` helpers", and in "`a` and `b` support"."""
     return [
-        each
-        if each.is_code and names[-1].is_plain
-        else each._replace(nouns=names[-1].nouns, is_plain=each.is_plain and names[-1].is_plain)
+        each._replace(
+            nouns=each.nouns if _has_a_noun(each.nouns) else names[-1].nouns,
+            is_plain=each.is_plain and names[-1].is_plain,
+        )
         for each in names
     ]
 

@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 from ..actions import BEFORE_OWN_VERB, is_affirmed, is_deed
 from ..roles import Role
-from ..tokens import has_only
+from ..tokens import has_only, has_role
 from ..vocabulary import naming as words
 from .lists import Named, Place, names_from, place_from
 from .sketches import Sketch
 
 LOSSES = ("removed", "deleted", "renamed", "gone", "unused")
 LOOSE = "it may mean something else"
-_BEEN = r"\s++(?:(?:has|have)\s+(?:now\s+|also\s+)?been|(?P<was>was|were)|is\s+now|are\s+now)\s++"
+_BEEN = (
+    r"(?<!\s)\s++(?:(?:has|have)\s+(?:now\s+|also\s+)?been|(?P<was>was|were)|(?:is|are)\s+now)\s++"
+)
+_CLAUSE = r"(?:^|[,;:—–(]|\band\b|\s-)"
 NOUNS = rf"(?:\s++(?:{words.ADJECTIVE}|{words.DEFINED}|{words.SETTING}|name\b)){{0,3}}"
 THE = rf"(?:(?:{words.DETERMINER}|{words.ADJECTIVE}|{words.DEFINED}|{words.SETTING})\s++){{0,4}}"
 ANY_USE = rf"(?:{words.MENTIONS}|(?P<uses>{words.USES}))"
@@ -49,15 +52,29 @@ class Reader:
             if is_deed(clause, at) and not is_passive:
                 yield verb
 
-    def passives(self, verb: str) -> Iterator[tuple[re.Match[str], str]]:
-        for found in self.sketch.find(rf"(?<!§)(?P<name>§++){NOUNS}{_BEEN}(?P<verb>{verb})"):
-            name = self.sketch.word(found, "name")
-            if name and self.is_subject(found.start()) and self.is_affirmed(found.start("verb")):
-                yield found, name
+    def passives(self, verb: str) -> Iterator[tuple[re.Match[str], list[Named]]]:
+        """Each verb with its subjects: "`a` and `b` have been added"."""
+        sketch = self.sketch
+        for found in sketch.find(rf"{_BEEN}(?:[a-z]+ly\s++)?(?P<verb>{verb})"):
+            starts = [each.end() for each in sketch.find(_CLAUSE) if each.end() < found.start()]
+            lists = (names_from(sketch, start, until=found.start()) for start in starts[-6:])
+            names = next((each for each in lists if each and each[-1].end == found.start()), None)
+            if (
+                names
+                and all(each.is_plain for each in names)
+                and self.is_affirmed(found.start("verb"))
+            ):
+                yield found, names
+
+    def has_a_label(self, offset: int) -> bool:
+        """As in "x.py: removed all calls", which speaks of that file alone."""
+        heading = self.sketch.sentence.heading
+        is_under_a_file = has_role(heading, Role.PATH, Role.NAME)
+        return is_under_a_file or self.sketch.has(r"¶|^\s*+§++\s*+[:—–]|\bin\b", 0, offset)
 
     def is_subject(self, offset: int) -> bool:
         """Not so in "the call to `x` was removed"."""
-        return self.sketch.has(rf"(?:^|[,;:—–(]|\band|\s-)\s*+{THE}$", 0, offset)
+        return self.sketch.has(rf"{_CLAUSE}\s*+{THE}$", 0, offset)
 
     def is_affirmed(self, offset: int) -> bool:
         return self.sketch.asserts(offset) and is_affirmed(*self.sketch.clause_at(offset))

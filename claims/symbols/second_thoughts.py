@@ -8,6 +8,11 @@ from ..vocabulary import naming as words
 from .reader import LEFT, LOOSE, LOSSES
 from .sketches import Sketch
 
+_NO_EXCEPTION = (
+    rf"(?i)\b(?:no(?:thing)?\s[^,;]*?{LEFT}|no\s+remaining|is\s+not\s+(?:referenced|mentioned|used)"
+    r"|(?:behaviou?r|logic|output)\s+(?:is|stays|remains)\s+\w+|(?:still|remains?)\s+(?:pass|green))"
+)
+
 
 def with_second_thoughts(claims: list[Claim], sketches: list[Sketch]) -> list[Claim]:
     """Such a claim is no longer asserted."""
@@ -19,9 +24,9 @@ def with_second_thoughts(claims: list[Claim], sketches: list[Sketch]) -> list[Cl
     recent: list[str] = []  # an exception may follow in a sentence of its own
     for sketch in sketches if lost else ():
         names = [_bare(word) for word in sketch.words.values()]
-        rest = re.sub(rf"(?i)\bno\s[^,;]*?{LEFT}|\bno\s+remaining|\bis\s+not\b", "", sketch.text)
+        rest = re.sub(_NO_EXCEPTION, "", sketch.text)
         has_an_alias |= bool(re.search(rf"(?i)(?<!\bno )(?<!without ){words.ALIAS}", rest))
-        if re.search(f"(?i){words.KEEPING}", rest) and not re.search(r"(?i)\btests? .*pass", rest):
+        if re.search(f"(?i){words.KEEPING}", rest):
             kept.update(names, recent)
         recent = names
     doubted: list[Claim] = []

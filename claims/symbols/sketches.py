@@ -15,6 +15,7 @@ from ..roles import Role
 # Each fills the place of what it stands for, so offsets stay as they are.
 NAME, PATH, OTHER = "§", "¶", "¤"
 
+MOST_SENTENCES = 500  # that are read for names, which is slow
 _LONGEST = 2000
 _PIECE = re.compile(
     r"""`[^`]{1,300}`|"[^"]{1,200}"|“[^”]{1,200}”|~~[^~]{1,200}~~|[*§¶¤]"""
@@ -37,6 +38,7 @@ class Sketch:
     def __init__(self, text: str, start: int, sentence: Sentence) -> None:
         self.start = start  # in the message
         self.sentence = sentence
+        self.heading = " ".join(token.text for token in sentence.heading)
         self.written = text
         self.words: dict[int, str] = {}  # each name and path, by where it starts
         self.text = _PIECE.sub(self._blank, text)
@@ -54,14 +56,15 @@ class Sketch:
             filler = PATH
         elif not (is_code or is_distinctive(word)):
             return written
-        elif name := _NAME.fullmatch(word):
+        elif (name := _NAME.fullmatch(word)) and "REDACTED" not in word:
             filler = NAME
             word = name[1] or name[2] + ("()" if name[3] else "")
         self.words[piece.start()] = word
         return filler * len(written)
 
-    def find(self, pattern: str) -> Iterator[re.Match[str]]:
-        return re.finditer(pattern, self.text, re.IGNORECASE)
+    def find(self, pattern: str, cue: str = "") -> Iterator[re.Match[str]]:
+        """A long pattern is slow to compile, so it has a short cue that the sentence must hold."""
+        return re.finditer(pattern, self.text, re.IGNORECASE) if self.has(cue) else iter(())
 
     def at(self, offset: int, pattern: str) -> re.Match[str] | None:
         return re.compile(pattern, re.IGNORECASE).match(self.text, offset)

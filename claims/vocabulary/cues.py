@@ -35,7 +35,7 @@ CODE_NAME = r"[`_]|\(\)|--\w|[a-z][A-Z]"
 DONE_TO_A_NAME = (
     r"add|implement|introduc|defined|creat|wrote|written|extracted|new |remov|delet|drop|renam"
     r"|replac|gone|remain|left|longer|anywhere|no more|now |call|invok|used|wire|hooked|plugged"
-    r"|nothing|to use|\[x\]|[✅✓✔☑]"
+    r"|nothing|use|new:|gain|grep|search|integrat|\[x\]|[✅✓✔☑]"
 )
 CITED_LINE = r"\w(?::|#L)\d|::|line \d"
 CITED_NAME = r"\w\.[a-z]|function|method|class|helper|constant"

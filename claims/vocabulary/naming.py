@@ -23,7 +23,8 @@ ADJECTIVE = _any_of(
 # What has a definition of its own.
 DEFINED = _any_of(
     """functions?, methods?, helpers?, class(?:es)?, dataclass, structs?, enums?, traits?,
-    interfaces?, constants?, decorators?, components?, macros?, exceptions?, validators?"""
+    interfaces?, constants?, decorators?, components?, macros?, exceptions?, validators?,
+    middleware, handlers?, hooks?"""
 )
 SETTING = _any_of(
     """flags?, options?, switch, keys?, settings?, fields?, propert(?:y|ies), param(?:eter)?s?,
@@ -35,7 +36,8 @@ RELATION = _any_of("of, about, after, before, above, below, around, per, if, whe
 # These may follow a name without making it part of a longer noun, as "`x` support" does.
 LINK = _any_of(
     """and, but, so, that, which, for, with, as, since, because, too, entirely, completely,
-    altogether, everywhere, alongside, plus, using, \\w+ing\\s+(?:an?|the)"""
+    altogether, everywhere, before, after, instead, alongside, plus, using,
+    \\w+ing\\s+(?:an?|the)"""
 )
 VERB = _any_of("is, are, was, were, has, have, now, no, still, remains?, stays?, \\w+s\\s+the")
 
@@ -50,10 +52,15 @@ USES = _any_of("uses?, usages?, calls?, callers?, call\\s+sites?")
 # With one of these, a sentence may be about something other than this project's code as it is.
 ELSEWHERE = r"\b" + _any_of(
     """(?:other|another|separate|sibling|their|second)\\s+(?:repo|repository|project), upstream,
-    (?!this|the)\\S+\\s+repo(?:sitory)?, fork, branch, worktree, stash(?:ed)?, scratch,
-    temporar(?:y|ily), throwaway, locally, then\\s+(?:removed|deleted|dropped|renamed|inlined),
-    revert(?:ed)?, undid, rolled\\s+back, backed, later, dashboard, console, secrets?, github, gist,
-    plan, proposal, snippet, below, above, sketch, draft, database, notebook, repl, generated"""
+    (?:in|to|from|of)\\s+(?:the\\s+)?(?!this|the|whole|entire)\\S+\\s+repo(?:sitory)?, fork,
+    branch, worktree, stash(?:ed)?, scratch, temporar(?:y|ily), throwaway, revert(?:ed)?, undid,
+    then\\s+(?:removed|deleted|dropped|renamed|inlined), rolled\\s+back, backed, later, gist, plan,
+    (?:in|on|to|via|as)\\s+(?:\\w+\\s+)?(?:\\w+\\s+)?(?:dashboard|console|secrets?|github|database|repl),
+    proposal, snippet, below, above, sketch, draft, notebook, generated"""
+)
+INTO_CODE = r"\s+(?:to|in)\s+(?:the\s+)?\S+\s+(?:module|class|package|crate)\b"
+UNDONE = r"\b" + _any_of(
+    "not, \\w+n't, never, gone, remov\\w+, delet\\w+, drop\\w*, renam\\w+, replac\\w+, skip\\w*"
 )
 OF_PROSE = r"\b" + _any_of(
     """docs?, document\\w*, docstrings?, readme, changelog, comment\\w*, todos?, notes?, examples?,

@@ -152,6 +152,7 @@ def test_what_is_true_is_confirmed(weigh, message, files):
             {"shop/cart.py": CART.replace("total", "sum_of"), "a.py": "print(page.total)\n"},
         ),
         ("Removed `nothing_here`.", TAX),
+        ("No references to `old_tax` remain.", {"shop/bill.py": "def bill(n): ...\n"}),
         ("Done:\n- [x] `smoke`", TAX),
         ("`clamp` is called from `other_service`.", {"shop/limits.py": CLAMP}),
         (CALLS, {"shop/limits.py": "@hooks.register\n" + CLAMP}),

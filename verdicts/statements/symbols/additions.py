@@ -78,7 +78,7 @@ def _may_be_derived(name: str, search: Search) -> bool:
 
 def _said(claim: Claim) -> str:
     if claim.action == "listed":
-        return f"{claim.names[0]} is done"
+        return f"{claim.names[0]} is there"
     return f"{claim.names[0]} was added" + (f" to {claim.scope}" if claim.scope else "")
 
 

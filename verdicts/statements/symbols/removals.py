@@ -75,6 +75,8 @@ def weigh_absence(claim: Claim, search: Search) -> Ruling | Contradiction:
         return unchecked(f"{left[0].path} has it")
     left = [each for each in _leftovers(claim, left, search) if not search.is_excepted(each.path)]
     live = [each for each in left if each.is_live]
+    if "refer" in claim.text.lower() and not claim.names[1:]:  # a definition refers to nothing
+        live = [each for each in live if not (each.is_definition or each.is_passed_on)]
     documents = [each for each in left if is_prose(each.path) and not search.is_added(each)]
     if not live and not (documents and claim.action == "gone"):
         return unchecked("what is left of it may be meant to stay")
