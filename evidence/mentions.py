@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from .bulk import preload
@@ -33,7 +34,7 @@ _KEYWORD = re.compile(
 _TYPED = re.compile(r"\s*(?!(?:return|new|await|else|if|while|throw|case)\b)(?:[\w<>\[\],.*&]+ +)*")
 _BODY = re.compile(r"\s*\([^()]*\)\s*(?:throws [\w, .]+|:[^={]+)?\{")
 _QUOTED = re.compile(r""""(?>\\.|[^"\\])*+"|'[^']*+'""")
-_COMMENT = re.compile(r"(?:^|\s)(?:#(?:\s|#|TODO)|//|/\*|<!--)|^\s*(?:\*\s|--\s|;|REM\s)")
+_COMMENT = re.compile(r"(?:^|\s)(?:#(?:\s|#|TODO)|//|/\*|<!--)|^\s*(?:\*\s(?!\))|--\s|;|REM\s)")
 _IMPORT = re.compile(r"\s*(?:import|using)\s")
 
 
@@ -75,16 +76,10 @@ class Mention:
         grammar = grammar_of(self.path)
         if not (grammar and self._nodes):
             return bool(_COMMENT.search(_QUOTED.sub("", self.before)))
-        return any(
-            node.type in grammar.comments
-            or (node.type in grammar.strings and self._stands_alone(node))
-            for node in self._nodes
-        )
-
-    @staticmethod
-    def _stands_alone(string: "Node") -> bool:
-        parent = string.parent
-        return bool(parent and parent.type == "expression_statement")
+        if any(node.type in grammar.comments for node in self._nodes):
+            return True
+        pairs = pairwise(self._nodes[:3])
+        return any(a.type in grammar.strings and b.type == "expression_statement" for a, b in pairs)
 
     @property
     def is_live(self) -> bool:
@@ -95,9 +90,29 @@ class Mention:
     def is_definition(self) -> bool:
         if not is_code(self.path):
             return False
-        has_body = _BODY.match(self.after) and _TYPED.fullmatch(self.before)
         is_assigned = not self.before and re.match(r"\s*(?::[^=]+)?=(?!=)", self.after)
-        return bool(_KEYWORD.search(self.before) or has_body or is_assigned) and self.is_live
+        return (
+            bool(is_assigned or _KEYWORD.search(self.before) or self._heads_a_function())
+            and self.is_live
+        )
+
+    def _heads_a_function(self) -> bool:
+        grammar = grammar_of(self.path)
+        if not (grammar and self._nodes[1:]):
+            return bool(_BODY.match(self.after) and _TYPED.fullmatch(self.before))
+        if re.fullmatch(r"[\w.]+\.", self.before) and re.match(
+            r" = (?:async )?(?:function|\()", self.after
+        ):
+            return True
+        name, parent = self._nodes[:2]
+        return parent.type in grammar.functions and parent.child_by_field_name("name") == name
+
+    @property
+    def is_a_command(self) -> bool:
+        """Whether it stands where a script runs something."""
+        is_a_script = is_code(self.path) and grammar_of(self.path) is None
+        is_first = re.search(r"(?:^|[|;&]|\$\()\s*$", self.before)
+        return is_a_script and bool(is_first and re.match(r"$|[);|]| (?![=:])", self.after))
 
     @property
     def is_passed_on(self) -> bool:
@@ -150,7 +165,9 @@ def pattern_of(name: str, *, any_spelling: bool = False) -> re.Pattern[str]:
     """With `any_spelling`, `--dry-run` also finds `dry_run` and `DryRun`."""
     if any_spelling:
         spelled = "[-_]?".join(map(re.escape, words_in(name)))
-        return re.compile(rf"(?<![^\W_]){spelled}(?!\w)", re.IGNORECASE)
+        # A flag's variable often has a prefix.
+        start = r"(?<![^\W_])" if name.startswith("-") else r"(?<!\w)_*+"
+        return re.compile(rf"{start}{spelled}_*+(?!\w)", re.IGNORECASE)
     edge = r"[\w-]" if "-" in name else r"\w"
     # With the name first, the search can skip ahead to it.
     return re.compile(rf"{re.escape(name)}(?<!{edge}.{{{len(name)}}})(?!{edge})")

@@ -9,7 +9,8 @@ from .reader import LEFT, LOOSE, LOSSES
 from .sketches import Sketch
 
 _NO_EXCEPTION = (
-    rf"(?i)\b(?:no(?:thing)?\s[^,;]*?{LEFT}|no\s+remaining|is\s+not\s+(?:referenced|mentioned|used)"
+    rf"(?i)\b(?:no(?:thing)?\s[^,;]*?{LEFT}|no\s+(?:remaining|alias\w*\s+\w+\s+kept)"
+    r"|is\s+not\s+(?:referenced|mentioned|used)"
     r"|(?:behaviou?r|logic|output)\s+(?:is|stays|remains)\s+\w+|(?:still|remains?)\s+(?:pass|green))"
 )
 
@@ -19,20 +20,23 @@ def with_second_thoughts(claims: list[Claim], sketches: list[Sketch]) -> list[Cl
     lost = {_bare(claim.names[0]) for claim in claims if claim.action in LOSSES}
     added = {_bare(claim.names[0]) for claim in claims if claim.action == "added"}
     last_reversal = max((each.start for each in sketches if each.has(words.TAKEN_BACK)), default=-1)
-    has_an_alias = False
+    has_an_exception = False
     kept: set[str] = set()
     recent: list[str] = []  # an exception may follow in a sentence of its own
     for sketch in sketches if lost else ():
         names = [_bare(word) for word in sketch.words.values()]
         rest = re.sub(_NO_EXCEPTION, "", sketch.text)
-        has_an_alias |= bool(re.search(rf"(?i)(?<!\bno )(?<!without ){words.ALIAS}", rest))
+        has_an_exception |= bool(re.search(rf"(?i)(?<!\bno )(?<!without ){words.ALIAS}", rest))
+        has_an_exception |= sketch.has(words.LEFT_ALONE)
         if re.search(f"(?i){words.KEEPING}", rest):
             kept.update(names, recent)
         recent = names
     doubted: list[Claim] = []
     for claim in claims:
         name = _bare(claim.names[0])
-        is_kept = claim.action in ("deleted", "gone", "unused") and (has_an_alias or name in kept)
+        is_kept = claim.action in ("deleted", "gone", "unused") and (
+            has_an_exception or name in kept
+        )
         is_reversed = last_reversal >= claim.span[0] or (name in lost and name in added)
         doubted.append(replace(claim, unasserted=LOOSE) if is_kept or is_reversed else claim)
     return doubted

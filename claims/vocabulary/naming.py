@@ -74,6 +74,10 @@ TAKEN_BACK = r"\b" + _any_of(
 ALIAS = r"\b" + _any_of(
     "alias(?:e[sd])?, shims?, \\w*[- ]?compat\\w*, fall(?:s|ing)?[- ]?back, old\\s+name\\s+still"
 )
+LEFT_ALONE = (
+    r"\bleft\b[^,;]{0,60}\b(?:alone|as\s+(?:it\s+)?(?:is|was)|untouched|unchanged|in\s+place)"
+    r"|(?:not|n't)\s+(?:yet\s+)?(?:touch|update|rename|change)"
+)
 KEEPING = r"\b" + _any_of(
     """except, apart, aside, other\\s+than, besides, outside, only, kept, keeps?, still, left,
     leaves?, deprecat\\w+, untouched, unchanged, intentional\\w*, deliberate\\w*, purpose, but,

@@ -1,9 +1,12 @@
 """A name that is said to be added, or is ticked off."""
 
+import re
+
 from ....claims.symbols.sketches import is_distinctive
+from ....claims.vocabulary.naming import DEFINED, SETTING
 from ....core.records import Claim
 from ....evidence.layout import is_code, is_prose
-from ....evidence.mentions import Mention, makes_names, words_in
+from ....evidence.mentions import Mention, makes_names, mentions_in, words_in
 from ...judge.rulings import Ruling, confirmed, unchecked
 from .search import Contradiction, Search, last_part, parts_of
 
@@ -62,16 +65,18 @@ def _has_the_owner(mention: Mention, claim: Claim) -> bool:
 def _may_be_derived(name: str, search: Search) -> bool:
     """As `--no-color` is from `color`, `APP_TIMEOUT` from `timeout`, and a getter from a field."""
     words = words_in(name)
+    if words[0].lower() == "test" and len(words) > 2:  # its title may be a sentence
+        title = re.compile("[-_ ]?".join(map(re.escape, words[1:])), re.IGNORECASE)
+        tests = filter(search.change.is_test_side, search.changed)
+        return any(each.is_live for each in mentions_in(search.source, tests, title))
     shorter: list[str] = []
-    if name.startswith("--no-") or (words[0].lower() == "test" and len(words) > 2):
+    if name.startswith("--no-"):
         shorter = ["_".join(words[1:])]
     elif name.isupper():
         shorter = ["_".join(words[start:]) for start in range(1, len(words))]
     elif any(makes_names(search.source, path) for path in search.changed):
         shorter = [word for word in words if len(word) > 3] if len(words) > 1 else []
     found = (each for word in shorter for each in search.on_added_lines(word, any_spelling=True))
-    if words[0].lower() == "test" and shorter:
-        return any(each.is_live and search.change.is_test_side(each.path) for each in found)
     # Another constant is not where a variable's name comes from.
     return any(each.is_live and not each.name.isupper() for each in found)
 
@@ -93,12 +98,20 @@ def _absent(
         return Contradiction("symbol-missing", _said(claim), fact, next(iter(files), None))
     first = next(filter(search.is_added, mentions), mentions[0])
     if not is_prose(first.path):
+        is_promised = re.search(r"TODO|FIXME|\b(?:def|fn|func|function|class) $", first.before)
+        if not (is_promised or _is_said_to_be_code(claim)):
+            return unchecked("it is in a comment, which may be what is meant")
         fact = "only a comment has that name"
     elif files or not all(map(is_prose, search.changed)):
         fact = "only a document has that name"
     else:
         return unchecked("it is only in a document")
     return Contradiction("symbol-missing", _said(claim), fact, first.path, first.line)
+
+
+def _is_said_to_be_code(claim: Claim) -> bool:
+    is_spelled_so = is_distinctive(claim.names[0]) and not claim.names[0].isupper()
+    return is_spelled_so or bool(re.search(rf"(?i)\b(?:{DEFINED}|{SETTING})", claim.text))
 
 
 def _elsewhere(

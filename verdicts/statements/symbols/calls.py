@@ -2,6 +2,7 @@
 
 import re
 
+from ....claims.symbols.sketches import is_distinctive
 from ....core.records import Claim
 from ....evidence.mentions import Mention, calls_by_reflection
 from ....evidence.syntax import trees
@@ -31,13 +32,17 @@ def weigh_call(claim: Claim, search: Search) -> Ruling | Contradiction:
     if not definitions:
         is_absent = not any(each.is_live for each in search.in_tree(callee, any_spelling=True))
         is_ours = bool(callers or files) and callee.lower() not in search.file_names
-        if not (is_absent and is_ours and claim.action == "wired"):
+        # "Uses `float`" and "uses `O(1)` memory" name nothing that the code must spell.
+        is_a_name = len(callee) > 2 and (is_distinctive(claim.names[0]) or " call" in claim.text)
+        if not (is_absent and is_ours and is_a_name and claim.action == "wired"):
             return unchecked("it is not defined in the project")
         return Contradiction("symbol-unused", said, "no code has that name", *_place(callers))
     is_test_side = search.change.is_test_side
     if not any(is_test_side(each.path) for each in (*definitions, *callers)):
         uses = [each for each in uses if not is_test_side(each.path)]
         uses = [each for each in uses if not each.is_in_an_inline_test]
+    if not uses and not callers and any(map(_is_a_re_export, mentions)):
+        return unchecked("it is offered to other code")
     if not uses:
         return Contradiction("symbol-unused", said, "nothing calls it", *_place(definitions))
     is_new = any(map(search.is_added, uses))
@@ -45,6 +50,10 @@ def weigh_call(claim: Claim, search: Search) -> Ruling | Contradiction:
         fact = f"{caller} is unchanged and does not name it"
         return Contradiction("symbol-unused", said, fact, *_place(callers))
     return unchecked("it is used, though perhaps not from there")
+
+
+def _is_a_re_export(mention: Mention) -> bool:
+    return stem_of(mention.path) in _GATHERS_EXPORTS and mention.is_passed_on
 
 
 def _place(mentions: list[Mention]) -> tuple[str | None, int | None]:
@@ -58,15 +67,13 @@ def _uses(mentions: list[Mention]) -> list[Mention]:
         for each in mentions
         if each.is_live
         and not each.is_definition
-        and (not each.is_passed_on or stem_of(each.path) in _GATHERS_EXPORTS)
+        and not each.is_passed_on
         and (each.name not in each.functions or each.before.endswith((".", "::")))
     ]
 
 
 def _by_the_caller(claim: Claim, files: list[str], uses: list[Mention]) -> Mention | None:
     for use in uses:
-        if use.is_passed_on:
-            continue
         if claim.names[1:] and last_part(claim.names[1]) in (*use.functions, stem_of(use.path)):
             return use
         if use.path in files:

@@ -14,10 +14,11 @@ from .search import Contradiction, Search, last_part, parts_of, stem_of
 
 # Files that tell of the past, or that a program wrote.
 _OF_THE_PAST = re.compile(
-    r"(?i)(?:^|[/._-])(?:change(?:log|s|sets?)|history|news|releases?(?:[_-]?notes)?|migrat\w+"
-    r"|upgrad\w+|alembic|adrs?|archived?|vendor|third[_-]party|generated|cassettes|lock"
-    r"|deprecat\w+|compat\w*)(?:[/._-]|$)|\.(?:sum|patch|diff|map|jsonl|log|snap|csv)$"
+    r"(?i)(?:^|/)(?:migrations?|migrate|alembic|changelog\.d|\.changeset|adrs?|archived?|vendor"
+    r"|third[_-]party|generated|cassettes)/|(?:^|/)(?:_?compat|deprecat\w+)\.\w+$|[.-]lock\b"
+    r"|\.(?:sum|patch|diff|map|jsonl|log|snap|csv)$|(?:^|/)(?:changelog|changes|news|history)(?:\.txt)?$"
 )
+_A_HISTORY = re.compile(r"(?i)change(?:log|s)|history|news|release|migrat|upgrad")
 _DENYING = re.compile(
     r"(?i)not|!|\bno\b|_no_|false|none|nil|null|undefined|raise|throw|reject|refute|absent|gone"
     r"|removed|\bold|_old|legacy|ignore|forbid|banned|delenv|unset|grep"
@@ -89,7 +90,8 @@ def weigh_absence(claim: Claim, search: Search) -> Ruling | Contradiction:
 
 def _is_of_the_past(path: str) -> bool:
     is_output = is_leftover(path, committed=True) or path.startswith(("dist/", "build/"))
-    return bool(_OF_THE_PAST.search(path)) or is_output or not is_written_here(path)
+    is_a_history = is_prose(path) and _A_HISTORY.search(path)
+    return bool(is_a_history or _OF_THE_PAST.search(path)) or is_output or not is_written_here(path)
 
 
 def _leftovers(claim: Claim, left: list[Mention], search: Search) -> list[Mention]:
@@ -119,7 +121,7 @@ def _is_a_plain_reference(mention: Mention, modules: str) -> bool:
     if re.search(rf"\b(?:{modules})(?:\.|::)$", mention.before):
         return True
     is_called = mention.after.startswith("(") and not mention.before.endswith((".", ":", ">"))
-    return is_called or mention.before.endswith("$(")
+    return is_called or mention.is_passed_on or mention.is_a_command
 
 
 def _is_on_purpose(mention: Mention, claim: Claim, search: Search) -> bool:

@@ -82,5 +82,5 @@ class _Surroundings:
         text, root = work.message.text, work.request.project.root
         above = text[max(0, start - _NEARBY) : start].split("\n\n")[-2:]
         nearby = " ".join([*above, text[start : end + _NEARBY].partition("\n")[0]])
-        places = (root / path for path in self._unknown_paths(nearby))
+        places = (root / path for path in self._unknown_paths(nearby) if "bin/" not in path)
         return any(place != root and os.path.lexists(place) for place in places)
