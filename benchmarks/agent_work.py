@@ -41,8 +41,8 @@ class Case(NamedTuple):
     message: str
 
 
-def agents_commits(clone: Path, most: int) -> list[Case]:
-    listed = git(clone, "log", "-z", *_PLAIN_COMMITS, "--format=%H %P%nauthor: %an%n%B", "HEAD")
+def agents_commits(clone: Path, most: int, tip: str = "HEAD") -> list[Case]:
+    listed = git(clone, "log", "-z", *_PLAIN_COMMITS, "--format=%H %P%nauthor: %an%n%B", tip)
     cases: list[Case] = []
     for entry in filter(_BY_AN_AGENT.search, listed.split("\0")):
         hashes, _, message = entry.split("\n", 2)
