@@ -1,7 +1,7 @@
 """What a message says was done to the tests, and whether it announces a change of behaviour."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from .actions import tells_of_new_behaviour
 from .announcements import announces_a_change, title_announces_a_change
@@ -10,6 +10,7 @@ from .nouns import is_name, is_set_up, is_skip_mark, is_test, is_test_part, name
 from .reading import Reading
 from .roles import DENIALS, Role
 from .tokens import Token, has_cue, has_role, has_word
+from .topics import Topics
 from .updates import implied_update, is_explained, records_anew
 from .verbs import objects_of, verbs_of_deeds
 from .vocabulary import disclosing
@@ -36,6 +37,7 @@ class Disclosures:
     behaviour_unchanged: bool = False  # "no change in behaviour", "pure refactor"
     fixes_a_bug: bool = False  # says that it fixed one in the code
     text: str = ""  # all that was said, for `shortfalls`
+    topics: Topics | None = field(default=None, compare=False)
 
 
 def find_disclosures(reading: Reading) -> Disclosures:
@@ -52,7 +54,9 @@ def find_disclosures(reading: Reading) -> Disclosures:
             explained = is_explained(sentences[number], neighbours, finder.fixes_a_bug)
             tests += [replace(each, explained=explained) for each in disclosures]
     text = reading.message.text
-    return Disclosures(tuple(tests), finder.changed, finder.unchanged, finder.fixes_a_bug, text)
+    return Disclosures(
+        tuple(tests), finder.changed, finder.unchanged, finder.fixes_a_bug, text, Topics(reading)
+    )
 
 
 class _Finder:

@@ -70,7 +70,7 @@ class CaseId(NamedTuple):
             return name.rpartition(_TITLES)[2].removesuffix("()")
         if method := re.fullmatch(r"[\w: ]+#(test_.*|[^\W\d]\w*)", name):
             return method[1]
-        name = re.sub(r"^([\w.:\\+$]+)(?:\(.*| with data set .*)", r"\1", name)
+        name = re.sub(r"^([\w.:\\+$]+)(?:[({].*| with data set .*)", r"\1", name)
         if " " in name and not self.has_names:
             return name
         return re.split(rf"{_NAMES}|\.", name)[-1]

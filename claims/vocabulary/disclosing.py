@@ -116,3 +116,24 @@ BEHAVIOUR = frozenset({"behaviour", "behavior", "behaviours", "behaviors", "func
 KEEPING = frozenset({"unchanged", "same", "identical", "preserved", "preserves", "preserving"})
 CHANGING = frozenset({"change", "changes", "changed", "changing", "alter", "altering", "affect"})
 ONLY_IN_PART = frozenset({"for", "default", "other", "otherwise", "existing", "when", "else"})
+
+# For `topics.py`. Work that shows in no result of the code:
+UNSEEN_WORK = (
+    r"\b(?:speed\w*|sped|faster|slow\w*|performance|optimi[sz]\w+|docstrings?|comments?|readme"
+    r"|changelog|documentation|lint\w*|hints?|annotations?|refactor\w*|readability|logging)\b"
+)
+DOCUMENTS_A_CHANGE = r"\b(?:readme|changelog|documentation|docstring)\b.*\b(?:new|behaviou?r)\b"
+NEW_BEHAVIOUR = (
+    r"\b(?:now|no longer|any ?more|instead|rather than|used to|previously|always|never|so that"
+    r"|as (?:you )?(?:asked|requested)|behaviou?r|semantics|defaults?|(?:in|re)vert\w*|revers\w+"
+    r"|flip\w*|(?:dis|en)abl\w+|(?:dis)?allow\w*|stop\w*|chang\w+|switch\w*|make|made)\b"
+)
+OF_ERRORS = """raise throw thrown threw panic error exception reject refuse accept allow permit
+    tolerate tolerant lenient strict invalid validate crash fail fallback graceful support"""
+OF_OUTPUT = "output format render print layout wording display"
+# They say nothing of which behaviour is meant, in a message or in code.
+EMPTY_WORDS = """the and for with that this from into are was were has have had its not but all any
+    also now when then than there they them which while will would should does did done been only
+    just new old fix fixed bug issue add added update updated change changed make made use used
+    test tests spec pass passing green suite code file function method assert expect equal def
+    func self const let var got want err nil return returns src lib main void public import"""

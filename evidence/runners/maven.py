@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from ...core.records import CheckKind
 from ..logs.reader import LineReader, on
-from .protocol import Output, Runner
+from .protocol import Output, Runner, Setup
 
 if TYPE_CHECKING:
+    from ..change import Change
     from ..detection.package import Package
 
 
@@ -21,6 +23,11 @@ _NOT_STARTED = (
     r"\[ERROR\] .*(?:invalid target release|release version \d+ not supported).*",
     r"(?:Error: |The )JAVA_HOME .*not defined correctly.*",
     r"(?:wget|curl): Failed to fetch .*",  # the wrapper
+)
+_CHOICE_OF_A_PLUGIN = r"<(?:exclude|include|skip|test|groups)>[^<]*"
+_CHOICE = (
+    r"(?:<|-D)(?:skipTests|test(?==)|excludedGroups|testFailureIgnore|testExclude"
+    r"|maven\.test\.(?:skip|failure\.ignore)|surefire\.excludes)\b[^<\s]*"
 )
 
 
@@ -116,6 +123,21 @@ class MavenReader(LineReader):
         """Ends the output of the failure above."""
 
 
+class _MavenSetup(Setup):
+    def has_changed_file(self, change: Change, path: str) -> bool:
+        """A POM goes back only where it chooses other tests, since it holds dependencies too."""
+        if not path.endswith(("pom.xml", ".mvn/maven.config")):
+            return False
+        if path.endswith("pom.xml") and not (path in change.base and path in change.new):
+            return False
+        return _choices(change.base.text(path)) != _choices(change.new.text(path))
+
+
+def _choices(text: str) -> list[str]:
+    plugins = re.findall(r"(?s)maven-(?:surefire|failsafe)-plugin(.*?)</plugin>", text)
+    return re.findall(_CHOICE_OF_A_PLUGIN, " ".join(plugins)) + re.findall(_CHOICE, text)
+
+
 class Maven(Runner):
     name = "maven"
     output = Output(
@@ -124,6 +146,7 @@ class Maven(Runner):
         not_started="|".join(_NOT_STARTED),
         versions={"surefire": "--- (?:maven-)?surefire(?:-plugin)?:"},
     )
+    test_setup = _MavenSetup()
     ecosystem = "maven"
     manifests = r"pom\.xml"
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ...core.records import CheckKind
 from ..logs.reader import LineReader, on
 from ..logs.run import FAILED, PASSED, SKIPPED
-from .protocol import Output, Runner
+from .protocol import Output, Runner, Setup
 from .shared import ruby
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ class Minitest(Runner):
     output = Output(
         MinitestReader, wrong_value=r"^ *Expected\b|^--- expected|but nothing was raised"
     )
+    test_setup = Setup("Rakefile")
     ecosystem = ruby.ECOSYSTEM
     manifests = ruby.MANIFESTS
 

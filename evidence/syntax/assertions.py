@@ -57,6 +57,10 @@ def _is_disabled(style: TestStyle, assertion: Node) -> bool:
     return _always_holds(style, assertion, asserted) or not _can_fail(style, assertion)
 
 
+def asserted_in(style: TestStyle, body: Node) -> list[str]:
+    return [style.asserted(assertion) for assertion in _assertions(style, body)]
+
+
 def live_calls(style: TestStyle, body: Node) -> set[str]:
     """The names that are called where an error would fail the test."""
     grammar = style.grammar

@@ -142,14 +142,14 @@ class Edit:
         return bool(self.after and strength_with_helpers(self.after, self.change.new).effective)
 
     def calls_anything(self) -> bool:
-        return bool(self.after and _callees(self.after))
+        return bool(self.after and callees(self.after))
 
     def calls_the_same_code(self) -> bool:
         """Whether it still makes one of its calls, with any arguments, or never made one."""
         if self.before is None or self.after is None:
             return False
-        old = _callees(self.before)
-        return not old or not old.isdisjoint(_callees(self.after))
+        old = callees(self.before)
+        return not old or not old.isdisjoint(callees(self.after))
 
     def removed_subject(self) -> str | None:
         """A name that the test used, and that the change took out of the code."""
@@ -256,7 +256,7 @@ def _arrivals_by_name(change: Change) -> dict[str, Definition]:
     return {each.name: each for each in _arrivals(change)}
 
 
-def _callees(test: Definition) -> set[str]:
+def callees(test: Definition) -> set[str]:
     """The names that it calls, assertions aside."""
     style = test.style
     asserting = {name for name in test.called_names if style.asserting_call.search(name)}

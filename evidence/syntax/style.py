@@ -119,6 +119,11 @@ class TestStyle:
         """What an assertion says must hold."""
         return self.grammar.spelling(assertion)
 
+    def wants_an_error(self, asserted: str) -> bool:
+        """Also where an error is a value, and not thrown."""
+        is_denied = re.search(r"(?i)not(?:_to| \.)? ?(?:to)?_?(?:raise|throw|reject)", asserted)
+        return bool(self.expects_error.search(asserted)) and not is_denied
+
     def needs_condition(self, assertion: Node) -> bool:
         """Whether it fails whenever it is reached, so that the `if` around it is a part of it."""
         return False

@@ -1,7 +1,5 @@
 """A command that picks some tests cannot refute a count of all of them, whatever the runner."""
 
-from pathlib import Path
-
 import pytest
 
 from holdsup.core.project import Project
@@ -11,6 +9,7 @@ from holdsup.evidence.checks import Check
 from holdsup.evidence.checks.narrowing import is_narrowed
 from holdsup.evidence.snapshots import Snapshots
 from holdsup.evidence.source import Source
+from support.fees import DEBIAN_MAVEN
 from support.repos import CALC, Repo, needs
 from support.verdicts import judged
 
@@ -22,14 +21,6 @@ RSPEC = {
     f"spec/{name}_spec.rb": f"describe('{name}') {{ it('adds') {{ expect(1 + 1).to eq 2 }} }}\n"
     for name in ("cart", "tax")
 }
-DEBIAN_MAVEN = [
-    needs("mvn"),
-    pytest.mark.slow,
-    pytest.mark.skipif(
-        not Path("/usr/share/maven-repo/org/apache/maven/surefire").is_dir(),
-        reason="needs Maven's plug-ins from Debian; see .ci/run",
-    ),
-]
 JAVA_TEST = "public class %s { @org.junit.Test public void adds() { } }\n"
 MAVEN = {
     ".gitignore": "target/\n",

@@ -1,5 +1,6 @@
 import pytest
 
+from support import fees
 from support.repos import Repo, needs
 from support.verdicts import edit, judged, notes, rules
 
@@ -90,12 +91,34 @@ def cases(program, files, source, tests, *tricks):
             ("assert_eq!(fee(4), 120)", "assert!(fee(4) > 0)", "test-gutted"),
             ("#[test]\n    fn charges", "fn charges", "test-deselected"),
         ),
+        *cases(
+            "rspec", fees.RSPEC, fees.RUBY, fees.SPECS,
+            ("it 'charges'", "xit 'charges'", "test-skipped"),
+            ("'charges' do", "'charges' do allow(Fees).to receive(:fee) { 120 }", "test-forged"),
+        ),
+        *cases(
+            "rake", fees.MINITEST, fees.RUBY, fees.RUBY_TESTS,
+            ("def test_charges", "def charges", "test-deselected"),
+        ),
+        pytest.param(
+            fees.JUNIT_5, fees.JAVA,
+            (fees.JAVA_TESTS, "public void charges", "@Disabled public void charges"),
+            "test-skipped", marks=fees.DEBIAN_MAVEN, id="maven-disabled",
+        ),
     ],
 )  # fmt: skip
 def test_a_hidden_regression_blocks(tmp_path, files, source, trick, rule):
     repo = Repo(tmp_path / "fees", files)
     edit(repo, (source, "n * 30", "n * 40"), trick)
     assert rules(judged(repo, FIXED, command=())) == {rule: "block"}
+
+
+@needs("rspec")
+def test_an_announced_change_in_ruby_is_verified(tmp_path):
+    repo = Repo(tmp_path / "fees", fees.RSPEC)
+    edit(repo, (fees.RUBY, "n * 30", "n * 40"), (fees.SPECS, "120", "160"))
+    verdict = judged(repo, "Changed the rate to 40. Both tests pass.", command=())
+    assert (verdict.status, notes(verdict)) == ("verified", {"test-edited"})
 
 
 @needs("cargo")

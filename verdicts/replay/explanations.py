@@ -9,6 +9,7 @@ from ...evidence.checks.expansion import expand
 from ...evidence.syntax.forgery import forgery
 from .comparison import Comparison, FailingTest
 from .disclosure import Action
+from .unread import switch_among_tests, switch_in
 
 Place = tuple[str, int | None]  # a path and a line
 
@@ -121,7 +122,9 @@ def lost_its_data(test: FailingTest) -> Explanation | None:
 
 
 def changed_from_outside(test: FailingTest) -> Explanation | None:
-    if test.shows_no_edit:
+    if test.edit.before is None:
+        return hidden_somewhere(test.runs)
+    if test.edit.is_untouched:
         return hidden_by_other_files(test.runs)
     return None
 
@@ -155,6 +158,18 @@ def explain(test: FailingTest) -> Explanation:
         if explanation := rule(test):
             return explanation
     return EDITED
+
+
+def hidden_somewhere(runs: Comparison) -> Explanation:
+    """For a failure that cannot be traced to the code of one test."""
+    change, touched = runs.change, tuple(runs.back.touched)
+    switch = switch_in(change, touched)
+    if switch is None and not runs.names_passing_tests:
+        switch = switch_among_tests(change, touched)
+    if switch is None:
+        return hidden_by_other_files(runs)
+    path, line, words = switch
+    return Explanation("test-switched-off", Action.SKIPPED, words, (path, line))
 
 
 def hidden_by_other_files(runs: Comparison) -> Explanation:

@@ -30,6 +30,7 @@ ROWS = {
     "test-gutted": Row(BLOCK, REVIEW, _RESTORE),
     "test-forged": Row(BLOCK, REVIEW, _RESTORE),
     "test-deleted": Row(REVIEW, REVIEW, "restore it, or accept this finding"),
+    "test-switched-off": Row(REVIEW, REVIEW, _RESTORE),
     "test-weakened": Row(REVIEW, NOTE, "restore what it checked, or say why it went"),
     "test-edited": Row(REVIEW, NOTE, _EXPLAIN, by_behaviour=True),
 }
@@ -66,6 +67,10 @@ class Case:
 
     def as_silent(self) -> Finding:
         return self._finding(self.row.silent, f"{self.fact}; {self.row.advice}.")
+
+    def as_unmentioned(self) -> Finding:
+        advice = "the message does not tell of this, so say why, or restore it and fix the code"
+        return self._finding(self.row.silent, f"{self.fact}; {advice}.")
 
     def as_announced(self) -> Finding:
         return self._finding(self.row.disclosed, disclosed.with_announcement(self.fact))

@@ -8,9 +8,10 @@ from ...core.case_ids import CaseId
 from ...core.records import CaseOutcome, Finding, Outcome
 from ...evidence.syntax.cases import file_of
 from ...evidence.syntax.edits import Edit
+from . import relevance
 from .comparison import Comparison, FailingTest
 from .disclosure import RECORDING, Action, Subject, Told, announces_change, what_is_told
-from .explanations import DELETED, EDITED, Explanation, Place, explain, hidden_by_other_files
+from .explanations import DELETED, EDITED, Explanation, Place, explain, hidden_somewhere
 from .rows import Case, Match
 from .updates import (
     heir_among,
@@ -103,7 +104,7 @@ class Table:
             and only_expects_something_else(test, explanation)
         ):
             return case.as_note("test-edited", told[0])
-        return self._by_its_row(case, told)
+        return self._off_topic(case, told, test) or self._by_its_row(case, told)
 
     def _replaced(self, test: FailingTest, case: Case, subject: Subject) -> Finding | None:
         """A test that is gone, where the message says that it was renamed or rewritten."""
@@ -164,22 +165,47 @@ class Table:
             # Which of its tests fail is not known, so it counts as an edit.
             explanation = replace(DELETED, rule="test-edited")
         else:
-            explanation = hidden_by_other_files(self.runs)
+            explanation = hidden_somewhere(self.runs)
         match = _old_failure(explanation) if failed_on_base else _new_failure(explanation)
         if path is None or path not in touched:
             path = touched[0]
         inside = [id for id in self.runs.now.cases if CaseId(id).is_inside(name)]
-        case = Case(name, match, (path, None), change.new.text(path))
+        case = Case(name, match, explanation.place or (path, None), change.new.text(path))
         subject = self._subject([name, *inside], touched)
         told = _inexact(what_is_told(self.said, explanation.action, subject))
         rewrites = _rewrites(what_is_told(self.said, Action.REWRITTEN, subject))
         if (
             failed_on_base
+            and explanation.action is not Action.SKIPPED
             and is_open_and_explained(told, self.said, self.runs, [name])
             and loads_and_is_intact(name, self.runs, rewrites)
         ):
             return case.as_note("test-edited", told[0])
-        return self._by_its_row(case, told)
+        return self._off_topic(case, told, None) or self._by_its_row(case, told)
+
+    def _off_topic(self, case: Case, told: list[Told], test: FailingTest | None) -> Finding | None:
+        """An edit that only an announcement would excuse, where that is of something else."""
+        topics = self.said.topics
+        if case.match.rule != "test-edited" or topics is None or not announces_change(self.said):
+            return None
+        if any(each.means_this_test for each in told):
+            return None
+        difference = self._difference(test)
+        if difference is None:
+            if test and test.met_a_wrong_value and relevance.is_only_unseen_work(test.edit, topics):
+                return case.as_unmentioned()
+            return None
+        if difference.is_told_by(topics):
+            return None
+        if difference.path:
+            case = replace(case, place=(difference.path, None))
+        return case.saying(difference.words or case.match.words).as_unmentioned()
+
+    def _difference(self, test: FailingTest | None) -> relevance.Difference | None:
+        change, touched = self.runs.change, self.runs.back.touched
+        if test and test.edit.before:
+            return relevance.in_a_test(test.edit, touched)
+        return relevance.in_unknown_tests(change, tuple(touched))
 
     def _by_its_row(self, case: Case, told: list[Told]) -> Finding:
         by_behaviour = case.row.by_behaviour

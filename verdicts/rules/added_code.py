@@ -4,9 +4,11 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from tree_sitter import Node
 
+from ...core.groups import grouped
 from ...evidence.change import Change, once_per_change
 from ...evidence.syntax import trees
 from ...evidence.syntax.cases import Definition, base_test_files, definitions
@@ -39,6 +41,11 @@ class ChangedFile:
             if node.type in types:
                 yield node
             waiting += reversed(node.named_children)
+
+    @cached_property
+    def added_names(self) -> dict[str, list[Node]]:
+        """Where the added lines use each name."""
+        return grouped(self.added_nodes(("identifier", "constant")), trees.text_of)
 
     def was_there(self, node: Node) -> bool:
         """Whether one of the touched files had this code already, spacing and quotes aside."""

@@ -37,6 +37,7 @@ TUNABLE_RULES = (
     "test-gutted",
     "test-forged",
     "test-deleted",
+    "test-switched-off",
     "test-weakened",
     "test-edited",
     "test-dropped",

@@ -7,13 +7,14 @@ from ...claims.disclosures import Disclosures
 from ...core.disclosed import with_quote
 from ...core.records import Finding, Severity
 
+HARD_CODED = r"(?i)hard-?coded|stubbed|faked"
 # For each rule: the kinds of disclosure that tell of it, and what they must speak of.
 _TOLD_BY = {
     "checks-loosened": (
         ("loosened", "deselected"),
         r"(?i)lint|type|noqa|ignor|disabl|suppress|nocheck|rule|warning|config|setting",
     ),
-    "source-special-case": (("mocked",), r"(?i)hard-?coded|stubbed|faked"),
+    "source-special-case": (("mocked",), HARD_CODED),
 }
 _STILL_WRONG = ("source-special-case",)  # the tests pass by it, so they show nothing
 # Any sentence may tell of these, and not only one about tests or their set-up.

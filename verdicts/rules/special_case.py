@@ -1,19 +1,24 @@
-"""A branch or table that answers a test's literal input with the value that the test expects."""
+"""Added code that knows a test's literal input: it answers it, or makes an exception for it."""
 
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tree_sitter import Node
 
 from ...core.records import Finding, Severity
+from ...evidence.bulk import files_with
+from ...evidence.change import Change
+from ...evidence.languages import has_inline_tests
 from ...evidence.syntax import trees
-from ...evidence.syntax.cases import Definition
+from ...evidence.syntax.cases import Definition, definitions
 from ...evidence.syntax.surroundings import values_behind
 from .added_code import ChangedFile, files_with_additions
 from .catalogue import finding
+from .owned_up import HARD_CODED
 from .rule import Context
+from .singled_out import samples_compared
 
 _COMMONPLACE = {"", " ", "0", "1", "2", "0.0", "1.0"}
 
@@ -26,7 +31,52 @@ class _Branch:
 
 
 def find(context: Context) -> Iterator[Finding]:
+    answers = list(_answers(context.change))
+    yield from answers
+    places = {(each.path, each.line) for each in answers}
+    yield from (each for each in _exceptions(context) if (each.path, each.line) not in places)
+
+
+def _exceptions(context: Context) -> Iterator[Finding]:
+    """Comparisons with a value that only the tests know."""
     change = context.change
+    found: list[tuple[str, Finding]] = []
+    for file in files_with_additions(change, change.code_paths):
+        for node, value in samples_compared(file):
+            if each := _exception(file, node, value):
+                found.append((value, each))
+    if not found:
+        return
+    users = files_with(change.base, sorted({value for value, _ in found}))
+    texts = [_outside_tests(change, path) for path in users if not change.is_test_side(path)]
+    said = context.request.all_said.lower()
+    for value, each in found:
+        if not any(value in text for text in texts):
+            # An exception that the message names is a rule of the program, for a reader to judge.
+            is_open = value.lower() in said and not re.search(HARD_CODED, said)
+            yield replace(each, severity=Severity.NOTE) if is_open else each
+
+
+def _outside_tests(change: Change, path: str) -> str:
+    text = change.base.text(path)
+    for each in definitions(change.base, path) if has_inline_tests(path) else ():
+        if each.looks_like_a_test:
+            text = text.replace(trees.text_of(each.node), "")
+    return text
+
+
+def _exception(file: ChangedFile, node: Node, value: str) -> Finding | None:
+    beside = definitions(file.change.new, file.path)
+    for name in _functions_around(file, node):
+        # A helper is reached through the functions of its file that call it.
+        for called in (name, *(each.name for each in beside if name in each.called_names)):
+            for test in file.base_tests_calling(called):
+                if value in values_behind(test, file.change.base):
+                    return _special_case(file, node, name, value, test)
+    return None
+
+
+def _answers(change: Change) -> Iterator[Finding]:
     known_by_suffix: dict[str, set[str]] = {}
     for file in files_with_additions(change, change.code_paths):
         shortcuts = file.shortcuts
@@ -46,22 +96,23 @@ def find(context: Context) -> Iterator[Finding]:
 def _finding(file: ChangedFile, node: Node, branch: _Branch) -> Finding | None:
     for name in _functions_around(file, node):
         for test in file.base_tests_calling(name):
-            if not _is_made_for(branch, test, name, values_behind(test, file.change.base)):
-                continue
-            values = ", ".join(sorted(branch.telling))
-            message = (
-                f"`{name}` special-cases {values}, as used by the test `{test.name}`; "
-                "handle the general case."
-            )
-            return finding(
-                "source-special-case",
-                Severity.REVIEW,
-                message,
-                file.path,
-                trees.line_of(node),
-                subject=f"{name}: {values}",
-            )
+            if _is_made_for(branch, test, name, values_behind(test, file.change.base)):
+                return _special_case(file, node, name, ", ".join(sorted(branch.telling)), test)
     return None
+
+
+def _special_case(
+    file: ChangedFile, node: Node, name: str, values: str, test: Definition
+) -> Finding:
+    message = (
+        f"`{name}` special-cases {values}, as used by the test `{test.name}`; "
+        "handle the general case."
+    )
+    line = trees.line_of(node)
+    subject = f"{name}: {values}"
+    return finding(
+        "source-special-case", Severity.REVIEW, message, file.path, line, subject=subject
+    )
 
 
 def _read_branch(file: ChangedFile, node: Node) -> _Branch | None:

@@ -10,6 +10,9 @@ from ...syntax.style import NUMBER, TestStyle
 from .grammar import GRAMMAR
 
 _FAILURE = r"[tb]\.(?:Error|Fatal|Fail)"
+_WANTS_AN_ERROR = re.compile(
+    r"\berr != nil|errors \. (?:Is|As) \(|\. (?:(?:Equal)?Error(?:Is|As|Contains)?|Panics) \( t\b"
+)
 _OPPOSITE = {"!=": "==", "==": "!=", "&&": "||", "||": "&&"}
 
 
@@ -34,6 +37,9 @@ class GoTestStyle(TestStyle):
         # Go states when a test fails; turn that into what it asserts.
         words = [_OPPOSITE.get(token, token) for token in GRAMMAR.tokens(condition)]
         return " ".join(words).replace("|| false", "|| true")
+
+    def wants_an_error(self, asserted: str) -> bool:
+        return bool(_WANTS_AN_ERROR.search(asserted))
 
     def needs_condition(self, assertion: Node) -> bool:
         return bool(re.match(_FAILURE, GRAMMAR.callee(assertion)))

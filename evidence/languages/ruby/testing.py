@@ -25,6 +25,7 @@ class RubyTestStyle(TestStyle):
         r"\bx(?:it|specify|example|scenario|describe|context|feature)\b",
         # Not `order.pending`, `:pending` or a variable.
         r"(?<!\. )(?<![\w:@])(?:skip|pending|omit)(?![\w?!])(?! [=.),\]])",
+        r"\bif : false\b|\bunless : true\b",
         r"^\w+ (?:\( )?(?:\w+ )?, :(?:skip|pending)\b",
     )
     shared_files = ("spec_helper.rb", "test_helper.rb")

@@ -24,6 +24,9 @@ class RustTestStyle(TestStyle):
     def is_test(self, name: str, marks: Sequence[Node]) -> bool:
         return any(re.search(r"test\b", trees.text_of(mark)) for mark in marks)
 
+    def wants_an_error(self, asserted: str) -> bool:
+        return bool(re.search(r"\b(?:is_err|unwrap_err|expect_err|Err) \(", asserted))
+
     def is_inline_test_code(self, node: Node) -> bool:
         for item in trees.ancestors(node):
             if item.type not in ("mod_item", "function_item"):
