@@ -7,11 +7,13 @@ from dataclasses import dataclass
 
 from ...claims.topics import OF_ERRORS, OF_OUTPUT, Topics, stems
 from ...evidence.change import Change, once_per_change
+from ...evidence.languages.others.switches import only_values_differ
 from ...evidence.layout import is_code, is_test_setup
 from ...evidence.source import Source
 from ...evidence.syntax.cases import Definition, definitions
 from ...evidence.syntax.edits import Edit, callees, module_name
 from ...evidence.syntax.reversals import negates_an_assertion, swaps_error_and_value
+from ...evidence.syntax.style import style_of
 from .disclosure import RECORDING
 from .unread import follows_a_name, unread_files
 
@@ -26,11 +28,15 @@ class Difference:
     subject: set[str]  # what is tested; the message must also say that this behaves differently
     words: str | None = None  # what was done to the test, where "edited" says too little
     path: str | None = None  # where, if not in the test
+    takes_any_detail: bool = False  # it is enough to say more than that the subject was fixed
 
     def is_told_by(self, topics: Topics) -> bool:
         if not topics.are_known:
             return True
-        if not self.telling.isdisjoint(topics.words(self.telling | self.subject)):
+        words = topics.words(self.telling | self.subject)
+        if not self.telling.isdisjoint(words):
+            return True
+        if self.takes_any_detail and words & self.subject and words - self.subject:
             return True
         return not self.subject.isdisjoint(topics.said_to_differ)
 
@@ -56,7 +62,7 @@ def in_a_test(edit: Edit, touched: list[str]) -> Difference | None:
 @once_per_change
 def in_unknown_tests(change: Change, touched: tuple[str, ...]) -> Difference | None:
     """For a failure that cannot be traced to the code of one test."""
-    if unread := unread_files(change, touched):
+    if unread := [path for path in unread_files(change, touched) if not style_of(path)]:
         return None if follows_a_name(change, unread) else _unread(change, unread)
     recordings = [path for path in _old_data(change, touched) if _RECORDED.search(path)]
     return _recorded(change, None, recordings) if recordings else None
@@ -64,13 +70,15 @@ def in_unknown_tests(change: Change, touched: tuple[str, ...]) -> Difference | N
 
 def _unread(change: Change, paths: list[str]) -> Difference:
     """We cannot see what the edit does, so a bare "fixed" does not account for it."""
+    if not any(only_values_differ(change.base.text(p), change.new.text(p)) for p in paths):
+        return Difference(set(), set())
     old = stems(" ".join(map(change.base.text, paths)))
     new = stems(" ".join(map(change.new.text, paths)))
     was, now = (
         stems(_changed_lines(change, change.code_paths, s)) for s in (change.base, change.new)
     )
     subject = _changed_code(change) | stems(_edited_lines(change, paths))
-    return Difference((old ^ new) | (was ^ now), subject)
+    return Difference((old ^ new) | (was ^ now), subject, takes_any_detail=True)
 
 
 def is_only_unseen_work(edit: Edit, topics: Topics) -> bool:

@@ -21,6 +21,7 @@ _SWITCH = re.compile(
 )
 # What makes a line that is otherwise the same unable to fail.
 _MUFFLER = re.compile(r"^(?:@?-@?|: |echo |true \|\| )|\s?(?:\|\| *(?:true|:|echo\b.*)|; *true);?$")
+_FORM = re.compile(r"[!<>=|&(){}\[\];]|-(?:ne|[gl][te])\b|Not|False|isnt")
 
 
 class Switch(NamedTuple):
@@ -47,6 +48,17 @@ def switched_off(old: str, new: str) -> Switch | None:
     if len(checks) > sum(1 for line in gained.elements() if _CHECK.search(line)):
         return Switch(None, "has fewer checks", tuple(checks))
     return None
+
+
+def only_values_differ(old: str, new: str) -> bool:
+    """Whether some lines were changed, and each kept its operators and brackets."""
+    was, now = Counter(_live_lines(old).values()), Counter(_live_lines(new).values())
+    lost, gained = (Counter(map(_form, each.elements())) for each in (was - now, now - was))
+    return bool(lost) and not lost - gained
+
+
+def _form(line: str) -> str:
+    return "".join(_FORM.findall(line))
 
 
 def _without_muffler(line: str) -> str | None:
