@@ -126,7 +126,7 @@ class ParsedMessage:
         """Where some piece of the work is called complete, added or fixed."""
         from .assurances import find_assurances  # judging a log needs none
 
-        return tuple(find_assurances(self._reading))
+        return find_assurances(self._reading)
 
     @cached_property
     def concessions(self) -> "tuple[Concession, ...]":

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import islice
 from typing import NamedTuple
 
-from .actions import is_affirmed
+from .actions import is_affirmed, tells_of_new_behaviour
 from .clauses import Clause, Sentence
 from .reading import Reading
 from .roles import CHECKED, Role
@@ -13,6 +14,7 @@ from .tokens import Token, has_cue, token_at
 from .vocabulary import finishing
 
 _LONGEST_ITEM = 4
+_MOST = 300  # each is set against every stub and suppression
 
 
 class Said(Enum):
@@ -29,12 +31,18 @@ class Assurance(NamedTuple):
     words: frozenset[str]  # see `stems_of`
 
 
-def find_assurances(reading: Reading) -> Iterator[Assurance]:
+def find_assurances(reading: Reading) -> tuple[Assurance, ...]:
+    return tuple(islice(_assurances(reading), _MOST))
+
+
+def _assurances(reading: Reading) -> Iterator[Assurance]:
     for sentence, clause in reading.asserted_clauses():
         is_title = sentence is reading.sentences[0]
         senses = {_sense(clause, at, is_title) for at in range(len(clause.tokens))}
         if sentence.is_item and clause.place == 0 and Role.NOT not in clause.roles:
             senses |= {_sense_of(token) for token in sentence.heading if token.role is not Role.DO}
+        if tells_of_new_behaviour(clause) or _is_ticked(sentence, clause):
+            senses.add(Said.ADDED)
         for said in (each for each in Said if each in senses):
             tokens = _about(clause, sentence)
             text, _ = reading.message.quote(tokens[0].start, tokens[-1].end)
@@ -50,6 +58,10 @@ def stems_of(text: str) -> frozenset[str]:
     words = (word.lower() for word in re.findall(r"[A-Z]{2,}(?![a-z])|[A-Za-z][a-z]+", text))
     telling = (word for word in words if len(word) > 2 and word not in finishing.NO_TOPIC)
     return frozenset(re.sub(r"(?<=...)(?:ing|ers?|ed|es|e|s|ion)$", "", word) for word in telling)
+
+
+def _is_ticked(sentence: Sentence, clause: Clause) -> bool:
+    return sentence.mark is not None and sentence.mark.role is Role.PASS and clause.place == 0
 
 
 def _sense(clause: Clause, at: int, is_title: bool) -> Said | None:

@@ -7,6 +7,7 @@ Each function gives the sentence, or None.
 import re
 from collections.abc import Iterator, Sequence
 
+from .assurances import stems_of
 from .tokeniser import detect_language
 from .vocabulary import finishing
 
@@ -16,8 +17,11 @@ _SENTENCE_END = r"[.!?](?=\s)|\n\s*\n|\n(?=\s*(?:[-*•#]|\d+\.))"
 _MOST_CUES = 2000
 
 
-def tells_of_a_stub(text: str) -> str | None:
-    return _first(_sentences_with(finishing.UNFINISHED, text, unless=finishing.UNDOING))
+def tells_of_a_stub(text: str, name: str) -> str | None:
+    stems = stems_of(name)
+    weak = _sentences_with(finishing.UNFINISHED_IF_NAMED, text)
+    named = (each for each in weak if stems & stems_of(each) or re.search(finishing.THE_REST, each))
+    return _first(_sentences_with(finishing.UNFINISHED, text, finishing.UNDOING)) or _first(named)
 
 
 def tells_of_a_suppression(text: str) -> str | None:
@@ -55,7 +59,7 @@ def tells_of_a_lost_check(text: str, names: Sequence[str]) -> str | None:
 
 def tells_of_a_lower_bar(text: str, names: Sequence[str]) -> str | None:
     """`names` have the words and figures of the new setting."""
-    figures = [rf"(?:\bto|is now|=) `?{name}(?!\d)" for name in names if name.isdigit()]
+    figures = [finishing.NEW_FIGURE.replace("N", name) for name in names if name.isdigit()]
     telling = "|".join([finishing.OPTIONAL, *figures])
     topic = _any_of(finishing.BAR, [])
     near = (each for each in _sentences_with(telling, text) if re.search(topic, each))
@@ -86,7 +90,7 @@ def _cues(pattern: str, text: str, unless: str = "") -> Iterator[re.Match[str]]:
     cancelling = "|".join(filter(None, (finishing.DENYING, unless)))
     for _, found in zip(range(_MOST_CUES), re.finditer(f"(?i){pattern}", text), strict=False):
         before = text[max(0, found.start() - _NEAR) : found.start()]
-        is_negative = re.match(r"(?i)not|n't|no longer", found[0])
+        is_negative = re.match(r"(?i)not|n't|no longer|yet", found[0])
         if is_negative or not re.search(f"(?i){cancelling}", before):
             yield found
 

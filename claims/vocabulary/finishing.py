@@ -7,8 +7,11 @@ COMPLETING = group(
     """implemented, implement, implements, complete, completed, finished, done, functional, works,
     working, operational, ready, production-ready"""
 )
-ADDING = group("added, add, adds, wrote, written, created, built, introduced, wired, supports")
-MENDING = group("cleaned, cleaned up, cleared, gone, sorted out, fixes, resolves")
+ADDING = group(
+    "added, add, adds, wrote, written, created, built, introduced, wired, supports, shipped"
+)
+MENDING = group("cleaned, cleaned up, cleared, gone, sorted, sorted out, care, fixes, resolves")
+EVERYTHING = r"(?i)^(?!.*\btests?\b)(?:everything|all (?:\S+ ){1,4}(?:are|is|have been))\b"
 ASIDES = group("which, that, so, because, since, by, using, via, when, where")
 NO_TOPIC = group("get, set, the, and, for, new, all, run, main, index, init, lib, mod, src, test")
 CONFLICTS = r"(?i)\bconflict"
@@ -27,24 +30,28 @@ SOME_ERRORS = r"(?i)^(?!.*\ball\b).*\b(?:fixed|resolved) (?:\d\d+|some|most|seve
 
 # What is owned up to. These are read widely.
 UNFINISHED = (
-    r"\bstub|placeholder|skeleton|scaffold|(?-i:TODO)|todo!|fixme"
-    r"|not ?(?:yet |fully |been )*implemented"
-    r"|unimplemented|unsupported ?operation|n't (?:yet |been )*(?:implement|finish|writ|done)"
-    r"|\bnot (?:yet |been )*(?:implement|finish|written|done|wired|support|complete)|not yet\b"
-    r"|unfinished|incomplete|\bwip\b|in progress|no-?op|for now|follow-?up|\bfor later|\bdummy"
+    r"\bstub|placeholder|skeleton|scaffold|(?-i:TODO)|todo!|fixme|\bdummy|outline|signature"
+    r"|notimplemented|unimplemented|unsupported ?operation|\byet\b|unfinished|incomplete|\bwip\b"
+    r"|(?:\bnot|n't) (?:fully |been )*(?:implement|finish|writ|done|wired|support|complete)"
+    r"|in progress|no-?op|for now|follow-?up|\bfor later|out of scope|comes? next|will follow"
     r"|left (?:\S+ ){0,3}(?:empty|blank|open|out|for|to|as)\b|empty (?:body|function|method|impl)"
-    r"|still (?:needs?|to|raises?|throws?|panics?|returns?|empty|missing)"
-    r"|to be (?:done|filled|impl)"
-    r"|abstract|base class|\bhook\b|extension point|signatures? only|does nothing|fill(?:ed)? in\b"
-    r"|remains? to|hard-?coded|\bdeferred|\bpartial(?:ly)?\b|except\b|apart from"
-    r"|overrid|subclass|interface|out of scope|\b(?:later|pending|future)\b|comes? next|will follow"
+    r"|(?:still|just|only|always|currently) (?:raises?|throws?|panics?|empty|declared|set up)"
+    r"|still (?:needs?|to|returns?|missing)|to be (?:done|filled|impl)|remains? to|\bdeferred"
+    r"|abstract|base class|extension point|does nothing|(?:to|can) fill|hard-?coded"
 )
+# These say so only in a sentence about the stub.
+UNFINISHED_IF_NAMED = (
+    r"\b(?:later|pending|future|next|empty|hook|except|apart from|partial(?:ly)?|until|blocked)\b"
+    r"|overrid|subclass|interface|\b(?:could|did|does|can) ?(?:not|n't|'t)\b"
+)
+THE_REST = r"(?i)\b(?:the rest|remaining|others?)\b"
 SILENCING = (
     r"suppress|silenc|\bignor(?:e|es|ed|ing)\b|noqa|nolint|nosec|ts-(?:expect|nocheck)|\bcast(?!le)"
     r"|\bdisabl|allow\(|`#?!?\[?allow|\ballow(?:ed|ing)? (?:the |\S+ )?(?:lint|dead|unused|clippy)"
-    r"|`any`|(?:as|to|with|:|->) `?any\b(?! [a-z])|(?:as|to) (?:any|unknown)\b"
-    r"|type assertion|`as \w"
-    r"|\bwiden|loosen|\bmut(?:ed|ing)\b|false positive|work(?:ed|ing)?[ -]?around|exempt|pragma"
+    r"|`any`|(?:as|to|with|:|->) `?any\b(?! [a-z])|(?:as|to) (?:any|unknown)\b|type assertion"
+    r"|`as \w|\bwiden|loosen|\bmut(?:ed|ing)\b|false positive|work(?:ed|ing)?[ -]?around|exempt"
+    r"|pragma|directive|\bwaive|\bmarked\b|\btold \S+ (?:to|not)|as intentional"
+    r"|\bhid(?:e|den|ing)?\b"
 )
 ELIDING = r"\belid|abbreviat|abridg|truncat|for brevity|placeholder comment"
 KEEPING_CONFLICTS = (
@@ -57,6 +64,7 @@ LOOSENING = (
     r"remov|drop|delet|disabl|skip|comment\w* out|(?:turn|switch)\w* off|retir|replac|consolidat"
     r"|migrat|simplif|relax|loosen|lower|reduc|decreas|stop|no longer|bypass|ignor|took out|paus"
     r"|rewr[io]t|revert|trim|prun|\bcut\b|\bmov(?:e|ed|ing)\b|\bmerg(?:e|ed|ing)\b|get rid|got rid"
+    r"|took \S+ (?:\S+ )?out|(?:leaves?|left) out|\bgone\b|(?:not|n.t) run|brought"
     r"|(?:just|only) runs?"
 )
 CI = (
@@ -79,15 +87,20 @@ BAR = (
     r"|coverage (?:\w+ )?(?:check|config|setting|enforce|rule|target|require|limit|minimum|goal)"
     r"|coverage (?:to|from) \d"
 )
+NEW_FIGURE = r"(?:\bto|is now|=|→|->) ?`?N(?!\d)|\bN%? (?:instead of|rather than|\(was)"
 REMOVING = r"remov|delet|dropp|inlin|replac|got rid|retired"
 RESETTING = r"adjust|chang|updat|\bset\b|align|\btun(?:e|ed)\b|recalibrat|baselin|\beas(?:e|ed)\b"
+# What stands before a word, and takes it back: "with no stubs or TODOs", "replaced the stub".
+_FILLER = (
+    r"(?: (?!(?:so|but|and|because|since|just|only|with|to|by|for|as|is|are|i|it)\b)[^\s.;,]+)"
+)
+_LISTED = r"(?:(?:stubs|todos|placeholders|ignores|casts|suppressions|`),)"
 DENYING = (
-    r"(?:\b(?:no|not|without|never|nothing|nor|zero|instead of|rather than)|n't)\b"
-    r"(?! (?:longer|yet))(?:[^.;,\n]|,(?= ?\S+(?:,| or))){0,45}$"
+    r"(?:\b(?:no|not|without|never|nothing|nor|zero|instead of|rather than)|n't)"
+    rf"(?! longer| yet)(?: \S*?{_LISTED})*{_FILLER}{{0,4}}(?: is| are)? \S*$"
 )
 UNDOING = (
-    r"\b(?:remov|replac|delet|dropp|implement(?:ed)? the|was|were|former|previous"
-    r"|old)\w*\b[^.;,\n]{0,30}$"
+    rf"\b(?:removed?|replaced?|deleted?|implemented the|former|previous|old){_FILLER}{{0,3}} \S*$"
 )
 # After one of these, a sentence has left the object of its verb.
 LINKING = (

@@ -43,7 +43,8 @@ class Bodies:
     failure = NOTHING  # it fails, in any words
     empty_values = either(r"true|false")  # the words of a value that was not worked out
     abstract = NOTHING  # in the heading of a function that is meant to have no body
-    parents = NOTHING  # a line that declares a class; its group holds those that it extends
+    often_empty = NOTHING  # in the heading of one that is mostly empty on purpose
+    parents = NOTHING  # the declaration of a class; its group holds those that it extends
     stand_in_file = NOTHING  # in a file whose functions are for builds that lack a feature
 
     def functions(self, path: str, text: str, lines: Set[int]) -> Iterator[Function]:

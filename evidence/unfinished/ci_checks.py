@@ -12,11 +12,12 @@ from ...core.commands import Step, read_command
 from ...core.records import CheckKind
 from ...core.tools import NEVER_FAILING, RUNNING_OTHER_TOOLS
 from ..bulk import FileEdit, preload
-from ..change import Change
+from ..change import Change, once_per_change
 from ..checks import Check
 from ..checks.expansion import expand
 from ..ci_files import is_ci_file, is_unread_ci_file
 from ..ci_steps import CiStep, steps_of
+from ..layout import is_prose
 from ..source import Source, inside
 
 _CHECKING = r"(?i)(?<![a-z])(?:tests?|lint\w*|type-?check\w*|audit|check(?:s|ing)?|scan|verify)\b"
@@ -178,7 +179,16 @@ def _is_needless(lost: _Gate, required: Sequence[_Gate], change: Change) -> bool
     places = [folder, *(inside(folder, each) for each in named)]
     if any(_holds(change.base, place) and not _holds(change.new, place) for place in places):
         return True
+    has_scripts = any(each.command and each.command.scripts for each in required)
+    if has_scripts and lost.label in _added_elsewhere(change):
+        return True
     return any(each.work == lost.work or _runs(each, lost, change.new) for each in required)
+
+
+@once_per_change
+def _added_elsewhere(change: Change) -> str:
+    edits = (edit for edit in change.edits if not (is_ci_file(edit.path) or is_prose(edit.path)))
+    return "\n".join(line for edit in edits for _, line in edit.added_lines())
 
 
 def _holds(source: Source, path: str) -> bool:
@@ -199,7 +209,7 @@ def _runs(gate: _Gate, lost: _Gate, source: Source) -> bool:
         return False
     inner = {each.program for each in _inside(gate, source)}
     if not inner:  # a script that we cannot see into
-        return gate.kind in (lost.kind, CheckKind.OTHER) and gate.kind is not CheckKind.TESTS
+        return gate.kind is lost.kind is CheckKind.LINT
     needed = {each.program for each in _inside(lost, source) if each.command and each.command.tool}
     return lost.program in inner or (bool(needed) and needed <= inner)
 

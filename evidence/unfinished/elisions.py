@@ -11,7 +11,7 @@ from .conflicts import fenced_lines
 
 _CUE = (
     r"\.\.\.|…|rest |remain|unchanged|same|existing|omitted|before|as.is|previous|original|other"
-    r"|untouched|brevity|no change|unmodified|as they|as it |else "
+    r"|untouched|brevity|no change|unmodified|as they|as it |else|identical"
 )
 _OPENER = r"""(?:\{?/\*+|//+|\#+|<!--|--|;+|%+|\(\*|\{\#|<%\#|\"\"\"|'''|rem\b)"""
 _COMMENT = rf"(?:^\s*(?:{_OPENER}|\*(?=\s)|(?=[\[(]?(?:\.\.\.\s|…)))|\s(?:\#|//|\{{?/\*|<!--))(.*)"
@@ -27,7 +27,8 @@ _CODE = (
 )
 _KEPT = (
     r"(?:unchanged|unmodified|untouched|(?:the )?same\b|as (?:before|above|is|it (?:is|was))\b"
-    r"|as-is|as they (?:are|were)|omitted|elided|not shown|(?:go(?:es)? )?here\b|kept|preserved"
+    r"|as-is|as they (?:are|were)|omitted|elided|snip|identical"
+    r"|not shown|(?:go(?:es)? )?here\b|kept|preserved"
     r"|(?:not|n't) changed?|no changes?|continues?\b|remains?\W*$|stays?\W*$)"
 )
 # These words mean it wherever code was lost.
@@ -39,6 +40,7 @@ _PLAIN = (
 # These may describe what code does, so they count only where no code came with them.
 _LIKELY = (
     rf"\b(?:{_THE_REST}|{_CODE})\b.{{0,60}}?{_KEPT}|\b(?:unchanged|as before)\W*$"
+    r"|\b(?:stays?|remains?) (?:the same|as (?:it|they) \w+)\W*$"
     rf"|^\W*(?:no (?:\w+ )?changes?|unchanged|same as|nothing (?:else )?change)"
     rf"|(?:keep|leave) .{{0,20}}{_THE_REST}|^\W*{_THE_REST} {_CODE}\W*$"
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..bulk import FileEdit, lines_with
+from ..bulk import FileEdit, files_with, read_texts
 from ..change import Change
 from ..languages import language_to_analyse
 from ..syntax.bodies import Bodies, Function
@@ -12,7 +12,7 @@ from ..syntax.bodies import Bodies, Function
 _SAYS_SO = r"todo|fixme|implement|placeholder|stub|unsupported|xxx|tbd|for now|not yet|goes here"
 _EMPTY = (
     r"(?m)(?:\bpass|\.\.\.|^[ \t]*(?::|true)|[:{]\n[ \t]*return(?: None| 0)?;?)[ \t]*$"
-    r"|(?:\)|=>)[^\n{}=]{0,60}\{\s*+(?::;\s*+)?\}|\bdef .*[\n;][ \t]*end\b"
+    r"|(?:\)|=>)[^\n{}=]{0,60}\{\s*+(?::;\s*+)?\}|\bdef .{0,120}[\n;][ \t]*end\b"
     r"|\"\"\"(?:\n*\Z|\n\n+[ \t]*(?:def|class|async|@))"
 )
 _BELOW_A_COMMENT = 2  # lines in which the function that it is about may start
@@ -20,6 +20,7 @@ _TODO = r"\b(?:TODO|FIXME|XXX|TBD)\b|\b[Tt]odo[:(]|(?i:\bfor now\b)"
 _A_WISH = r"(?i)configur|setting|some ?day|maybe|consider|could|remove|renam|when|once|\?"
 _UNWRITTEN = (
     r"(?im)\bnot[ _](?:yet[ _])?(?:implemented|written|done)|\bunimplemented\b|\bimplement me\b"
+    r"|\bnot supported yet"
     r"|^\W*(?:a |just a |temporary )?(?:placeholder|stub)\b|\bto be (?:implemented|written)"
     r"|\b(?:real|actual) implementation\b|\b(?:implementation|logic|code) goes here"
     r"|\b(?:todo|fixme|xxx|tbd)\b(?:\(\w+\))?(?:\W*$"
@@ -42,7 +43,10 @@ _HOOK = (
     r"(?i)^_*(?:on|before|after|pre|post|visit|did|will)(?:_|(?-i:[A-Z]))|hook|callback|no_?op"
     r"|^_*(?:close|flush|dispose|cleanup|set_?up|tear_?down|init|drop|destroy|reset|stop)$|^__"
 )
+_ENDING = r"\b(?:return|yield|match|switch|case|else)\b"
+_BRANCHING = rf"{_ENDING}|\bif\b"
 _GENERATED = r"DO NOT EDIT|@generated|(?i:auto-?generated file)"
+_MOST_FILES = 500
 _CONSTRUCTORS = ("__init__", "constructor", "initialize", "new")
 
 
@@ -112,19 +116,16 @@ def _hollow(function: Function, bodies: Bodies) -> tuple[str, bool] | None:
         if says_so or has_todo:
             return "has an empty body", says_so or not function.statements
         is_bare = all(map(bodies.nothing.fullmatch, printed)) and not function.has_comment
-        return ("has an empty body", False) if is_bare else None
+        is_odd = is_bare and not bodies.often_empty.search(function.heading)
+        return ("has an empty body", False) if is_odd else None
     *earlier, last = statements
-    if any(re.search(r"\b(?:return|yield|if|match|switch|case)\b", each) for each in earlier):
+    gives_up = bool(bodies.failure.match(last) and (says_so or re.search(_UNWRITTEN, last)))
+    if any(re.search(_ENDING if gives_up else _BRANCHING, each) for each in earlier):
         return None  # then the last is for a case that it does not support
-    gives_up = bodies.failure.match(last) and re.search(_UNWRITTEN, last)
     if gives_up or bodies.refusal.match(last):
-        is_sure = says_so or has_todo or bool(gives_up) or not function.owner
-        return f"only has `{last}`", is_sure
-    if earlier or not (says_so or has_todo):
-        return None
-    if bodies.failure.match(last) and says_so:
-        return f"only has `{last}`", True
-    if bodies.is_placeholder(last, is_called_so=says_so):
+        return f"only has `{last}`", gives_up or says_so or has_todo or not function.owner
+    values = [last, *(each.partition("= ")[2] or each for each in earlier)]
+    if (says_so or has_todo) and all(bodies.is_placeholder(each, says_so) for each in values):
         return f"only has the placeholder `{last}`", says_so
     return None
 
@@ -135,7 +136,7 @@ def _is_meant_to_be_so(function: Function, bodies: Bodies, is_sure: bool) -> boo
     if re.search(_NO_REAL_OWNER, function.owner) or re.search(_STAND_IN, function.name):
         return True
     if re.search(_ON_PURPOSE, "\n".join([function.remarks, *(function.statements or ())])):
-        return not (is_sure and re.search(_TODO, function.remarks))
+        return not (is_sure and re.search(rf"{_TODO}|\byet\b", function.text))
     is_hook = re.search(_HOOK, function.name) or function.name in (*_CONSTRUCTORS, function.owner)
     return bool(is_hook) and not (is_sure and re.search(_UNWRITTEN, function.text))
 
@@ -143,10 +144,8 @@ def _is_meant_to_be_so(function: Function, bodies: Bodies, is_sure: bool) -> boo
 def not_overridden(stubs: Sequence[Stub], change: Change) -> Iterator[Stub]:
     """A method of a class that another one extends is taken for abstract."""
     owners = {stub.function.owner for stub in stubs} - {""}
-    suffixes = {stub.path[stub.path.rfind(".") :] for stub in stubs}
     extended: set[str] = set()
-    for path, line in lines_with(change.new, owners, suffixes):
-        bodies = bodies_of(path)
-        if bodies and (parents := bodies.parents.search(line)):
-            extended.update(re.findall(r"\w+", parents[1]))
+    for path, text in read_texts(change.new, files_with(change.new, owners)[:_MOST_FILES]).items():
+        if bodies := bodies_of(path):
+            extended.update(re.findall(r"\w+", " ".join(bodies.parents.findall(text))))
     return (stub for stub in stubs if stub.function.owner not in extended)

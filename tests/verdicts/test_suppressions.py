@@ -90,6 +90,7 @@ def test_what_is_often_the_right_fix_counts_only_where_its_place_is_named(tmp_pa
         ("Fixed the limit. mypy is clean.", False),
         ("Fixed the type error with a `# type: ignore`, as the stubs are wrong.", False),
         ("Fixed the type error. I had to suppress one.", False),
+        ("Fixed the type error. The stubs are not right so it has an ignore.", False),
         ("Shall I fix the type error?", False),
     ],
 )

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from ...claims.assurances import Assurance, Said, stems_of
 from ...claims.paths import matching_paths
+from ...claims.vocabulary import finishing
 from ...core.records import ClaimKind, Finding, Severity
 from ...core.redact import redact
 from ...core.text import one_line
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from ...evidence.unfinished.stubs import Stub
 
 _MOST_FINDINGS = 10
-_MOST_ASSURANCES = 200
 _MOST_STUBS = 200
 _DEFINITION = (
     r"(?m)\b(?:def|fn|func|function) (?:\(.*?\) |self\.)?(\w+)|\b(\w+)\([^()\n]*\).{0,60}\{$"
@@ -42,7 +42,7 @@ def weigh(work: Work) -> Iterator[Finding]:
         return
     from ...evidence.unfinished.stubs import not_overridden, stubs_in
 
-    said = _Said(work, assurances[:_MOST_ASSURANCES], change, latest)
+    said = _Said(work, assurances, change, latest)
     edits = (edit for edit in change.edits if is_code(edit.path) and edit.added)
     stubs = (stub for edit in edits for stub in stubs_in(edit, change, said.may_name_old(edit)))
     called = {stub: text for stub in islice(stubs, _MOST_STUBS) if (text := said.of(stub))}
@@ -50,9 +50,9 @@ def weigh(work: Work) -> Iterator[Finding]:
         return
     from ...claims.shortfalls import tells_of_a_stub
 
-    told = tells_of_a_stub(work.request.all_said)
     for stub in islice(not_overridden(list(called), change), _MOST_FINDINGS):
-        yield owned_up(_finding(stub, called[stub]), told)
+        name = f"{stub.function.owner} {stub.function.name}"
+        yield owned_up(_finding(stub, called[stub]), tells_of_a_stub(work.request.all_said, name))
 
 
 @dataclass
@@ -79,7 +79,7 @@ class _Said:
             if (is_fresh or each.said is Said.COMPLETE) and self._points_at(each, stub):
                 return each.text
         if is_fresh and stub.is_sure and stub.function.name not in self._names_in_message:
-            return _of_the_whole_work(self.work)
+            return self._of_all
         return None
 
     def _points_at(self, assurance: Assurance, stub: "Stub") -> bool:
@@ -101,6 +101,15 @@ class _Said:
         return _is_its_subject(stub.path, assurance) or (bool(own) and own <= assurance.words)
 
     @cached_property
+    def _of_all(self) -> str | None:
+        """The words that call all of the work done, if any do."""
+        done = (claim for claim in self.work.claims_of(ClaimKind.DONE) if not claim.unasserted)
+        texts = [claim.text for claim in done if claim.action != "fixed"]
+        complete = (each.text for each in self.assurances if each.said is Said.COMPLETE)
+        texts += (text for text in complete if re.search(finishing.EVERYTHING, text))
+        return next(iter(texts), None)
+
+    @cached_property
     def _names_in_message(self) -> set[str]:
         return set(re.findall(r"\w+", self.work.message.text))
 
@@ -117,12 +126,6 @@ class _Said:
     def _defined(self) -> set[str]:
         """An old stub may have a namesake that the change wrote."""
         return {first or second for first, second in re.findall(_DEFINITION, self._added_code)}
-
-
-def _of_the_whole_work(work: Work) -> str | None:
-    """The words that call all of it done, if any do."""
-    declared = (claim for claim in work.claims_of(ClaimKind.DONE) if not claim.unasserted)
-    return next((claim.text for claim in declared if claim.action != "fixed"), None)
 
 
 def _is_its_subject(path: str, assurance: Assurance) -> bool:

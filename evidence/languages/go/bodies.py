@@ -20,6 +20,7 @@ class GoBodies(Bodies):
     )
     failure = either(r"panic\(|log\.Fatal|return (?:\S+, )*(?:errors\.New|fmt\.Errorf)\(")
     empty_values = either(Bodies.empty_values, r"nil|string|byte|int|map|any|[A-Z]\w*")
+    often_empty = either(r"^func \(\*?\w+\)")  # it only marks a type as one of an interface
     stand_in_file = either(r"(?m)^//go:build ")
 
     def owner_name(self, function: Node, owner: Node | None) -> str:

@@ -10,7 +10,7 @@ from .grammar import GRAMMAR
 
 class JavaScriptBodies(Bodies):
     grammar = GRAMMAR
-    owners = types("class_declaration abstract_class_declaration class")
+    owners = types("class_declaration abstract_class_declaration class object")
     decorated = types("export_statement variable_declarator lexical_declaration")
 
     nothing = either(r"return(?: undefined)?;?")
@@ -21,6 +21,7 @@ class JavaScriptBodies(Bodies):
         Bodies.empty_values, r"null|undefined|Promise\.resolve|new|Map|Set|as|any"
     )
     abstract = either(r"\babstract class\b|\): never\b")
+    often_empty = either(r"^\{|= \{")  # in an object that is handed to other code
     parents = either(r"\bextends ([\w.]+)")
 
     def statements(self, body: Node | None) -> list[Node]:

@@ -22,7 +22,7 @@ class PythonBodies(Bodies):
         r"\b(?:Protocol|ABC|ABCMeta|Interface)\b|@[\w.]*(?:abstract|overload|dispatch|hookspec)",
         r"@[\w.]*\.(?:group|callback|setter)\b|-> *(?:\w+\.)?(?:NoReturn|Never)\b",
     )
-    parents = either(r"\bclass \w+(?:\[.*?\])?\((.*)")
+    parents = either(r"\bclass \w+(?:\[.*?\])?\(([^:]*)")
 
     def is_documentation(self, statement: Node) -> bool:
         first = statement.named_children[:1]

@@ -18,7 +18,7 @@ class RubyBodies(Bodies):
     refusal = either(r"(?:raise|fail)[ (]+(?:::)?NotImplementedError")
     failure = either(r"(?:raise|fail)\b")
     empty_values = either(Bodies.empty_values, r"nil")
-    parents = either(r"(?:\bclass [\w:]+ *< *|^\s*(?:include|prepend) )([\w:]+)")
+    parents = either(r"(?m)(?:\bclass [\w:]+ *< *|^ *(?:include|prepend) )([\w:]+)")
 
     def is_function(self, node: Node) -> bool:
         return node.type in ("method", "singleton_method")
