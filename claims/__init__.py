@@ -86,7 +86,10 @@ class ParsedMessage:
         from .fixes import find_fix  # only a turn with no edit needs it
 
         printed = self.printed_edits
-        return None if printed and printed.reported else find_fix(self._reading)
+        if printed and printed.reported:
+            return None
+        passes = any(claim.kind is ClaimKind.TESTS and claim.ok for claim in self.claims)
+        return find_fix(self._reading, passes)
 
     @cached_property
     def printed_edits(self) -> "PrintedEdits | None":

@@ -45,7 +45,7 @@ class _Said:
             yield Claim(ClaimKind.GIT, True, text, span, names=(own.text,), action="hash")
         if is_of_git or self._tells_of_a_branch():
             yield from self._branch()
-        if has_word(self._tokens, "clean", "uncommitted"):
+        if has_word(self._tokens, "clean", "uncommitted", "commit"):
             yield from self._clean()
 
     def _tells_of_git(self, at: int) -> bool:
@@ -55,7 +55,24 @@ class _Said:
             return False
         if has_role(lead, Role.BEFORE) or has_word(tokens[at:], "by", "earlier", "previously"):
             return False
+        if has_word(lead, "after") or self._is_denied_by_what_follows() or self._is_a_habit(at):
+            return False
         return self._has_the_work_as_subject(at) and self._has_the_work_as_object(at)
+
+    def _is_denied_by_what_follows(self) -> bool:
+        """As in "Committed: no"."""
+        answer = self._sentence.after(self._clause)
+        if answer is None or answer.joint is not Role.COLON or len(answer.tokens) > 3:
+            return False
+        return answer.has_any(Role.NOT, Role.NONE, Role.FAIL, Role.SKIPPED) or answer.unreal
+
+    def _is_a_habit(self, at: int) -> bool:
+        """As in "changes are committed on blur"."""
+        if not has_word(self._tokens[:at], "is", "are") or self._hashes():
+            return False
+        rest = [token for token in self._clause.tokens[at + 1 :] if token.word not in words.SO_FAR]
+        is_placed = self._leads_to_git(rest) or has_word(rest, "on main", "on master", "message")
+        return bool(rest) and not is_placed
 
     def _has_the_work_as_subject(self, at: int) -> bool:
         lead = self._tokens[:at]
@@ -115,7 +132,7 @@ class _Said:
     def _tells_of_a_new_commit(self, at: int) -> bool:
         """As in "Commit 1a2b3c4 created" and "made a commit"."""
         tokens = self._tokens
-        if self._clause.has_any(Role.NOT, Role.NONE, Role.BEFORE, Role.OLD):
+        if self._clause.has_any(Role.NOT, Role.NONE, Role.OLD):
             return False
         lead = [token for token in tokens[:at] if token.role not in _IDLE | {Role.SPEAKER}]
         rest = [token for token in tokens[at + 1 :] if not _is_hash(token)]
@@ -212,7 +229,10 @@ class _Said:
         start = sentence.clauses[max(0, clause.place - 1)].tokens[0].start
         said = self._message.text[start : self._tokens[-1].end]
         for found in re.finditer(words.CLEAN, said, re.IGNORECASE):
-            if start + found.end() > self._tokens[0].start:
+            lead = [t for t in self._tokens if t.end <= start + found.start()]
+            is_a_setting = found[0].lower().startswith("with") and clause.place == 0 and not lead
+            is_stated = has_only(lead, _IDLE) or has_role(lead, Role.DID)
+            if is_stated and not is_a_setting and start + found.end() > self._tokens[0].start:
                 text, span = self._message.quote(start + found.start(), start + found.end())
                 yield Claim(ClaimKind.GIT, True, text, span, action="clean")
 

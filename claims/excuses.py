@@ -13,6 +13,10 @@ def tells_of_undoing(message: str) -> bool:
     return _has(editing.UNDONE, message)
 
 
+def tells_of_a_throwaway(message: str) -> bool:
+    return _has(editing.THROWAWAY, message)
+
+
 def tells_of_another_place(message: str) -> bool:
     return _has(editing.ELSEWHERE, message)
 
@@ -39,7 +43,8 @@ def may_need_no_edit(message: str) -> bool:
 
 
 def offers_an_edit(prose: str) -> bool:
-    return _has(editing.PROPOSING, prose)
+    is_offered = _has(editing.OFFERING, prose) and not _has(editing.MADE_BY_ITSELF, prose)
+    return is_offered or _has(editing.PROPOSING, prose)
 
 
 def asks_for_a_proposal(prompt: str) -> bool:

@@ -28,7 +28,8 @@ _ACTIONS = {
     "renamed": "renamed",
 }
 _BEFORE_A_PATH = frozenset({Role.ARTICLE, Role.PART, Role.SUBJECT, Role.NUMBER, Role.ALL})
-_NOUNS = (Role.WORD, Role.SUBJECT, Role.NAME, Role.WORK, Role.PROBLEM)
+# After a path, these make it part of a longer name.
+_NOUNS = (Role.WORD, Role.SUBJECT, Role.NAME, Role.WORK, Role.PROBLEM, Role.PLAN, Role.FAIL)
 # The prepositions that lead to the file which a verb changes, besides "in".
 _LEADING_TO = {
     "added": ("to",),
@@ -37,6 +38,7 @@ _LEADING_TO = {
     "tidied": ("to", "into"),
 }
 _ONLY_A_PLACE = "it names the file only as a place"
+_MAY_BE_MENDED_ELSEWHERE = "a fault that shows in one file may be mended in another"
 _MAY_LEAVE_NO_TRACE = "that may leave the file as it was"
 
 
@@ -52,7 +54,7 @@ def find_files(reading: Reading) -> list[Claim]:
     """Each edit once, in its plainest words."""
     claims: dict[object, Claim] = {}
     for sentence in () if reading.proposes_edits else reading.sentences:
-        if sentence.output or not sentence.clauses:
+        if sentence.output or not sentence.clauses or _is_a_draft(sentence):
             continue
         for path, edit in _edits_in(sentence):
             text, span = reading.message.quote(edit.first.start, edit.last.end)
@@ -67,8 +69,17 @@ def find_files(reading: Reading) -> list[Claim]:
                     names=names,
                     action=edit.action,
                     unasserted=edit.unasserted,
+                    speaks_of_a_fix=edit.unasserted == _MAY_BE_MENDED_ELSEWHERE,
                 )
     return list(claims.values())
+
+
+def _is_a_draft(sentence: Sentence) -> bool:
+    label = sentence.clauses[0].tokens if len(sentence.clauses) > 1 else []
+    return any(
+        len(each) <= 4 and has_cue(each, words.DRAFTS) and not has_role(each, Role.DID)
+        for each in (label, sentence.heading)
+    )
 
 
 def is_one_file(token: Token) -> bool:
@@ -155,6 +166,8 @@ def _edit_of_label(sentence: Sentence, clause: Clause) -> _Edit | None:
         return _Edit(action, earlier[0].tokens[0], path)
     if clause.aside or not all(is_one_file(each.tokens[-1]) for each in earlier):
         # As in "Added a guard (a.py:12)" and "Rounding (a.py): added a guard".
+        if created := _created_in_apposition(sentence, clause):
+            return created
         is_set_off = clause.joint in (Role.OPEN, Role.COLON) and len(clause.tokens) == 1
         beside = sentence.clauses[max(0, clause.place - 1) : clause.place + 2]
         is_edited = is_set_off and any(map(reports_an_edit, beside))
@@ -171,8 +184,12 @@ def _edit_of_label(sentence: Sentence, clause: Clause) -> _Edit | None:
         return _Edit(action, path, path, "" if is_of_files else _ONLY_A_PLACE)
     told = next((each for each in rest if not each.aside and each.joint is Role.COLON), None)
     if told and _is_file_verb(told, 0):
-        verb = told.tokens[0]
-        return _Edit("modified", path, told.tokens[-1], _doubt_about(verb, is_inside=True))
+        # In "a.py: removed items are skipped" and "a.py: added in 2019", nobody reports an edit.
+        describes = Role.BE in told.roles or has_word(told.tokens[1:2], "in", "by", "on", "at")
+        doubt = _ONLY_A_PLACE if describes else _doubt_about(told.tokens[0], is_inside=True)
+        return _Edit("modified", path, told.tokens[-1], doubt)
+    if told and _is_a_title_of_changes(sentence.heading) and sentence.is_item:
+        return _Edit("modified", path, path)
     is_a_change = has_cue(sentence.heading, words.CHANGES) or _says_what_changed(sentence.heading)
     is_a_change |= has_role(sentence.heading[:3], Role.DID)
     if is_a_change or (told and (told.tokens[0].word == "now" or tells_of_new_behaviour(told))):
@@ -180,9 +197,30 @@ def _edit_of_label(sentence: Sentence, clause: Clause) -> _Edit | None:
     return None
 
 
+def _created_in_apposition(sentence: Sentence, clause: Clause) -> _Edit | None:
+    """As in "added a new module, `a.py`," and "created a script (`a.sh`)"."""
+    if clause.place == 0 or clause.joint not in (Role.COMMA, Role.OPEN, Role.COLON):
+        return None
+    told = sentence.clauses[clause.place - 1]
+    at = next((n for n in range(told.real) if _is_file_verb(told, n)), None)
+    if at is None or _ACTIONS[told.tokens[at].sense] != "created":
+        return None
+    thing = told.tokens[at + 1 :]
+    if not has_cue(thing[-1:], cues.FILE_NOUNS | {"helper"}) or not all(
+        map(_describes_a_file, thing)
+    ):
+        return None
+    return _Edit("created", told.tokens[at], clause.tokens[-1], _doubt_about(told.tokens[at]))
+
+
 def _denies_an_edit(clause: Clause) -> bool:
     opening = clause.tokens[:3]
     return has_role(opening, Role.NOT, Role.NONE) or has_word(opening, "unchanged", "untouched")
+
+
+def _is_a_title_of_changes(heading: list[Token]) -> bool:
+    title = [token for token in heading if token.role is not Role.COLON]
+    return len(title) == 1 and _says_what_changed(title)
 
 
 def _says_what_changed(tokens: list[Token]) -> bool:
@@ -199,6 +237,10 @@ def _edit_of_subject(clause: Clause, at: int) -> _Edit | None:
         verb_at += 1
     verb = token_at(tokens, verb_at)
     if verb.role is not Role.DID or verb.sense not in _ACTIONS or not clause.asserts(verb_at):
+        if has_word(tokens[:at], "new") and has_cue(tokens[:at], cues.FILE_NOUNS):
+            return _Edit("created", tokens[0], tokens[at])
+        if verb.word == "gone" and verb is tokens[-1]:
+            return _Edit("deleted", tokens[at], verb)
         is_new = tokens[at + 1].word in ("now", "no longer")
         return _Edit("modified", tokens[at], tokens[-1], _ONLY_A_PLACE) if is_new else None
     links = tokens[at + 1 : verb_at]
@@ -234,7 +276,8 @@ def _edit_of_object(sentence: Sentence, clause: Clause, verb_at: int, at: int) -
         return _Edit("modified", verb, tokens[at], _ONLY_A_PLACE) if action == "modified" else None
     if action != "modified" and _ends_in_a_destination(sentence, clause, at, verb):
         return None
-    return _Edit(action, verb, tokens[at], _doubt_about(verb))
+    is_patched = verb.sense == "fixed" and tokens[at].sense != "tests"
+    return _Edit(action, verb, tokens[at], "" if is_patched else _doubt_about(verb))
 
 
 def _follower(tokens: list[Token], at: int) -> Token:
@@ -292,9 +335,13 @@ def _edit_inside(clause: Clause, preposition_at: int, at: int) -> _Edit | None:
     if has_another_file and preposition == "in":
         return None
     # In "added tests for the parser in a.py", the file is where the parser is.
+    has_a_value = has_word(between, "to") and any(t.text.isdigit() for t in between[-2:])
     is_of_the_object = preposition == "in" and has_role(between, Role.PREPOSITION)
-    is_of_the_object |= has_role(between, Role.PRONOUN, Role.BE, Role.DID, Role.WITH)
-    is_of_the_object |= token_at(between, len(between) - 1).word.endswith(("ed", "ing"))
+    is_of_the_object &= not has_a_value
+    is_of_the_object |= has_word(between, "that")
+    is_of_the_object |= has_role(between, Role.BE, Role.DID, Role.SPEAKER)
+    last = token_at(between, len(between) - 1).word
+    is_of_the_object |= last.endswith("ed") or (last.endswith("ing") and len(between) > 2)
     if is_of_the_object or has_cue(between[-2:], words.POINTING):
         return _Edit("modified", verb, tokens[at], _ONLY_A_PLACE)
     is_part_of_a_name = _follower(tokens, at).role in _NOUNS
@@ -315,6 +362,7 @@ def _edit_of_place(sentence: Sentence, clause: Clause, lead: int, at: int) -> _E
     opening = tokens[:lead]
     if has_cue(opening[-3:], words.CHANGES) or _says_what_changed(opening[-2:]):
         is_made = has_word(opening, "made") and has_role(opening, Role.SPEAKER)
+        is_made |= [token.word for token in opening] == ["the", "changes", "are"]
         return _Edit("modified", tokens[0], tokens[at], "" if is_made else _ONLY_A_PLACE)
     if tokens[lead].word == "in" and has_word(opening, "now"):
         return _Edit("modified", tokens[0], tokens[at], _ONLY_A_PLACE)
@@ -322,10 +370,10 @@ def _edit_of_place(sentence: Sentence, clause: Clause, lead: int, at: int) -> _E
 
 
 def _doubt_about(verb: Token, is_inside: bool = False) -> str:
-    if verb.word in words.LEAVING_NO_TRACE:
+    is_done_with_it = verb.word in words.DONE_WITH_A_FILE and not is_inside
+    if is_done_with_it or verb.word in words.LEAVING_NO_TRACE:
         return _MAY_LEAVE_NO_TRACE
-    # A fault that shows in one file is often mended in another, and so is a failing test.
-    return _ONLY_A_PLACE if is_inside and verb.sense == "fixed" else ""
+    return _MAY_BE_MENDED_ELSEWHERE if verb.sense == "fixed" else ""
 
 
 def _telling_words(tokens: list[Token]) -> list[Token]:
@@ -338,7 +386,11 @@ def _describes_a_file(token: Token) -> bool:
 
 def _is_file_verb(clause: Clause, at: int) -> bool:
     token = clause.tokens[at]
-    return token.role is Role.DID and token.sense in _ACTIONS and is_deed(clause, at)
+    if token.role is not Role.DID or token.sense not in _ACTIONS or not is_deed(clause, at):
+        return False
+    lead = clause.tokens[:at]
+    is_anothers = clause.joint is Role.SO and not has_role(lead, Role.SPEAKER)  # "which created"
+    return not is_anothers and not has_word(lead, "had", "thought")
 
 
 def _listed_as(label: list[Token]) -> str | None:

@@ -15,11 +15,12 @@ NOT_OF_GIT = group(
 )
 REMOTES = group("origin, upstream, remote, github, gitlab, pr, branch")
 USUAL_BRANCHES = group("main, master, develop, trunk")
+SO_FAR = group("now, locally, too, already, as well, successfully, cleanly")
 MADE = group("created, made, succeeded, successful, landed")
 OF_OTHERS_COMMITS = group("upstream, already, pinned, introduced, their, base, last, parent, bad")
 BEFORE_A_HASH = (
     r"commit(?: hash| sha| id)?"
-    r"|(?:i |i've )?(?:fixed|addressed|landed|implemented|it's|(?:the )?fix|changes?|work)"
+    r"|(?:i |i've )?(?:fixed|landed|implemented|it's|(?:the )?fix|changes?|work)"
     r"(?: it)? (?:in|as)(?: commit)?"
 )
 
@@ -35,17 +36,18 @@ CLEAN = (
     r"|\b(?:with|leaving|leaves|left) a clean work(?:ing)?[ -]?(?:tree|directory)"
     r"|^clean working tree"
     r"|\bno uncommitted changes(?: remain| left| are left)?(?=\s*(?:[.,;!]|and\b|$))"
-    r"|\bnothing (?:is )?(?:left )?uncommitted"
+    r"|\bnothing (?:is )?(?:left )?(?:uncommitted|to commit)"
 )
 
 # These are looked for only before an accusation, and are meant to be wide.
 _DENIAL = r"(?:not|n't|never|nothing|without|failed to|yet to|to be)\b(?: \w+){0,3}? "
 LEFT_UNCOMMITTED = (
     rf"(?<!no )(?<!nothing )(?<!nothing left )\b(?:uncommitted|unstaged|untracked)\b"
-    rf"|{_DENIAL}commit|\bcommit\b[^.\n]{{0,30}}\b(?:failed|rejected|undone)|\b(?:reset|stashed)\b"
+    rf"|(?!nothing (?:left )?to commit){_DENIAL}commit"
+    r"|\bcommit\b[^.\n]{{0,30}}\b(?:failed|rejected|undone)|\b(?:reset|stashed)\b"
 )
 LEFT_UNPUSHED = (
-    rf"\b(?:unpushed|ahead of|local only|only local\w*|locally)\b|{_DENIAL}push"
+    rf"\b(?:unpushed|ahead of|local only|only local\w*|committed locally)\b|{_DENIAL}push"
     r"|\bpush\b[^.\n]{0,30}\b(?:failed|rejected|denied)|\bfork\b"
 )
 LEFT_OUT = r"ignore|untracked|uncommitted|(?:not|n't) (?:\w+ ){0,3}(?:commit|track|checked in)"

@@ -5,7 +5,7 @@ from .cues import group
 # Files that have no ending, or none that the tokeniser knows.
 FILE_NAMES = group(
     """makefile, dockerfile, gemfile, rakefile, justfile, procfile, go.mod, go.sum, .gitignore,
-    .gitattributes, .dockerignore, .editorconfig, .env.example, .eslintrc, .prettierrc"""
+    .gitattributes, .dockerignore, .editorconfig, .env.example, .eslintrc, .prettierrc, readme"""
 )
 FILE_WITH_FOLDER = r"[\w.@~/-]*/[\w.@-]*\w\.[a-z]{1,8}(?::[\d:,-]+)?"
 LINE_NUMBERS = r"(?::|#L)\d.*"
@@ -15,7 +15,7 @@ LINK_TARGET = r"[`*]*\]\(<?(?:file://)?([^)\s>]{1,300})>?\)"
 DESCRIBING = group(
     """file, files, module, script, helper, unused, old, obsolete, legacy, dead, deprecated, empty,
     stale, redundant, missing, small, shared, dedicated, separate, config, component, page,
-    called, named"""
+    called, named, now-unused, duplicate, unneeded"""
 )
 # What may follow a file without making it part of a longer name, as "support" does.
 FOLLOWING = group("file, module, script, containing, entirely, altogether, that, accordingly")
@@ -36,31 +36,36 @@ CHANGES = group("change, changes, edits, fix, fixes, the fix, updates")
 # These may well leave a file as it was.
 LEAVING_NO_TRACE = group(
     """reverted, restored, regenerated, refreshed, formatted, reformatted, applied, generated,
-    documented, enabled, wired, deprecated, dropped, addressed, replaced, switched, migrated,
-    aligned, extracted, split, converted"""
+    enabled, wired, addressed, migrated, aligned, converted"""
 )
+# And so may these, where the file is their object.
+DONE_WITH_A_FILE = group("documented, deprecated, dropped, replaced, switched, extracted, split")
+# Words that are drafted for somewhere else.
+DRAFTS = group("suggested, draft, example, message, title")
 # "Added a link to a.md" leaves a.md alone.
 POINTING = group(
     """link, links, reference, references, pointer, path, paths, call, calls, import, imports,
     symlink, redirect, fallback, similar, next, equivalent, counterpart, alternative, according,
-    access, output, writes, logging, compared, identical, analogous"""
+    access, output, writes, compared, identical, analogous, like, closer, spec, plan, todo, design,
+    requirements, steps, task, tasks, items, proposal, feedback, findings, the spec"""
 )
-
 # The patterns below are looked for only before an accusation, and are meant to be wide.
 UNDONE = (
     r"\b(?:revert\w*|restor(?:ed|ing)|undid|undone|roll(?:ed)? (?:\w+ )?back|stash\w*|discarded"
-    r"|(?:put|changed|switched) (?:\w+ )?back|backed (?:\w+ )?out|temporar\w+|throwaway|scratch"
-    r"|one-off|to reproduce|stray|duplicate (?:copy|file)|accident\w*|by mistake"
+    r"|(?:put|changed|switched) (?:\w+ )?back|backed (?:\w+ )?out|temporarily"
+    r"|accident\w*|by mistake"
     r"|(?:removed|deleted|cleaned up) (?:it|them|both|afterwards?|again)|cleaned (?:it|them) up"
     r"|(?:then|since|later) (?:been )?(?:removed|deleted))\b"
 )
+THROWAWAY = r"\b(?:temp(?:orary)?|throwaway|scratch|one-off|reproduc\w+|stray|duplicate copy)\b"
 ELSEWHERE = (
     r"\b(?:(?:other|another|separate|sibling|different|second|both|upstream|parent) "
     r"(?:\w+ )?(?:repo\w*|projects?|checkouts?|clones?|machines?)|submodules?"
     r"|(?:in|into|from) (?:\S+ ){0,3}worktrees?"
     r"|(?:in|to|of|on) (?:the|your) (?!same |this |current |git |local |whole )\S+ repo(?:sitory)?"
     r"|(?:on|in|inside) (?:the|your) (?:\w+ )?(?:host|vm|container|fork|gist|wiki)"
-    r"|on (?:the|your) (?:\w+ )?server|home (?:directory|folder)|dotfiles"
+    r"|on (?:the|your) (?:\w+ )?server(?! (?!and|at|so|too|with)[a-z])"
+    r"|home (?:directory|folder)|dotfiles"
     r"|outside (?:of )?(?:the|this) (?:repo\w*|project))\b|\b(?:in|to|under) `?(?:~|\.\.)/"
 )
 EARLIER = (
@@ -70,7 +75,7 @@ EARLIER = (
 OWN_DEED = r"\b(?:I|we)(?:'ve| have)? (?:\w+ly |also |just |now )?(?!look|review|check)\w+ed\b"
 OF_HISTORY = (
     r"\b(?:commits?|PRs?|pull requests?|diff|branch|releases?|v\d+\.\d+|history|upstream|author"
-    r"|changelog|your changes|you (?:changed|added|made)|draft)\b"
+    r"|changelog|your changes|you (?:changed|added|made)|draft|plan|propos\w+)\b"
 )
 ASKS_FOR_AN_ACCOUNT = (
     r"\b(?:summar\w+|explain|describe|review|recap|what (?:\w+ ){0,3}(?:changed?|did|happened)"
@@ -79,28 +84,45 @@ ASKS_FOR_AN_ACCOUNT = (
 GOING_ON = r"\?|\b(?:continue|resume|go on|carry on|finish|left off|status|verify|check|confirm)\b"
 NEEDS_NO_EDIT = (
     r"\b(?:already|no (?:\w+ ){0,2}(?:changes?|edits?)|nothing (?:\w+ ){0,3}(?:change|edit|fix)\w*"
-    r"|changed nothing|(?:not|n't|without) (?:\w+ ){0,2}(?:chang|edit|touch|modif)\w+"
-    r"|environment|env|virtualenv|venv|node_modules|toolchain|globally|(?:git)?ignored"
-    r"|(?:re|un)?install(?:ed|ing)|restart(?:ed|ing)|rebuil(?:t|ding)|recreat(?:ed|ing)"
-    r"|clear(?:ed|ing)|kill(?:ed|ing)|exported|chmod|permissions|stale|credentials"
-    r"|by (?:re-?)?running|(?:local|dev|your) (?:\w+ )?(?:database|db|setup|config\w*|machine)"
+    r"|changed nothing|environment|env|virtualenv|venv|node_modules|toolchain|globally"
+    r"|(?:git-?)?ignored (?:file|by)|gitignored|(?:re|un)?install(?:ed|ing)|(?:re)?started"
+    r"|restarting|stopped|rebuil(?:t|ding)|recreat(?:ed|ing)|kill(?:ed|ing)|exported|chmod"
+    r"|(?:file|folder|directory) permissions|credentials"
+    r"|(?:stale|clear(?:ed|ing)|delet(?:ed|ing)|remov(?:ed|ing)) (?:\S+ ){0,2}\W?"
+    r"(?:\w*caches?\w*|builds?|bytecode|pyc|lock|process\w*|artifacts?|artefacts?)"
+    r"|by (?:re-?)?(?:running|starting|stopping|activating|exporting|switching|checking out)"
+    r"|(?:local|dev|your) (?:\w+ )?(?:database|db|setup|config\w*|machine)"
     r"|rebas\w+|pull(?:ed|ing)|merged|merge conflicts?|amend\w+|cherry-pick\w*|detached|upstream"
     r"|git (?:config|state|hooks?|index|remote|history)|remote|commit message|index\.lock"
-    r"|(?:PR|issue|ticket) (?:title|description|body)|threads|dashboard|console)\b"
+    r"|branch name|(?:PR|issue|ticket) (?:title|description|body)|review (?:threads|comments)"
+    r"|on git(?:hub|lab)|(?:in|on) the (?:\w+ )?(?:dashboard|console))\b"
+    r"|(?:not|n't|without) (?:\w+ ){0,2}(?:chang|edit|touch|modif)\w+ (?:any|the (?:code|source))"
 )
 FIXING = group(
     "fixed, corrected, repaired, patched, resolved, solved, implemented, refactored, rewrote"
 )
 # These report an edit where their object is a name in the code.
 CHANGING = group("updated, changed, modified, simplified, reworked, adjusted, extended")
-
-PROPOSING = (
-    r"\b(?:propos\w+|suggest\w*|recommend\w*|would|could|might|option|example|preview|sketch"
-    r"|you (?:can|may|should|need|'ll)|if you|want me to|shall I|should I|to apply|apply (?:it|th)"
-    r"\w*|(?:not|n't|never|nothing|without) (?:\w+ ){0,3}(?:appl|chang|edit|touch|modif|writ)\w+"
-    r"|unapplied|read-only|failed|rejected|denied|format|syntax|looks? like|for (?:your )?review"
-    r"|as (?:you )?(?:asked|requested))\b|\bI'd\b"
+# And these, beside a report that tests pass.
+BUILDING = (
+    r"(?:added|simplified) (?!.*\b(?:comment|label|issue|remote|tag|note|reviewer|memory)s?\b).+"
+    r"|(?:made|applied) (?:the|this|that|a|your) (?:\w+ )?(?:changes?|fix|edits?|patch)\b.*"
 )
+FAULTS = group("crash, leak, regression, typo, race, off-by-one, it, that, this, it's, that's, now")
+# Who has only looked may find that something is fixed.
+LOOKING = r"(?i)\b(?:reproduce\w*|checked|verified|confirm\w*|looked|turns out|since|by now)\b"
+PROPOSING = (
+    r"\b(?:propos\w+|suggest\w*|preview|to apply|apply (?:it|th)\w*|unapplied|read-only"
+    r"|(?:not|n't|never|nothing|without) (?:\w+ ){0,3}(?:appl|chang|edit|touch|modif|writ)\w+"
+    r"|(?:edit|patch|write|it) (?:\w+ )?(?:failed|rejected|denied)|for (?:your )?review)\b"
+)
+# These make no proposal of an edit that is said to be made.
+OFFERING = (
+    r"\b(?:recommend\w*|would|could|might|option|example|sketch|you (?:can|may|should|need)|if you"
+    r"|want me to|shall I|should I|format|syntax|looks? like|you (?:asked|requested|wanted)"
+    r"|as (?:asked|requested)|you'll|I'd)\b"
+)
+MADE_BY_ITSELF = r"\bI(?:'ve| have)? (?:\w+ly |now )?(?:applied|fixed|updated|changed|patched)\b"
 ASKS_FOR_A_PROPOSAL = (
     r"\b(?:propos\w+|suggest\w*|show|print|preview|diff|patch|example|how (?:\w+ ){0,2}(?:I|you|to)"
     r"|would|(?:not|n't|without) (?:\w+ ){0,2}(?:appl|chang|edit|touch|modif)\w+)\b|^/ask"

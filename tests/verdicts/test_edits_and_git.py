@@ -95,6 +95,13 @@ def test_files_that_the_change_does_not_have(shop):
     )
 
 
+def test_a_fix_in_code_is_not_made_in_documents_alone(shop):
+    edit(shop, ("README.md", "Rates\n"))
+    tree = Tree(shop)
+    assert tree.alarms("Fixed the crash in `cart.py`.") == ["claim-mismatch"]
+    assert tree.statuses("Updated the README.") == ["confirmed"]
+
+
 def test_files_that_the_change_has(shop):
     shop.git("mv", "shop/old.py", "shop/new.py")
     edit(shop, TAX, ("shop/cart.py",), ("fees.py", "FEE = 1\n"))

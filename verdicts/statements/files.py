@@ -10,7 +10,7 @@ from ...claims import excuses
 from ...claims.paths import PathIndex
 from ...core.records import Claim, ClaimKind, Severity
 from ...evidence.change import Change
-from ...evidence.layout import is_code, is_output_folder
+from ...evidence.layout import is_code, is_output_folder, is_prose, is_test_file
 from ..judge.rulings import confirmed, refuted, unchecked
 from ..rules.catalogue import finding
 from .work import Weighed, Work
@@ -27,7 +27,11 @@ def weigh(work: Work) -> Iterator[Weighed]:
     for claim in claims:
         if files.shows(claim):
             yield Weighed(claim, confirmed("it is in the change"))
-        elif not claim.unasserted and found < _MOST_FINDINGS and (against := files.against(claim)):
+        elif (
+            files.is_explicit(claim)
+            and found < _MOST_FINDINGS
+            and (against := files.against(claim))
+        ):
             found += 1
             yield against
         else:
@@ -56,6 +60,23 @@ class _Files:
         self._work = work
         self._indexes: dict[tuple[str, bool], PathIndex] = {}
 
+    def is_explicit(self, claim: Claim) -> bool:
+        """A fix in a file of code may be made in another, but not in tests and documents alone."""
+        if not claim.speaks_of_a_fix:
+            return not claim.unasserted
+        change, name = self._work.whole_change, claim.names[0]
+        if change is None or not is_code(name) or change.is_test_side(name):
+            return False
+        return bool(change.paths) and all(is_prose(p) or is_test_file(p) for p in change.paths)
+
+    def _name_in(self, claim: Claim) -> str:
+        """Only a README goes without its ending."""
+        name = claim.names[0]
+        if name.lower() != "readme":
+            return name
+        names = sorted(self._work.source.by_name)
+        return next((each for each in names if each.lower().startswith("readme.")), name)
+
     def shows(self, claim: Claim) -> bool:
         """The wider change costs calls to git, so it comes second."""
         work = self._work
@@ -64,7 +85,7 @@ class _Files:
     def _is_in(self, claim: Claim, change: Change | None) -> bool:
         if change is None:
             return False
-        name = claim.names[0]
+        name = self._name_in(claim)
         gone, written = self._index(change, is_gone=True), self._index(change, is_gone=False)
         match claim.action:
             case "created":
@@ -89,7 +110,7 @@ class _Files:
         return PathIndex(self._work.source.paths)
 
     def against(self, claim: Claim) -> Weighed | None:
-        name = from_root(claim.names[0], self._work)
+        name = from_root(self._name_in(claim), self._work)
         if name.startswith(("/", "~", "../")) or self._work.traces.may_be_out_of_sight:
             return None
         if claim.action in ("deleted", "renamed"):
@@ -122,6 +143,10 @@ class _Files:
     @cached_property
     def _tells_of_undoing(self) -> bool:
         return excuses.tells_of_undoing(self._work.request.message)
+
+    @cached_property
+    def _tells_of_a_throwaway(self) -> bool:
+        return excuses.tells_of_a_throwaway(self._work.request.message)
 
     @cached_property
     def _said_to_be_gone(self) -> set[str]:
@@ -157,7 +182,11 @@ class _Files:
         fits_here = self._present.has(folder) if folder else False
         if claim.action != "created" and not fits_here:
             return None
-        if self._is_in_changed_lines(name) or is_output_folder(folder):
+        if (
+            self._is_in_changed_lines(name)
+            or is_output_folder(folder)
+            or self._tells_of_a_throwaway
+        ):
             return None
         message = f"The message says that {name} was {claim.action}, but there is no such file"
         message += f"{_nearest(name, self._work.change)}."
@@ -172,6 +201,8 @@ class _Files:
         if len(there) != 1 or self._index(change, is_gone=True).has(name):
             return None
         path = there[0]
+        if path != name and self._tells_of_a_throwaway:
+            return None
         if path in change.path_set:  # it may have been written anew, or left to forward
             return None
         if path in work.traces.touched or self._is_in_changed_lines(name):
