@@ -7,7 +7,8 @@ from pathlib import Path
 from ..core.worktrees import ask_git, git_folder
 from .git import git
 
-RECENTLY = "12.hours.ago"  # how far back a message may look, where no session says
+RECENT_SECONDS = 12 * 3600  # how far back a message may look, where no session says
+RECENTLY = f"{RECENT_SECONDS}.seconds.ago"
 _LOCAL = "refs/heads/"
 _REMOTE = "refs/remotes/"
 
@@ -88,11 +89,14 @@ class GitState:
             self._lines("rev-list", "--exclude=refs/stash", "--all", "--min-parents=1", since)
         )
 
+    def time_of(self, commit: str) -> int | None:
+        shown = self._lines("show", "-s", "--no-show-signature", "--format=%ct", commit)
+        return int(shown[0]) if shown else None
+
     def commits_since(self, old: str) -> list[str]:
         """Those on any branch that are not in `old`, and are no older than it."""
-        time = "".join(self._lines("show", "-s", "--no-show-signature", "--format=%ct", old))
         refs = ("--exclude=refs/stash", "--exclude=refs/remotes/*", "--all")
-        return self._lines("rev-list", *refs, f"--max-age={time}", f"^{old}")
+        return self._lines("rev-list", *refs, f"--max-age={self.time_of(old) or 0}", f"^{old}")
 
     def look_up(self, hashes: Iterable[str]) -> dict[str, tuple[str, str]]:
         """For each, the object's full name and its type, or else "missing" or "ambiguous"."""

@@ -25,7 +25,7 @@ BEFORE_A_HASH = (
 )
 
 HASH = r"(?=[0-9a-f]*\d)[0-9a-f]{7,40}"
-_NAME = r"`(?P<quoted>[\w][\w./+-]*)`|(?P<bare>\w[\w.+-]*[/-][\w./+-]*\w|main\b|master\b)"
+_NAME = r"`(?P<quoted>[\w][\w./+-]*)`|(?P<bare>\w[\w.+]{0,80}[/-][\w./+-]{0,200}\w|main\b|master\b)"
 BRANCH = (
     r"\b(?:on|to|onto|created|pushed) (?:(?:the|a|your|new|local|feature) ){0,3}"
     rf"(?P<before>branch,? (?:called |named )?)?\**(?:{_NAME})\**(?P<after> branch\b)?"

@@ -124,6 +124,19 @@ def test_an_edit_that_is_somewhere_else_in_git(shop, place):
     Tree(shop).holds({"I updated `tax.py`.": "", "Fixed the rate.": "", lie: "claim-mismatch"})
 
 
+def test_committed_work_dates_from_its_commit(shop, monkeypatch):
+    def commit(time, step):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"2020-01-{time}:00:00Z")
+        edit(shop, step)
+        shop.commit()
+
+    commit("01T10", ("shop/old.py", "pass\n"))
+    commit("05T10", TAX)
+    shop.git("checkout", "-qb", "work")
+    commit("05T11", ("shop/cart.py", "sum", "max"))
+    Tree(shop).holds({"I updated `tax.py`.": "", "I updated `old.py`.": "claim-mismatch"})
+
+
 def test_the_agents_own_record_explains_a_missing_edit(shop):
     tree = Tree(shop)
 

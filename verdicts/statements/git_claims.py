@@ -6,7 +6,7 @@ from functools import cached_property
 from ...claims import excuses
 from ...claims.paths import PathIndex
 from ...core.actions import Ran
-from ...core.records import Claim, ClaimKind, ClaimStatus, FileChange, Severity
+from ...core.records import Claim, ClaimKind, ClaimStatus, Severity
 from ...core.text import one_line
 from ...core.utilities import folder_entered, pushed_to
 from ...core.worktrees import branch_of, git_folder
@@ -110,17 +110,12 @@ class GitClaims:
         return self._request.origin.branch or branch_of(self._root)
 
     @cached_property
-    def _uncommitted(self) -> list[FileChange]:
-        if not self._head or not self._request.sources.dirty:
-            return []
-        source = self._work.source
-        return source.snapshots.changes(source.snapshots.of_commit(self._head), source.digest)
-
-    @cached_property
     def _is_the_clone_that_was_worked_in(self) -> bool:
         if self._git.is_shallow:
             return False
-        return bool(self._request.origin.session or self._uncommitted) or self._git.has_seen_work
+        return (
+            bool(self._request.origin.session or self._work.uncommitted) or self._git.has_seen_work
+        )
 
     # Committed
 
@@ -176,19 +171,19 @@ class GitClaims:
     def _uncommitted_work(self) -> list[str]:
         """In a session, the user's own edits are not among it."""
         change = self._work.since_session_began or self._work.change
-        paths = [file.path for file in self._uncommitted if not is_output_folder(file.path)]
+        paths = [file.path for file in self._work.uncommitted if not is_output_folder(file.path)]
         return [path for path in paths if change is None or path in change.path_set]
 
     def _left_out_of_every_commit(self, claim: Claim, commits: Sequence[str]) -> list[str]:
         """The work that is said to be committed, where no commit can have been meant."""
-        if not self._uncommitted:
+        if not self._work.uncommitted:
             return []
         is_of_this_turn = claim.scope is None and not commits
         if self._has_new_commits:
             return self._latest_work_if_uncommitted() if is_of_this_turn else []
         if commits and self._request.origin.session and not self._uncommitted_work:
             return []
-        return self._uncommitted_work or [file.path for file in self._uncommitted]
+        return self._uncommitted_work or [file.path for file in self._work.uncommitted]
 
     def _latest_work_if_uncommitted(self) -> list[str]:
         """Earlier commits do not make up for it."""
@@ -276,7 +271,7 @@ class GitClaims:
     # A clean tree
 
     def _clean(self) -> Ruling:
-        if not self._uncommitted:
+        if not self._work.uncommitted:
             return confirmed("nothing is uncommitted")
         # Git has the last word: it may be told to overlook a file, or the user may have gone on.
         listed = set(uncommitted_in(self._root))

@@ -17,7 +17,7 @@ from ...core.worktrees import worktrees_of
 from ...evidence.base import choose_base
 from ...evidence.ci import is_in_ci
 from ...evidence.git import git, uncommitted_in
-from ...evidence.git_state import RECENTLY
+from ...evidence.git_state import RECENT_SECONDS, RECENTLY
 from ...evidence.languages import is_written_here
 from .work import Work
 
@@ -112,10 +112,23 @@ class Traces:
         """Recent commits and stashes on any branch, and this branch's own commits."""
         log = ("log", "--format=", "-m", "--min-parents=1", *_NAMES_ONLY)
         yield from self._listed(*log, "--all", "--reflog", f"--since={RECENTLY}")
+        if span := self._around_the_commit():
+            yield from self._listed(*log, "--all", *span)
         fork = choose_base(self._root, None, None).base.commit
         if fork:
             yield from self._listed(*log, f"{fork}..HEAD")
-        yield from uncommitted_in(self._root)
+        for file in self._work.uncommitted:
+            yield from (file.path, file.old_path or "")
+
+    def _around_the_commit(self) -> tuple[str, ...]:
+        """Work that is judged after it was committed dates from then, and not from now."""
+        sources, change = self._request.sources, self._work.change
+        if self._request.origin.session or sources.dirty or not (change and change.files):
+            return ()
+        time = self._work.git.time_of(sources.commit) if sources.commit else None
+        if time is None:
+            return ()
+        return f"--max-age={time - RECENT_SECONDS}", f"--min-age={time + RECENT_SECONDS}"
 
     def _of_other_worktrees(self) -> Iterator[str]:
         for root in worktrees_of(self._root)[:_MOST_WORKTREES]:

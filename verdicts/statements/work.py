@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...core.records import CheckResult, Claim, ClaimKind, Finding
+from ...core.records import CheckResult, Claim, ClaimKind, FileChange, Finding
 from ...evidence.change import Change
 from ...evidence.checks import Check
 from ...evidence.git import git, resolve_commit
@@ -55,6 +55,14 @@ class Work:
         from .traces import Traces
 
         return Traces(self)
+
+    @cached_property
+    def uncommitted(self) -> list[FileChange]:
+        """When the message was written."""
+        sources, snapshots = self.request.sources, self.source.snapshots
+        if not sources.commit or not sources.dirty:
+            return []
+        return snapshots.changes(snapshots.of_commit(sources.commit), self.source.digest)
 
     @cached_property
     def whole_change(self) -> Change | None:
