@@ -11,8 +11,8 @@ from ..core.text import decode
 from .bulk import files_with, preload
 from .change import Change
 from .languages import is_written_here, language_to_analyse
-from .layout import is_output_folder, is_prose
-from .source import Source
+from .layout import is_code, is_output_folder, is_prose
+from .source import Source, folders_above
 
 _GENERATED_NAME = r"(?i)generated|(?:^|[/._])gen[/._]|_pb2|[._]pb\.|(?:^|/)_?version\.|(?:^|/)\.\w"
 _GENERATED_TEXT = r"(?i)generated|do not (?:edit|modify)|don't (?:edit|change)|sourceMappingURL"
@@ -31,7 +31,8 @@ def lacking_files(commits: Change, root: Path) -> list[Lack]:
     found: dict[str, Lack] = {}
     for lack in _lacks(commits.new, commits.paths, root):
         found.setdefault(lack.path, lack)
-    written = [lack for lack in found.values() if not _looks_made(lack.path, root)][:_MOST]
+    unbuilt = (lack for lack in found.values() if not _is_build_output(lack.path, commits.new))
+    written = [lack for lack in unbuilt if not _looks_made(lack.path, root)][:_MOST]
     if not written:
         return []
     old_users = files_with(commits.base, {word for lack in written for word in _words(lack.path)})
@@ -66,9 +67,19 @@ def _only_on_disk(paths: tuple[str, ...], commit: Source, root: Path) -> str | N
     return None
 
 
+def _is_build_output(path: str, commit: Source) -> bool:
+    """Amid code, a folder such as `build` is a package that an ignore rule hits by accident."""
+    for folder in folders_above(path):
+        parent, name = posixpath.split(folder)
+        beside = commit.by_folder.get(parent, [])
+        if is_output_folder(name) and not (parent and beside and all(map(is_code, beside))):
+            return True
+    return False
+
+
 def _looks_made(path: str, root: Path) -> bool:
     """By a build, a generator or an installer."""
-    if is_output_folder(posixpath.dirname(path)) or not is_written_here(path):
+    if not is_written_here(path):
         return True
     if re.search(_GENERATED_NAME, path) or os.path.exists(f"{root}/{path}.map"):  # noqa: PTH110
         return True

@@ -227,6 +227,7 @@ def test_pushes_are_known_by_tracking_refs(shop, tmp_path):
 NEEDS = {
     "python": ({"shop/use.py": "from shop.lib import sums\n"}, "shop/lib/sums.py"),
     "relative": ({"shop/use.py": "def f():\n    from .lib.sums import add\n"}, "shop/lib/sums.py"),
+    "in dist": ({"shop/use.py": "import shop.dist.sums\n"}, "shop/dist/sums.py"),
     "node": ({"use.js": "const { add } = require('./lib/sums');\n"}, "lib/sums.js"),
     "typescript": (
         {"src/use.ts": 'import {\n  add,\n} from "./lib/sums.js";\n'},
