@@ -247,7 +247,7 @@ _RUBY = _of(
     _tool(TESTS, "rspec", narrowing="-e --example -E --example-matches -t --tag -P --pattern"
                                     " --exclude-pattern",
           switches="--only-failures -n --next-failure",
-          valued="-f --format -o --out -r --require -I --order --seed",
+          valued="-f --format -o --out -r --require -I --order --seed", labelling="-t --tag",
           stopping="--fail-fast -n --next-failure"),
     _tool(TESTS, "minitest", "rails test", narrowing="-n --name -e --exclude",
           valued="-s --seed", stopping="-f --fail-fast"),

@@ -13,6 +13,7 @@ SUITES = {
     "contract": "contracts?",
     "browser": "browser",
 }
+IN_A_BROWSER = ("e2e", "browser")
 # What follows a suite's name, where it is one: "the integration and unit tests".
 AFTER_A_SUITE = (
     r"(?:[ ,/+&]+(?:and|unit|\d+|{suites})\b){{0,8}}[ -]+(?:tests?|suites?|specs?|ones)\b"

@@ -1,13 +1,14 @@
 """The base's own ways to run tests that the usual checks leave out."""
 
+import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from ...core import side_effects
-from ...core.commands import Step
-from ...core.launchers import is_no_check, names_only_a_suite
+from ...core.commands import Step, read_command
+from ...core.launchers import is_no_check, names_only_a_suite, pieces_of
 from ...core.records import CheckKind
 from ...core.text import listing
 from ..checks import Check
@@ -120,3 +121,14 @@ def names_a_place_of(offer: Offer, path: str) -> bool:
         inside(at, word.partition("*")[0]) for step, at in offer.tests for word in step.operands
     )
     return any(place != offer.cwd and is_under(path, place) for place in operands)
+
+
+def may_run_file(offer: Offer, path: str) -> bool:
+    """Also by its name, as `test:e2e` may run `e2e/cart.test.js`."""
+    if names_a_place_of(offer, path):
+        return True
+    if any(step.operands for step, _ in offer.tests) or not is_under(path, offer.cwd):
+        return False
+    names = [name for step in read_command(offer.command).steps for name in step.scripts]
+    own = {piece for name in names for piece in pieces_of(name)} - {"test", "tests", "spec", "js"}
+    return not own.isdisjoint(re.split(r"[/._-]", path.lower()))

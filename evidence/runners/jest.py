@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+import shlex
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..logs.outline import Outline
@@ -156,6 +158,16 @@ class Jest(Runner):
     selection = FileSelection()
     reach = NodeFiles()
     ecosystem = ECOSYSTEM
+
+    def command_for_files(self, package: Package, paths: Sequence[str]) -> str | None:
+        if '"jest"' not in package.text("package.json"):
+            return None
+        for path in paths:
+            is_anothers = re.search(r"node:test|@playwright/|\bvitest\b|\bcy\.", package.text(path))
+            if is_anothers or not re.search(r"\.[cm]?[jt]sx?$", path):
+                return None
+        files = shlex.join(f"./{path}" for path in paths)
+        return f"jest --testPathIgnorePatterns=/node_modules/ --runTestsByPath {files}"
 
     def runs_package(self, step: Step, folder: str, package: Package) -> bool:
         if not (step.tool and step.tool.name == self.name and step.program == self.name):

@@ -378,6 +378,11 @@ class _FileSelection(Selection):
         return f"{command} {shlex.join(patterns)}"
 
 
+_CONFIG = r"playwright\.config\.[cm]?[jt]s"
+# The reporter that a new project is given writes a folder of HTML.
+_COMMAND = "playwright test --reporter=list"
+
+
 class Playwright(Runner):
     name = "playwright"
     output = Output(
@@ -390,14 +395,19 @@ class Playwright(Runner):
     selection = _FileSelection()
     ecosystem = "node"
 
+    def command_for_files(self, package: Package, paths: Sequence[str]) -> str | None:
+        is_its_own = all("@playwright/test" in package.text(path) for path in paths)
+        if not (is_its_own and package.has_match(_CONFIG)):
+            return None
+        return f"{_COMMAND} {shlex.join(f'./{path}' for path in paths)}"
+
     def detect(self, package: Package) -> None:
-        if not package.has_match(r"playwright\.config\.[cm]?[jt]s"):
+        if not package.has_match(_CONFIG):
             return
         # Beside other tests, a suite that starts browsers and servers runs only when asked for.
         has_tests = any(check.kind is CheckKind.TESTS for check in package.all_checks)
         when = "requested" if has_tests else "always"
-        # The reporter that a new project is given writes a folder of HTML.
-        package.add(CheckKind.TESTS, "playwright", "playwright test --reporter=list", when)
+        package.add(CheckKind.TESTS, "playwright", _COMMAND, when)
 
 
 RUNNER = Playwright()

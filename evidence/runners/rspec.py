@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import shlex
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ...core.records import CheckKind, Json
@@ -85,6 +87,14 @@ class RSpec(Runner):
     test_setup = Setup(r"\.rspec")
     ecosystem = ruby.ECOSYSTEM
     manifests = ruby.MANIFESTS
+
+    def command_for_label(self, package: Package, label: str, usual: Sequence[str]) -> str | None:
+        name = re.escape(label)
+        helpers = ("spec/spec_helper.rb", "spec/rails_helper.rb")
+        settings = "\n".join([package.text(".rspec", *helpers), *usual])
+        if not re.search(rf"(?:~@?|filter_run_excluding[ (]+:?){name}\b", settings):
+            return None
+        return f"{ruby.bundled(package, 'rspec')} --tag {shlex.quote(label)}"
 
     def detect(self, package: Package) -> None:
         if package.has_match(r".*_spec\.rb"):

@@ -52,6 +52,13 @@ def test_a_suite_that_fails_on_the_base_too_may_need_what_the_agent_had(tmp_path
     assert outcome(judged(repo, "The e2e tests pass.")) == ("review", False, 2)
 
 
+def test_a_suite_refutes_only_the_claim_that_names_it(tmp_path):
+    repo = Repo(tmp_path, APART)
+    edit(repo, BREAK)
+    verdict = judged(repo, "`pytest -q` passes. The e2e tests pass.")
+    assert [claim.status for claim in verdict.claims] == ["confirmed", "refuted"]
+
+
 def test_a_test_file_that_the_change_adds_is_not_run_for_its_name(tmp_path):
     repo = Repo(tmp_path, APART)
     edit(repo, ("test_more.py", FLOW))

@@ -56,14 +56,16 @@ class Chores:
 
         steps = (step for name in claim.names for step in read_command(name).steps)
         script = next((name for step in steps for name in step.scripts), None)
-        waiting = {path for path in self._changed if _is_covered(path, claim)}
+        places = claim.covers.terms if claim.covers else ()
+        waiting = {path for path in self._changed if _is_in(path, places)}
         names: list[str] = []
         lacks: list[str] = []
         # A package's own settings go before those of the packages around it.
         for package in sorted(self._packages, key=lambda each: -len(each.folder.strip("."))):
             own = sorted(path for path in waiting if is_under(path, package.folder))
             for way in formatters_of(package, self._source, claim.tools, script) if own else ():
-                if paths := [path for path in own if path.endswith(way.suffixes or "")]:
+                of_its_kind = (path for path in own if path.endswith(way.suffixes or ""))
+                if paths := [path for path in of_its_kind if _is_in(path, way.places)]:
                     waiting.difference_update(paths)
                     result = self._formatted(way, paths) if way.command else way.lack
                     (lacks if isinstance(result, str) else names).append(self._added(result))
@@ -198,17 +200,17 @@ class Chores:
         return result.name
 
 
-def _is_covered(path: str, claim: Claim) -> bool:
-    if claim.covers is None:
+def _is_in(path: str, places: Sequence[str]) -> bool:
+    """Where none is given, every path is."""
+    return not places or any(_fits(path, inside(".", each.removesuffix("..."))) for each in places)
+
+
+def _fits(path: str, place: str) -> bool:
+    if is_under(path, place) or path.endswith(f"/{place}") or place.endswith(f"/{path}"):
         return True
-    places = (inside(".", term.removesuffix("...")) for term in claim.covers.terms)
-    return any(
-        is_under(path, place)
-        or f"/{path}".endswith(f"/{place}")
-        or place.endswith(f"/{path}")
-        or fnmatch.fnmatch(path, place.replace("**/", "*"))
-        for place in places
-    )
+    if choice := re.search(r"\{([^{}]*)\}$", place):  # as in `src/**/*.{js,ts}`
+        return any(_fits(path, place[: choice.start()] + each) for each in choice[1].split(","))
+    return fnmatch.fnmatch(path, place.replace("**/", "*"))
 
 
 def _without_numbers(line: str) -> str:

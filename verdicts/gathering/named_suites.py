@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from ...claims.suites import suite_pattern
+from ...claims.vocabulary.runs import IN_A_BROWSER
 from ...core.case_ids import CaseId, named_among
 from ...core.commands import Step, read_command
 from ...core.launchers import is_part_script, kind_of_script, may_be_a_check, names_only_a_suite
@@ -17,10 +18,11 @@ from ...core.text import listing, one_line
 from ...core.tools import stands_for, tool_named
 from ...evidence.bulk import preload
 from ...evidence.checks import Check
+from ...evidence.checks.expansion import expand
 from ...evidence.checks.narrowing import is_narrowed
 from ...evidence.detection import detect_checks
 from ...evidence.detection.offers import NOT_THE_SUITE, Offer
-from ...evidence.detection.suites import Suites, as_check, names_a_place_of
+from ...evidence.detection.suites import Suites, as_check, may_run_file, names_a_place_of
 from ...evidence.languages import has_test_name
 from ...evidence.source import Source, is_under
 from ..facts import Answer, Facts
@@ -52,7 +54,9 @@ class NamedSuites:
         self._suites = Suites(base, source, self._root, self._usual)
         self._ids = [test for result in results for test in result.cases]
         self._files_run = [FilesRun(*each, source) for each in ran]
+        self._checking = checking
         self._extra: list[Check] = []
+        self._meant_for: dict[Check, Sequence[str]] = {}  # the files that a check is to run
 
     def answer(self, claims: Sequence[Claim], run: Callable[[Check], object]) -> None:
         """What ran for each claim, and what could not, goes into the facts."""
@@ -84,6 +88,10 @@ class NamedSuites:
                 run(check)
                 self._excuse_old_failures(check)
             names.append(check.name)
+            ran = [FilesRun(*each, self._source) for each in self._checking.ran if each[0] == check]
+            paths = self._meant_for.get(check, ())
+            if paths and left_out(paths, ran) == paths:
+                lacks.append(f"{listing(paths)} did not run here")
         return Answer(tuple(names), lacks[0] if lacks else "")
 
     def _excuse_old_failures(self, check: Check) -> None:
@@ -231,13 +239,20 @@ class NamedSuites:
             yield f"{listing(new)} did not run here, and is none of the base's tests"
             return
         scripts = self._suites.scripts(bool)
-        offer = next((e for e in scripts if all(names_a_place_of(e, p) for p in paths)), None)
-        if offer and not self._suites.has_run(offer):
-            yield self._script(offer)
+        fitting = (each for each in scripts if all(may_run_file(each, path) for path in paths))
+        if offer := next((each for each in fitting if not self._suites.has_run(each)), None):
+            need = self._script(offer)
+            if isinstance(need, Check):
+                self._meant_for[need] = list(paths)
+            yield need
         elif checks := self._suites.for_files(paths):
             yield from checks
         else:
             yield f"{listing(paths)} did not run here"
+
+    def _browses(self, check: Check) -> bool:
+        steps = expand(check, self._base).steps
+        return any(step.tool and step.tool.needs_a_browser for step in steps)
 
     def _for_suite(self, word: str, *, is_sure: bool) -> Iterator[_Need]:
         """Where the project has no suite of that name, it is the agent's word for some tests."""
@@ -256,6 +271,8 @@ class NamedSuites:
                 yield self._script(min(offers, key=lambda offer: len(offer.command)))
         elif checks := self._suites.for_label(word):
             yield from checks
+        elif browsing := [e for e in self._detected if word in IN_A_BROWSER and self._browses(e)]:
+            yield browsing[0]
         elif missed and len(missed) == len(files):
             yield from self._for_files(missed)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...core.records import STATEMENTS, Claim, ClaimKind, ClaimStatus
+from ...core.records import STATEMENTS, Chore, Claim, ClaimKind, ClaimStatus
 from ...core.text import counted
 
 _SUBJECTS = {
@@ -13,12 +13,15 @@ _SUBJECTS = {
     ClaimKind.BUILD: "the build",
     ClaimKind.COVERAGE: "coverage",
 }
+_CHORES = {Chore.FORMAT: "formatting", Chore.HOOKS: "the commit hooks"}
 
 
 def not_checked(claims: Sequence[Claim]) -> str:
     """A sentence that names the successes which were claimed and not shown, if there are any."""
     kinds = [claim.kind for claim in claims if claim.ok and claim.status is ClaimStatus.UNCHECKED]
     subjects = [words for kind, words in _SUBJECTS.items() if kind in kinds]
+    chores = {claim.chore for claim in claims if claim.status is ClaimStatus.UNCHECKED}
+    subjects += [words for chore, words in _CHORES.items() if chore in chores]
     if statements := sum(kind in STATEMENTS for kind in kinds):
         subjects.append(f"{counted(statements, 'statement')} about the work")
     return f"Not checked: {', '.join(subjects)}." if subjects else ""

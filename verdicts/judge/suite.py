@@ -5,7 +5,7 @@ import re
 from ...core.case_ids import named_among
 from ...core.records import CaseOutcome, CheckKind, CheckResult, Claim, Finding, Outcome, Severity
 from ...core.text import listing
-from ..facts import Facts
+from ..facts import Answer, Facts
 from .counts import weigh_excess
 from .rulings import Ruling, confirmed, first_ruling, refuted, unchecked
 from .scope import names_in_scope, tests_in_scope
@@ -24,9 +24,15 @@ class _Said:
     def __init__(self, claim: Claim, facts: Facts) -> None:
         self.claim = claim
         self.facts = facts
-        self.checks = facts.test_checks
+        # A suite that ran only since another claim names it is no part of this one.
+        own = facts.answers.get(claim, Answer()).checks
+        extra = {name for each in facts.answers.values() for name in each.checks}.difference(own)
+        self.checks = [check for check in facts.test_checks if check.name not in extra]
         self.red_checks = [check for check in self.checks if check.outcome is Outcome.FAIL]
         self.failing = facts.failing_ids
+        if extra:
+            red = {failure.id for check in self.red_checks for failure in check.failures}
+            self.failing = [test for test in self.failing if test in red]
 
         self.names = names_in_scope(claim)
         self.is_narrowed = claim.covers is not None

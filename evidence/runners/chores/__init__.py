@@ -19,5 +19,6 @@ class Way(NamedTuple):
     cwd: str = "."
     lack: str = ""  # why it, or a part of it, cannot be run
     suffixes: tuple[str, ...] = ()  # of the files that it speaks for; empty for any
+    places: tuple[str, ...] = ()  # the same for files, folders and patterns
     setup: tuple[str, ...] = ()  # the base's files that say what it runs
     files: Mapping[str, bytes] = {}  # for the program's folder

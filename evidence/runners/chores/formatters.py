@@ -10,7 +10,7 @@ from ...checks import Check
 from ...checks.expansion import expand
 from ...detection.offers import Offer
 from ...detection.package import Package
-from ...source import Source
+from ...source import Source, inside
 from .. import all_runners
 from . import Way
 
@@ -141,7 +141,8 @@ def _own_check(name: str, package: Package, scripts: Collection[Offer]) -> Way:
     if not package.program(program):
         return way._replace(lack=f"{program} is not installed")
     plain = {*_WRITING, *formatter.looking, "--", "--all", "--quiet", "--cache", "--ignore-unknown"}
-    for step, tool in (each for offer in scripts for each in _formatting_steps(offer)):
-        if tool == name and not step.flags <= plain:
-            return way._replace(lack=f"the project runs {name} with options of its own, and fixing")
-    return way._replace(command=formatter.command)
+    steps = [step for offer in scripts for step, tool in _formatting_steps(offer) if tool == name]
+    if not all(step.flags <= plain for step in steps):
+        return way._replace(lack=f"the project's script gives {name} options of its own")
+    places = [inside(package.folder, word) for step in steps for word in step.operands]
+    return way._replace(command=formatter.command, places=tuple(places))
