@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..core.commands import read_command
 from ..core.launchers import is_format_script
 from ..core.records import Chore, Claim, ClaimKind, Scope, ScopeKind
-from ..core.tools import tool_called
+from ..core.tools import FORMATTING_TOO, tool_called
 from .clauses import Clause, Sentence
 from .reading import Reading
 from .roles import CHECKED, Role
@@ -62,12 +62,15 @@ def _claims_in(clause: Clause, sentence: Sentence, reading: Reading) -> Iterator
         if verb is None:
             continue
         options, paths = _arguments(token, clause.tokens[at + 1 :])
+        is_lint_too = (
+            token.sense == "lint" and bool(mention.tools) and mention.chore is Chore.FORMAT
+        )
         unasserted = _VAGUE if mention.is_vague else "" if result else _ONLY_RAN
         yield Claim(
             ClaimKind.COMMAND,
             True,
             *reading.message.quote(min(token.start, verb.start), max(token.end, verb.end)),
-            names=(token.text,) if token.role is Role.COMMAND else (),
+            names=(token.text,) if token.role is Role.COMMAND and not is_lint_too else (),
             covers=Scope(ScopeKind.NAMED, paths) if paths else None,
             tools=mention.tools,
             unasserted=_OWN_OPTIONS if options else unasserted,
@@ -83,6 +86,8 @@ def _mention_at(clause: Clause, at: int, sentence: Sentence) -> _Mention | None:
         return _command_at(token.text, at)
     if (tool := tool_called(token.word.removesuffix(_CLEAN))) and tool.formats:
         return _Mention(Chore.FORMAT, at, (tool.name,))
+    if token.word in FORMATTING_TOO and token_at(clause.tokens, at + 1).sense != "lint":
+        return _Mention(Chore.FORMAT, at, (FORMATTING_TOO[token.word],))
     previous, following = token_at(clause.tokens, at - 1), token_at(clause.tokens, at + 1)
     if token.word in words.FORMATTER | words.FORMATTING:
         tools = read_command(f"{previous.word} {token.word.removesuffix('ting')}").tools
@@ -103,6 +108,8 @@ def _command_at(command: str, at: int) -> _Mention | None:
     for step in read_command(command).steps[:1]:
         if step.tool and step.tool.formats:
             return _Mention(Chore.FORMAT, at, (step.tool.name,))
+        if step.tool and step.tool.name in FORMATTING_TOO and "lint" not in step.arguments:
+            return _Mention(Chore.FORMAT, at, (FORMATTING_TOO[step.tool.name],))
         if step.program in words.HOOK_MANAGERS and step.arguments[:1] == ("run",):
             is_whole = set(step.arguments[1:]) <= words.PLAIN_OPTIONS | words.HOOK_MANAGERS
             tools = (step.tool.name,) if step.tool else ()

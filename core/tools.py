@@ -324,6 +324,8 @@ QUIETING = frozenset(
 NAMING_TASKS = {"tox": ("-e",), "nox": ("-s", "-e", "--session", "--sessions")}
 # These run whatever the project has set up, of any kind.
 RUNNING_OTHER_TOOLS = frozenset(("tox", "nox", "pre-commit"))
+# Who vouches for one of these, unless just for its linting, vouches for a formatter too.
+FORMATTING_TOO = {"biome": "biome format"}
 # These run the tests of another runner, or have theirs run by it.
 _SAME_TESTS = (
     {"nextest", "cargo"},

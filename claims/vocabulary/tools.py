@@ -1,7 +1,7 @@
 """The names of tools, in any language. `chores` reads those of formatters."""
 
 from ...core.records import CheckKind
-from ...core.tools import TOOLS
+from ...core.tools import FORMATTING_TOO, TOOLS
 
 
 def _names_of(kind: CheckKind) -> str:
@@ -10,6 +10,6 @@ def _names_of(kind: CheckKind) -> str:
 
 WORDS = {f"tool {kind}": _names_of(kind) for kind in CheckKind if kind is not CheckKind.OTHER}
 
-_FORMATTERS = "|".join(alias for tool in TOOLS if tool.formats for alias in tool.aliases)
+_FORMATTERS = [*FORMATTING_TOO, *(name for tool in TOOLS if tool.formats for name in tool.aliases)]
 # Without one of these, a message says nothing of a formatter or a commit hook.
-CHORES = f"fmt|format|hook|pre-?commit|prek|husky|lint-staged|{_FORMATTERS}"
+CHORES = f"fmt|format|hook|pre-?commit|prek|husky|lint-staged|{'|'.join(_FORMATTERS)}"

@@ -19,7 +19,8 @@ class Biome(Runner):
 
     def detect(self, package: Package) -> None:
         if package.has("biome.json", "biome.jsonc") and not package.has_check(CheckKind.LINT):
-            package.add(CheckKind.LINT, "biome", "biome check .", "requested")
+            # Its formatter is asked apart, and only about the changed files.
+            package.add(CheckKind.LINT, "biome", "biome lint .", "requested")
 
 
 RUNNER = Biome()
