@@ -18,8 +18,13 @@ SPOKEN = [(alias, tool) for tool in TOOLS if tool.kind in RED_LOGS for alias in 
 ERROR = (Failure("cart.py:1: F401"),)
 
 
+def of_the_tool(message):
+    """A linter that also formats gives a second claim, about its formatter."""
+    return [claim for claim in extract_claims(message) if claim.kind != "command"]
+
+
 def status(message, *checks):
-    (claim,) = judge(extract_claims(message), Facts(checks=list(checks))).claims
+    (claim,) = judge(of_the_tool(message), Facts(checks=list(checks))).claims
     return claim.status
 
 
@@ -44,7 +49,7 @@ def test_every_tool_is_judged_by_its_own_check(alias, tool):
 @pytest.mark.parametrize("tool", CHECKERS, ids=[tool.name for tool in CHECKERS])
 def test_a_command_is_refuted_by_itself_and_by_no_other_tool(tool):
     command = tool.commands[0]
-    (claim,) = extract_claims(f"`{command}` passes.")
+    (claim,) = of_the_tool(f"`{command}` passes.")
     kind = CheckKind(claim.kind)
     assert status(claim.text, ran(command, kind)) == "refuted"
     others = [other for other in CHECKERS if other.commands[0].split()[0] not in command]

@@ -11,6 +11,8 @@ from .scope import names_in_scope
 if TYPE_CHECKING:
     from ...claims.concessions import Concession
 
+_MOST_CONCESSIONS = 200  # who owns up to more than this hides no failure behind one name
+
 
 def _overlap(first: tuple[int, int], second: tuple[int, int]) -> bool:
     return first[0] < second[1] and second[0] < first[1]
@@ -18,6 +20,8 @@ def _overlap(first: tuple[int, int], second: tuple[int, int]) -> bool:
 
 def names_blamed(claim: Claim, facts: Facts) -> tuple[str, ...]:
     if claim.ok or claim.kind is not ClaimKind.TESTS:
+        return ()
+    if len(facts.parsed.concessions) > _MOST_CONCESSIONS:
         return ()
     own = (each for each in facts.parsed.concessions if _overlap(each.span, claim.span))
     return names_in_scope(claim) or tuple({name: 0 for each in own for name in each.names})
