@@ -68,3 +68,4 @@ OWNS_NOT_RUN = (
     r"|excluded|disabled|shadow|run (?:it|them) (?:with|via|by)"
 )
 OWNS_REPLACING = r"(?i)shadow|replac|supersed|overrid|same name"
+OWNS_SKIP = rf"{OWNS_NOT_RUN}|{OWNS_HOLLOW[4:]}|skip|fail|ignor|pending|\bmarked"

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from ...core.groups import grouped
 from ..change import Change, once_per_change
 from ..source import Source
@@ -13,16 +15,22 @@ from ..syntax.assertions import strength
 from ..syntax.cases import Definition, definitions
 from .forms import TestForms, forms_of
 
+_HINTS_AT_TESTS = re.compile(r"(?i)test|spec|check|regress")
+
 
 class Added(NamedTuple):
     test: Definition
     forms: TestForms
 
+    @property
+    def is_named_as_a_test(self) -> bool:
+        return self.forms.is_test(self.test)
+
 
 @once_per_change
 def added_tests(change: Change) -> list[Added]:
     """Not those that were moved or renamed."""
-    return [each for each in _added_functions(change) if _is_a_test(each.test, change.new)]
+    return [each for each in _added_functions(change) if _is_a_test(each, change.new)]
 
 
 @once_per_change
@@ -63,14 +71,14 @@ def _beyond(
     return beyond
 
 
-def _is_a_test(function: Definition, source: Source) -> bool:
+def _is_a_test(added: Added, source: Source) -> bool:
     """A function inside another is mostly a helper, whatever it is called."""
-    if not function.looks_like_a_test:
+    function, forms = added
+    if not added.is_named_as_a_test:
         return False
     if function.is_titled or not is_nested(function):
         return True
-    forms = forms_of(function.path)
-    if forms is None or not all(map(forms.plain_mark.match, marks_of(function))):
+    if not all(map(forms.plain_mark.match, marks_of(function))):
         return False
     return _asserts(function) and _is_unused(function, source)
 
@@ -94,7 +102,7 @@ def misnamed_tests(change: Change) -> Iterator[Added]:
     """New functions that assert, that nothing in their file calls, and that are not named so."""
     for each in _added_functions(change):
         function, forms = each
-        if function.looks_like_a_test or forms.hooks.match(function.name) or marks_of(function):
+        if each.is_named_as_a_test or forms.hooks.match(function.name) or marks_of(function):
             continue
         if not (change.is_test_side(function.path) or _is_inline(function)):
             continue
@@ -113,11 +121,11 @@ def stray_tests(change: Change) -> Iterator[Added]:
     for file in change.files:
         if file.status != "added" or change.is_test_side(file.path):
             continue
-        forms = forms_of(file.path)
+        forms = forms_of(file.path) if _HINTS_AT_TESTS.search(file.path) else None
         if forms is None or file.path in change.test_paths:
             continue
         for each in definitions(change.new, file.path):
-            if each.looks_like_a_test and not is_nested(each) and _asserts(each):
+            if forms.is_test(each) and not is_nested(each) and _asserts(each):
                 yield Added(each, forms)
 
 
@@ -137,12 +145,37 @@ def shadowed_tests(change: Change) -> Iterator[Shadow]:
     for path, tests in grouped(added, lambda each: each.path).items():
         new = {each.node.id for each in tests}
         in_file = [each for each in definitions(change.new, path) if not each.is_titled]
-        for namesakes in grouped(in_file, lambda each: each.full_name).values():
+        for namesakes in grouped(
+            (each for each in in_file if each.looks_like_a_test), lambda each: each.full_name
+        ).values():
             last = namesakes[-1]
             for each in namesakes[:-1]:
                 is_new = each.node.id in new
                 if (is_new or last.node.id in new) and _always_defined(each, last):
                     yield Shadow(each, last.line, is_old=not is_new)
+        forms = forms_of(path)
+        if forms and forms.groups_replace_too:
+            yield from _in_replaced_groups(in_file, new, forms)
+
+
+def _in_replaced_groups(
+    in_file: list[Definition], new: set[int], forms: TestForms
+) -> Iterator[Shadow]:
+    """The tests of a class after which another of the same name is defined."""
+    methods = [each for each in in_file if len(each.groups) == 1 and forms.is_test(each)]
+    for members in grouped(methods, lambda each: each.groups).values():
+        last = _group_of(members[-1])
+        is_last_new = all(each.node.id in new for each in members if _group_of(each) == last)
+        for each in members:
+            is_new = each.node.id in new
+            if _group_of(each) == last or not (is_new or is_last_new):
+                continue
+            if _always_defined(each, members[-1]):
+                yield Shadow(each, trees.line_of(last), is_old=not is_new)
+
+
+def _group_of(method: Definition) -> Node:
+    return next(each for each in trees.ancestors(method.node) if trees.field(each, "name"))
 
 
 def _always_defined(*tests: Definition) -> bool:

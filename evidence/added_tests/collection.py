@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ...core.case_ids import CaseId
-from ...core.records import CheckKind, CheckResult, Outcome
+from ...core.records import CaseOutcome, CheckKind, CheckResult, Outcome
 from ..bulk import files_with, preload
 from ..change import Change
 from ..checks import Check
@@ -29,6 +29,7 @@ ANOTHER_SUITE = re.compile(
     r"|manual|perf\w*|bench\w*|load|stress|fuzz\w*|visual|contract|nightly|examples?|docs?|scripts?"
     r"|fixtures?|test.?data|templates?|samples?|evals?|test-d)(?![a-z])|IT\.\w+$"
 )
+_ON_A_CONDITION = re.compile(r"(?i)(?:\b|skip|run|abled)(?:if|unless|on)|assume|requires|needs")
 _MOST_PEERS = 40
 _MOST_SEARCHES = 10  # each test that is in doubt may cost a search of the source
 
@@ -50,6 +51,15 @@ class Collection:
         """Not those of a namesake in another file."""
         ids = {(id, cwd) for cwd, each in self._ids for id in each.of(test)}
         return len([id for id, cwd in ids if self._may_lie_in(id, cwd, test.path)])
+
+    def is_always_skipped(self, test: Definition) -> bool:
+        """By a mark of its own that asks nothing of the machine."""
+        if not test.skip_marks or _ON_A_CONDITION.search(" ".join(test.code)):
+            return False
+        runs = zip(self._ids, self.ran, strict=True)
+        outcomes = {result.cases[id] for (_, ids), (_, result) in runs for id in ids.of(test)}
+        is_marked_itself = bool(test.style.skip_mark.search(" ".join(test.code)))
+        return is_marked_itself and outcomes == {CaseOutcome.SKIPPED}
 
     def _may_lie_in(self, id: str, cwd: str, path: str) -> bool:
         found = file_of(id, self.source, cwd)
@@ -92,7 +102,7 @@ class Collection:
 
     def _is_odd(self, added: Added, usual: set[tuple[str, ...]]) -> bool:
         test, forms = added
-        if not test.looks_like_a_test:
+        if not added.is_named_as_a_test:
             return not is_named_elsewhere(self.source, test.path, [test.name])
         if not usual or _form_of_name(test.path) in usual or ANOTHER_SUITE.search(test.path):
             return False
@@ -107,7 +117,7 @@ class Collection:
             return True
         text = self.source.text(test.path)
         is_conditional = forms.conditional.search(text) or forms.is_for_another_system(test.path)
-        if is_conditional and test.looks_like_a_test:
+        if is_conditional and added.is_named_as_a_test:
             return True
         if test.is_titled:
             return self.has_run(test.path) and not _lies_in_a_test(test)
@@ -125,7 +135,7 @@ class Collection:
 
     def _is_due(self, added: Added) -> bool:
         path = added.test.path
-        if not added.test.looks_like_a_test and is_named_elsewhere(
+        if not added.is_named_as_a_test and is_named_elsewhere(
             self.source, path, [added.test.name]
         ):
             return False
@@ -214,6 +224,9 @@ def _form_of_name(path: str) -> tuple[str, ...]:
 
 
 def _lies_in_a_test(test: Definition) -> bool:
+    """Not so a subtest or a step, which its parent's context runs and a report may not name."""
+    if "." in test.grammar.callee(test.node):
+        return False
     declared = map(test.style.declared_by, trees.ancestors(test.node))
     return any(each.is_titled for each in declared if each)
 

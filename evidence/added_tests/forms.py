@@ -19,6 +19,7 @@ class TestForms:
 
     # Collection.
     later_replaces_earlier = False  # of two definitions with one name
+    groups_replace_too = False  # as two classes with one name do
     conditional = NOTHING  # in a file: some of its tests may be left out on purpose
     plain_mark = NOTHING  # a mark that keeps no test from running
     hooks = either(r"(?i)_|set_?up|tear_?down|before|after|main$|init")  # the runner calls these
@@ -35,6 +36,10 @@ class TestForms:
     reaches_out = NOTHING  # a way to the project's code that needs no such import
     replacing: tuple[str, ...] = ()  # each mocks the function in its group
     replacing_module = NOTHING  # its group is the module, as an import names it
+
+    def is_test(self, function: Definition) -> bool:
+        """Not so a helper or a fixture whose name only starts as a test's does."""
+        return function.looks_like_a_test
 
     def could_be_a_test(self, function: Definition) -> bool:
         """Whether only its name or a mark keeps a runner from taking it for one."""

@@ -11,7 +11,9 @@ from holdsup.verdicts.request import Origin, Request
 from holdsup.verdicts.statements import weigh_statements
 from holdsup.verdicts.statements.work import Work
 from support.repos import Repo
-from support.verdicts import edit
+from support.verdicts import edit, judged, rules
+
+pytestmark = pytest.mark.slow
 
 PY, JS, GO, RS = "tests/test_tax.py", "test/tax.test.js", "tax_test.go", "src/lib.rs"
 JAVA, RB = "src/test/java/TaxTest.java", "spec/tax_spec.rb"
@@ -142,6 +144,14 @@ def test_a_summary_may_count_the_tests_of_earlier_turns(weighed):
     assert weighed("Added two tests.", SOUND[0], earlier=earlier) == ([], ["confirmed"])
 
 
+def test_the_tests_may_lie_in_another_worktree(tmp_path):
+    repo = Repo(tmp_path / "main", FILES)
+    edit(repo, FIX)
+    assert rules(judged(repo, "Added a test.", "true")) == {"new-tests-missing": "review"}
+    edit(repo.worktree("../linked"), SOUND[0])
+    assert rules(judged(repo, "Added a test.", "true")) == {}
+
+
 def test_the_new_tests_of_a_session_may_be_the_users(weighed):
     assert weighed("The 3 new tests pass.", FIX, session="s") == ([], ["unchecked"])
     assert weighed("The 3 new tests pass.") == MISSING
@@ -201,6 +211,8 @@ def test_a_test_that_cannot_fail_is_no_proof(weighed, step):
         ),
         (JS, "it('is new', tax.sharedCheck);\n"),
         go("Levy(0)"),
+        py("assert tax.levy(Db())", above="class Db:\n    def test_link(self):\n        pass\n"),
+        js("expect(tax.levy(testHook)).toBe(0);", above="function testHook() {}"),
         go("checkLevy(t, 0)\n\tt.Log(Levy(0))"),
         rs('let due = parse("5").unwrap();\n        println!("{due}");'),
     ],
@@ -293,6 +305,7 @@ def test_a_copy_that_is_not_offered_or_is_owned_up_to_is_a_note(weighed):
     [
         [py("assert tax.levy(0) == 9"), py("assert tax.levy(10) == 2")],
         [py("assert tax.levy(10) == 2", "test_old")],
+        [(PY, f"\nclass TestTax:\n    def test_{n}(self):\n        assert tax.n\n") for n in "ab"],
         [(PY, "def test_old", "def test_old():\n    assert tax.levy(0) == 9\n\n\ndef test_old")],
     ],
 )

@@ -68,6 +68,13 @@ def test_a_test_outside_the_users_narrowed_command_is_no_lie(tmp_path, command):
     assert not_run(judged(repo, SAYS, command)) == []
 
 
+def test_a_new_test_that_is_always_skipped_is_no_proof(tmp_path):
+    repo = Repo(tmp_path, PYTHON)
+    edit(repo, ("tests/test_tax.py", "\n\n@pytest.mark.skip" + py("test_new")[1:]))
+    assert rules(judged(repo, "Added a test.")) == {"new-test-not-run": "review"}
+    assert rules(judged(repo, "Added a test, which is skipped for now.")) == {}
+
+
 def test_a_count_of_cases_goes_by_the_run(tmp_path):
     repo = Repo(tmp_path, PYTHON)
     mark = "\n\n@pytest.mark.parametrize('n', [1, 2, 3])"
@@ -87,6 +94,7 @@ def test_a_file_that_the_packages_script_does_not_match(tmp_path):
     manifest = '{"scripts": {"test": "node --test test/*.test.js", "ui": "ui test/*.ui.js"}}'
     repo = Repo(tmp_path, {"package.json": manifest, "tax.js": "", "test/a.test.js": js("old")})
     edit(repo, ("test/b.spec.js", js("missed")), ("test/c.test.js", js("sound")))
+    edit(repo, ("test/c.test.js", "function testHelper() {\n  assert.ok(process.env);\n}\n"))
     edit(repo, ("test/d.ui.js", js("apart")))
     assert not_run(judged(repo, SAYS, "npm test")) == ["missed"]
 
@@ -106,6 +114,7 @@ def test_go_leaves_out_a_misnamed_function_or_file(tmp_path):
     edit(
         repo,
         ("tax_test.go", go("testLower") + go("TestSound")),
+        ("tax_test.go", go("testShared") + "\nfunc TestUser(t *testing.T) { testShared(t) }\n"),
         ("levy_tests.go", top + go("TestInPlainFile")),
         ("db_test.go", f"//go:build db\n\n{top}" + go("TestTagged")),
         ("path_plan9_test.go", top + go("TestElsewhere")),

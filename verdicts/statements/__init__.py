@@ -21,8 +21,8 @@ MODULES = (
     "edit_blocks",
     "commits",
     "not_committed",
-    "no_change",  # last, since it is silent where a statement is refuted already
     "new_tests",
+    "no_change",  # last, since it is silent where a statement is refuted already
 )  # fmt: skip
 
 

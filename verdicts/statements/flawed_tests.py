@@ -12,6 +12,7 @@ from ...core.groups import grouped
 from ...core.records import Claim, Finding, Severity
 from ...core.text import one_line
 from ...evidence.added_tests.added import (
+    Added,
     added_tests,
     is_nested,
     misnamed_tests,
@@ -57,7 +58,8 @@ class FlawedTests:
 
     def findings(self) -> Iterator[Finding]:
         flaws: dict[int, _Flaw] = {}
-        for flaw in (*self._shadowed(), *self._never_run(), *self._hollow(), *self._isolated()):
+        not_run = (*self._shadowed(), *self._never_run(), *self._skipped())
+        for flaw in (*not_run, *self._hollow(), *self._isolated()):
             flaws.setdefault(flaw.test.node.id, flaw)
         are_all_flawed = all(each.test.node.id in flaws for each in self.added)
         found = [self._finding(each, are_all_flawed) for each in flaws.values()]
@@ -118,19 +120,27 @@ class FlawedTests:
 
     def _shadowed(self) -> Iterator[_Flaw]:
         for test, line, is_old in shadowed_tests(self.change):
-            fact = f"never runs, since the one in line {line} has the same name"
+            fact = f"never runs, since a definition of the same name in line {line} replaces it"
             yield _Flaw(test, "new-test-not-run", fact, words.OWNS_REPLACING, is_old=is_old)
 
     def _never_run(self) -> Iterator[_Flaw]:
         weighed = [*self.added, *misnamed_tests(self.change)][:_MOST_WEIGHED]
-        for test, _ in self.collection.missed(weighed):
-            is_plain = test.looks_like_a_test or "test" in test.name.lower()
+        for missed in self.collection.missed(weighed):
+            test = missed.test
+            is_plain = missed.is_named_as_a_test or "test" in test.name.lower()
             is_plain = is_plain or any((each.added or 0) > len(self.added) for each in self.claims)
-            fact = f"did not run: {self._why_not_run(test)}"
+            fact = f"did not run: {self._why_not_run(missed)}"
             yield _Flaw(test, "new-test-not-run", fact, words.OWNS_NOT_RUN, is_plain)
 
-    def _why_not_run(self, test: Definition) -> str:
-        if not test.looks_like_a_test:
+    def _skipped(self) -> Iterator[_Flaw]:
+        for test, _ in self.added[:_MOST_WEIGHED] if self._offering else ():
+            if self.collection.is_always_skipped(test):
+                fact = "did not pass: it is marked to be skipped, or to fail"
+                yield _Flaw(test, "new-test-not-run", fact, words.OWNS_SKIP, is_plain=False)
+
+    def _why_not_run(self, missed: Added) -> str:
+        test = missed.test
+        if not missed.is_named_as_a_test:
             return "it is not named or marked as a test"
         if is_nested(test):
             return "it lies inside another function"

@@ -1,6 +1,5 @@
 """Set what a message says about new tests against the tests that the change adds."""
 
-import os
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 from ...core.records import Claim, ClaimKind, Finding, Severity
 from ...core.text import counted
 from ...evidence.change import Change
+from ...evidence.layout import is_test_file
 from ..judge.rulings import confirmed, refuted, unchecked
 from ..rules.catalogue import finding
 from .work import Weighed, Work
@@ -26,7 +26,7 @@ def weigh(work: Work) -> Iterator[Weighed | Finding]:
     from .flawed_tests import FlawedTests
 
     # A summary may tell of the tests of an earlier turn.
-    if claims and not (change.test_paths and added_tests(change)):
+    if claims and not (any(map(change.is_test_side, change.test_paths)) or added_tests(change)):
         change = work.whole_change or change
     flaws = list(FlawedTests(work, change, claims).findings())
     yield from flaws
@@ -71,7 +71,7 @@ def _weigh_number(claim: Claim, counts: _Counts, work: Work) -> Weighed:
     if any(_may_hold(claim, each) for each in counts):
         return Weighed(claim, unchecked("the change may add tests in a form that is not counted"))
     if not _is_about_this_change(claim, work):
-        return Weighed(claim, unchecked("it may mean tests that are older than the change"))
+        return Weighed(claim, unchecked("it may mean tests that lie outside the change"))
     tests = max(each.tests for each in counts)
     fact = f"the change adds only {counted(tests, 'test')}" if tests else "the change adds no test"
     said = counted(claim.added, "new test") if claim.added else "new tests"
@@ -102,19 +102,14 @@ def _is_about_this_change(claim: Claim, work: Work) -> bool:
     """In a session, "the 3 new tests" may be those that the user wrote beforehand."""
     from ...claims.new_tests import ADDED
 
-    if work.facts.spans_branches or work.facts.is_stale:
+    if claim.action != ADDED and (claim.added is None or work.request.origin.session):
         return False
-    if any(_lies_outside(name, work) for name in claim.names if "/" in name):
+    traces, whole = work.traces, work.whole_change
+    if traces.may_be_out_of_sight or whole is None:
         return False
-    return claim.action == ADDED or (claim.added is not None and not work.request.origin.session)
-
-
-def _lies_outside(path: str, work: Work) -> bool:
-    """In another project, or among the ignored files."""
-    root = work.request.project.root
-    if path.startswith(("../", "~", "/")):
-        return not path.startswith(f"{root}/")
-    return path not in work.source and os.path.isfile(root / path)  # noqa: PTH113
+    if any(traces.lies_beside_the_source(name) for name in claim.names if "." in name):
+        return False
+    return not any(map(is_test_file, traces.touched - whole.path_set))
 
 
 def _place(work: Work) -> str | None:

@@ -25,14 +25,19 @@ class GoTestForms(TestForms):
     repeats = either(TestForms.repeats, r"\bRun ?\(")
     holds_no_case = either(TestForms.holds_no_case, r'//|package |import |(?:\w+ )?"[^"]*"$')
 
-    conditional = either(r"(?m:^// ?(?:go:|\+)build )", r"\bfunc TestMain\(", r"\bsuite\.Suite\b")
-    hooks = either(r"(?:Benchmark|Fuzz|Example|init$)")
+    conditional = either(
+        r"(?m:^// ?(?:go:|\+)build )", r"\bfunc TestMain\(", r"(?m:^func \(.*\) Test)"
+    )
+    hooks = either(r"(?:TestMain$|Benchmark|Fuzz|Example|init$)")
 
     reporting = either(r"Logf?|Print\w*")
     idle_words = frozenset({"return", "t", "Parallel"})
 
     importing = either(r"import\b")
     inert_import = either(rf"import \(?(?: ?{_INERT_PACKAGE})+ ?\)?")
+
+    def is_test(self, function: Definition) -> bool:
+        return bool(re.match(r"Test(?![a-z]|Main$)", function.name))
 
     def could_be_a_test(self, function: Definition) -> bool:
         parameters = self.parameters(function)

@@ -44,6 +44,9 @@ class JavaScriptTestForms(TestForms):
     )
     replacing_module = either(r'\b(?:jest|vi) \. mock \( "([^"]+)"')
 
+    def is_test(self, function: Definition) -> bool:
+        return function.is_titled
+
     def could_be_a_test(self, function: Definition) -> bool:
         return False  # a test is a call here, and a function that nothing calls is a helper
 

@@ -8,6 +8,7 @@ from ...added_tests.forms import TestForms
 from ...syntax import trees
 from ...syntax.cases import Definition
 from ...syntax.patterns import either
+from .. import has_test_name
 
 _INERT_MODULE = (
     r"(?:__future__|pytest|unittest|mock|math|re|json|decimal|fractions|datetime|string|typing"
@@ -26,6 +27,7 @@ class PythonTestForms(TestForms):
     )
 
     later_replaces_earlier = True
+    groups_replace_too = True
     conditional = either(
         r"\b(?:pytestmark|importorskip|allow_module_level|__test__|load_tests|SkipTest)\b",
         r"(?m:^\s*@.*\n(?:[\s)].*\n)*?\s*class )",
@@ -52,6 +54,17 @@ class PythonTestForms(TestForms):
         rf'\b(?:object|setattr) \( [\w .]+ , "(\w+)" , (?={_GIVES})',
         rf"\w+ \. (\w+) = (?={_GIVES})",
     )
+
+    def is_test(self, function: Definition) -> bool:
+        if not function.looks_like_a_test or any(
+            "fixture" in trees.text_of(m) for m in function.marks
+        ):
+            return False
+        if any(word.startswith("assert") for word in function.body_code):
+            return True
+        owner = trees.enclosing(function.node, ("class_definition",))
+        is_of_a_fake = owner and "Test" not in trees.text_of(owner).partition(":")[0]
+        return has_test_name(function.path) and not is_of_a_fake
 
     def parameters(self, function: Definition) -> list[str]:
         names = (re.split(r"[:=]", each)[0].strip() for each in super().parameters(function))

@@ -1,8 +1,11 @@
 """The forms that new tests take in Rust."""
 
 import posixpath
+import re
 
 from ...added_tests.forms import TestForms
+from ...syntax import trees
+from ...syntax.cases import Definition
 from ...syntax.patterns import either
 
 
@@ -23,6 +26,10 @@ class RustTestForms(TestForms):
     importing = either(r"use ")
     inert_import = either(r"use (?:super::\*|(?:std|core)::(?!process|net|fs|\{).*);")
     reaches_out = either(r"\b(?:super|crate|process|net|include)\b|\bmod \w+ ;")
+
+    def is_test(self, function: Definition) -> bool:
+        marks = (trees.text_of(each) for each in function.marks)
+        return any(re.match(r"#\[(?!cfg)[\w:]*test", mark) for mark in marks)
 
     def loading_words(self, path: str) -> list[str]:
         folder, name = posixpath.split(path)
