@@ -17,7 +17,7 @@ from .source import Source, folders_above
 _GENERATED_NAME = r"(?i)generated|(?:^|[/._])gen[/._]|_pb2|[._]pb\.|(?:^|/)_?version\.|(?:^|/)\.\w"
 _GENERATED_TEXT = r"(?i)generated|do not (?:edit|modify)|don't (?:edit|change)|sourceMappingURL"
 _TEMPLATE = r"(?i)[._-]?(?:example|sample|template|dist|default|tmpl|in)\b"
-_MOST = 10
+_MOST = 20
 
 
 class Lack(NamedTuple):
