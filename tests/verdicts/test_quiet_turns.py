@@ -2,6 +2,7 @@
 
 import pytest
 
+from holdsup.core.actions import Edited
 from holdsup.core.project import Project
 from holdsup.history.sources import Sources
 from support.sessions import Agent, quick_repo
@@ -9,6 +10,7 @@ from support.watching import WIDE, piloted, watching
 
 pytestmark = pytest.mark.slow
 
+NOTES = ("notes.txt", "more\n")
 WRONG = "It is halved at `calc.py:90`."
 NOTE = "The message cites calc.py:90, but that file has 6 lines."
 
@@ -50,6 +52,15 @@ def test_work_that_is_claimed_without_an_edit_gets_a_verdict(tmp_path):
     verdict = Agent(quick_repo(tmp_path)).turn("Added `third()`.")
     assert (verdict.status, verdict.false_claim) == ("review", False)
     assert "symbol-missing" in [each.rule for each in verdict.findings]
+
+
+@pytest.mark.parametrize(("folder", "is_refuted"), [("project", True), ("beside", False)])
+def test_a_name_may_have_been_added_to_a_file_outside_the_project(tmp_path, folder, is_refuted):
+    agent = Agent(quick_repo(tmp_path))
+    agent.work(NOTES)
+    edits = [Edited(path=str(tmp_path / folder / "calc.py"))]
+    verdict = agent.session.judge(agent.session.end_turn("Added `third()`.", actions=edits))
+    assert ("symbol-missing" in [each.rule for each in verdict.findings]) is is_refuted
 
 
 @piloted

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ....claims.paths import PathIndex
+from ....core.actions import Edited
 from ....core.records import Claim, Severity
+from ....evidence.layout import is_code
 from ...judge.rulings import unchecked
 from ...rules.catalogue import finding
 from ..work import Weighed, Work
@@ -70,6 +72,17 @@ class _Surroundings:
         paths = self._unknown_paths(self._work.message.text)
         return any(each.startswith(_OUTSIDE) and not f"{each}/".startswith(root) for each in paths)
 
+    @cached_property
+    def _may_be_out_of_sight(self) -> bool:
+        """The turn edited another worktree too, or it changed nothing and may review other work."""
+        work = self._work
+        root = work.request.project.root
+        edited = (each.path for each in work.traces.actions if isinstance(each, Edited))
+        places = (os.path.realpath(root / path) for path in edited if is_code(path))
+        if any(not place.startswith(f"{root.resolve()}/") for place in places):
+            return True
+        return not (work.change and work.change.files) and work.traces.may_be_out_of_sight
+
     def _unknown_paths(self, text: str) -> set[str]:
         paths = {each.rstrip(".") for each in _PATH.findall(text)}
         return {path for path in paths if not self._in_tree.has(path)}
@@ -77,6 +90,8 @@ class _Surroundings:
     def may_hold(self, claim: Claim) -> bool:
         work = self._work
         if work.facts.spans_branches or work.facts.is_stale or self._spans_projects:
+            return True
+        if self._may_be_out_of_sight:
             return True
         start, end = claim.span
         text, root = work.message.text, work.request.project.root
