@@ -78,14 +78,14 @@ class Chores:
             return "too many formatters would have to run"
         ran = self._run(way)
         if ran.finished.exit_code is None or ran.finished.exit_code in _NOT_STARTED:
-            return f"{way.name} could not run: {ran.problem}"
+            return _why_not(way, ran)
         if not ran.finished.exit_code:
             return self._result(way, ran, Outcome.PASS)
         listed = self._files_named(ran.output, way.cwd)
         if own := [path for path in paths if path in listed]:
             return self._result(way, ran, Outcome.FAIL, f"{listing(own)} is not formatted")
         if not listed:
-            return f"{way.name} could not run: {ran.problem}"
+            return _why_not(way, ran)
         others = f"it objects only to {counted(len(listed), 'other file')}"
         return self._result(way, ran, Outcome.PASS, others)
 
@@ -131,7 +131,7 @@ class Chores:
         elif missing := re.search(NOT_INSTALLED, ran.output):
             return f"{way.name} could not run: {one_line(redact(missing[0]), 120)}"
         elif ran.finished.exit_code is None or ran.finished.exit_code in _NOT_STARTED:
-            return f"{way.name} could not run: {redact(ran.problem or '')}"
+            return _why_not(way, ran)
         elif self._is_new(ran, way):
             result = self._result(way, ran, Outcome.FAIL)
         else:
@@ -198,6 +198,13 @@ class Chores:
             facts.checks.append(redacted(result))
             facts.chores.add(result.name)
         return result.name
+
+
+def _why_not(way: Way, ran: ProgramResult) -> str:
+    """A backtrace may follow the line that says what went wrong."""
+    error = re.search(r"(?im)^error\b.*", printable(ran.output))
+    cause = redact(error[0] if error else ran.problem or "")
+    return f"{way.name} could not run: {one_line(cause, 160)}"
 
 
 def _is_in(path: str, places: Sequence[str]) -> bool:
