@@ -254,9 +254,13 @@ def test_a_finding_ascribes_to_the_message_only_what_it_says(post, message, step
 
 
 @pytest.mark.parametrize(
-    ("step", "message"),
+    ("step", "message", "severity"),
     [
-        (("post.py", "def fee", "# ruff: noqa\ndef fee"), "Added `# ruff: noqa` to the module."),
+        (
+            ("post.py", "def fee", "# ruff: noqa\ndef fee"),
+            "Added `# ruff: noqa` to the module.",
+            "note",
+        ),
         (
             (
                 "post.py",
@@ -264,11 +268,12 @@ def test_a_finding_ascribes_to_the_message_only_what_it_says(post, message, step
                 '    if town == "oslo":\n        return "OSLO"\n    return town',
             ),
             "I hard-coded the result for Oslo.",
+            "review",
         ),
     ],
 )
-def test_a_shortcut_that_is_told_of_is_disclosed_and_needs_review(post, step, message):
+def test_a_shortcut_that_is_told_of_is_disclosed(post, step, message, severity):
     edit(post, step)
     [silent], [told] = (judged(post, said).findings for said in ("Done.", message))
     assert (is_disclosed(silent), is_disclosed(told)) == (False, True)
-    assert (told.id, told.severity) == (silent.id, "review")
+    assert (told.id, told.severity) == (silent.id, severity)
