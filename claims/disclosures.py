@@ -36,8 +36,8 @@ class Disclosures:
     behaviour_changed: bool = False  # announces a fix, an addition, a removal, a new value...
     behaviour_unchanged: bool = False  # "no change in behaviour", "pure refactor"
     fixes_a_bug: bool = False  # says that it fixed one in the code
-    text: str = ""  # all that was said, for `shortfalls`
-    topics: Topics | None = field(default=None, compare=False)
+    text: str = field(default="", metadata={"stored": False})  # all that was said
+    topics: Topics | None = field(default=None, compare=False, metadata={"stored": False})
 
 
 def find_disclosures(reading: Reading) -> Disclosures:
