@@ -55,14 +55,14 @@ def borrowing(clone: str, scratch: Path) -> Snapshots:
 
 
 def scratch_clone(clone: str, scratch: Path) -> Path:
-    """Files that the clone lacks, such as large pictures, are empty in this one."""
+    """Files that the clone lacks, such as large pictures, hold only their hash in this one."""
     git(scratch, "clone", "--quiet", "--shared", "--no-checkout", clone, "project")
     root = scratch / "project"
     listed = git(root, "rev-list", "--quiet", "--objects", "--missing=print", "--all")
     for name in (line.removeprefix("?") for line in listed.split()):
         stand_in = root / ".git/objects" / name[:2] / name[2:]
         stand_in.parent.mkdir(exist_ok=True)
-        stand_in.write_bytes(zlib.compress(b"blob 0\0"))
+        stand_in.write_bytes(zlib.compress(f"blob {len(name)}\0{name}".encode()))
     return root
 
 
