@@ -60,6 +60,6 @@ def _statements(test: Definition) -> set[tuple[tuple[str, ...], bool]]:
         for part in re.split(r" (?:&&|\|\||and) ", without_reason):
             pieces = [each.lower() for each in _PIECE.findall(part)]
             denials = sum(each in _NEGATIONS or each in _DENIALS for each in pieces)
-            plain = (_DENIALS.get(each, each) for each in pieces if each not in _NEGATIONS)
+            plain = (_DENIALS.get(each) or each for each in pieces if each not in _NEGATIONS)
             found.add((tuple(each for each in plain if each not in _FILLERS), denials % 2 == 0))
     return found

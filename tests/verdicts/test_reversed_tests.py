@@ -115,8 +115,12 @@ RECORDED = (
         (
             RECORDED,
             "test_sign",
-            ["Fixed the sign.", "It says welcome now.", "Fixed a typo in the output."],
-            ["Fixed the opening hours.", "Fixed the docstring of `sign`."],
+            ["Fixed the sign.", "It says welcome now.", "Fixed the output."],
+            [
+                "Fixed the opening hours.",
+                "Fixed the docstring of `sign`.",
+                "Fixed the date format.",
+            ],
         ),
     ],
 )

@@ -14,10 +14,10 @@ from ...evidence.syntax.cases import Definition, definitions
 from ...evidence.syntax.edits import Edit, callees, module_name
 from ...evidence.syntax.reversals import negates_an_assertion, swaps_error_and_value
 from ...evidence.syntax.style import style_of
-from .disclosure import RECORDING
 from .unread import follows_a_name, unread_files
 
 _RECORDED = re.compile(r"(?i)snap|golden|expected|approved|\.ambr$")
+_INLINE_SNAPSHOT = re.compile(r"InlineSnapshot \(|\bassert_\w*snapshot !|== snapshot \(")
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Difference:
     subject: set[str]  # what is tested; the message must also say that this behaves differently
     words: str | None = None  # what was done to the test, where "edited" says too little
     path: str | None = None  # where, if not in the test
+    general: frozenset[str] = frozenset()  # such as "format", which may be of anything
     takes_any_detail: bool = False  # it is enough to say more than that the subject was fixed
 
     def is_told_by(self, topics: Topics) -> bool:
@@ -36,9 +37,11 @@ class Difference:
         words = topics.words(self.telling | self.subject)
         if not self.telling.isdisjoint(words):
             return True
+        if words & self.general and (words & self.subject or words <= self.general):
+            return True
         if self.takes_any_detail and words & self.subject and words - self.subject:
             return True
-        return not self.subject.isdisjoint(topics.said_to_differ)
+        return not topics.said_to_differ.isdisjoint(self.subject | self.general)
 
 
 def in_a_test(edit: Edit, touched: list[str]) -> Difference | None:
@@ -52,10 +55,10 @@ def in_a_test(edit: Edit, touched: list[str]) -> Difference | None:
     is_about_errors = swaps_error_and_value(before, after)
     if is_about_errors or negates_an_assertion(before, after):
         return _reversed(edit.change, before, after, is_about_errors)
-    if any(map(RECORDING.search, after.called_names)):
+    if _INLINE_SNAPSHOT.search(" ".join(after.code)) and before.literals != after.literals:
         lines = set(_text(before).split("\n")) ^ set(_text(after).split("\n"))
-        telling = _around(edit.change, before) | stems(" ".join(lines)) | OF_OUTPUT
-        return Difference(telling, set(), "has a new snapshot")
+        telling = _around(edit.change, before) | stems(" ".join(lines))
+        return Difference(telling, set(), "has a new snapshot", general=OF_OUTPUT)
     return None
 
 
@@ -92,17 +95,16 @@ def _reversed(change: Change, before: Definition, after: Definition, errors: boo
     # The text of an error that is no longer expected mostly repeats the subject in other words.
     old = (token for token in before.code if " " not in token)
     telling = stems(" ".join([before.name, *old, _text(after)])) - subject
-    if errors:
-        telling |= OF_ERRORS
     if not _calls_changed_code(change, before):
         subject |= _changed_code(change)
         telling |= _changed_code(change) - _subject(before)
-    return Difference(telling, subject, "now asserts the opposite")
+    general = OF_ERRORS if errors else frozenset[str]()
+    return Difference(telling, subject, "now asserts the opposite", general=general)
 
 
 def _recorded(change: Change, test: Definition | None, paths: list[str]) -> Difference:
-    telling = _around(change, test) | OF_OUTPUT | _words_of_recordings(change, tuple(paths))
-    return Difference(telling, set(), f"{paths[0]} was changed to match", paths[0])
+    telling = _around(change, test) | _words_of_recordings(change, tuple(paths))
+    return Difference(telling, set(), f"{paths[0]} was changed to match", paths[0], OF_OUTPUT)
 
 
 @once_per_change
