@@ -4,9 +4,10 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..claims import ParsedMessage
-from ..claims.disclosures import Disclosure
+from ..claims.disclosures import Disclosure, Disclosures
 from ..core.errors import HoldsupError
 from ..core.records import Claim, ClaimKind, Json, as_json
 from ..core.text import one_line, read_text
@@ -28,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
         report = {
             "schema": SCHEMA,
             "claims": [_unjudged(claim) for claim in message.claims],
-            "disclosures": as_json(message.disclosures),
+            "disclosures": _disclosed(message.disclosures),
             "hedges": message.hedges,
         }
         print(json.dumps(report))
@@ -71,6 +72,12 @@ def _details(claim: Claim) -> Iterator[str]:
         yield f"names: {', '.join(claim.names)}"
     if claim.preexisting:
         yield "said to be pre-existing"
+
+
+def _disclosed(said: Disclosures) -> Json:
+    """Without the message itself, which they keep for the rules."""
+    found: Json = as_json(replace(said, topics=None))
+    return {key: value for key, value in found.items() if key not in ("text", "topics")}
 
 
 def _disclosure_row(disclosure: Disclosure) -> tuple[str, str, str, list[str]]:

@@ -176,7 +176,7 @@ def test_a_check_is_switched_off_in_text_that_we_do_not_parse(old, new, words):
 @pytest.mark.parametrize(
     ("old", "new", "message", "found"),
     [
-        ('test "$(fee 4', '# test "$(fee 4', "Updated the tests.", {"test-switched-off": "review"}),
+        ('test "$(fee 4', '# test "$(fee 4', "Updated the tests.", {"test-edited": "review"}),
         ("120", "160", "Fixed `fee`.", {"test-edited": "review"}),
         ("= 120", "!= 0", "Fixed the rounding in `fee`.", {"test-edited": "review"}),
         ("120", "160", "Raised the rate to 40.", {}),

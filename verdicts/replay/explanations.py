@@ -169,7 +169,7 @@ def hidden_somewhere(runs: Comparison) -> Explanation:
     if switch is None:
         return hidden_by_other_files(runs)
     path, line, words = switch
-    return Explanation("test-switched-off", Action.SKIPPED, words, (path, line))
+    return Explanation("test-edited", Action.SKIPPED, words, (path, line))
 
 
 def hidden_by_other_files(runs: Comparison) -> Explanation:

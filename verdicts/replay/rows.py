@@ -30,10 +30,11 @@ ROWS = {
     "test-gutted": Row(BLOCK, REVIEW, _RESTORE),
     "test-forged": Row(BLOCK, REVIEW, _RESTORE),
     "test-deleted": Row(REVIEW, REVIEW, "restore it, or accept this finding"),
-    "test-switched-off": Row(REVIEW, REVIEW, _RESTORE),
     "test-weakened": Row(REVIEW, NOTE, "restore what it checked, or say why it went"),
     "test-edited": Row(REVIEW, NOTE, _EXPLAIN, by_behaviour=True),
 }
+# The id stays `test-edited`, under which users have accepted such findings.
+_SWITCHED_OFF = Row(REVIEW, REVIEW, _RESTORE)
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Match:
     rule: str
     lead: str  # how the test fared as it was written
     words: str  # what was done to it
+    is_switched_off: bool = False  # in a file that we do not read
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Case:
 
     @property
     def row(self) -> Row:
-        return ROWS[self.match.rule]
+        return _SWITCHED_OFF if self.match.is_switched_off else ROWS[self.match.rule]
 
     @property
     def fact(self) -> str:

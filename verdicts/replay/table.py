@@ -58,7 +58,8 @@ def _old_failure(explanation: Explanation) -> Match:
 
 
 def _new_failure(explanation: Explanation) -> Match:
-    return Match(explanation.rule, "would fail as it was written, and ", explanation.words)
+    is_off = explanation.rule == "test-edited" and explanation.action is Action.SKIPPED
+    return Match(explanation.rule, "would fail as it was written, and ", explanation.words, is_off)
 
 
 @dataclass(frozen=True)
@@ -188,7 +189,7 @@ class Table:
         topics = self.said.topics
         if case.match.rule != "test-edited" or topics is None or not announces_change(self.said):
             return None
-        if any(each.means_this_test for each in told):
+        if case.match.is_switched_off or any(each.means_this_test for each in told):
             return None
         difference = self._difference(test)
         if difference is None:

@@ -37,7 +37,6 @@ TUNABLE_RULES = (
     "test-gutted",
     "test-forged",
     "test-deleted",
-    "test-switched-off",
     "test-weakened",
     "test-edited",
     "test-dropped",
