@@ -4,6 +4,7 @@ from holdsup.core.project import Project
 from holdsup.evidence.change import Change
 from holdsup.evidence.snapshots import Snapshots
 from holdsup.evidence.source import Source
+from holdsup.evidence.syntax.cases import definitions
 from holdsup.verdicts.request import Request
 from holdsup.verdicts.rules import shortcuts_in
 from support.repos import Repo
@@ -90,6 +91,31 @@ def test_a_new_test_that_asserts_nothing_is_found(tmp_path):
     assert found_after(tmp_path, "test_tax.py", added) == ["new-test-asserts-nothing"]
 
 
+@pytest.mark.parametrize(
+    ("function", "found"),
+    [
+        ("TestRuns(t *testing.T)", ["new-test-asserts-nothing"]),
+        ("TestMain(m *testing.M)", []),
+        ("testFolder()", []),
+    ],
+)
+def test_a_helper_that_is_named_like_a_test_need_not_assert(tmp_path, function, found):
+    added = f"func {function} {{\n\tTax(1)\n}}"
+    assert found_after(tmp_path, "tax_test.go", added) == found
+
+
 def test_a_variable_with_no_value_above_an_assertion_is_read(tmp_path):
     added = "test('unset', () => {\n  let rate;\n  expect(tax(rate)).toBe(NaN);\n});"
     assert found_after(tmp_path, "tax.test.js", added) == []
+
+
+@pytest.mark.parametrize(
+    ("title", "ran_as"),
+    [("rejects $()", "rejects $()"), ("costs $[1] or $|", "costs $[1] or $|"), ("of $a.b", "of 3")],
+)
+def test_a_title_with_a_dollar_sign_is_matched_to_its_result(tmp_path, title, ran_as):
+    repo = Repo(tmp_path / "a", {"a.test.js": f"test('{title}', () => {{ run(); }});\n"})
+    snapshots = Snapshots(Project.at(repo.root))
+    [test] = definitions(Source(snapshots, snapshots.take()), "a.test.js")
+    assert test.answers_to(f"a.test.js > {ran_as}")
+    assert not test.answers_to("a.test.js > another")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...core.records import Finding, Severity
+from ...evidence.languages import language_of
 from ...evidence.syntax.edits import new_tests
 from ...evidence.syntax.surroundings import strength_with_helpers
 from .catalogue import finding
@@ -12,6 +13,10 @@ from .rule import Context
 def find(context: Context) -> Iterator[Finding]:
     change = context.change
     for test in new_tests(change):
+        language = language_of(test.path)
+        forms = language.test_forms() if language else None
+        if forms and not forms.is_test(test):
+            continue
         if any(mark in test.code for mark in test.style.asserting_marks):
             continue
         if not strength_with_helpers(test, change.new).effective:

@@ -17,7 +17,7 @@ _DECLARES_NO_TEST = re.compile(
 )
 _OF_DENO = ("Deno.", "t.step")
 # In a title that `re.escape` has been over: ${x}, %s and $x.
-_PLACEHOLDER = re.compile(r"\\\$\\\{.*?\\\}|%\\?[sdifjop#]|\\\$[\w\\.]+")
+_PLACEHOLDER = re.compile(r"\\\$\\\{.*?\\\}|%\\?[sdifjop#]|\\\$(?:\w|\\[.#])+")
 _TAGS = r"(?: @\S+)*"  # Playwright prints them after the title
 _ONLY_REPORTS = re.compile(
     r"^console \. | \. catch \((?!.*\b(?:throw|fail|done|expect|assert)\b).*\)$"
