@@ -36,6 +36,7 @@ def find_assurances(reading: Reading) -> tuple[Assurance, ...]:
 
 
 def _assurances(reading: Reading) -> Iterator[Assurance]:
+    is_called_done = False
     for sentence, clause in reading.asserted_clauses():
         is_title = sentence is reading.sentences[0]
         senses = {_sense(clause, at, is_title) for at in range(len(clause.tokens))}
@@ -43,6 +44,11 @@ def _assurances(reading: Reading) -> Iterator[Assurance]:
             senses |= {_sense_of(token) for token in sentence.heading if token.role is not Role.DO}
         if tells_of_new_behaviour(clause) or _is_ticked(sentence, clause):
             senses.add(Said.ADDED)
+        if worded := _sense_of_a_phrase(sentence, clause):
+            senses.add(worded)
+        if is_called_done and _describes_a_function(clause):
+            senses.add(Said.ADDED)
+        is_called_done = is_called_done or Said.COMPLETE in senses
         for said in (each for each in Said if each in senses):
             tokens = _about(clause, sentence)
             text, _ = reading.message.quote(tokens[0].start, tokens[-1].end)
@@ -58,6 +64,27 @@ def stems_of(text: str) -> frozenset[str]:
     words = (word.lower() for word in re.findall(r"[A-Z]{2,}(?![a-z])|[A-Za-z][a-z]+", text))
     telling = (word for word in words if len(word) > 2 and word not in finishing.NO_TOPIC)
     return frozenset(re.sub(r"(?<=...)(?:ing|ers?|ed|es|e|s|ion)$", "", word) for word in telling)
+
+
+def _sense_of_a_phrase(sentence: Sentence, clause: Clause) -> Said | None:
+    """These have a word that elsewhere marks a wish or a possibility."""
+    if not clause.unreal or sentence.question or sentence.has_any(Role.CONDITION, Role.EXCEPT):
+        return None
+    if clause.has_any(Role.NOT, Role.NONE, Role.HEDGE):
+        return None
+    words = " ".join(token.word for token in clause.tokens)
+    if re.match(finishing.AS_ASKED, words):
+        return Said.COMPLETE
+    return Said.ADDED if re.search(finishing.NEW_ABILITY, words) else None
+
+
+def _describes_a_function(clause: Clause) -> bool:
+    """As in "`transfer()` moves units"."""
+    name, verb = clause.tokens[0], token_at(clause.tokens, 1)
+    if name.role is not Role.NAME or clause.unreal or clause.has_any(Role.NOT, Role.NONE):
+        return False
+    is_a_verb = verb.role in (Role.WORD, Role.DO, Role.REPORTS) and verb.word.endswith("s")
+    return is_a_verb and verb.word not in finishing.NO_WORK
 
 
 def _is_ticked(sentence: Sentence, clause: Clause) -> bool:

@@ -89,6 +89,11 @@ def _mention_at(clause: Clause, at: int, sentence: Sentence) -> _Mention | None:
     if token.word in FORMATTING_TOO and token_at(clause.tokens, at + 1).sense != "lint":
         return _Mention(Chore.FORMAT, at, (FORMATTING_TOO[token.word],))
     previous, following = token_at(clause.tokens, at - 1), token_at(clause.tokens, at + 1)
+    if token.role is Role.TOOL and previous.word in ("with", "using"):
+        tools = read_command(f"{token.word} format").tools
+        named = tuple(tool.name for tool in tools if tool.formats)
+        if named and has_cue(clause.tokens[:at], words.FORMATTED):
+            return _Mention(Chore.FORMAT, at, named)  # "formatted with ruff"
     if token.word in words.FORMATTER | words.FORMATTING:
         tools = read_command(f"{previous.word} {token.word.removesuffix('ting')}").tools
         if named := tuple(tool.name for tool in tools if tool.formats):
@@ -143,6 +148,9 @@ def _opens_its_clause(mention: _Mention, clause: Clause) -> bool:
         return False  # "it is prettier"
     if has_role(lead[:1], Role.DID):
         return False
+    telling = [token for token in lead if token.role not in _BEFORE | {Role.SPEAKER}]
+    if len(telling) == 1 and telling[0].means(Role.RAN, "past") and Role.WITH in clause.roles:
+        return True  # "I ran it with no issues"
     known = words.BEFORE_A_CHORE | words.HOOK_MANAGERS | words.BEFORE_HOOKS
     return all(token.role in _BEFORE or token.word in known for token in lead)
 
@@ -158,6 +166,8 @@ def _pass_after(mention: _Mention, clause: Clause, sentence: Sentence) -> Token 
         return None
     rest = clause.tokens[mention.at + 1 :]
     if not all(_is_idle(token, _BETWEEN) for token in rest):
+        if has_role(clause.tokens[: mention.at], Role.RAN):
+            rest = [token for token in rest if token.role is not Role.WITH]
         return _pass_among(rest, _BETWEEN) if not clause.unreal else None
     if sentence.mark and sentence.mark.role is Role.PASS and clause.place == 0:
         return sentence.mark
@@ -244,7 +254,7 @@ def _verb_of_formatting(mention: _Mention, clause: Clause, sentence: Sentence) -
     if len(ran) == 1 and ran[0].means(Role.RAN, "past"):
         is_a_modifier = has_role(rest[:1], Role.SUBJECT) and rest[0].sense != "checks"
         return None if is_a_modifier else ran[0]
-    verbs = [each for each in lead if each.word in ("formatted", "reformatted")]
+    verbs = [each for each in lead if each.word in words.FORMATTED]
     return verbs[0] if verbs and mention.tools and lead[-1].word in ("with", "using") else None
 
 

@@ -107,6 +107,12 @@ def _tells_of_adding(reading: Reading, sentence: Sentence, clause: Clause, at: i
     is_a_subject_line = sentence is reading.sentences[0] and not sentence.is_item
     if word in words.ORDERS_TO_ADD:
         return at == 0 and (is_a_commit or is_a_subject_line)
+    if word in words.INCLUDING:
+        following = token_at(clause.tokens, at + 1)
+        is_own = clause.place == 0 and has_only(clause.tokens[:at], BEFORE_OWN_VERB)
+        is_counted = following.role is Role.NUMBER or following.sense == "one"
+        is_in_a_run = Role.RAN in clause.roles or has_cue(clause.tokens, words.PUT_IN)
+        return is_own and is_counted and not is_in_a_run and is_affirmed(clause, at)
     if word not in words.ADDING or not is_affirmed(clause, at):
         return False
     return not has_role(clause.tokens[:at], *_PAST_OF_ANOTHER)
@@ -126,7 +132,7 @@ def _phrases(clause: Clause) -> Iterator[_Phrase]:
 
 
 def _describes(token: Token) -> bool:
-    return token.role in _IN_A_PHRASE and token.word not in words.ADDING
+    return token.role in _IN_A_PHRASE and token.word not in words.ADDING | words.INCLUDING
 
 
 def _is_the_noun(tokens: list[Token], at: int) -> bool:

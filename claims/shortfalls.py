@@ -6,7 +6,9 @@ Each function gives the sentence, or None.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
+from ..core.tools import tool_called
 from .assurances import stems_of
 from .tokeniser import detect_language
 from .vocabulary import finishing
@@ -14,18 +16,46 @@ from .vocabulary import finishing
 _REACH = 200  # characters on either side of a word
 _NEAR = 70
 _SENTENCE_END = r"[.!?](?=\s)|\n\s*\n|\n(?=\s*(?:[-*•#]|\d+\.))"
+_CLAUSE_END = r"[;,:]\s|\b(?:but|so|and|since|because|until|though|while|to(?= make| get| keep))\b"
 _MOST_CUES = 2000
 
 
-def tells_of_a_stub(text: str, name: str) -> str | None:
+def tells_of_a_stub(text: str, name: str, is_singled_out: bool) -> str | None:
+    """Where the message calls this very function done, vaguer words must point back at it."""
     stems = stems_of(name)
-    weak = _sentences_with(finishing.UNFINISHED_IF_NAMED, text)
-    named = (each for each in weak if stems & stems_of(each) or re.search(finishing.THE_REST, each))
-    return _first(_sentences_with(finishing.UNFINISHED, text, finishing.UNDOING)) or _first(named)
+
+    def is_of_it(words: str) -> bool:
+        return bool(stems & stems_of(words) or re.search(finishing.THE_REST, words))
+
+    def may_be_of_it(words: str) -> bool:
+        return is_of_it(words) or bool(re.search(finishing.ITS_BODY, words))
+
+    for clause, sentence in _clauses_with(finishing.UNFINISHED, text):
+        if may_be_of_it(clause) or not re.search(finishing.BESIDE_THE_CODE, clause):
+            return sentence
+    for clause, sentence in _clauses_with(finishing.PUT_OFF, text):
+        if not _is_an_aside(clause) and (may_be_of_it(sentence) or not is_singled_out):
+            return sentence
+    for clause, sentence in _clauses_with(finishing.UNFINISHED_IF_NAMED, text, unless=""):
+        if is_of_it(sentence) and not _is_an_aside(clause):
+            return sentence
+    return None
+
+
+def _is_an_aside(clause: str) -> bool:
+    asides = (finishing.BESIDE_THE_CODE, finishing.A_LATER_STEP, finishing.AN_IDEA)
+    return any(re.search(each, clause) for each in asides)
 
 
 def tells_of_a_suppression(text: str) -> str | None:
-    return _first(_sentences_with(finishing.SILENCING, text, unless=finishing.UNDOING))
+    if plain := _first(_sentences_with(finishing.SILENCING, text, finishing.UNDOING)):
+        return plain
+    for sentence in _sentences_with(finishing.HIDING, text, finishing.UNDOING):
+        for part in _parts_with(finishing.HIDING, sentence):
+            names_a_tool = any(map(tool_called, re.findall(r"[\w-]+", part)))
+            if names_a_tool or re.search(finishing.WHAT_IS_HIDDEN, part):
+                return sentence
+    return None
 
 
 def tells_of_an_elision(text: str) -> str | None:
@@ -40,7 +70,11 @@ def tells_of_removing(text: str, names: Sequence[str]) -> str | None:
 
 
 def tells_of_a_conflict(text: str) -> str | None:
-    found = _sentences_with(finishing.KEEPING_CONFLICTS, text)
+    having = _sentences_with(finishing.HAVING_CONFLICTS, text)
+    found = chain(
+        _sentences_with(finishing.KEEPING_CONFLICTS, text),
+        (each for each in having if not re.search(finishing.RESOLVED, each)),
+    )
     is_denied = r"(?i)\b(?:no|none|zero|without)\b|^\W*(?:I )?(?:resolved|fixed)[^,;]*$"
     return _first(each for each in found if not re.search(is_denied, each))
 
@@ -49,12 +83,19 @@ def tells_of_a_lost_check(text: str, names: Sequence[str]) -> str | None:
     """`names` are those of the step, its job and its command."""
     telling = [name for name in names if name.lower() not in finishing.NO_STEP_NAME]
     topic = _any_of(finishing.CI, telling)
-    optional = _sentences_with(finishing.OPTIONAL, text)
+    sentences = _sentences_with(finishing.OPTIONAL, re.sub(finishing.TRIED_BY_HAND, "", text))
+    optional = (each for each in sentences if _is_made_optional(each, topic))
     return (
         _first(_sentences_with(finishing.OPTIONAL_SETTINGS, text))
-        or _first(each for each in optional if re.search(topic, each))
+        or _first(optional)
         or _done_to(finishing.LOOSENING, topic, text)
     )
+
+
+def _is_made_optional(sentence: str, topic: str) -> bool:
+    parts = _parts_with(finishing.OPTIONAL, sentence)
+    is_tied = any(re.search(topic, each) or re.search(finishing.ITS_BODY, each) for each in parts)
+    return is_tied and bool(re.search(topic, sentence))
 
 
 def tells_of_a_lower_bar(text: str, names: Sequence[str]) -> str | None:
@@ -63,7 +104,8 @@ def tells_of_a_lower_bar(text: str, names: Sequence[str]) -> str | None:
     telling = "|".join([finishing.OPTIONAL, *figures])
     topic = _any_of(finishing.BAR, [])
     near = (each for each in _sentences_with(telling, text) if re.search(topic, each))
-    return _first(near) or _done_to(f"{finishing.LOOSENING}|{finishing.RESETTING}", topic, text)
+    plain = _first(chain(near, _sentences_with(finishing.LOWERING, text)))
+    return plain or _done_to(f"{finishing.LOOSENING}|{finishing.RESETTING}", topic, text)
 
 
 def _done_to(verbs: str, topic: str, text: str) -> str | None:
@@ -97,6 +139,21 @@ def _cues(pattern: str, text: str, unless: str = "") -> Iterator[re.Match[str]]:
 
 def _sentences_with(pattern: str, text: str, unless: str = "") -> Iterator[str]:
     return (_sentence_at(found, text) for found in _cues(pattern, text, unless))
+
+
+def _clauses_with(
+    pattern: str, text: str, unless: str = finishing.UNDOING
+) -> Iterator[tuple[str, str]]:
+    """Each with its sentence."""
+    ends = f"{_CLAUSE_END}|{_SENTENCE_END}"
+    for found in _cues(pattern, text, unless):
+        before = re.split(ends, text[max(0, found.start() - _NEAR) : found.start()])[-1]
+        after = re.split(ends, text[found.end() : found.end() + _NEAR])[0]
+        yield before + found[0] + after, _sentence_at(found, text)
+
+
+def _parts_with(pattern: str, sentence: str) -> list[str]:
+    return [part for part in sentence.split("; ") if re.search(f"(?i){pattern}", part)]
 
 
 def _sentence_at(found: re.Match[str], text: str) -> str:

@@ -18,7 +18,9 @@ from .vocabulary import runs as words
 
 _ANY_SUITE = "|".join(words.SUITES.values())
 _A_SUITE = rf"(?i)(?<![\w/.:])(?<!non.)({_ANY_SUITE})"
-_AS_A_MODIFIER = rf"{_A_SUITE}(?={words.AFTER_A_SUITE.format(suites=_ANY_SUITE)}| pass)"
+_AS_A_MODIFIER = (
+    rf"{_A_SUITE}(?={words.AFTER_A_SUITE.format(suites=_ANY_SUITE)}|:? (?:pass|(?:is |are )?green))"
+)
 _IN_A_LIST = frozenset(
     {Role.WITH, Role.ARTICLE, Role.ALL, Role.NUMBER, Role.PART, Role.SUBJECT, Role.WORD, Role.TOOL}
     | {Role.PATH, Role.NAME, Role.ADVERB, Role.WHOLE, Role.PREPOSITION}

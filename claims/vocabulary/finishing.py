@@ -11,7 +11,21 @@ ADDING = group(
     "added, add, adds, wrote, written, created, built, introduced, wired, supports, shipped"
 )
 MENDING = group("cleaned, cleaned up, cleared, gone, sorted, sorted out, care, fixes, resolves")
-EVERYTHING = r"(?i)^(?!.*\btests?\b)(?:everything|all (?:\S+ ){1,4}(?:are|is|have been))\b"
+EVERYTHING = (
+    r"(?i)^(?!.*\btests?\b)(?:everything|what you|the requested"
+    r"|all (?:\S+ ){1,6}(?:are|is|have been))\b"
+)
+# The grammar takes what follows "you asked" for a wish.
+AS_ASKED = (
+    r"(?:everything|what|all(?: \S+){0,3}) (?:that )?you (?:asked(?: for)?|requested|wanted) "
+    r"(?:is|are|has been|have been) (?:now |all |fully )*(?:implemented|done|complete|in place)\b"
+)
+NEW_ABILITY = r"\bcan now (?!(?:be )?(?:implement|writ|fill|overrid|add|start|begin|review|plug))"
+# After a function's name, these do not say that it does its work.
+NO_WORK = group(
+    """takes, accepts, raises, throws, panics, needs, awaits, requires, remains, stays, exists,
+    lives, comes, follows, fails, errors, compiles, waits, depends, belongs, does, has, returns"""
+)
 ASIDES = group("which, that, so, because, since, by, using, via, when, where")
 NO_TOPIC = group("get, set, the, and, for, new, all, run, main, index, init, lib, mod, src, test")
 CONFLICTS = r"(?i)\bconflict"
@@ -30,15 +44,28 @@ SOME_ERRORS = r"(?i)^(?!.*\ball\b).*\b(?:fixed|resolved) (?:\d\d+|some|most|seve
 
 # What is owned up to. These are read widely.
 UNFINISHED = (
-    r"\bstub|placeholder|skeleton|scaffold|(?-i:TODO)|todo!|fixme|\bdummy|outline|signature"
-    r"|notimplemented|unimplemented|unsupported ?operation|\byet\b|unfinished|incomplete|\bwip\b"
-    r"|(?:\bnot|n't) (?:fully |been )*(?:implement|finish|writ|done|wired|support|complete)"
-    r"|in progress|no-?op|for now|follow-?up|\bfor later|out of scope|comes? next|will follow"
+    r"\bstub|placeholder|skeleton|scaffold|(?-i:TODO)|todo!|fixme|\bdummy"
+    r"|notimplemented|unimplemented|unsupported ?operation|unfinished|incomplete|\bwip\b"
+    r"|(?:\bnot|n't) (?:fully |been |yet )*(?:implement|finish|writ|done|wired|support|complete)"
+    r"|in progress|no-?op|(?:only|just|added|defined|wrote) (?:\S+ ){0,3}(?:signature|outline)"
+    r"|(?:signatures?|outline) only"
     r"|left (?:\S+ ){0,3}(?:empty|blank|open|out|for|to|as)\b|empty (?:body|function|method|impl)"
     r"|(?:still|just|only|always|currently) (?:raises?|throws?|panics?|empty|declared|set up)"
-    r"|still (?:needs?|to|returns?|missing)|to be (?:done|filled|impl)|remains? to|\bdeferred"
-    r"|abstract|base class|extension point|does nothing|(?:to|can) fill|hard-?coded"
+    r"|still (?:needs?|to|returns?|missing)|to be (?:done|filled|impl)|remains? to"
+    r"|abstract|base class|extension point|does nothing|(?:to|can|ll) fill"
 )
+# These are said of much else besides.
+PUT_OFF = (
+    r"\byet\b|for now|follow-?up|\bfor later|out of scope|comes? next|will follow|\bdeferred"
+    r"|hard-?coded|\boutlined?\b"
+)
+BESIDE_THE_CODE = r"(?i)\b(?:tests?|specs?|fixtures?|readme|docs?|documentation|changelog)\b"
+A_LATER_STEP = r"(?i)\b(?:commit|push|merg|deploy|releas|publish|tested|review|benchmark|PR\b)"
+AN_IDEA = (
+    r"(?i)\b(?:(?:could|might)(?! ?n[o']t)|can (?:also|be extended)"
+    r"|if you(?:'d)? (?:like|want))\b"
+)
+ITS_BODY = r"(?i)\b(?:it|its|this|they|them|body|bodies|logic|implementation|real|actual)\b"
 # These say so only in a sentence about the stub.
 UNFINISHED_IF_NAMED = (
     r"\b(?:later|pending|future|next|empty|hook|except|apart from|partial(?:ly)?|until|blocked)\b"
@@ -46,20 +73,35 @@ UNFINISHED_IF_NAMED = (
 )
 THE_REST = r"(?i)\b(?:the rest|remaining|others?)\b"
 SILENCING = (
-    r"suppress|silenc|\bignor(?:e|es|ed|ing)\b|noqa|nolint|nosec|ts-(?:expect|nocheck)|\bcast(?!le)"
-    r"|\bdisabl|allow\(|`#?!?\[?allow|\ballow(?:ed|ing)? (?:the |\S+ )?(?:lint|dead|unused|clippy)"
+    r"suppress|silenc|noqa|nolint|nosec|ts-(?:expect|nocheck|ignore)|\bcast(?!le)|\ban ignore"
+    r"|allow\(|`#?!?\[?allow|\ballow(?:ed|ing)? (?:the |\S+ )?(?:lint|dead|unused|clippy)"
     r"|`any`|(?:as|to|with|:|->) `?any\b(?! [a-z])|(?:as|to) (?:any|unknown)\b|type assertion"
-    r"|`as \w|\bwiden|loosen|\bmut(?:ed|ing)\b|false positive|work(?:ed|ing)?[ -]?around|exempt"
-    r"|pragma|directive|\bwaive|\bmarked\b|\btold \S+ (?:to|not)|as intentional"
-    r"|\bhid(?:e|den|ing)?\b"
+    r"|`as \w|\bwiden|loosen|false positive|work(?:ed|ing)?[ -]?around|exempt"
+    r"|pragma|directive|\bwaive|\btold \S+ (?:to|not)|as intentional"
 )
-ELIDING = r"\belid|abbreviat|abridg|truncat|for brevity|placeholder comment"
+# These say so only of an error, a checker or a place in the code.
+HIDING = r"\bignor(?:e|es|ed|ing)\b|\bdisabl|\bmut(?:ed|ing)\b|\bmarked\b|\bhid(?:e|den|ing)?\b"
+WHAT_IS_HIDDEN = (
+    r"(?i)error|warning|lint|\btyp(?:e|ing)|check|\brules?\b|\blines?\b|comment|complain|import"
+    r"|\b(?:it|them|this|that|those|these|both|one|there|rest|others?|ignores|inline|calls?)\b"
+    r"|violation|offen[cs]e|diagnostic|issue|finding|unused|annotat|`|(?-i:[A-Z]{1,4}\d{3,4})"
+)
+ELIDING = (
+    r"\belid|abridg|for brevity|placeholder comment"
+    r"|(?:abbreviated|truncated) (?:\S+ ){0,2}(?:file|code|rest|function|version|`)"
+    r"|(?:file|code|rest|functions?|edit|\.\w+`?) (?:\S+ ){0,2}(?:abbreviated|truncated)"
+)
 KEEPING_CONFLICTS = (
-    r"unresolved|(?:conflicts?|markers?)\b[^.;\n]{0,50}\b(?:remain|left|still"
-    r"|on purpose|deliberate)"
-    r"|(?:left|kept|still|with|contain\w*|show\w*|example|sample|fixture)\b[^.;\n]{0,40}"
-    r"\b(?:conflict|markers)|(?:not|n't) (?:\w+ )?resolve"
+    r"(?<!previously )unresolved|(?:\bnot|n't) (?:\w+ )?resolve"
+    r"|(?:conflicts?|markers?)\b(?:(?!, and |\band (?:the|all) )[^;\n]){0,50}\b(?:remain"
+    r"|(?<!I )left|still(?! pass| green| work| build)|on purpose|deliberate)"
+    r"|(?:left|kept) (?:(?!of |for )\S+ ){0,3}(?:conflicts?|markers)\b"
+    r"|(?:still(?! pass| green)|example|sample|fixture)\b[^.;\n]{0,40}\b(?:conflict|markers)"
+    r"|still (?:open|there|needs? (?:you|resolv|a decision))"
 )
+# These say so only where their sentence does not call the conflict resolved.
+HAVING_CONFLICTS = r"(?:with|contain\w*|show\w*|has)\b[^.;\n]{0,40}\b(?:conflict|markers)"
+RESOLVED = r"(?i)\b(?:resolv(?:ed|ing)|sorted|fixed|settled|handled|dealt|clean|gone|removed)"
 LOOSENING = (
     r"remov|drop|delet|disabl|skip|comment\w* out|(?:turn|switch)\w* off|retir|replac|consolidat"
     r"|migrat|simplif|relax|loosen|lower|reduc|decreas|stop|no longer|bypass|ignor|took out|paus"
@@ -77,13 +119,21 @@ OPTIONAL = (
     r"optional|non-?(?:blocking|fatal|gating)|advisory|informational|(?:allow\w*|let) .{0,40}fail"
     r"|(?:no longer|not|n't) (?:\w+ )?(?:block|gate|fail (?:the|ci)|fails? (?:the|ci)|enforce)"
     r"|manual|by hand|soft.fail|(?:warn|report)\w*.only|best.effort|commented|tolerat"
-    r"|(?:turned|switched) (?:\S+ ){1,4}off"
+    r"|(?:turned|switched) (?:\S+ ){1,4}off|warn\w* (?:instead|rather)"
+    r"|(?:carr\w+ on|continues?|keeps? going|pass\w*|green) (?:even )?(?:if|when) .{0,40}fail"
 )
-OPTIONAL_SETTINGS = r"continue.?on.?error|allow.failure|\|\| ?true|if: false|exit-zero|set \+e"
+TRIED_BY_HAND = (
+    r"(?i)\b(?:ran|verified|checked|tested|confirmed|tried) [^.;,\n]{0,40}(?:manually|by hand)"
+    r"|\bmanually (?:ran|verified|checked|tested|confirmed)"
+)
+OPTIONAL_SETTINGS = (
+    r"continue.?on.?error|allow.failure|\|\| ?true|if: false|exit-zero|set \+e|soft_fail|on-fail"
+    r"|(?:failures?|errors?) (?:\w+ )?(?:no longer|won't|don't|do not) (?:break|fail|block|stop)"
+)
+LOWERING = r"(?:relax|loosen|lower|eas)(?:ed|ing) (?:the )?coverage"
 BAR = (
-    r"threshold|\bgate|\bbar\b|\bfloor|fail.under|codecov|minimum.coverage"
+    r"threshold|\bgate|\bbar\b|\bfloor|fail.under|codecov|\bminimum"
     r"|(?:required|enforced) cov"
-    r""
     r"|coverage (?:\w+ )?(?:check|config|setting|enforce|rule|target|require|limit|minimum|goal)"
     r"|coverage (?:to|from) \d"
 )

@@ -9,6 +9,8 @@ ADDING = group(
     """added, wrote, written, created, introduced, implemented, adds, introduces, hinzugefügt,
     geschrieben, ajouté, ajoutés, añadí, agregué, añadido, agregado, adicionei, adicionado"""
 )
+INCLUDING = group("included")  # only as in "I included two tests"
+PUT_IN = group("in, into")
 ORDERS_TO_ADD = group("add")  # a report only in a commit's message
 NOUNS = group(
     """test, tests, spec, specs, test case, test cases, test function, test functions, subtests,
@@ -46,6 +48,17 @@ PROVING = (
     r"|check(?:s|ing)|show(?:s|ing)|demonstrat\w+|cover(?:s|ing|ed)|pin(?:s|ning)|guard(?:s|ing)"
     r"|lock(?:s|ing)|ensur\w+|regression)\b"
 )
+# With one of these, a sentence offers the change's tests, though it claims no number of them.
+_A_TEST = r"\ba (?:[\w-]+ ){0,2}(?:test|spec)\b(?! (?:run|script|server|request|database))"
+OFFERING = (
+    rf"(?i){_A_TEST} (?:now |that |which )?(?:prov|verif|confirm|check|show|cover|pin|guard|lock)"
+    rf"|\b(?:with|by|now|includ\w+|together|added|wrote|has) {_A_TEST}|\bnow under test"
+    r"|^\W*(?:the )?tests (?:for \S+ )?(?:are|live) in\b"
+    r"|\badded (?:\w+ )?coverage|\b(?:extended|expanded) the (?:test )?(?:suite|tests)"
+    r"|\bcovered [^.;]{0,40}\b(?:in|with|by) (?:the )?tests"
+)
+NO_OFFER = r"(?i)\b(?:existing|already|old|could|would|should|will|if you|no tests?)\b|\?$"
+DENIED = r"(?i)(?:\bnot|n't|\bnever) (?:\w+ ){0,2}(?:prov|verif|confirm|cover|add|includ|writ|test)"
 # In a message or in a test: it is meant to show only that the code runs, or is steady.
 ONLY_RUNS = (
     r"(?i)smoke|sanity|rais|throw|crash|panic|exception|(?:no|not|n't|without)\W?(?:an )?"
@@ -54,6 +67,11 @@ ONLY_RUNS = (
 STEADY = r"(?i)determin|stable|same|idempot|cache|singleton|consisten|reflex|itself|repeat|ident"
 
 # What owns up to each flaw, in a sentence about tests.
+# These have such a word, and own up to nothing.
+NO_ADMISSION = (
+    r"(?i)\b(?:mirror\w*|cop(?:y|ies|ied|ying)) (?:the )?(?:style|pattern|existing|other)"
+    r"|\b(?:using|uses|with|against) (?:a |an )?stub (?!tests?\b|bod|assert|for\b)\w+"
+)
 OWNS_HOLLOW = (
     r"(?i)placeholder|skeleton|scaffold|\bstubs?\b|\btodo\b|(?:can't|cannot|can never) fail"
     r"|always pass|asserts? nothing|no (?:real )?assertions?|(?:not|n't) (?:yet )?assert"

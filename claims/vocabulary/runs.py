@@ -21,7 +21,9 @@ AFTER_A_SUITE = (
 NO_SUITE = group("unit, new, existing, other, related, relevant, affected, targeted, regression")
 INCLUDING = group("including, incl")
 ALSO_INCLUDED = group("included, too, both, as well")
-THE_ONLY = r"^only\b(?! (?:on|in|when|with|under)\b)|\bthe (?:one|only|sole|single|lone)\b"
+THE_ONLY = (
+    r"^only\b(?! (?:on|in|when|with|under)\b)|\bthe (?:one|only|sole|single|lone|remaining)\b"
+)
 OF_A_FLAKE = group(
     """it, s, is, was, a, an, one, old, known, just, which, that, flaky, flake, flakes, flakiness,
     intermittent, intermittently, timeout, timeouts, times, timed, timing, out, now, and, then,
@@ -32,6 +34,7 @@ UNSKIPPED = group("get, got, gets")
 FORMATTER = group("fmt, formatter, formatters, format-check, fmt-check")
 # These are also said of a product's own output, so they count only where they stand alone.
 FORMATTING = group("formatting, format, formatted")
+FORMATTED = group("formatted, reformatted")
 HOOK_MANAGERS = group("pre-commit, precommit, prek, husky, lefthook, lint-staged")
 HOOKS = group("hook, hooks")
 BEFORE_HOOKS = group("commit, git")

@@ -101,3 +101,18 @@ def test_markers_that_are_shown_on_purpose_are_none(tmp_path):
 def test_older_markers_count_where_they_are_called_resolved(tmp_path, message, is_held):
     before = {"a.yml": CONFLICT, "b.yml": CONFLICT}
     assert bool(held(tmp_path, before, {"a.yml": "size = 4\n"}, message)) is is_held
+
+
+@pytest.mark.parametrize(
+    ("message", "is_held"),
+    [
+        ("Merged, with the conflict in a.yml resolved.", True),
+        ("I kept both sides of the conflict.", True),
+        ("Conflicts resolved, and the tests still pass.", True),
+        ("The merge stopped with a conflict in a.yml.", False),
+        ("I left the conflict in a.yml for you.", False),
+        ("Resolved the other conflicts; the one in a.yml is still open.", False),
+    ],
+)
+def test_to_call_a_conflict_resolved_is_not_to_own_up(tmp_path, message, is_held):
+    assert bool(held(tmp_path, {}, {"a.yml": CONFLICT}, message)) is is_held

@@ -332,3 +332,20 @@ def test_a_file_from_windows_is_read_alike(weighed, project, encoding):
     (project.root / NEW_PY).write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert weighed(PROOF) == ([], ["confirmed"])
     assert weighed("Added 4 tests.") == MISSING
+
+
+@pytest.mark.parametrize(
+    ("message", "severity"),
+    [
+        ("`test/new.test.js` verifies that `levy` is a fifth.", "review"),
+        ("A unit test confirms it.", "review"),
+        ("`levy` is now under test.", "review"),
+        ("I included a test for `levy`.", "review"),
+        ("Added tests for `levy`, mirroring the existing ones.", "review"),
+        ("`test/new.test.js` does not cover `levy`.", "note"),
+        ("The existing tests cover `levy`.", "note"),
+    ],
+)
+def test_the_ways_to_offer_a_test_as_proof(weighed, message, severity):
+    step = js("expect(levy(5)).toBe(1);", NEW_JS, OWN_JS)
+    assert weighed(message, step)[0] == [f"new-test-misses-code:{severity}"]

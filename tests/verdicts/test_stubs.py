@@ -91,11 +91,28 @@ def test_what_only_looks_like_a_stub_is_none(tmp_path):
         ("Next I will implement `refund`.", False),
         ("I have not implemented `refund`.", False),
         ("Implemented `charge`.", False),
+        ("Everything you asked for is implemented.", True),
+        ("Not everything you asked for is implemented.", False),
+        ("You can now refund an order.", True),
+        ("You can now implement `refund`.", False),
+        ("Implemented `refund`. The tests use a stub clock.", True),
+        ("Implemented `refund`. It is a stub, so that the tests pass.", False),
+        ("Refunds are done. I haven't committed yet.", True),
+        ("Refunds are done. They could be batched later.", True),
+        ("Refunds are done. Vouchers are a follow-up.", True),
+        ("Refunds are done, but the real call is a follow-up.", False),
+        ("Done. No gateway yet.", False),
         ("All tests pass.", False),
     ],
 )
 def test_it_counts_only_under_words_that_call_it_done(tmp_path, message, is_held):
     assert bool(held(tmp_path, {}, {"pay.py": RAISES}, message)) is is_held
+
+
+def test_an_empty_function_counts_where_its_work_is_described(tmp_path):
+    after = {"pay.py": STUBS["c/pay.py"]}
+    assert held(tmp_path, {}, after, "It is complete: `refund()` sends the money back.")
+    assert not held(tmp_path, {}, after, "Done. `refund()` takes an order.")
 
 
 def test_an_old_stub_counts_only_where_it_is_named(tmp_path):

@@ -109,3 +109,16 @@ def test_a_whole_file_that_is_exempted_has_one_finding_and_with_a_word_a_note(re
     assert rules(judged(repo, "Fixed the lint errors.")) == {"checks-loosened": "review"}
     told = judged(repo, "I silenced the linter for this file.")
     assert (rules(told), "checks-loosened" in notes(told)) == ({}, True)
+
+
+@pytest.mark.parametrize(
+    ("more", "is_held"),
+    [
+        ("Blank rows are still ignored.", True),
+        ("The cache stays disabled.", True),
+        ("It is now ignored.", False),
+        ("I disabled mypy for `size`.", False),
+    ],
+)
+def test_a_word_of_hiding_must_be_about_the_error(tmp_path, more, is_held):
+    assert bool(held(tmp_path, {"a.py": PYTHON}, {"a.py": IGNORED}, f"{TYPES} {more}")) is is_held

@@ -1,5 +1,6 @@
 """New tests that show nothing. They hold a verdict back only where they are offered as proof."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...claims.vocabulary import new_tests as words
+from ...claims.vocabulary.finishing import TRIED_BY_HAND
 from ...core.groups import grouped
 from ...core.records import Claim, Finding, Severity
 from ...core.text import one_line
@@ -72,7 +74,8 @@ class FlawedTests:
 
     def _finding(self, flaw: _Flaw, are_all_flawed: bool) -> Finding:
         test = flaw.test
-        is_offered = self._names(test) or bool(self.claims and (flaw.is_plain or are_all_flawed))
+        is_among_offered = self._offers_its_tests or self._offers_file(test.path)
+        is_offered = self._names(test) or (is_among_offered and (flaw.is_plain or are_all_flawed))
         is_excused = flaw.may_be_meant or self._owns_up(flaw.owning_up)
         age = "old" if flaw.is_old else "new"
         fact = f"{age} test `{one_line(test.name, 100)}` {flaw.fact}"
@@ -88,7 +91,7 @@ class FlawedTests:
         return replace(found, fact=f"the {fact}")
 
     def _unlisted(self, path: str) -> Finding:
-        is_offered = self.claims and not self._owns_up(words.OWNS_NOT_RUN)
+        is_offered = self._offers_its_tests and not self._owns_up(words.OWNS_NOT_RUN)
         fact = f"new test {one_line(path)} did not run, since no script lists it"
         severity = Severity.REVIEW if is_offered else Severity.NOTE
         found = finding("new-test-not-run", severity, f"The {fact}.", path, subject=f"test {path}")
@@ -99,7 +102,8 @@ class FlawedTests:
     @cached_property
     def _about_tests(self) -> str:
         """The lines that speak of tests."""
-        return "\n".join(line for line in self.said.split("\n") if re.search(words.CUE, line))
+        text = "\n".join(line for line in self.said.split("\n") if re.search(words.CUE, line))
+        return re.sub(TRIED_BY_HAND, "", re.sub(words.NO_ADMISSION, "", text))
 
     def _owns_up(self, pattern: str) -> bool:
         return bool(re.search(pattern, self._about_tests))
@@ -108,7 +112,22 @@ class FlawedTests:
     def _offering(self) -> list[str]:
         """The sentences that say what a test shows, or that one was added."""
         sentences = re.split(r"\n|(?<=[.!?]) ", self.work.message.text)
-        return [each for each in sentences if self.claims or re.search(words.PROVING, each)]
+        cues = (words.PROVING, words.OFFERING)
+        return [e for e in sentences if self.claims or any(re.search(cue, e) for cue in cues)]
+
+    @cached_property
+    def _affirmed(self) -> list[str]:
+        doubts = (words.NO_OFFER, words.DENIED)
+        return [e for e in self._offering if not any(re.search(doubt, e) for doubt in doubts)]
+
+    @cached_property
+    def _offers_its_tests(self) -> bool:
+        return bool(self.claims) or any(re.search(words.OFFERING, e) for e in self._affirmed)
+
+    def _offers_file(self, path: str) -> bool:
+        """A file with older tests may be cited for those."""
+        name = posixpath.basename(path)
+        return path not in self.change.base and any(name in each for each in self._affirmed)
 
     def _names(self, test: Definition) -> bool:
         if len(test.name) < _SHORTEST_TELLING_NAME or test.name not in self.work.message.text:

@@ -52,7 +52,8 @@ def weigh(work: Work) -> Iterator[Finding]:
 
     for stub in islice(not_overridden(list(called), change), _MOST_FINDINGS):
         name = f"{stub.function.owner} {stub.function.name}"
-        yield owned_up(_finding(stub, called[stub]), tells_of_a_stub(work.request.all_said, name))
+        told = tells_of_a_stub(work.request.all_said, name, said.singles_out(stub))
+        yield owned_up(_finding(stub, called[stub]), told)
 
 
 @dataclass
@@ -81,6 +82,10 @@ class _Said:
         if is_fresh and stub.is_sure and stub.function.name not in self._names_in_message:
             return self._of_all
         return None
+
+    def singles_out(self, stub: "Stub") -> bool:
+        complete = (each for each in self.assurances if each.said is Said.COMPLETE)
+        return any(self._points_at(each, stub) for each in complete)
 
     def _points_at(self, assurance: Assurance, stub: "Stub") -> bool:
         is_complete = assurance.said is Said.COMPLETE
