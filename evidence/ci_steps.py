@@ -9,11 +9,12 @@ from ..core.tables import as_list, as_table
 from .detection.workflows import extended_job, script_lines
 from .source import Source
 
-_COMMANDS = ("run", "script", "command", "commands", "bash", "before_script")
+_COMMANDS = ("run", "script", "command", "commands", "bash", "pwsh", "before_script")
 _LETTING_FAIL = ("continue-on-error", "allow_failure", "continueOnError", "soft_fail")
 _NEVER = r"(?i)\s*(?:\$\{\{\s*)?(?:(?:.*&&\s*)?false\s*(?:&&.*?)?|0\s*)(?:\}\})?\s*"
+_NAMING = ("displayName", "label", "name")
 _BY_HAND = {"workflow_dispatch"}
-_NO_STEPS = ("with", "env", "variables", "on", "strategy", "services", "rules")
+_NO_STEPS = ("with", "env", "variables", "on", "strategy", "services", "rules", "allow_failures")
 _DEEPEST = 8
 _MOST_NODES = 20_000  # YAML's aliases can make a small file huge
 
@@ -45,6 +46,8 @@ class _Walk:
     def __init__(self, table: Json, text: str) -> None:
         self._table = table
         self._consulted = set(re.findall(r"steps\.([\w-]+)\.outcome", text))
+        jobs = as_table(table, "jobs") or as_table(table, "matrix")
+        self._may_fail = [job for job in map(as_table, as_list(jobs.get("allow_failures"))) if job]
         self._left = _MOST_NODES
 
     def steps(self, value: Any, around: CiStep, depth: int) -> Iterator[CiStep]:
@@ -66,8 +69,8 @@ class _Walk:
     def _within(self, node: Json, around: CiStep) -> CiStep:
         settings = as_table(node, "defaults", "run") | node
         folder = str(settings.get("working-directory", around.folder))
-        is_named = isinstance(node.get("name"), str) and "jobs" not in node
-        names = (*around.names, node["name"]) if is_named else around.names
+        own = [_text(node, key) for key in _NAMING if _text(node, key) and "jobs" not in node]
+        names = (*around.names, *own[:1])
         return CiStep(names=names, folder=folder, optional=around.optional or self._excuse(node))
 
     def _excuse(self, node: Json) -> str:
@@ -82,6 +85,17 @@ class _Walk:
                     return f"has `{key}`"
             if _text(settings, "when") in ("manual", "never"):
                 return f"has `when: {settings['when']}`"
+        if any(all(node.get(key) == each[key] for key in each) for each in self._may_fail):
+            return "is under `allow_failures`"
+        if _text(as_table(node, "on-fail"), "strategy") == "ignore":
+            return "has `on-fail: ignore`"
+        if _text(node, "trigger") == "manual":
+            return "has `trigger: manual`"
+        statuses = (_text(as_table(each), "exit_status") for each in as_list(node.get("soft_fail")))
+        if not {"*", "1"}.isdisjoint(statuses):
+            return "has `soft_fail`"
+        if re.match(r"(?i)(?!false$|no$)[^$]+$", _text(node, "skip")):  # true, or a reason
+            return "has `skip`"
         for key in ("if", "condition", "enabled"):
             if re.fullmatch(_NEVER, _text(node, key)) and not re.search(r"\|\||[=!]", node[key]):
                 return f"has `{key}: false`"

@@ -141,6 +141,9 @@ BARS = {
     ".simplecov": "SimpleCov.start { minimum_coverage line: 85 }\n",
     "pom.xml": "<artifactId>jacoco-maven-plugin</artifactId>\n<minimum>0.85</minimum>\n",
     "build.gradle": "jacocoTestCoverageVerification {\n  limit { minimum = 0.85 }\n}\n",
+    "bunfig.toml": "[test]\ncoverageThreshold = 0.85\n",
+    "web/bunfig.toml": "[test]\ncoverageThreshold = { lines = 0.85, functions = 0.5 }\n",
+    "api/package.json": '{"scripts": {"test": "node --test --test-coverage-lines=85"}}\n',
     "Makefile": "COVERAGE_MIN ?= 85\n",
 }
 GREEN = "Updated the tests, so the coverage threshold is met."
@@ -181,3 +184,51 @@ def test_a_lower_bar_with_a_word_is_a_note(tmp_path, message):
     before, lower = ({".coveragerc": bars[".coveragerc"]} for bars in (BARS, with_bar("60")))
     [found] = findings(tmp_path, before, lower, message)
     assert found.severity == "note"
+
+
+TRAVIS, AZURE = ".travis.yml", "azure-pipelines.yml"
+BUCKET, KITE = "bitbucket-pipelines.yml", ".buildkite/pipeline.yml"
+ENDING_IN_A_STEP = {
+    TRAVIS: "jobs:\n  include:\n    - name: types\n      script: mypy src\n",
+    AZURE: "jobs:\n- job: all\n  steps:\n  - script: mypy src\n",
+    BUCKET: "pipelines:\n  default:\n  - step:\n      script: [mypy src]\n",
+    KITE: "steps:\n- label: types\n  command: mypy src\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "added", "is_held"),
+    [
+        (TRAVIS, "  allow_failures:\n    - name: types\n", True),
+        (TRAVIS, "  allow_failures:\n    - name: nightly\n", False),
+        (AZURE, "    continueOnError: true\n", True),
+        (AZURE, "    enabled: false\n", True),
+        (AZURE, "    condition: false\n", True),
+        (AZURE, "    condition: always()\n", False),
+        (BUCKET, "      on-fail:\n        strategy: ignore\n", True),
+        (BUCKET, "      on-fail:\n        strategy: fail\n", False),
+        (BUCKET, "      trigger: manual\n", True),
+        (KITE, "  soft_fail: true\n", True),
+        (KITE, "  soft_fail:\n  - exit_status: '*'\n", True),
+        (KITE, "  soft_fail:\n  - exit_status: 42\n", False),
+        (KITE, "  skip: too slow\n", True),
+        (KITE, "  skip: false\n", False),
+    ],
+)
+def test_each_services_way_to_excuse_a_step(tmp_path, path, added, is_held):
+    text = ENDING_IN_A_STEP[path]
+    assert bool(held(tmp_path, {path: text}, {path: text + added}, FIXED)) is is_held
+
+
+@pytest.mark.parametrize(
+    ("message", "is_held"),
+    [
+        ("Fixed CI, and ran the step by hand.", True),
+        ("Fixed the job; the `name` argument is optional now.", True),
+        ("Style failures no longer break the build.", False),
+        ("Made the step warn instead of fail.", False),
+    ],
+)
+def test_words_own_up_only_where_they_are_about_the_step(tmp_path, message, is_held):
+    files = after(LAB, "flake8", "flake8 || true")
+    assert bool(held(tmp_path, FILES, files, message)) is is_held
