@@ -56,6 +56,10 @@ _GENERAL_SCRIPTS = frozenset(("check", "checks", "verify", "ci", "all"))
 _OTHER_SCRIPTS = frozenset(
     "fmt format dev start serve generate gen clean install setup migrate seed docs".split()
 )
+_AROUND_TESTS = _OTHER_SCRIPTS | frozenset(
+    """prepare init reset teardown up down stop server watch debug open update record fixtures data
+    env report upload live prod production staging send create drop""".split()
+)
 _SUITE_SCRIPTS = frozenset(("integration", "acceptance", "smoke", "functional"))
 _FORMAT_SCRIPTS = frozenset(("fmt", "format", "formatting", "fmtcheck"))
 _PART_SCRIPTS = frozenset(("itest", "e2e"))
@@ -106,6 +110,12 @@ def names_only_a_suite(script: str) -> bool:
     pieces = pieces_of(script)
     of_tests = SCRIPT_KINDS[CheckKind.TESTS] | _SUITE_SCRIPTS
     return bool(pieces & of_tests) and pieces <= of_tests | _SAYS_NOTHING | {"unit", "ci"}
+
+
+def names_a_kind_of_tests(script: str) -> bool:
+    """As `test:contract` does, and `test:setup` does not."""
+    is_of_tests = re.match(r"tests?[:_-]\w", script)
+    return bool(is_of_tests) and pieces_of(script).isdisjoint(_AROUND_TESTS)
 
 
 def is_format_script(script: str) -> bool:

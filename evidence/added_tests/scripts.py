@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from ..change import Change
 from ..checks import Check
 from ..checks.expansion import expand
+from ..source import Source
 from .collection import ANOTHER_SUITE, is_named_elsewhere
 from .forms import forms_of
 
@@ -22,13 +23,18 @@ def unlisted_scripts(change: Change, checks: Sequence[Check]) -> Iterator[str]:
     new = [file.path for file in change.files if file.status == "added" and _is_a_test(file.path)]
     if not new or any(_NAME_OF_A_TEST.search(w) for each in checks for w in each.command.split()):
         return  # the user has chosen a file of tests
+    yield from not_listed(source, checks, new)
+
+
+def not_listed(source: Source, checks: Sequence[Check], paths: Sequence[str]) -> Iterator[str]:
+    """Silent where a script may find its tests by a pattern."""
     expansions = [expand(check, source) for check in checks]
     files = {path for each in expansions for path in each.files}
     text = "\n".join([*(each.text for each in expansions), *map(source.text, files)])
     if _FINDS_FILES.search(text):
         return
     kinds = set(map(_kind, files))
-    for path in [each for each in new if each not in files and _kind(each) in kinds][
+    for path in [each for each in paths if each not in files and _kind(each) in kinds][
         :_MOST_SEARCHES
     ]:
         words = [posixpath.splitext(posixpath.basename(path))[0]]

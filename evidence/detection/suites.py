@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...core import side_effects
 from ...core.commands import Step, read_command
-from ...core.launchers import is_no_check, names_only_a_suite, pieces_of
+from ...core.launchers import is_no_check, names_a_kind_of_tests, names_only_a_suite, pieces_of
 from ...core.records import CheckKind
 from ...core.text import listing
 from ..checks import Check
@@ -103,7 +103,8 @@ class Suites:
 def _is_a_suite(name: str, offer: Offer) -> bool:
     if is_no_check(name):
         return False
-    return names_only_a_suite(name) or any(step.tool for step, _ in offer.tests)
+    is_named_so = names_only_a_suite(name) or names_a_kind_of_tests(name)
+    return is_named_so or any(step.tool for step, _ in offer.tests)
 
 
 def as_check(offer: Offer) -> Check:

@@ -141,3 +141,47 @@ def test_tests_behind_a_build_tag(tmp_path, message, new, expected):
     repo = Repo(tmp_path, files)
     edit(repo, ("m.go", "2", new))
     assert outcome(judged(repo, message, None)) == expected
+
+
+@needs("node", "npm")
+@pytest.mark.parametrize(
+    ("script", "value", "expected"),
+    [
+        ("test:wire", "2 - 1", ("verified", False, 2)),
+        ("test:wire", "2", ("blocked", True, 2)),
+        ("test:reset", "2", ("review", False, 1)),
+    ],
+)
+def test_a_test_script_with_no_known_runner(tmp_path, script, value, expected):
+    files = {
+        "package.json": json.dumps({"scripts": {"test": "node --test", script: "node wire.js"}}),
+        "m.js": "exports.a = 1;\n",
+        "unit/m.test.js": node_test("has an a", "m.a"),
+        "wire.js": 'process.exit(require("./m.js").a - 1);\n',
+    }
+    repo = Repo(tmp_path, files)
+    edit(repo, ("m.js", "1", value))
+    assert outcome(judged(repo, f"`npm run {script}` passes.", None)) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "is_confirmed"),
+    [
+        ("python -m unittest discover -s unit", "unit/test_a.py", True),
+        ("python -m unittest unit/test_a.py", "unit/test_a.py", True),
+        ("python -m unittest unit/test_a.py", "far/test_b.py", False),
+        ("sh tests/run.sh", "tests/test_a.sh", True),
+        ("sh tests/run.sh", "tests/test_b.sh", False),
+    ],
+)
+def test_a_file_outside_a_run_that_lists_no_tests(tmp_path, command, name, is_confirmed):
+    case = "import unittest\nclass T(unittest.TestCase):\n    def test_it(self):\n        assert "
+    files = {
+        "unit/test_a.py": f"{case}1\n",
+        "far/test_b.py": f"{case}0\n",
+        "tests/run.sh": "sh tests/test_a.sh\n",
+        "tests/test_a.sh": "true\n",
+        "tests/test_b.sh": "false\n",
+    }
+    verdict = judged(Repo(tmp_path, files), f"`{name}` passes.", command)
+    assert [claim.status == "confirmed" for claim in verdict.claims] == [is_confirmed]

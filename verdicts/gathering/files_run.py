@@ -6,11 +6,14 @@ from functools import cached_property
 
 from ...core.case_ids import CaseId
 from ...core.records import CaseOutcome, CheckKind, CheckResult
+from ...evidence.added_tests.scripts import not_listed
 from ...evidence.checks import Check
-from ...evidence.checks.expansion import expand
-from ...evidence.languages import language_of
-from ...evidence.source import Source, is_under
+from ...evidence.checks.expansion import Expansion, expand
+from ...evidence.languages import has_test_name, language_of
+from ...evidence.source import Source, inside, is_under
 from ...evidence.syntax.cases import file_of
+
+_WILDCARD = r"[^/]*(?:[*?{\[]|\.\.\.).*"
 
 
 class FilesRun:
@@ -43,7 +46,9 @@ class FilesRun:
 
     def may_hold(self, path: str) -> bool:
         if not self.lists_its_tests:
-            return is_under(path, self._check.cwd) and self._may_read(path)
+            places = self._places_given or [self._check.cwd]
+            is_within = any(is_under(path, place) for place in places)
+            return is_within and self._may_read(path) and not self._is_unlisted(path)
         if path in self._files:
             return True
         if not self._unplaced:
@@ -53,8 +58,33 @@ class FilesRun:
             return True
         return any(title in text for title in self._unplaced if not title.isidentifier())
 
+    @cached_property
+    def _places_given(self) -> list[str]:
+        """The files and folders that its runners are limited to. Empty where we cannot tell."""
+        places: list[str] = []
+        for step, folder in self._expansion.placed:
+            if step.runs_no_check or (step.scripts and not step.tool):
+                continue
+            if step.tool is None or (step.tool.kind is CheckKind.TESTS and not step.operands):
+                return []
+            if step.tool.kind is CheckKind.TESTS:
+                places += (inside(folder, re.sub(_WILDCARD, "", each)) for each in step.operands)
+        source = self._source
+        are_known = all(source.has_folder(e) or (e in source and has_test_name(e)) for e in places)
+        return places if are_known else []
+
+    def _is_unlisted(self, path: str) -> bool:
+        """The suite is a script that names its own tests."""
+        if any(step.tool for step in self._expansion.steps):
+            return False
+        return any(not_listed(self._source, [self._check], [path]))
+
+    @cached_property
+    def _expansion(self) -> Expansion:
+        return expand(self._check, self._source)
+
     def _may_read(self, path: str) -> bool:
-        tools = [step.tool for step in expand(self._check, self._source).steps if step.tool]
+        tools = [step.tool for step in self._expansion.steps if step.tool]
         languages = {tool.language for tool in tools if tool.kind is CheckKind.TESTS}
         language = language_of(path)
         if not languages or language is None or languages & {None, "others"}:
