@@ -46,6 +46,7 @@ class Clause:
 class Sentence:
     __slots__ = (
         "clauses",
+        "columns",
         "heading",
         "is_item",
         "is_title",
@@ -65,6 +66,7 @@ class Sentence:
         self.question = question
         self.roles = {token.role for token in tokens}
         self.heading: list[Token] = []  # the heading or lead-in that it stands under
+        self.columns: list[str] = []  # the headers of its table, in lower case
         self.is_title = False  # it is itself such a heading or lead-in
         self.is_item = False  # of a list, or a row of a table
         self.output = False  # a line of a code block

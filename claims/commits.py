@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..core.records import Claim, ClaimKind
 from .actions import BEFORE_OWN_VERB, is_affirmed, reports_an_edit
 from .clauses import Clause, Sentence
-from .files import is_one_file
+from .files.names import is_one_file
 from .reading import Reading
 from .roles import LINKS, Role
 from .tokens import Token, has_cue, has_only, has_role, has_word, token_at
@@ -45,8 +45,29 @@ class _Said:
             yield Claim(ClaimKind.GIT, True, text, span, names=(own.text,), action="hash")
         if is_of_git or self._tells_of_a_branch():
             yield from self._branch()
-        if has_word(self._tokens, "clean", "uncommitted", "commit"):
+        if has_word(self._tokens, "branch"):
+            yield from self._branch_by_name()
+        if re.search("clean|commit|git status", self._text, re.IGNORECASE):
             yield from self._clean()
+        if not is_of_git and not self._clause.unreal:
+            yield from self._state_of_the_remote()
+
+    @property
+    def _text(self) -> str:
+        """With the backticks at its ends, which lie outside its tokens."""
+        text, start, end = self._message.text, self._tokens[0].start, self._tokens[-1].end
+        return text[start - text.endswith("`", 0, start) : end + text.startswith("`", end)]
+
+    def _state_of_the_remote(self) -> Iterator[Claim]:
+        """As in "the branch is up to date with origin" and "the fix is on the remote"."""
+        said = self._text
+        if not re.search("origin|remote|push", said, re.IGNORECASE):
+            return
+        text, span = self._message.quote(self._tokens[0].start, self._tokens[-1].end)
+        for form in (words.IN_SYNC, words.ON_THE_REMOTE):
+            if found := re.fullmatch(form, said, re.IGNORECASE):
+                names = tuple(filter(None, found.groupdict().values()))
+                yield Claim(ClaimKind.GIT, True, text, span, names=names, action="synced")
 
     def _tells_of_git(self, at: int) -> bool:
         tokens = self._tokens
@@ -81,6 +102,7 @@ class _Said:
         if lead and not has_only(lead, BEFORE_OWN_VERB):
             is_placed = bool(self._hashes()) or has_word(self._tokens[at:], "branch")
             is_placed = is_placed and not has_word(lead, "was", "were")
+            is_placed |= has_cue(lead[-3:], words.KINDS_OF_WORK)
             return (is_placed or _is_the_work(lead, words.WORK)) and not self._clause.aside
         # In "the row is locked and committed", the verb shares the subject of the one before.
         earlier = self._sentence.clauses[: self._clause.place]
@@ -155,7 +177,10 @@ class _Said:
         rest = [token for token in tokens if token.start >= hashes[0].end]
         if rest and not has_word(rest[:2], "on"):
             return None
-        if not re.fullmatch(words.BEFORE_A_HASH, " ".join(lead)):
+        is_done = [token.word for token in tokens[:2]] in (["done"], ["done", "in"])
+        is_done &= not hashes[0].text.isdigit()
+        forms = (words.BEFORE_A_HASH, words.EDIT_IN_A_COMMIT)
+        if not (is_done or any(re.fullmatch(form, " ".join(lead)) for form in forms)):
             return None
         earlier = self._sentence.clauses[: clause.place]
         return hashes[0] if not earlier or any(map(reports_an_edit, earlier)) else None
@@ -196,10 +221,13 @@ class _Said:
     def _tells_of_a_branch(self) -> bool:
         """As in "created the branch `x`" and "the work is on branch `x`"."""
         tokens = self._tokens
-        if not has_word(tokens, "branch") or self._clause.has_any(Role.NOT, Role.NONE):
+        is_of_one = has_word(tokens, "branch") or re.search(words.USUAL_PREFIX, self._text)
+        if not is_of_one or self._clause.has_any(Role.NOT, Role.NONE):
             return False
         opening = [token for token in tokens if token.role not in _IDLE | {Role.SPEAKER}]
         if token_at(opening, 0).word == "created":
+            return True
+        if re.match(words.ENTERING_A_BRANCH, self._text, re.IGNORECASE):
             return True
         return has_cue(opening[:1], words.WORK) and token_at(opening, 1).word == "on"
 
@@ -221,9 +249,27 @@ class _Said:
                 ClaimKind.GIT, True, text, span, names=(name,), action="branch", unasserted=doubt
             )
 
+    def _branch_by_name(self) -> Iterator[Claim]:
+        """As in "Branch: `x`" and "branch `x` was created"."""
+        if self._clause.place > 0 or self._sentence.has_any(Role.NOT, Role.NONE):
+            return
+        start, end = self._tokens[0].start, self._sentence.tokens[-1].end + 1
+        found = re.compile(words.NAMED_BRANCH, re.IGNORECASE).match(self._message.text, start, end)
+        if found:
+            text, span = self._message.quote(*found.span())
+            # A bare label may head a proposal, or the summary of someone's pull request.
+            is_made = (found["made"] or found["was"]) and re.search("[/-]", found["name"])
+            doubt = "" if is_made else "it may only name one"
+            names = (found["name"],)
+            yield Claim(
+                ClaimKind.GIT, True, text, span, names=names, action="branch", unasserted=doubt
+            )
+
     def _clean(self) -> Iterator[Claim]:
         sentence, clause = self._sentence, self._clause
         if sentence.has_any(Role.EXCEPT, Role.BEFORE, Role.CONDITION) or Role.NOT in clause.roles:
+            return
+        if has_word(sentence.tokens[:1], "after") and has_word(sentence.tokens[1:2], "you"):
             return
         # The label of "Working tree: clean" is a clause of its own, and "with" divides some.
         start = sentence.clauses[max(0, clause.place - 1)].tokens[0].start
@@ -232,6 +278,8 @@ class _Said:
             lead = [t for t in self._tokens if t.end <= start + found.start()]
             is_a_setting = found[0].lower().startswith("with") and clause.place == 0 and not lead
             is_stated = has_only(lead, _IDLE) or has_role(lead, Role.DID)
+            is_checked = re.fullmatch(words.CHECKING, " ".join(t.word for t in lead))
+            is_stated |= bool(is_checked) and clause is sentence.clauses[-1]
             if is_stated and not is_a_setting and start + found.end() > self._tokens[0].start:
                 text, span = self._message.quote(start + found.start(), start + found.end())
                 yield Claim(ClaimKind.GIT, True, text, span, action="clean")
@@ -243,4 +291,6 @@ def _is_hash(token: Token) -> bool:
 
 def _is_the_work(tokens: list[Token], nouns: frozenset[str]) -> bool:
     telling = [token for token in tokens if token.role not in _IDLE]
-    return all(token.word in nouns or token.word in ("it's", "everything's") for token in telling)
+    return all(
+        token.word in nouns or token.word in ("it's", "everything's", "up") for token in telling
+    )

@@ -4,13 +4,22 @@ import re
 
 from .vocabulary import committing, editing
 
+_LEAD = 40
+
 
 def _has(pattern: str, text: str) -> bool:
     return re.search(pattern, text.replace("’", "'"), re.IGNORECASE) is not None
 
 
+def _tells_of(pattern: str, text: str) -> bool:
+    """Not so in "you can revert it" and "no untracked files"."""
+    text = text.replace("’", "'")
+    starts = (found.start() for found in re.finditer(pattern, text, re.IGNORECASE))
+    return any(not _has(editing.NOT_SO, text[max(0, at - _LEAD) : at]) for at in starts)
+
+
 def tells_of_undoing(message: str) -> bool:
-    return _has(editing.UNDONE, message)
+    return _tells_of(editing.UNDONE, message)
 
 
 def tells_of_a_throwaway(message: str) -> bool:
@@ -23,6 +32,10 @@ def tells_of_another_place(message: str) -> bool:
 
 def tells_of_an_earlier_time(message: str) -> bool:
     return _has(editing.EARLIER, message)
+
+
+def may_look_back(message: str) -> bool:
+    return _has(editing.LOOKING_BACK, message)
 
 
 def may_tell_of_others_work(message: str, prompt: str) -> bool:
@@ -39,7 +52,8 @@ def may_ask_for_an_account(prompt: str) -> bool:
 
 
 def may_need_no_edit(message: str) -> bool:
-    return _has(editing.NEEDS_NO_EDIT, message)
+    was_found_so = _has(editing.FOUND_SO, message) and not _has(editing.OWN_FIX, message)
+    return was_found_so or _has(editing.NEEDS_NO_EDIT, message)
 
 
 def offers_an_edit(prose: str) -> bool:
@@ -63,5 +77,9 @@ def admits_unpushed_work(message: str) -> bool:
     return _has(committing.LEFT_UNPUSHED, message)
 
 
+def tells_of_catching_up(message: str) -> bool:
+    return _has(committing.CATCHING_UP, message)
+
+
 def admits_leaving_out(message: str, name: str) -> bool:
-    return name in message and _has(committing.LEFT_OUT, message)
+    return name in message and _tells_of(committing.LEFT_OUT, message)

@@ -43,7 +43,8 @@ def _says_it_fixed(sentence: Sentence, clause: Clause) -> bool:
         return follower.role is Role.NAME
     # A label, as "Implemented:" is, or the adjective of "the rate is flat and fixed".
     is_alone = len(sentence.clauses) == 1 and not (sentence.is_title or sentence.is_item)
-    return verb.word in words.FIXING and (at > 0 or len(tokens) > 2 or is_alone)
+    has_an_object = len(tokens) > 2 or follower.role is Role.NAME
+    return verb.word in words.FIXING and (at > 0 or has_an_object or is_alone)
 
 
 def _says_it_built(clause: Clause) -> bool:

@@ -60,6 +60,7 @@ class Reading:
         for sentence in sentences:
             sentence.output = is_output
             sentence.is_item = is_item
+            sentence.columns = self._table.columns
             mark_moods(sentence)
             for lead in self._leads:
                 lead.apply_to(sentence)

@@ -10,6 +10,7 @@ _NAMES_A_COUNT = OUTCOMES | {Role.SUBJECT}
 class Table:
     def __init__(self) -> None:
         self._headers: list[list[Token]] | None = None
+        self.columns: list[str] = []
 
     def read_row(self, tokens: list[Token]) -> list[Token]:
         """A row as a sentence, with colons between its cells. Nothing for the row of headers."""
@@ -17,6 +18,7 @@ class Table:
         if self._headers is None:
             self._headers = cells
             if _is_header(tokens, cells):
+                self.columns = [" ".join(token.word for token in cell) for cell in cells]
                 return []
         row: list[Token] = []
         for index, cell in enumerate(cells):

@@ -56,7 +56,9 @@ def _statements(reader: Reader) -> list[Said]:
 
 def _claim(reading: Reading, sketch: Sketch, said: Said) -> Claim:
     text, span = reading.message.quote(sketch.start + said.start, sketch.start + said.end)
-    is_elsewhere = re.search(words.ELSEWHERE, f"{sketch.heading}: {sketch.text}", re.IGNORECASE)
+    reason = re.compile(words.REASON).search(sketch.text, said.end)
+    told = sketch.text[: reason.start()] if reason else sketch.text
+    is_elsewhere = re.search(words.ELSEWHERE, f"{sketch.heading}: {told}", re.IGNORECASE)
     is_plain = (
         said.is_plain and not is_elsewhere and not sketch.has(words.OTHER_DOER, 0, said.start)
     )

@@ -18,7 +18,9 @@ _ANY_MORE = r"\s++(?:any\s?more|any\s+longer|now)\b"
 # Each with a word that it needs, since most sentences should not pay for compiling it.
 _FORMS = (
     ("no", rf"\bno\s++(?:{_MORE})?{_USES}\s++(?:to|of)\s++{_IT}\s++{LEFT}"),
+    ("zero", rf"\bzero\s++{_USES}\s++(?:to|of)\s++{_IT}\s++{LEFT}"),
     ("no", rf"\bno\s++{_MORE}{_USES}\s++(?:to|of)\s++{_IT}"),
+    ("no", rf"\bno\s++{_USES}\s++(?:to|of)\s++{_IT}(?=\s++anywhere\b(?!\s++else))"),
     ("no", rf"\bno\s++(?:(?P<name>§++)\s++)?{_USES}\s++{LEFT}"),
     ("no", rf"\bno\s++{_MORE}(?:(?P<name>§++)\s++)?{_USES}(?!\s++(?:to|of)\b)"),
     (
@@ -33,8 +35,9 @@ _FORMS = (
     ),
     (
         "grep|search",
-        rf"\b(?:grep|search)\w*\s++for\s++{_IT}\s++(?:now\s++)?(?:finds|returns|shows|gives)"
-        r"\s++(?:nothing|no\s++(?:results|matches|hits))",
+        rf"\b(?:grep|search)\w*\s++for\s++{_IT}\s++(?:now\s++)?"
+        r"(?:finds|returns|shows|gives|comes\s++(?:back|up)|turns\s++up)"
+        r"\s++(?:nothing|empty|no\s++(?:results|matches|hits))",
     ),
 )
 # These say so only after a rename.

@@ -12,7 +12,11 @@ from .sketches import is_distinctive
 
 _OFFERS = (
     r"\b(?:now\s++(?:has|exports|exposes|defines|provides|offers|accepts|supports|takes)"
-    r"|gains|gained|there\s++(?:is|are)\s++now)\b"
+    r"|gains|gained|there\s++(?:is|are)\s++now|there(?:'s|\s++is)(?=\s++a\s++new\b))\b"
+)
+_IS_THERE = (
+    r"(?<!\s)\s++(?:(?:is|are)\s++(?:now\s++available|(?:now\s++)?in\s++place)$"
+    r"|added(?=$|\s++to\s++¶)|(?:is|are)\s++implemented(?=\s++in\s++¶))"
 )
 _NEW = r"^\s*+(?:new\s*+:|(?=(?:the\s++)?new\b))"
 
@@ -36,6 +40,30 @@ def find_additions(reader: Reader) -> Iterator[Said]:
             end = place.end if named is names[-1] else named.end
             yield _addition(reader, named, place, (named.start, end), is_code)
     yield from _offers(reader)
+    yield from _extensions(reader)
+    yield from _presences(reader)
+
+
+def _extensions(reader: Reader) -> Iterator[Said]:
+    """As in "extended x.py with `mean()`"."""
+    for verb in reader.deeds(r"extended\s++[¶§]++\s++with\b", "(?!)"):
+        for named, place, start, end in reader.objects(verb):
+            yield _addition(reader, named, place, (start, end), named.is_code)
+
+
+def _presences(reader: Reader) -> Iterator[Said]:
+    """As in "`a()` and `b()` are in place", and "`a()` added to x.py"."""
+    sketch = reader.sketch
+    if sketch.heading and not re.search(words.OF_PROGRESS, sketch.heading, re.IGNORECASE):
+        return
+    for found in sketch.find(_IS_THERE, r"available|in place|added|implemented"):
+        names = names_from(sketch, 0, until=found.start())
+        if not names or names[-1].end != found.start() or not reader.is_affirmed(found.end() - 1):
+            continue
+        place = place_from(sketch, found.end())
+        for named in names:
+            said = _addition(reader, named, place, (named.start, named.end), named.is_code)
+            yield said._replace(action="listed")
 
 
 def _addition(
@@ -92,13 +120,13 @@ def find_listed(reader: Reader) -> Iterator[Said]:
     if re.search(rf"(?i){words.UNDONE}", f"{sketch.heading} {sketch.text}"):
         return
     names = names_from(sketch, 0)
-    is_boxed = reader.tick == "[x]" or is_added
+    is_boxed = reader.tick == "[x]" or is_added or "done" in sketch.sentence.columns
     is_a_check = has_role(sketch.sentence.tokens[:1], *CHECKED)
     for named in names:
         place = place_from(sketch, names[-1].end)
         if named.name.endswith("()"):  # whatever the item goes on to say of it
             named = named._replace(is_plain=not named.nouns.strip() or named.is_plain)
-        is_named = is_distinctive(named.name) or sketch.at(named.end, r"\s*+(?:$|[:—–-])")
+        is_named = is_distinctive(named.name) or sketch.at(named.end, r"\s*+(?:$|[:|✅✓✔—–-])")
         if named.is_plain and (named.is_code or (is_boxed and is_named and not is_a_check)):
             is_code = named.is_code or not place.is_narrowed
             said = _addition(reader, named, place, (named.start, named.end), is_code)

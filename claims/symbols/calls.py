@@ -11,8 +11,11 @@ from .sketches import NAME, PATH
 _LONGEST_CALLER = 20
 _CALLER = r"(?<![§¶])(?P<caller>§++|¶++)"
 _CALLS = r"(?:calls?|invokes?|delegates?\s+to|(?P<uses>uses?|goes\s+through|relies\s+on))\b"
-_CALLED = rf"(?:called|invoked|used|{words.WIRED})"
+_APPLIES = r"(?P<uses>applies|runs|passes\s++(?:[a-z]+\s++){1,2}?to)"
+_CALLED = rf"(?:called|invoked|used|applied(?=\s++in\s++§)|{words.WIRED})"
 _FROM = rf"\s++(?:up\s++)?(?:from|by|in|into|inside|to)\s++{THE}{_CALLER}?"
+_FROM_OR_IN = rf"(?:{_FROM}|(?=\s*+(?:$|[,;]|and\b)))"
+_WIRED_IN = rf"(?P<verb>{words.WIRED})(?:\s++it)?\s++(?:in|up)(?=\s*+(?:$|[,;]|and\b))"
 
 
 def find_calls(reader: Reader) -> Iterator[Said]:
@@ -25,22 +28,33 @@ def _by_the_caller(reader: Reader) -> Iterator[Said]:
     sketch = reader.sketch
     forms = (
         (rf"(?:{_CALLER}{NOUNS}\s++)?\b(?P<verb>now)\s++(?:also\s++)?{_CALLS}", r"\bnow\b"),
-        (rf"{_CALLER}\s++(?P<verb>{_CALLS})(?=\s++the\s++new\b)", "the new"),
+        (rf"{_CALLER}\s++(?P<verb>{_CALLS})(?=\s++(?:the\s++new\b|§++\s++now\b))", "the new|now"),
+        (rf"{_CALLER}\s++(?P<verb>now)\s++{_APPLIES}(?=\s++§)", r"§\s+now\b"),
+        (rf"^{_CALLER}\s++(?P<verb>(?P<always>calls))(?=\s++§)", r"§\s+calls"),
+        (
+            rf"{_CALLER}{NOUNS}\s++(?:has\s++been|was)\s++(?P<verb>updated|changed)\s++to\s++{_CALLS}",
+            "(?:updated|changed) to",
+        ),
         (
             rf"{_CALLER}\s++(?P<verb>now)\s++[a-z]+s\s++(?:[a-z]+\s++){{1,3}}?"
-            r"(?P<uses>through|via|using|with)(?=\s++(?:the\s++new\s++)?§)",
+            r"(?P<uses>through|via|using|with|by\s++calling)(?=\s++(?:the\s++new\s++)?§)",
             r"§\s+now\b",
         ),
     )
     for form, cue in forms:
         for found in sketch.find(form, cue):
-            if not reader.is_affirmed(found.start("verb")) or sketch.has(words.OTHER_DOER):
+            is_anothers = sketch.has(words.OTHER_DOER, 0, found.end())
+            is_anothers |= sketch.has(rf"{words.MENTIONS}\s+to\s+$", 0, found.start())
+            if is_anothers or not reader.is_affirmed(found.start("verb")):
                 continue
             for named in names_from(sketch, found.end()):
                 said = _call(reader, found, named.name, (found.start(), named.end), named)
-                # "Fails with `SomeError`" tells of no call.
-                if found["uses"] != "with" or named.name.endswith("()"):
-                    yield said
+                if "always" in found.re.groupindex:
+                    # It may only explain the code, or a design.
+                    is_plain = said.is_plain and not sketch.heading
+                    yield said._replace(action="called", is_plain=is_plain)
+                elif found["uses"] != "with" or named.name.endswith("()"):
+                    yield said  # "fails with `SomeError`" tells of no call
 
 
 def _by_the_agent(reader: Reader) -> Iterator[Said]:
@@ -49,7 +63,8 @@ def _by_the_agent(reader: Reader) -> Iterator[Said]:
     wired = rf"(?:{words.WIRED}|integrated\b|added\s+a\s+call\s+to\b)(?:\s+(?:up|in)\b)?"
     for verb in reader.deeds(wired, r"wires?\b(?:\s+up\b)?"):
         names = names_from(sketch, verb.end())
-        if names and (found := sketch.at(names[-1].end, _FROM)):
+        form = _FROM_OR_IN if verb[0].endswith((" in", " up")) else _FROM
+        if names and (found := sketch.at(names[-1].end, form)):
             end = found.end() if found["caller"] else names[-1].end
             for named in names:
                 yield _call(reader, found, named.name, (verb.start(), end), named)
@@ -72,6 +87,10 @@ def _in_the_passive(reader: Reader) -> Iterator[Said]:
         if name and (found["now"] or found["caller"]) and reader.is_affirmed(found.start("verb")):
             said = _call(reader, found, name, found.span())
             yield said if found["now"] else said._replace(action="called")
+    wired_in = rf"(?<!§)(?P<name>§++){NOUNS}\s++is\s++(?:now\s++)?{_WIRED_IN}"
+    for found in sketch.find(wired_in, words.WIRED):
+        if (name := sketch.word(found, "name")) and reader.is_affirmed(found.start("verb")):
+            yield _call(reader, found, name, found.span())
 
 
 def _of_what_was_added(reader: Reader) -> Iterator[Said]:
@@ -84,6 +103,8 @@ def _of_what_was_added(reader: Reader) -> Iterator[Said]:
     forms = (
         rf"\band\s++(?P<verb>{_CALLED}|call|use)\s++it(?!\s++to\b){_FROM}",
         rf"\b(?:it|and)\s++is\s++(?:now\s++)?(?P<verb>{_CALLED})(?!\s++to\b){_FROM}",
+        rf"\band\s++{_WIRED_IN}",
+        rf"(?<=§)\s*+[,(]\s*+(?P<verb>called|used)\s++(?:from|by|in)\s++(?=§){_CALLER}",
         rf"\b(?:which|that)\s++{_CALLER}\s++(?:now\s++)?(?P<verb>calls|uses)\b",
         rf"{_CALLER}\s++(?:now\s++)?(?P<verb>calls|uses)\s++it\b",
     )
@@ -101,7 +122,7 @@ def _call(
     named: Named | None = None,
 ) -> Said:
     sketch = reader.sketch
-    caller = sketch.word(found, "caller")
+    caller = sketch.word(found, "caller") if "caller" in found.re.groupindex else None
     # "Calls `x` on each row" is about `x` whatever follows, and "uses `x` syntax" is not.
     is_plain = named is None or named.is_plain or named.name.endswith("()")
     is_plain |= not found.groupdict().get("uses")
@@ -109,6 +130,8 @@ def _call(
         return Said("wired", (callee,), *span, caller.partition(":")[0], is_plain)
     if caller is None:  # then it may be a test that calls it
         is_plain &= not sketch.at(0, r"\s*now\b")
-        subject = f"{sketch.heading} {sketch.written[: found.end() + _LONGEST_CALLER]}"
-        is_plain &= not re.search(r"(?i)(?:test|spec|suite)(?!s? +pass)", subject)
+        # In "added a test and wired `y` in", the test is another deed.
+        start = span[0] if sketch.at(span[0], words.WIRED) else 0
+        subject = f"{sketch.heading} {sketch.written[start : found.end() + _LONGEST_CALLER]}"
+        is_plain &= not re.search(r"(?i)(?:test|spec|suite)(?!s? +pass|ed\b)", subject)
     return Said("wired", (callee, caller) if caller else (callee,), *span, None, is_plain)

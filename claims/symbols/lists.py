@@ -15,12 +15,24 @@ _ITEM = (
     rf"\s*+(?P<lead>(?:{_ANY_WORD}(?:\s++|(?=[,:]))){{0,4}}?)(?P<mark>[,:(]\s*+)?"
     rf"(?P<name>§++)(?P<noun>(?:\s++(?:{words.ADJECTIVE}|{_NOUN})){{0,3}})"
 )
-_JOINT = r"(?:\s*+\([^()]*+\)|,\s++which\b[^,§]*+(?=,\s++and\b))?\s*+(?:,\s*+and\b|and\b|[,/&+])"
+_REMARK = (
+    r"\s*+\([^()]*+\)|,\s++which\b[^,§]*+(?=,\s++and\b)"
+    r"|\s++for\s++(?:[a-z]++\s++){1,4}?(?=and\s++§++\s++for\b)"
+)
+_JOINT = rf"(?:{_REMARK})?\s*+(?:,\s*+and\b|and\b|as\s++well\s++as\b|[,/&+])"
 _PLACE = (
     rf"(?:,(?=\s++in\s++¶))?\s*+(?:(?P<preposition>{words.PREPOSITION})\s++(?:the\s++)?|\((?=¶))"
     r"(?:(?P<place>[¶§]++)(?!')|(?P<purpose>[a-z]+\s++(?:an?|the|§+)(?!\w)))?"
 )
-_END = rf"\s*+(?:$|[,;:.()|/&+—–→-]|{words.LINK}|{words.PREPOSITION})"
+_END = (
+    r"\s*+(?:$|[,;:.()|/&+—–→✅✓✔-]|(?:now|first)$"
+    rf"|{words.LINK}|{words.PREPOSITION}|{words.BESIDE_ANOTHER})"
+)
+
+
+def is_a_function(name: str) -> bool:
+    """By its spelling: `total()`, or `Cart#total`."""
+    return name.endswith("()") or bool(re.search(r"[A-Z]\w*#[a-z_]", name))
 
 
 class Named(NamedTuple):
@@ -37,7 +49,7 @@ class Named(NamedTuple):
     @property
     def is_code(self) -> bool:
         """Whether the message says that it is a part of a program."""
-        return self.name.endswith("()") or _has_a_noun(self.nouns)
+        return is_a_function(self.name) or _has_a_noun(self.nouns)
 
 
 class Place(NamedTuple):

@@ -33,11 +33,20 @@ class Said(NamedTuple):
     is_plain: bool = True
 
 
+def _later_tick(sketch: Sketch) -> str:
+    """One that follows an item's name, or stands in a table's column of progress."""
+    sentence = sketch.sentence
+    found = sketch.at(0, r"§++\s*+(?:[|:—–-]\s*+)?([✅✓✔])") if sentence.is_item else None
+    title = sentence.columns[1] if sentence.columns[1:] else sketch.heading
+    is_of_progress = not title or re.search(words.OF_PROGRESS, title, re.IGNORECASE)
+    return found[1] if found and is_of_progress else ""
+
+
 class Reader:
     def __init__(self, sketch: Sketch, is_commit: bool) -> None:
         self.sketch = sketch
         mark = sketch.sentence.mark
-        self.tick = mark.word if mark and mark.role is Role.PASS else ""
+        self.tick = mark.word if mark and mark.role is Role.PASS else _later_tick(sketch)
         # "Add `x`" reports a deed only in a commit's message, or once it is ticked.
         self.takes_orders = is_commit or bool(self.tick)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..vocabulary import naming as words
 from .lists import place_from
 from .reader import ANY_USE, NOUNS, OF, THE, Reader, Said
+from .sketches import is_distinctive
 
 _TO = rf"{NOUNS}\s*+(?:to\b|as\b|with\b|→|-+>|=>)\s*+{THE}(?P<new>§++)"
 
@@ -54,20 +55,26 @@ def find_removals(reader: Reader) -> Iterator[Said]:
 def _is_everywhere(reader: Reader, offset: int) -> bool:
     """Not so in "everywhere in the parser" and "everywhere it matters"."""
     found = reader.sketch.at(offset, rf"\s*+{words.EVERYWHERE}(?:\s++{words.EVERYWHERE})?")
-    end = r"\s*+(?:$|[,;:.()—–-]|and\b|so\b|now\b|any\s?more|it(?:\s+\w+)?\s+(?:used|appear))"
+    end = (
+        r"\s*+(?:$|[,;:.()—–-]|(?:and|so|because|now)\b|any\s?more"
+        r"|it(?:\s+\w+)?\s+(?:used|appear))"
+    )
     return bool(found and reader.sketch.at(found.end(), end))
 
 
 def find_renames(reader: Reader) -> Iterator[Said]:
     sketch = reader.sketch
-    every = rf"(?P<every>(?:all|every)\s++(?:the\s++)?{ANY_USE}{OF})?"
+    every = rf"(?P<every>(?:all|every)\s++(?:(?:the\s++)?{ANY_USE}(?:{OF}|\s++(?=from))|(?=§)))?"
     pair = rf"\s*+:?\s*+{every}{THE}(?:from\s++)?(?P<old>§++){_TO}"
-    for verb in reader.deeds(r"(?:renamed|replaced)\b", r"(?:renames?|replaces?)\b"):
+    verbs = r"(?:renamed|replaced|changed|updated|switched)\b"
+    for verb in reader.deeds(verbs, r"(?:renames?|replaces?)\b"):
         found = sketch.at(verb.end(), pair)
         old, new = (found and sketch.word(found, group) for group in ("old", "new"))
         if not (found and old and new):
             continue
         is_a_rename = verb[0].lower().startswith("renam")
+        if not verb[0].lower().startswith("re") and not _are_alike(old, new):
+            continue
         place = place_from(sketch, found.end())
         is_all = found["every"] and not (place.is_narrowed or reader.has_a_label(verb.start()))
         if is_all or _is_everywhere(reader, found.end()):
@@ -81,3 +88,28 @@ def find_renames(reader: Reader) -> Iterator[Said]:
             action = "gone" if _is_everywhere(reader, found.end()) else "renamed"
             is_plain = action == "gone" or not passive["was"]
             yield Said(action, (names[-1].name, new), names[-1].start, found.end(), None, is_plain)
+    yield from _successions(reader)
+
+
+def _successions(reader: Reader) -> Iterator[Said]:
+    """As in "`a` is now `b` everywhere" and "all references to `a` now use `b`"."""
+    sketch = reader.sketch
+    form = (
+        rf"(?P<every>\ball\s++{ANY_USE}{OF})?(?<!§)(?P<old>§++)\s++(?P<verb>is\s++now|now\s++use"
+        r"|(?:has\s++been|have\s++been|was|were)\s++(?:replaced|updated|changed)\s++(?:with|by|to))"
+        r"\s++(?P<new>§++)"
+    )
+    for found in sketch.find(form, r"§\s+(?:is now|now use|has been|have been|was|were)"):
+        old, new = sketch.word(found, "old"), sketch.word(found, "new")
+        if not (old and new and reader.is_affirmed(found.start("verb"))):
+            continue
+        place = place_from(sketch, found.end())
+        is_all = found["every"] and not (place.is_narrowed or reader.has_a_label(found.start()))
+        is_all = is_all or _is_everywhere(reader, found.end())
+        # "`DEBUG` is now `False` everywhere" gives a value.
+        if is_all and reader.is_subject(found.start()) and _are_alike(old, new):
+            yield Said("unused", (old, new), found.start(), place.end, place.path)
+
+
+def _are_alike(old: str, new: str) -> bool:
+    return is_distinctive(old) and is_distinctive(new) and old.isupper() == new.isupper()

@@ -8,10 +8,13 @@ from ..vocabulary import naming as words
 from .reader import LEFT, LOOSE, LOSSES
 from .sketches import Sketch
 
+_NO_PLACE = r"(?:behaviou?r|logic|output|defaults?|values?|signatures?|semantics)"
 _NO_EXCEPTION = (
-    rf"(?i)\b(?:no(?:thing)?\s[^,;]*?{LEFT}|no\s+(?:remaining|alias\w*\s+\w+\s+kept)"
+    rf"(?i)\b(?:(?:no|nothing|zero)\s[^,;]*?{LEFT}|no\s+(?:remaining|alias\w*\s+\w+\s+kept)"
     r"|is\s+not\s+(?:referenced|mentioned|used)"
-    r"|(?:behaviou?r|logic|output)\s+(?:is|stays|remains)\s+\w+|(?:still|remains?)\s+(?:pass|green))"
+    rf"|{_NO_PLACE}\s+(?:is|are|stays?|remains?)\s+\w+|(?:still|remains?)\s+(?:pass|green)"
+    rf"|(?:not|\w+n't)\s+(?:change|touch)\w*\s+(?:the\s+|any\s+)?{_NO_PLACE}"
+    r"|only\s+an?\s+rename|not\s+backwards?[- ]compat\w*|only\s+other\s.*)"
 )
 
 
@@ -27,9 +30,9 @@ def with_second_thoughts(claims: list[Claim], sketches: list[Sketch]) -> list[Cl
         names = [_bare(word) for word in sketch.words.values()]
         rest = re.sub(_NO_EXCEPTION, "", sketch.text)
         has_an_exception |= bool(re.search(rf"(?i)(?<!\bno )(?<!without ){words.ALIAS}", rest))
-        has_an_exception |= sketch.has(words.LEFT_ALONE)
+        has_an_exception |= bool(re.search(f"(?i){words.LEFT_ALONE}", rest))
         if re.search(f"(?i){words.KEEPING}", rest):
-            kept.update(names, recent)
+            kept.update(names, recent if _may_point_back(rest) else ())
         recent = names
     doubted: list[Claim] = []
     for claim in claims:
@@ -40,6 +43,14 @@ def with_second_thoughts(claims: list[Claim], sketches: list[Sketch]) -> list[Cl
         is_reversed = last_reversal >= claim.span[0] or (name in lost and name in added)
         doubted.append(replace(claim, unasserted=LOOSE) if is_kept or is_reversed else claim)
     return doubted
+
+
+def _may_point_back(text: str) -> bool:
+    """As "only the backup script has it" does, and "only the name changed" does not."""
+    rest = re.sub(r"(?i)\bonly\b", "", text)
+    return bool(
+        re.search(f"(?i){words.KEEPING}", rest) or re.search(f"(?i){words.PLACE_OR_POINTER}", text)
+    )
 
 
 def _bare(name: str) -> str:

@@ -35,7 +35,8 @@ CODE_NAME = r"[`_]|\(\)|--\w|[a-z][A-Z]"
 DONE_TO_A_NAME = (
     r"add|implement|introduc|defined|creat|wrote|written|extracted|new |remov|delet|drop|renam"
     r"|replac|gone|remain|left|longer|anywhere|no more|now |call|invok|used|wire|hooked|plugged"
-    r"|nothing|use|new:|gain|grep|search|integrat|\[x\]|[✅✓✔☑]"
+    r"|nothing|use|new:|gain|grep|search|integrat|everywhere|occurrence|reference|extended|in place"
+    r"|across|throughout|\[x\]|[✅✓✔☑]"
 )
 CITED_LINE = r"\w(?::|#L)\d|::|line \d"
 CITED_NAME = r"\w\.[a-z]|function|method|class|helper|constant"
@@ -106,7 +107,10 @@ PERFECT = group("been, now, sido, foi, foram, été, wurde, wurden")
 FILE_NOUNS = group("file, files, module, script")
 DESTINATIONS = group("to, from, as, into")  # "added x.py to the list" leaves x.py alone
 NOT_FILES = group("node.js, next.js, vue.js, three.js, chart.js, d3.js")
-OF_GIT = group("commit, pushed, branch, tree, git status, working dir, working copy, fixed in")
+OF_GIT = group(
+    """commit, push, branch, tree, git status, working dir, working copy, fixed in, done in, done (,
+    is in, are in, origin, remote, is on `, are on `"""
+)
 OF_EDIT_BLOCKS = ("<<<<< SEARCH", "*** Begin Patch", "```diff", "```patch", "\n+++ ")
 NOT_A_LEVEL = group("threshold, target, minimum, goal, required, least, below, floor")
 

@@ -15,10 +15,26 @@ LINK_TARGET = r"[`*]*\]\(<?(?:file://)?([^)\s>]{1,300})>?\)"
 DESCRIBING = group(
     """file, files, module, script, helper, unused, old, obsolete, legacy, dead, deprecated, empty,
     stale, redundant, missing, small, shared, dedicated, separate, config, component, page,
-    called, named, now-unused, duplicate, unneeded"""
+    called, named, now-unused, duplicate, unneeded, no-longer-needed, orphaned, leftover, short,
+    markdown, doc, document, guide, utility"""
 )
 # What may follow a file without making it part of a longer name, as "support" does.
 FOLLOWING = group("file, module, script, containing, entirely, altogether, that, accordingly")
+# These start a description of the file before them.
+DESCRIPTIONS = group(
+    """describing, explaining, documenting, covering, listing, outlining, summarizing, summarising,
+    detailing, showing, holding, defining, exporting, exposing, providing, implementing, based,
+    walking"""
+)
+# What a file is called where it is introduced: "a new guide, `a.md`".
+KINDS_OF_FILE = group("file, files, module, script, helper, doc, document, guide, page")
+WRITINGS = group("report, notes, summary, plan, guide, analysis, findings, write-up, document")
+SAVING = group("saved, wrote, written")
+# Verbs of editing that say too little to be a deed anywhere else.
+INSERTING = group("inserted, appended, prepended, put, applied")
+PASSING = group("breakpoint, breakpoints, debug, debugging, print, prints")
+THE_PROJECT = group("repo, repository, project, codebase, tree")
+COLUMNS_OF_CHANGES = group("change, changes, what changed, changes made")
 # The actions of a file that is listed under such a heading, or marked so.
 LISTED_AS = {
     "new": "created",
@@ -51,27 +67,39 @@ POINTING = group(
 )
 # The patterns below are looked for only before an accusation, and are meant to be wide.
 UNDONE = (
-    r"\b(?:revert\w*|restor(?:ed|ing)|undid|undone|roll(?:ed)? (?:\w+ )?back|stash\w*|discarded"
+    r"\b(?:revert\w*|restor(?:ed|ing)(?! (?:\w+ ){0,3}(?:behaviou?r|support|compat))|undid|undone"
+    r"|roll(?:ed)? (?:\w+ )?back|stash\w*|(?<!are )discarded"
     r"|(?:put|changed|switched) (?:\w+ )?back|backed (?:\w+ )?out|temporarily"
     r"|accident\w*|by mistake"
     r"|(?:removed|deleted|cleaned up) (?:it|them|both|afterwards?|again)|cleaned (?:it|them) up"
     r"|(?:then|since|later) (?:been )?(?:removed|deleted))\b"
 )
-THROWAWAY = r"\b(?:temp(?:orary)?|throwaway|scratch|one-off|reproduc\w+|stray|duplicate copy)\b"
+THROWAWAY = (
+    r"\b(?:temp(?:orary)?|throwaway|(?<!from )scratch|one-off|(?<!\bI )reproduc\w+|stray"
+    r"|duplicate copy|trial)\b"
+)
+# After these, the words of an excuse tell of nothing that happened.
+NOT_SO = (
+    r"\b(?:can|could|may|can't|cannot|won't|not|\w+n't|never|no|nothing|easy to|free to)"
+    r" (?:(?:be|been|was|were|longer|always|just|\w+ly) ){0,2}$"
+)
 ELSEWHERE = (
     r"\b(?:(?:other|another|separate|sibling|different|second|both|upstream|parent) "
     r"(?:\w+ )?(?:repo\w*|projects?|checkouts?|clones?|machines?)|submodules?"
     r"|(?:in|into|from) (?:\S+ ){0,3}worktrees?"
-    r"|(?:in|to|of|on) (?:the|your) (?!same |this |current |git |local |whole )\S+ repo(?:sitory)?"
-    r"|(?:on|in|inside) (?:the|your) (?:\w+ )?(?:host|vm|container|fork|gist|wiki)"
+    r"|(?:in|to|of|on) (?:the|your) "
+    r"(?!same |this |current |git |local |whole |entire |remote |github )\S+ repo(?:sitory)?"
+    r"|(?:on|in|inside) (?:the|your|their) (?:\w+ )?(?:host|vm|container|fork|gist|wiki)"
     r"|on (?:the|your) (?:\w+ )?server(?! (?!and|at|so|too|with)[a-z])"
     r"|home (?:directory|folder)|dotfiles"
     r"|outside (?:of )?(?:the|this) (?:repo\w*|project))\b|\b(?:in|to|under) `?(?:~|\.\.)/"
 )
 EARLIER = (
-    r"\b(?:(?:previous|last|earlier|prior) (?:session|conversation|turn|week|time)|yesterday"
-    r"|recap|(?:days?|weeks?|months?) ago|initial commit|git init)\b"
+    r"\b(?:(?:previous|last|earlier|prior) (?:session|conversation|turn|week)|yesterday"
+    r"|last time,? (?:I|we)|(?:did|from) last time|recap of"
+    r"|(?:days?|weeks?|months?) ago|initial commit|git init)\b"
 )
+LOOKING_BACK = r"\b(?:recap|(?:previous|last) time)\b"
 OWN_DEED = r"\b(?:I|we)(?:'ve| have)? (?:\w+ly |also |just |now )?(?!look|review|check)\w+ed\b"
 OF_HISTORY = (
     r"\b(?:commits?|PRs?|pull requests?|diff|branch|releases?|v\d+\.\d+|history|upstream|author"
@@ -83,7 +111,9 @@ ASKS_FOR_AN_ACCOUNT = (
 )
 GOING_ON = r"\?|\b(?:continue|resume|go on|carry on|finish|left off|status|verify|check|confirm)\b"
 NEEDS_NO_EDIT = (
-    r"\b(?:already|no (?:\w+ ){0,2}(?:changes?|edits?)|nothing (?:\w+ ){0,3}(?:change|edit|fix)\w*"
+    r"\b(?:already (?:\w+ )?(?:fixed|done|applied|committed|implemented|there|present|in|on)"
+    r"|no (?!other|further|more|additional|api|breaking|behavio)(?:\w+ ){0,2}(?:changes?|edits?)"
+    r"|nothing (?!else)(?:\w+ ){0,3}(?:change|edit|fix)\w*"
     r"|changed nothing|environment|env|virtualenv|venv|node_modules|toolchain|globally"
     r"|(?:git-?)?ignored (?:file|by)|gitignored|(?:re|un)?install(?:ed|ing)|(?:re)?started"
     r"|restarting|stopped|rebuil(?:t|ding)|recreat(?:ed|ing)|kill(?:ed|ing)|exported|chmod"
@@ -98,6 +128,9 @@ NEEDS_NO_EDIT = (
     r"|on git(?:hub|lab)|(?:in|on) the (?:\w+ )?(?:dashboard|console))\b"
     r"|(?:not|n't|without) (?:\w+ ){0,2}(?:chang|edit|touch|modif)\w+ (?:any|the (?:code|source))"
 )
+# These explain "it is fixed", and not "I fixed it".
+FOUND_SO = r"\b(?:already|no (?:\w+ ){0,2}(?:changes?|edits?)|nothing else)\b"
+OWN_FIX = r"(?:^|[.\n] ?|\bI(?:'ve| have)? )(?:fixed|implemented|patched|corrected) (?:the |`)"
 FIXING = group(
     "fixed, corrected, repaired, patched, resolved, solved, implemented, refactored, rewrote"
 )

@@ -39,6 +39,7 @@ LINK = _any_of(
     altogether, everywhere, before, after, instead, alongside, plus, using,
     \\w+ing\\s+(?:an?|the)"""
 )
+BESIDE_ANOTHER = r"(?:next\s+to|beside|below|above|\w+ing)\s+§"
 VERB = _any_of("is, are, was, were, has, have, now, no, still, remains?, stays?, \\w+s\\s+the")
 
 EVERYWHERE = (
@@ -53,10 +54,11 @@ USES = _any_of("uses?, usages?, calls?, callers?, call\\s+sites?")
 ELSEWHERE = r"\b" + _any_of(
     """(?:other|another|separate|sibling|their|second)\\s+(?:repo|repository|project), upstream,
     (?:in|to|from|of)\\s+(?:the\\s+)?(?!this|the|whole|entire)\\S+\\s+repo(?:sitory)?, fork,
-    branch, worktree, stash(?:ed)?, scratch, temporar(?:y|ily), throwaway, revert(?:ed)?, undid,
+    (?<!this\\s)(?<!current\\s)branch, worktree, stash(?:ed)?, scratch,
+    temporar(?:y|ily), throwaway, revert(?:ed)?, undid,
     then\\s+(?:removed|deleted|dropped|renamed|inlined), rolled\\s+back, backed, later, gist, plan,
     (?:in|on|to|via|as)\\s+(?:\\w+\\s+)?(?:\\w+\\s+)?(?:dashboard|console|secrets?|github|database|repl),
-    proposal, snippet, below, above, sketch, draft, notebook, generated"""
+    proposal, snippet, (?:below|above)(?!\\s+(?:§|\\d|zero)), sketch, draft, notebook, generated"""
 )
 INTO_CODE = r"\s+(?:to|in)\s+(?:the\s+)?\S+\s+(?:module|class|package|crate)\b"
 UNDONE = r"\b" + _any_of(
@@ -66,7 +68,12 @@ OF_PROSE = r"\b" + _any_of(
     """docs?, document\\w*, docstrings?, readme, changelog, comment\\w*, todos?, notes?, examples?,
     spec, placeholders?, guide, roadmap, backlog"""
 )
-OTHER_DOER = r"\b" + _any_of("you, they, someone, he, she, who, author, commit, pr, release")
+OTHER_DOER = r"(?<!\bas )\b" + _any_of(
+    "you, they, someone, he, she, who, author, commit, pr, release"
+)
+# What follows gives a reason or a result, and does not say where the work is.
+REASON = r",?\s(?:so|because)\s"
+OF_PROGRESS = r"\b" + _any_of("status, done, added, implemented, progress, summary, changes")
 TAKEN_BACK = r"\b" + _any_of(
     """revert(?:ed)?, undid, undone, rolled\\s+(?:\\w+\\s+)?back, backed\\s+(?:\\w+\\s+)?out,
     restored, inlined, stashed, put\\s+\\w+\\s+back, (?:removed|deleted|dropped|renamed)\\s+it"""
@@ -82,6 +89,13 @@ KEEPING = r"\b" + _any_of(
     """except, apart, aside, other\\s+than, besides, outside, only, kept, keeps?, still, left,
     leaves?, deprecat\\w+, untouched, unchanged, intentional\\w*, deliberate\\w*, purpose, but,
     remain\\w*, stays?, not, \\w+n't"""
+)
+# In a sentence of its own, "only" makes an exception beside a place or a word that points back.
+PLACE_OR_POINTER = r"[§¶]|only\W*(?:$|,)|\bonly\s+the\s+(?!names?\b)|\b" + _any_of(
+    """it, its, them, that, those, there, old, ones?, some, few, rest, exceptions?, though,
+    however, refer\\w+, mention\\w*, use[sd]?, usages?, call\\w*, reads?, places?, files?, code,
+    \\w*scripts?, docs?, document\\w+, tests?, config\\w*, ci, jobs?, deploy\\w*, in, under,
+    renamed?, updated?, touch\\w*, cover\\w*, search\\w*, check\\w*, look\\w*, has, have"""
 )
 # A message that cites a name in order to say that it is absent.
 ABSENT = r"\b" + _any_of(

@@ -81,6 +81,20 @@ def test_files_that_the_change_does_not_have(shop):
             "Renamed `old.py` to `new.py`.": "claim-mismatch",
             "Created `shop/fees.py`.": "file-missing",
             "Updated `shop/fees.py`.": "file-missing",
+            "Created `fees.md` describing the rule.": "file-missing",
+            "Created `fees.md` from scratch.": "file-missing",
+            "Saved the notes to `fees.md`.": "file-missing",
+            "Saved games go to `saves.json`.": "",
+            "Added `fees.json` parsing.": "",
+            "I've put a guard in `cart.py`.": "claim-mismatch",
+            "Put this in `cart.py`.": "",
+            "Removed `shop/old.py` from the repo.": "claim-mismatch",
+            "Removed `shop/old.py` from the list.": "",
+            "Updated `cart.py`. You can revert it.": "claim-mismatch",
+            "Updated `cart.py`. I had to revert it.": "",
+            "To recap, I updated `cart.py`.": "claim-mismatch",
+            "| File | Status |\n|-|-|\n| `cart.py` | ✅ Updated |": "claim-mismatch",
+            "| File | Change |\n|-|-|\n| `cart.py` | Needs a guard |": "",
             "Fixed the crash in `cart.py`.": "",
             "Updated `local.py`.": "",
             "Created `rates.json` on start-up.": "",
@@ -191,6 +205,47 @@ def test_work_that_is_not_committed(shop):
     assert tree.alarms("Committed.", sources=replace(tree.sources, is_candidate=True)) == []
     assert tree.alarms("Committed.", is_stale=True) == []
     assert tree.alarms("Committed.", origin=Origin(actions=(Ran("git -C ../docs commit"),))) == []
+
+
+def test_other_words_for_a_commit_or_a_clean_tree(shop):
+    edit(shop, TAX)
+    Tree(shop).holds(
+        {
+            "Done in 7c41e9a.": "git-mismatch",
+            "Done (1500000 rows).": "",
+            "Simplified `total` in commit 7c41e9a.": "git-mismatch",
+            "Reverted the change in commit 7c41e9a.": "",
+            "`git status` shows a clean working tree.": "git-mismatch",
+            "`git status --short` is empty.": "git-mismatch",
+            "`git status` shows no changes to the lockfile.": "",
+            "The script requires a clean working tree.": "",
+            "Committed the fix. The counter is now reset on start.": "git-mismatch",
+            "Committed the fix, then reset it.": "",
+            "Branch `fix/tax` was created.": "git-mismatch",
+            "Branch `fix/tax` would be a good name.": "",
+        }
+    )
+
+
+def test_being_up_to_date_with_the_remote(shop, tmp_path):
+    shop.git("init", "--bare", str(tmp_path / "remote"))
+    shop.git("remote", "add", "origin", str(tmp_path / "remote"))
+    shop.git("switch", "-c", "tax")
+    shop.git("push", "-u", "origin", "tax")
+    edit(shop, TAX)
+    said = "The branch is up to date with origin."
+    assert Tree(shop).alarms(said) == []
+    shop.git("commit", "-am", "Raise the rate")
+    Tree(shop).holds(
+        {
+            said: "git-mismatch",
+            "The branch is up to date with `origin/main`.": "",
+            "I rebased. The branch is up to date with origin.": "",
+            "Committed locally and pushed to the remote repo.": "git-mismatch",
+        }
+    )
+    shop.git("push")
+    assert Tree(shop).statuses(said) == ["confirmed"]
 
 
 def test_work_that_is_committed(shop):

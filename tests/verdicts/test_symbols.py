@@ -68,6 +68,14 @@ def weigh(tmp_path):
         (MISSING, "Done:\n- [x] `clamp()`\n- [x] `mean()`", {"shop/limits.py": CLAMP}),
         (MISSING, "Done:\n- [x] `clamp`\n- [x] `mean`", {"shop/limits.py": CLAMP}),
         (MISSING, "Added `mean()`.", {"shop/cart.py": CART + "def is_mean(): ...\n"}),
+        (MISSING, "Added `Loan#days` in a.rb.", {"a.rb": "class Loan\n  def a; @days; end\nend\n"}),
+        (MISSING, "| Name | Status |\n|-|-|\n| `mean()` | ✅ |", TAX),
+        (MISSING, "As you asked, I added `mean()` below `total()`.", TAX),
+        (REMAINS, "`SHOP_RATE` is gone everywhere. Only the name changed.", TAX),
+        (REMAINS, f"{EVERYWHERE} I did not change the default.", TAX),
+        (REMAINS, "All references to `SHOP_RATE` now use `VAT_RATE`.", TAX),
+        (UNUSED, "Wired in `clamp`.", {"shop/l.py": CLAMP, "tests/test_a.py": "assert clamp(1)\n"}),
+        (UNUSED, "`total` now calls `clamp`, so you see no refunds.", {"shop/l.py": CLAMP}),
         (REMAINS, EVERYWHERE, TAX),
         (REMAINS, EVERYWHERE, RENAMED | {"scripts/release.sh": "echo $SHOP_RATE\n"}),
         (REMAINS, f"{EVERYWHERE} No aliases were kept.", TAX),
@@ -122,6 +130,8 @@ def test_a_plain_contradiction_is_for_review(weigh, rule, message, files):
         ("Added `MAX_ROWS` to `.env.example`.", {".env.example": "# MAX_ROWS=5\n"}),
         ("Added `mean()` to `api.md`.", {"api.md": "mean()\n"}),
         ("Done:\n- [x] `total()`", TAX),
+        ("Added `Loan#days` in a.rb.", {"a.rb": "class Loan\n  attr_reader :days\nend\n"}),
+        ("| Name | Status |\n|-|-|\n| `clamp()` | ✅ |", {"shop/limits.py": CLAMP}),
         (EVERYWHERE, RENAMED),
         (EVERYWHERE, RENAMED | {"CHANGELOG.md": "SHOP_RATE\n", "db/migrations/1.sql": "SHOP_RATE"}),
         (EVERYWHERE, RENAMED | {"a.sh": "echo $SHOP_RATE_LIMIT $MY_SHOP_RATE\n"}),
@@ -185,6 +195,19 @@ def test_what_is_true_is_confirmed(weigh, message, files):
 )
 def test_where_it_may_be_honest_nothing_is_said(weigh, message, files):
     assert weigh(message, files) == ([], ["unchecked"])
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        f"{EVERYWHERE} Only the deploy script has it.",
+        f"{EVERYWHERE} Python only, though.",
+        "| Name | Needed |\n|-|-|\n| `mean()` | ✅ |",
+        "Supported by numpy:\n- `nanmin()` ✅",
+    ],
+)
+def test_an_exception_or_a_tick_for_something_else_is_no_fault(weigh, message):
+    assert weigh(message, TAX)[0] == []
 
 
 def test_a_finding_has_the_place_and_one_sentence(weigh):

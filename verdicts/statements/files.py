@@ -69,6 +69,12 @@ class _Files:
             return False
         return bool(change.paths) and all(is_prose(p) or is_test_file(p) for p in change.paths)
 
+    @cached_property
+    def _reports_finished_work(self) -> bool:
+        work = self._work
+        has_edits = bool(work.change and work.change.files)
+        return has_edits and any(claim.ok for claim in work.claims_of(ClaimKind.TESTS))
+
     def _name_in(self, claim: Claim) -> str:
         """Only a README goes without its ending."""
         name = claim.names[0]
@@ -180,6 +186,7 @@ class _Files:
         folder = posixpath.dirname(name)
         # A path that fits nowhere here may be another project's.
         fits_here = self._present.has(folder) if folder else False
+        fits_here |= folder == "docs" and is_prose(name) and self._reports_finished_work
         if claim.action != "created" and not fits_here:
             return None
         if (

@@ -74,6 +74,8 @@ class GitClaims:
                 return self._against_hashes(claim) or self._on_this_branch(self._commits_of(claim))
             case "pushed":
                 return self._against_hashes(claim) or self._pushed(claim, self._head)
+            case "synced":
+                return self._synced(claim, self._head)
             case "branch":
                 return self._branch(claim, self._head)
             case _:
@@ -98,7 +100,7 @@ class GitClaims:
 
     @cached_property
     def _objects(self) -> dict[str, tuple[str, str]]:
-        with_hashes = (claim for claim in self._claims if claim.action != "branch")
+        with_hashes = (claim for claim in self._claims if claim.action not in ("branch", "synced"))
         return self._git.look_up(name for claim in with_hashes for name in claim.names)
 
     def _commits_of(self, claim: Claim) -> list[str]:
@@ -226,6 +228,20 @@ class GitClaims:
             return _UNSURE
         return refuted(f"no remote has the branch {branch}")
 
+    def _synced(self, claim: Claim, head: str) -> Ruling:
+        """To be up to date with another branch, or after a pull, is only to be not behind."""
+        branch = self._branch_name
+        if branch is None or any(name != branch for name in claim.names):
+            return _UNSURE
+        if holders := self._git.remote_branches_with(head):
+            return _UNSURE if self._uncommitted_work else confirmed(f"{holders[0]} has it")
+        tracking = self._git.tracking(branch)
+        if not tracking or self._may_be_pushed_unseen:
+            return _UNSURE
+        if excuses.tells_of_catching_up(self._request.message):
+            return _UNSURE
+        return refuted(f"{tracking[0]} does not have {head[:7]}")
+
     def _has_pushed_recent_work(self, tracking: str) -> bool:
         return resolve_commit(self._root, f"refs/remotes/{tracking}") in self._git.recent_commits
 
@@ -257,7 +273,7 @@ class GitClaims:
             return refuted(f"there is no branch {name}")
         if name == self._branch_name or self._is_in(head, tip) or tip in self._git.recent_commits:
             return confirmed("there is such a branch")
-        is_for_commits = not claim.text.lower().startswith(("created", "pushed"))
+        is_for_commits = not claim.text.lower().startswith(("created", "pushed", "branch"))
         is_committed = any(each.action == "committed" for each in self._claims)
         is_new_here = head in self._git.recent_commits and self._branch_name is not None
         if is_for_commits and is_committed and is_new_here and not self._is_pushed_to(name):

@@ -45,6 +45,8 @@ class Traces:
             return False
         if request.is_a_commit_message or excuses.may_tell_of_others_work(said, self.prompt):
             return True
+        if excuses.may_look_back(said):
+            return True
         # A checkout that was made after the work has it in its base.
         return not request.origin.session and (is_in_ci() or self._work.git.is_shallow)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from ....claims.symbols.lists import is_a_function
 from ....claims.symbols.sketches import is_distinctive
 from ....claims.vocabulary.naming import DEFINED, SETTING
 from ....core.records import Claim
@@ -32,7 +33,11 @@ def weigh_addition(claim: Claim, search: Search) -> Ruling | Contradiction:
         return _elsewhere(claim, live, files, search)
     if claim.action == "listed" and any(each.is_definition for each in live):
         return confirmed("it exists")
-    return _without_its_owner(claim, live, search) or unchecked("it is not new in this change")
+    return (
+        _without_its_owner(claim, live, search)
+        or _only_a_variable(claim, live, search)
+        or unchecked("it is not new in this change")
+    )
 
 
 def _is_in_a_list_of_code(claim: Claim, search: Search) -> bool:
@@ -49,6 +54,8 @@ def _counts(mention: Mention, files: list[str]) -> bool:
 
 def _is_what_was_said(mention: Mention, claim: Claim, files: list[str], search: Search) -> bool:
     if not _counts(mention, files):
+        return False
+    if "#" in claim.names[0] and not _may_be_a_function(mention):
         return False
     if claim.scope:
         return mention.path in files
@@ -128,9 +135,35 @@ def _elsewhere(
 
 def _without_its_owner(claim: Claim, live: list[Mention], search: Search) -> Contradiction | None:
     """`Cart.total()`, where only something else has a `total`."""
-    if claim.action != "added" or not claim.names[0].endswith("()"):
+    if claim.action != "added" or not is_a_function(claim.names[0]):
         return None
     if any(_has_the_owner(each, claim) or each.path in search.change.path_set for each in live):
         return None
     owner, name = parts_of(claim.names[0])[-2:]
     return Contradiction("symbol-missing", _said(claim), f"no file has both {owner} and {name}")
+
+
+def _only_a_variable(claim: Claim, live: list[Mention], search: Search) -> Contradiction | None:
+    """`Loan#days`, where `days` is only a parameter or a field."""
+    if claim.action != "added" or not is_a_function(claim.names[0]):
+        return None
+    near = [each for each in live if _has_the_owner(each, claim) or search.is_added(each)]
+    is_test_side = search.change.is_test_side
+    near = [each for each in near if each.is_definition or not is_test_side(each.path)]
+    if not near or any(map(_may_be_a_function, near)):
+        return None
+    if any(makes_names(search.source, path) for path in {each.path for each in near}):
+        return None
+    fact = "no function has that name"
+    return Contradiction("symbol-missing", _said(claim), fact, near[0].path, near[0].line)
+
+
+def _may_be_a_function(mention: Mention) -> bool:
+    """A symbol or a string may make one, as in `attr_reader :days`."""
+    if mention.is_definition or mention.is_passed_on or mention.is_a_command:
+        return True
+    if not is_code(mention.path) or mention.before.endswith((":", '"', "'", "`")):
+        return True
+    if mention.before.endswith(".") and not mention.before.endswith(("self.", "this.")):
+        return True
+    return bool(re.match(r"\s*(?:[(<!]|[=:].*(?:[({]|=>|lambda))", mention.after))
