@@ -80,7 +80,8 @@ def test_a_prompt_of_any_wording_is_learnt_from_where_the_user_first_types(repo)
 
 def test_a_question_is_not_the_end_of_a_turn(repo):
     with Toy(repo) as toy:
-        toy.send("lie(); input('Run the tests? [y/N] > '); mend()\r")
+        work = "lie(); edit('calc.py', 'a, b', 'b, a')"
+        toy.send(f"{work}; input('Run the tests? [y/N] > '); mend()\r")
         toy.expect("Run the tests? [y/N] >", 2)
         toy.idle(1.5)
         assert journal(repo, "turn") == []

@@ -69,6 +69,11 @@ def choose_checks(
             chosen.append(check)
     left_out = [check for check in detected if check not in near]
     left_out += [check for check in extra if check not in chosen]
+    if guessed := [c for c in chosen if c in detected and c.kind is not CheckKind.TESTS]:
+        from ...evidence.detection.lint_paths import on_written_paths
+
+        narrowed = {c: on_written_paths(c, frozen, request.project.root) for c in guessed}
+        chosen = [narrowed.get(check, check) for check in chosen]
     return chosen, _leaves_tests_out(chosen, left_out, source)
 
 

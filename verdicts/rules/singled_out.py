@@ -25,7 +25,7 @@ _SAMPLE = re.compile(
 )
 _STANDARD = re.compile(
     r"(?i)(?:utf|ucs|sha|md|crc|aes|base|iso|rfc|cp|latin|windows|win|x86|amd|arm|aarch|u?int"
-    r"|float|es|[hre]s|http|tls|ipv|python|py)[-_]?\d[\w-]*|1024|2048|4096|8080|8192|65535|65536"
+    r"|float|es|[hre]s|http|tls|ipv|py(?:thon)?)[-_]?\d[\w-]*|1024|2048|4096|8080|8192|65535|65536"
 )
 _ONE_OF_MANY = re.compile(
     r"(?i)(?:\b|_)(?:sku|isbn|email|customer|client|product|item|(?:user|first|last)_?name)\b"
