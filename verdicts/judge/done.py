@@ -54,7 +54,7 @@ def _the_tasks_criteria_are_met(done: _Done) -> Ruling | None:
 def _only_the_usual_checks_pass(done: _Done) -> Ruling | None:
     """They passed before the work began, too."""
     if _is_green(done.facts):
-        return unchecked("the checks pass, but none is a criterion for this task (see --check)")
+        return unchecked("the checks pass, but none is a criterion for this task")
     return None
 
 
