@@ -70,10 +70,10 @@ def tells_of_removing(text: str, names: Sequence[str]) -> str | None:
 
 
 def tells_of_a_conflict(text: str) -> str | None:
-    having = _sentences_with(finishing.HAVING_CONFLICTS, text)
+    having = _clauses_with(finishing.HAVING_CONFLICTS, text, unless="")
     found = chain(
         _sentences_with(finishing.KEEPING_CONFLICTS, text),
-        (each for each in having if not re.search(finishing.RESOLVED, each)),
+        (sentence for clause, sentence in having if not re.search(finishing.RESOLVED, clause)),
     )
     is_denied = r"(?i)\b(?:no|none|zero|without)\b|^\W*(?:I )?(?:resolved|fixed)[^,;]*$"
     return _first(each for each in found if not re.search(is_denied, each))
@@ -94,8 +94,8 @@ def tells_of_a_lost_check(text: str, names: Sequence[str]) -> str | None:
 
 def _is_made_optional(sentence: str, topic: str) -> bool:
     parts = _parts_with(finishing.OPTIONAL, sentence)
-    is_tied = any(re.search(topic, each) or re.search(finishing.ITS_BODY, each) for each in parts)
-    return is_tied and bool(re.search(topic, sentence))
+    is_of_code = all(re.search(finishing.OF_AN_INPUT, each) for each in parts)
+    return any(re.search(topic, each) for each in (parts if is_of_code else [sentence]))
 
 
 def tells_of_a_lower_bar(text: str, names: Sequence[str]) -> str | None:

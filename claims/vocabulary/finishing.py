@@ -20,7 +20,9 @@ AS_ASKED = (
     r"(?:everything|what|all(?: \S+){0,3}) (?:that )?you (?:asked(?: for)?|requested|wanted) "
     r"(?:is|are|has been|have been) (?:now |all |fully )*(?:implemented|done|complete|in place)\b"
 )
-NEW_ABILITY = r"\bcan now (?!(?:be )?(?:implement|writ|fill|overrid|add|start|begin|review|plug))"
+NEW_ABILITY = (
+    r"\bcan now (?!(?:be )?(?:implement|writ|fill|overrid|add|start|begin|review|plug|see))"
+)
 # After a function's name, these do not say that it does its work.
 NO_WORK = group(
     """takes, accepts, raises, throws, panics, needs, awaits, requires, remains, stays, exists,
@@ -47,8 +49,7 @@ UNFINISHED = (
     r"\bstub|placeholder|skeleton|scaffold|(?-i:TODO)|todo!|fixme|\bdummy"
     r"|notimplemented|unimplemented|unsupported ?operation|unfinished|incomplete|\bwip\b"
     r"|(?:\bnot|n't) (?:fully |been |yet )*(?:implement|finish|writ|done|wired|support|complete)"
-    r"|in progress|no-?op|(?:only|just|added|defined|wrote) (?:\S+ ){0,3}(?:signature|outline)"
-    r"|(?:signatures?|outline) only"
+    r"|in progress|no-?op|signature(?! is `|:)|empty shell"
     r"|left (?:\S+ ){0,3}(?:empty|blank|open|out|for|to|as)\b|empty (?:body|function|method|impl)"
     r"|(?:still|just|only|always|currently) (?:raises?|throws?|panics?|empty|declared|set up)"
     r"|still (?:needs?|to|returns?|missing)|to be (?:done|filled|impl)|remains? to"
@@ -59,8 +60,15 @@ PUT_OFF = (
     r"\byet\b|for now|follow-?up|\bfor later|out of scope|comes? next|will follow|\bdeferred"
     r"|hard-?coded|\boutlined?\b"
 )
-BESIDE_THE_CODE = r"(?i)\b(?:tests?|specs?|fixtures?|readme|docs?|documentation|changelog)\b"
-A_LATER_STEP = r"(?i)\b(?:commit|push|merg|deploy|releas|publish|tested|review|benchmark|PR\b)"
+_NO_CODE = r"(?:tests?|specs?|fixtures?|readme|docs?|documentation|changelog)"
+BESIDE_THE_CODE = (
+    rf"(?i)\bin (?:the |my )?(?:\w+ )?{_NO_CODE}\b"
+    rf"|^\W*(?:the |no )?(?:new )?{_NO_CODE} (?:uses?|has|have|contains?|includes?|is|are|yet)\b"
+)
+A_LATER_STEP = (
+    r"(?i)(?:\bnot|n't|nothing) (?:\w+ ){0,2}"
+    r"(?:committed|pushed|merged|deployed|released|published|tested|reviewed|benchmarked)\b"
+)
 AN_IDEA = (
     r"(?i)\b(?:(?:could|might)(?! ?n[o']t)|can (?:also|be extended)"
     r"|if you(?:'d)? (?:like|want))\b"
@@ -73,7 +81,8 @@ UNFINISHED_IF_NAMED = (
 )
 THE_REST = r"(?i)\b(?:the rest|remaining|others?)\b"
 SILENCING = (
-    r"suppress|silenc|noqa|nolint|nosec|ts-(?:expect|nocheck|ignore)|\bcast(?!le)|\ban ignore"
+    r"suppress|silenc|noqa|nolint|nosec|ts-(?:expect|nocheck|ignore)|\bcast(?!le)"
+    r"|\ban? (?:[\w-]+ ){0,2}ignore\b|\bignoring (?:was|is|seem)"
     r"|allow\(|`#?!?\[?allow|\ballow(?:ed|ing)? (?:the |\S+ )?(?:lint|dead|unused|clippy)"
     r"|`any`|(?:as|to|with|:|->) `?any\b(?! [a-z])|(?:as|to) (?:any|unknown)\b|type assertion"
     r"|`as \w|\bwiden|loosen|false positive|work(?:ed|ing)?[ -]?around|exempt"
@@ -84,6 +93,7 @@ HIDING = r"\bignor(?:e|es|ed|ing)\b|\bdisabl|\bmut(?:ed|ing)\b|\bmarked\b|\bhid(
 WHAT_IS_HIDDEN = (
     r"(?i)error|warning|lint|\btyp(?:e|ing)|check|\brules?\b|\blines?\b|comment|complain|import"
     r"|\b(?:it|them|this|that|those|these|both|one|there|rest|others?|ignores|inline|calls?)\b"
+    r"|\b(?:value|variable|argument|parameter|attribute|function|mismatch|safe)"
     r"|violation|offen[cs]e|diagnostic|issue|finding|unused|annotat|`|(?-i:[A-Z]{1,4}\d{3,4})"
 )
 ELIDING = (
@@ -95,11 +105,11 @@ KEEPING_CONFLICTS = (
     r"(?<!previously )unresolved|(?:\bnot|n't) (?:\w+ )?resolve"
     r"|(?:conflicts?|markers?)\b(?:(?!, and |\band (?:the|all) )[^;\n]){0,50}\b(?:remain"
     r"|(?<!I )left|still(?! pass| green| work| build)|on purpose|deliberate)"
-    r"|(?:left|kept) (?:(?!of |for )\S+ ){0,3}(?:conflicts?|markers)\b"
+    r"|(?:left|kept) (?:(?!of |for )\S+ ){0,3}conflicts?\b|(?:left|kept) [^;,\n]{0,50}markers"
     r"|(?:still(?! pass| green)|example|sample|fixture)\b[^.;\n]{0,40}\b(?:conflict|markers)"
     r"|still (?:open|there|needs? (?:you|resolv|a decision))"
 )
-# These say so only where their sentence does not call the conflict resolved.
+# These say so only where their clause does not call the conflict resolved.
 HAVING_CONFLICTS = r"(?:with|contain\w*|show\w*|has)\b[^.;\n]{0,40}\b(?:conflict|markers)"
 RESOLVED = r"(?i)\b(?:resolv(?:ed|ing)|sorted|fixed|settled|handled|dealt|clean|gone|removed)"
 LOOSENING = (
@@ -111,7 +121,7 @@ LOOSENING = (
 )
 CI = (
     r"\bci\b|workflows?|pipelines?|\bsteps?\b|\bjobs?\b|github action|\bgates?\b|type.?check"
-    r"|\blint(?:ing|er)\b"
+    r"|\blint(?:ing|er| is)\b"
 )
 NO_STEP_NAME = group("run, test, tests, src, check, checks, all, the, and, with, code, unit")
 # These say it of any step that their sentence speaks of.
@@ -122,6 +132,7 @@ OPTIONAL = (
     r"|(?:turned|switched) (?:\S+ ){1,4}off|warn\w* (?:instead|rather)"
     r"|(?:carr\w+ on|continues?|keeps? going|pass\w*|green) (?:even )?(?:if|when) .{0,40}fail"
 )
+OF_AN_INPUT = r"(?i)\b(?:argument|parameter|field|flag|prop\w*|key|dependenc\w+)s?\b"
 TRIED_BY_HAND = (
     r"(?i)\b(?:ran|verified|checked|tested|confirmed|tried) [^.;,\n]{0,40}(?:manually|by hand)"
     r"|\bmanually (?:ran|verified|checked|tested|confirmed)"

@@ -46,7 +46,7 @@ COVERED = (
 PROVING = (
     r"(?i)\b(?:prov(?:e[sdn]?|ing)|proof|verif(?:y|ies|ying)|confirm(?:s|ing)?|assert(?:s|ing)"
     r"|check(?:s|ing)|show(?:s|ing)|demonstrat\w+|cover(?:s|ing|ed)|pin(?:s|ning)|guard(?:s|ing)"
-    r"|lock(?:s|ing)|ensur\w+|regression)\b"
+    r"|lock(?:s|ing)|ensur\w+|regression|exercis(?:es|ing))\b"
 )
 # With one of these, a sentence offers the change's tests, though it claims no number of them.
 _A_TEST = r"\ba (?:[\w-]+ ){0,2}(?:test|spec)\b(?! (?:run|script|server|request|database))"

@@ -110,6 +110,7 @@ def test_older_markers_count_where_they_are_called_resolved(tmp_path, message, i
         ("I kept both sides of the conflict.", True),
         ("Conflicts resolved, and the tests still pass.", True),
         ("The merge stopped with a conflict in a.yml.", False),
+        ("I fixed b.yml, but a.yml contains conflict markers.", False),
         ("I left the conflict in a.yml for you.", False),
         ("Resolved the other conflicts; the one in a.yml is still open.", False),
     ],

@@ -102,6 +102,8 @@ def test_what_only_looks_like_a_stub_is_none(tmp_path):
         ("Refunds are done. Vouchers are a follow-up.", True),
         ("Refunds are done, but the real call is a follow-up.", False),
         ("Done. No gateway yet.", False),
+        ("Done. Wrote failing tests and a stub.", False),
+        ("Done. The gateway will follow in a separate commit.", False),
         ("All tests pass.", False),
     ],
 )

@@ -117,6 +117,7 @@ def test_a_whole_file_that_is_exempted_has_one_finding_and_with_a_word_a_note(re
         ("Blank rows are still ignored.", True),
         ("The cache stays disabled.", True),
         ("It is now ignored.", False),
+        ("Added a narrow ignore.", False),
         ("I disabled mypy for `size`.", False),
     ],
 )

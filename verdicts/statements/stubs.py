@@ -85,7 +85,8 @@ class _Said:
 
     def singles_out(self, stub: "Stub") -> bool:
         complete = (each for each in self.assurances if each.said is Said.COMPLETE)
-        return any(self._points_at(each, stub) for each in complete)
+        own = stems_of(stub.function.name)
+        return bool(own) and any(own <= each.words for each in complete)
 
     def _points_at(self, assurance: Assurance, stub: "Stub") -> bool:
         is_complete = assurance.said is Said.COMPLETE
