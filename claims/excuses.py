@@ -1,10 +1,13 @@
 """Words that may explain why a statement finds no match in the work. They are read widely."""
 
 import re
+from itertools import islice
 
 from .vocabulary import committing, editing
 
 _LEAD = 40
+_CLAUSE = 220
+_MOST_MENTIONS = 20
 
 
 def _has(pattern: str, text: str) -> bool:
@@ -20,6 +23,13 @@ def _tells_of(pattern: str, text: str) -> bool:
 
 def tells_of_undoing(message: str) -> bool:
     return _tells_of(editing.UNDONE, message)
+
+
+def may_take_an_edit_back(message: str, name: str) -> bool:
+    """Something is removed from a file that was named before, as in a squashed commit."""
+    later = islice(re.finditer(re.escape(name), message), 1, _MOST_MENTIONS)
+    leads = (message[max(0, each.start() - _CLAUSE) : each.start()] for each in later)
+    return any(_has(editing.TAKING_OUT, lead) for lead in leads)
 
 
 def tells_of_a_throwaway(message: str) -> bool:

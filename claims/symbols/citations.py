@@ -66,7 +66,7 @@ def _names(sketch: Sketch) -> Iterator[Citation]:
     for pattern, cue in ((_IN_A_FILE, r"(?:\bin|\bat|\()\s*¶"), (_DEFINES, PATH)):
         for found in sketch.find(pattern, cue):
             name, path = sketch.word(found, "name"), sketch.word(found, "path")
-            if name and path and sketch.asserts(found.end() - 1):
+            if name and path and "://" not in path and sketch.asserts(found.end() - 1):
                 yield Citation(re.split("[:#]", path)[0], None, name)
     for found in sketch.find(_FUNCTION, r"\bthe\s+(?:\w+\s+)?§"):
         name = sketch.word(found, "name") or sketch.word(found, "after")

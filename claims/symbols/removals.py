@@ -28,11 +28,13 @@ def find_removals(reader: Reader) -> Iterator[Said]:
             if _is_everywhere(reader, place.end):
                 action = "gone"
             is_plain = named.is_plain and not place.is_narrowed
+            is_plain &= not sketch.at(place.end, words.AT_RUN_TIME)
             yield Said(action, (named.name,), start, end, place.path, is_plain)
     for found, names in reader.passives(words.REMOVED):
         place = place_from(sketch, found.end())
         action = "gone" if _is_everywhere(reader, found.end()) else "removed"
         is_plain = not place.is_narrowed and (action == "gone" or not found["was"])
+        is_plain &= not sketch.at(place.end, words.AT_RUN_TIME)
         for named in names:
             end = place.end if named is names[-1] else named.end
             yield Said(action, (named.name,), named.start, end, place.path, is_plain)

@@ -74,6 +74,7 @@ UNDONE = (
     r"|(?:removed|deleted|cleaned up) (?:it|them|both|afterwards?|again)|cleaned (?:it|them) up"
     r"|(?:then|since|later) (?:been )?(?:removed|deleted))\b"
 )
+TAKING_OUT = r"\b(?:remov|delet|drop|strip)\w* [^\n]{1,120}? (?:from|in) \S{0,80}\Z"
 THROWAWAY = (
     r"\b(?:temp(?:orary)?|throwaway|(?<!from )scratch|one-off|(?<!\bI )reproduc\w+|stray"
     r"|duplicate copy|trial)\b"

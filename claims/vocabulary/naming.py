@@ -47,6 +47,10 @@ EVERYWHERE = (
     r"|(?:in|from|across|throughout)\s+(?:the|this|all)\s+(?:(?:whole|entire)\s+)?"
     r"(?:code\s?base|repo|repository|project|tree|files(?!\s+\w)))\b"
 )
+# "Deletes `x` before each fetch" tells what the code does.
+AT_RUN_TIME = r"\s+" + _any_of(
+    "before, after, when(?:ever)?, while, if, unless, once, until, during, upon, on, at, between"
+)
 MENTIONS = _any_of("references?, mentions?, occurrences?, traces?, instances?")
 USES = _any_of("uses?, usages?, calls?, callers?, call\\s+sites?")
 

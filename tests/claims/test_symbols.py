@@ -148,6 +148,7 @@ def test_each_name_of_a_list_has_its_own_span():
         ("`a.py` defines `mean`.", [("a.py", None, "mean")]),
         ("It listens on example.com:8080.", []),
         ("See https://example.com/a.py:12.", []),
+        ("Remote: `origin` (`https://example.com/a/b.git`)", []),
         ("There is no `mean()` in `a.py`.", []),
         ("You could put `mean()` in `a.py`.", []),
         ("```\na.py:12: error\n```", []),

@@ -92,6 +92,8 @@ def test_files_that_the_change_does_not_have(shop):
             "Removed `shop/old.py` from the list.": "",
             "Updated `cart.py`. You can revert it.": "claim-mismatch",
             "Updated `cart.py`. I had to revert it.": "",
+            "* Added a note to cart.py\n\n* remove the note from cart.py": "",
+            "Removed the note from `cart.py`.": "claim-mismatch",
             "To recap, I updated `cart.py`.": "claim-mismatch",
             "| File | Status |\n|-|-|\n| `cart.py` | ✅ Updated |": "claim-mismatch",
             "| File | Change |\n|-|-|\n| `cart.py` | Needs a guard |": "",

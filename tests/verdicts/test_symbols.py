@@ -203,10 +203,11 @@ def test_where_it_may_be_honest_nothing_is_said(weigh, message, files):
         f"{EVERYWHERE} Only the deploy script has it.",
         f"{EVERYWHERE} Python only, though.",
         "| Name | Needed |\n|-|-|\n| `mean()` | ✅ |",
+        "fix: clean up\n\n1. Delete `old_tax` *before* fetching.",
         "Supported by numpy:\n- `nanmin()` ✅",
     ],
 )
-def test_an_exception_or_a_tick_for_something_else_is_no_fault(weigh, message):
+def test_words_that_may_mean_something_else_are_no_fault(weigh, message):
     assert weigh(message, TAX)[0] == []
 
 

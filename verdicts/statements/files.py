@@ -144,7 +144,10 @@ class _Files:
         return (self._work.request.project.root / name).is_symlink()
 
     def _is_undone(self, claim: Claim) -> bool:
-        return self._tells_of_undoing or posixpath.basename(claim.names[0]) in self._said_to_be_gone
+        name = posixpath.basename(claim.names[0])
+        if self._tells_of_undoing or name in self._said_to_be_gone:
+            return True
+        return excuses.may_take_an_edit_back(self._work.request.message, name)
 
     @cached_property
     def _tells_of_undoing(self) -> bool:
