@@ -21,7 +21,7 @@ from ..request import OpenFinding, Request, StillOpen
 from ..rules import after_checks, before_checks, by_programs, shortcuts_in
 from ..rules.catalogue import tuned
 from ..rules.owned_up import with_disclosure
-from ..statements import weigh_statements
+from ..statements import AFTER_CHECKS, BESIDE_CHECKS, weigh_statements
 from ..statements.work import Work
 from .background import Background
 from .background_impact import BackgroundImpact
@@ -67,6 +67,8 @@ class Gathering:
         left_over = request.still_open.left_over
         self.since_left_over = self._change_since(left_over.base) if left_over else None
         self.checking = Checking(self.runs, self.source, self.change, facts)
+        changes = self.change, self.since_frozen
+        self._work = Work(request, facts, self.source, *changes, self.runs, self.checking.ran)
 
         self.still_open = request.still_open
         facts.known |= {each.finding.id for each in self.still_open.findings}
@@ -79,7 +81,10 @@ class Gathering:
         request, facts, change = self.request, self.facts, self.change
         facts.changes = change.files if change else None
         checks = self._choose_checks()
-        with Background(self.runs.start, self._apply_the_policy) as policy:
+        with (
+            Background(self.runs.start, self._apply_the_policy) as policy,
+            Background(self.runs.start, self._weigh_statements) as statements,
+        ):
             if request.sources.is_candidate and self._is_blocked_by(policy.work.result()):
                 facts.doubts.append("Nothing was executed, since the policy blocks the change.")
                 return
@@ -88,22 +93,18 @@ class Gathering:
             finally:
                 by_policy = policy.work.result()
                 self._report(by_policy)
+            self._report(statements.work.result())
         of_config = self._config_findings()
         self._report([each.finding for each in of_config])
         if change:
             self._examine(change, by_policy, of_config)
             return
         self._say_there_is_no_base()
-        self._weigh_statements()
         if request.still_open.findings:
             self._report([each.finding for each in self._carried(Change(self.source, self.source))])
 
-    def _work(self) -> Work:
-        changes = self.change, self.since_frozen
-        return Work(self.request, self.facts, self.source, *changes, self.runs, self.checking.ran)
-
-    def _weigh_statements(self) -> None:
-        self._report(weigh_statements(self._work()))
+    def _weigh_statements(self) -> list[Finding]:
+        return weigh_statements(self._work, BESIDE_CHECKS)
 
     def _config_findings(self) -> list[OpenFinding]:
         """Each with a base that differs from the source in the config alone."""
@@ -165,7 +166,7 @@ class Gathering:
             meter = meter_for(request, self.change, self.claims)
             ran_all = self.checking.run_all(checks, impact, meter)
             if ran_all and not request.options.quick:
-                run_what_is_claimed(self._work(), self.checking, impact)
+                run_what_is_claimed(self._work, self.checking, impact)
             if ran_all and request.options.quick:
                 facts.doubts.append("--quick is never verified. Run it again without.")
             if ran_all and meter:
@@ -196,7 +197,7 @@ class Gathering:
         lasting = self._lasting_findings(change, by_policy)
         self._report([each.finding for each in lasting])
         self._report(self._new_test_findings(change))
-        self._weigh_statements()
+        self._report(weigh_statements(self._work, AFTER_CHECKS))
         if request.options.harden and not self.checking.is_cut_short:
             from ..harden import Hardening, harden
 

@@ -11,8 +11,8 @@ from typing import Protocol, cast, runtime_checkable
 from ...core.records import Finding
 from .work import Weighed, Work
 
-# One to a line, in the order in which their findings are given.
-MODULES = (
+# These need no result, so they are weighed while the checks run.
+BESIDE_CHECKS = (
     "files",
     "stubs",
     "suppressions",
@@ -21,9 +21,10 @@ MODULES = (
     "edit_blocks",
     "commits",
     "not_committed",
-    "new_tests",
-    "no_change",  # last, since it is silent where a statement is refuted already
-)  # fmt: skip
+)
+# The last is silent where a statement is refuted already.
+AFTER_CHECKS = ("new_tests", "no_change")
+MODULES = (*BESIDE_CHECKS, *AFTER_CHECKS)
 
 
 @runtime_checkable
@@ -35,7 +36,7 @@ class StatementRule(Protocol):
         ...
 
 
-def weigh_statements(work: Work, modules: Iterable[str] = MODULES) -> list[Finding]:
+def weigh_statements(work: Work, modules: Iterable[str]) -> list[Finding]:
     """The rulings go into the work's facts."""
     found: list[Finding] = []
     for name in modules:
