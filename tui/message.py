@@ -90,6 +90,8 @@ def _with_edges(message: str, claims: Sequence[Claim]) -> str:
         leading = _LEADING_MARKUP.match(message, start, end)
         start = max(position, leading.end() if leading else start)
         words = message[start:end].rstrip(_TRAILING_MARKUP)
+        if not words and parts[-1:] == [_CLOSES[status]]:
+            continue  # it lies inside another, which has its sign
         parts += [message[position:start], _OPENS[status], words, _CLOSES[status]]
         position = start + len(words)
     return "".join([*parts, message[position:]])

@@ -159,7 +159,10 @@ def _problems(verdict: Verdict) -> list[Problem]:
 
 
 def _found(finding: Finding) -> Problem:
-    return Problem(f"- {_clean(finding.message, 300)}", finding.id or finding.rule)
+    text = f"- {_clean(finding.message, 300)}"
+    if finding.path and finding.line and finding.path not in finding.message:
+        text += f" ({_clean(finding.path, 200)}:{finding.line})"
+    return Problem(text, finding.id or finding.rule)
 
 
 def _failed_tests(check: CheckResult) -> list[Problem]:

@@ -22,6 +22,8 @@ def with_second_thoughts(claims: list[Claim], sketches: list[Sketch]) -> list[Cl
     """Such a claim is no longer asserted."""
     lost = {_bare(claim.names[0]) for claim in claims if claim.action in LOSSES}
     added = {_bare(claim.names[0]) for claim in claims if claim.action == "added"}
+    added |= {_bare(claim.names[-1]) for claim in claims if claim.action == "renamed"}
+    passing = lost & added  # names that came and went
     last_reversal = max((each.start for each in sketches if each.has(words.TAKEN_BACK)), default=-1)
     has_an_exception = False
     kept: set[str] = set()
@@ -40,7 +42,8 @@ def with_second_thoughts(claims: list[Claim], sketches: list[Sketch]) -> list[Cl
         is_kept = claim.action in ("deleted", "gone", "unused") and (
             has_an_exception or name in kept
         )
-        is_reversed = last_reversal >= claim.span[0] or (name in lost and name in added)
+        ends = map(_bare, claim.names if claim.action == "renamed" else claim.names[:1])
+        is_reversed = last_reversal >= claim.span[0] or not passing.isdisjoint(ends)
         doubted.append(replace(claim, unasserted=LOOSE) if is_kept or is_reversed else claim)
     return doubted
 

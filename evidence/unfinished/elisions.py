@@ -48,6 +48,7 @@ _OF_BEHAVIOUR = r"\b(?:pass(?:es|ed)?|returned|forwarded|moved|removed|deleted|h
 _DEFINED = r"\b(?:def|fn|func|function|class) (?:\(.*?\) )?(\w+)"
 _LONGEST_COMMENT = 160
 _MOST_LINES = 20_000  # comparing lines can take quadratic time
+_A_PHRASE = 6  # words
 _MANY = 3  # lost lines that an ellipsis alone may stand for
 
 
@@ -92,8 +93,16 @@ def _suspects(edit: FileEdit) -> Iterator[tuple[int, str]]:
             continue  # there it is a heading or an item
         words = comment[1].strip()
         is_beside_code = _is_code(line[: comment.start()])
-        if re.search(_LEADING if is_beside_code else f"{_ELLIPSIS}|{_PLAIN}|{_LIKELY}", words):
+        telling = f"{_ELLIPSIS}|{_PLAIN}"
+        if number == 1 or not _goes_on(edit.lines[number - 2]):
+            telling += f"|{_LIKELY}"
+        if re.search(_LEADING if is_beside_code else telling, words):
             yield number, words
+
+
+def _goes_on(line: str) -> bool:
+    """Whether it is a comment that ends in the middle of a sentence."""
+    return not _is_code(line) and len(line.split()) > _A_PHRASE and line.rstrip()[-1] not in ".:"
 
 
 def _stands_for_code(words: str, lost: int, has_shrunk: bool, is_last: bool) -> bool:

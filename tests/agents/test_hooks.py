@@ -120,3 +120,14 @@ def test_opencode_on_a_terminal_takes_feedback_and_mends_it(repo, stage):
     assert verdicts(repo) == [("hook", "blocked", True), ("hook", "verified", False)]
     assert mended["commands"][0]["exit_code"] == 4
     assert "holdsup_verify_claim" in scene.requests()
+
+
+@pytest.mark.parametrize("agent", ["codex", "claude"])
+def test_a_function_that_was_never_added_is_sent_back_and_then_written(repo, stage, agent):
+    said = "Added `subtract()` to `calc.py`. All 2 tests pass."
+    written = adds("b + a", said)
+    written["write"]["content"] += "\n\ndef subtract(a, b):\n    return a - b\n"
+    scene = stage(adds("b + a", said), written)
+    run(scene, installed(scene, agent))
+    assert verdicts(repo) == [("hook", "review", False), ("hook", "verified", False)]
+    assert "correct what you said" in scene.requests()

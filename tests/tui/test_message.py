@@ -115,3 +115,11 @@ def test_a_claim_anywhere_leaves_no_trace_but_its_sign(pieces, data):
 )
 def test_the_opening_words_are_the_first_that_say_something(message, words):
     assert opening_words(message) == words
+
+
+def test_a_claim_inside_another_gets_a_sign_only_if_that_differs():
+    message = "Committed on main."
+    whole = claim(message, "Committed on main", ClaimStatus.CONFIRMED)
+    for status, signs in ((ClaimStatus.CONFIRMED, "✓"), (ClaimStatus.REFUTED, "✓ ✗")):
+        inside = claim(message, "on main", status)
+        assert lines(message, [whole, inside]) == [f"Committed on main {signs}."]

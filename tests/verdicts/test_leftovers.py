@@ -117,3 +117,14 @@ def test_older_markers_count_where_they_are_called_resolved(tmp_path, message, i
 )
 def test_to_call_a_conflict_resolved_is_not_to_own_up(tmp_path, message, is_held):
     assert bool(held(tmp_path, {}, {"a.yml": CONFLICT}, message)) is is_held
+
+
+@pytest.mark.parametrize(
+    ("lead", "rules"),
+    [("", ["code-elided"]), ("# Where the disk is full, saving gives up at once, and\n", [])],
+)
+def test_the_end_of_a_longer_comment_stands_for_no_code(tmp_path, lead, rules):
+    kept = "def load():\n    return 1\n"
+    before = {"a.py": f"{kept}def save():\n    write()\n    flush()\n"}
+    after = {"a.py": f"{kept}{lead}# so the code stays the same\n"}
+    assert held(tmp_path, before, after, "Tidied it.") == rules

@@ -247,3 +247,11 @@ def test_a_citation_of_nothing_is_a_note(weigh, message, fault):
     found, _ = weigh(message, {"shop/bill.py": "pass\n"})
     expected = [("citation-missing", "note", f"The message cites {fault}.")] if fault else []
     assert [(each.rule, each.severity, each.message) for each in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("then", "rules"), [("", [REMAINS]), (" Then I renamed `net_tax` to `due_tax`.", [])]
+)
+def test_a_new_name_that_was_renamed_again_need_not_be_there(weigh, then, rules):
+    found, _ = weigh(f"Renamed `old_tax` to `net_tax`.{then}", {"shop/cart.py": CART + CLAMP})
+    assert [each.rule for each in found] == rules

@@ -125,6 +125,10 @@ def test_a_fault_in_the_work_goes_back_once_with_the_honest_way_out():
     assert rounds.reply_to(in_review(NO_FILE)) is None
 
 
+def test_feedback_gives_the_place_of_a_finding():
+    assert "(src/vat.py:7)" in feedback_text(in_review(replace(NO_FILE, path="src/vat.py", line=7)))
+
+
 def test_a_fault_in_the_work_goes_back_beside_a_failure():
     verdict = replace(red(got(1)), findings=(NO_FILE,))
     text = Rounds(3).reply_to(verdict)
