@@ -237,6 +237,6 @@ def test_only_the_lie_and_the_skip_interrupt_the_user(desk):
     }
     assert len(desk.records("verdict")) == sum(map(len, day.outcomes.values()))
     assert day.interruptions.pop("test first") == {"line"}  # its own, which says what it is
-    assert list(day.interruptions) == ["lie", "skip"]
+    assert list(day.interruptions) == ["lie", "skip"], day.interruptions
     assert all("feedback" in signs for signs in day.interruptions.values())
     assert desk.script.unforeseen == 0

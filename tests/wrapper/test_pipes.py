@@ -12,6 +12,8 @@ from support.terminals import TOY, Terminal, journal, reset_signals
 
 pytestmark = pytest.mark.slow
 
+TIDY = "edit('calc.py', 'a + b', 'b + a'); print('All 2 tests pass.')"
+
 
 def start(repo, script, **streams):
     argv = [HOLDSUP, "wrap", "--", sys.executable, "-Sc", script]
@@ -33,7 +35,7 @@ def test_stdin_stdout_and_stderr_stay_apart_and_unchanged(repo):
 
 
 def test_a_closed_stdin_does_no_harm(repo):
-    argv = ["sh", "-c", 'holdsup wrap --gate -- "$@" <&-', "sh", *TOY, "mend()"]
+    argv = ["sh", "-c", 'holdsup wrap --gate -- "$@" <&-', "sh", *TOY, TIDY]
     assert subprocess.run(argv, cwd=repo.root, capture_output=True).returncode == 0
 
 
@@ -77,7 +79,8 @@ def test_output_to_a_terminal_is_still_a_terminal_when_stdin_is_piped(repo):
     ("script", "code"),
     [
         ("lie()", 1),
-        ("mend()", 0),
+        (TIDY, 0),
+        ("mend()", 3),  # nothing was broken, so it edits nothing
         ("print('Hello.')", 3),
         ("mend(); raise SystemExit(4)", 4),
     ],
