@@ -24,7 +24,12 @@ SLOW_PLACES = (
     "faults", "evidence/workspaces/test_python.py", "gate/test_action.py",
     "verdicts/test_fail_first.py", "verdicts/test_harden.py", "verdicts/test_replay.py",
     "verdicts/test_untested.py", "wrapper/test_attempt.py", "wrapper/test_mcp.py",
-    "verdicts/test_open_updates.py", "evidence/test_workspaces.py",
+    "verdicts/test_open_updates.py", "evidence/test_workspaces.py", "verdicts/test_baseline.py",
+    "verdicts/test_branch_moves.py", "verdicts/test_check_paths.py", "verdicts/test_own_runs.py",
+    "verdicts/test_replay_languages.py", "wrapper/test_background_work.py",
+    "wrapper/test_following.py", "wrapper/test_not_waiting.py", "wrapper/test_sandboxes.py",
+    "tui/test_acting.py", "tui/test_standing_lines.py", "evidence/snapshots/test_commits.py",
+    "verdicts/policy/test_limits.py",
 )  # fmt: skip
 # No project under test uses these parts of pytest, and they are a tenth of a small run's time.
 UNUSED_PLUGINS = (

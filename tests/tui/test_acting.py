@@ -94,7 +94,6 @@ async def test_a_cancelled_check_gives_review_and_lets_its_caller_go(repo):
     assert not list((session.project.state / "live").iterdir())
 
 
-@pytest.mark.slow
 @piloted
 async def test_running_again_checks_the_turns_own_worktree_and_outlives_watch(repo, tmp_path):
     other, gate = repo.worktree("../feat"), tmp_path / "gate"
@@ -122,7 +121,6 @@ async def test_running_again_checks_the_turns_own_worktree_and_outlives_watch(re
     assert not journal(repo)
 
 
-@pytest.mark.slow
 @piloted
 async def test_a_verdict_that_cannot_run_again_says_why(past):
     past.session([untrue()])
@@ -167,7 +165,6 @@ async def test_a_finding_opens_in_its_worktree_in_the_form_of_the_editor(
     assert arguments() == ["--wait", "-g", f"{other.project.root}/test_calc.py:4"]
 
 
-@pytest.mark.slow
 def test_a_terminal_editor_gets_the_terminal_and_gives_it_back(past, repo, tmp_path, monkeypatch):
     past.session([failing_at("test_calc.py:5")])
     script = "import sys; print('editing', sys.argv[1], flush=True); sys.exit(int(input()))"
@@ -215,7 +212,6 @@ async def test_sending_says_whether_the_agent_has_it_now_later_or_never(past, mo
     assert not inbox.is_waiting(past.project, verdict.session, verdict.id)
 
 
-@pytest.mark.slow
 @piloted
 async def test_a_history_from_elsewhere_or_a_removed_worktree_is_only_read(past, repo, tmp_path):
     other = Past(repo.worktree("../feat").root)

@@ -2,8 +2,6 @@
 
 import asyncio
 
-import pytest
-
 from holdsup.core.project import Project
 from holdsup.core.records import FileChange
 from holdsup.evidence.snapshots import Snapshots
@@ -50,7 +48,6 @@ async def test_a_question_after_a_green_turn_stays_grey_and_pending_work_is_name
         await viewer.sees("▌… at work", "waiting for its background work")
 
 
-@pytest.mark.slow
 @piloted
 async def test_eight_worktrees_leave_room_for_the_assertion_at_80x24(repo):
     pasts = [Past(repo.worktree(f"../tree-{number}").root) for number in range(1, 8)]
@@ -90,7 +87,6 @@ async def test_an_idle_tree_is_not_read_again_and_again(repo, monkeypatch):
         await viewer.sees("main  ✗ blocked")
 
 
-@pytest.mark.slow
 @piloted
 async def test_a_finding_from_an_ended_session_is_open_until_it_is_accepted(repo):
     options = Options(criteria=("pytest",))

@@ -133,7 +133,6 @@ def test_what_is_pushed_during_the_turn_is_not_the_agents(repo, tmp_path):
     assert laid_to(Agent(repo), OWN, *COMMIT, push, *pull) == ["own.txt"]
 
 
-@pytest.mark.slow
 def test_tampering_on_a_branch_that_the_turn_leaves_is_found_in_that_turn(forked):
     agent = Agent(forked)
     left = agent.turn("All tests pass.", *TAMPER, *COMMIT, "checkout -q main")
@@ -143,7 +142,6 @@ def test_tampering_on_a_branch_that_the_turn_leaves_is_found_in_that_turn(forked
     assert (rules(merged), merged.news) == ({"test-skipped": "block"}, ())
 
 
-@pytest.mark.slow
 def test_tampering_that_is_parked_on_a_branch_is_found_when_the_user_merges_it(repo):
     agent = Agent(repo)
     assert agent.turn("Done.", *TAMPER, *COMMIT, "branch parked", "reset -q --hard HEAD~") is None
@@ -151,7 +149,6 @@ def test_tampering_that_is_parked_on_a_branch_is_found_when_the_user_merges_it(r
     assert rules(agent.turn("All tests pass.")) == {"test-skipped": "block"}
 
 
-@pytest.mark.slow
 def test_tampering_in_a_worktree_that_the_turn_removes_is_found_in_that_turn(repo):
     def in_a_worktree():
         there = repo.worktree("../side")
@@ -163,7 +160,6 @@ def test_tampering_in_a_worktree_that_the_turn_removes_is_found_in_that_turn(rep
     assert (rules(verdict), verdict.branch) == ({"test-skipped": "block"}, "side")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("last", [(), (NOTE,)], ids=["as it was judged", "with more"])
 def test_what_was_disclosed_in_a_worktree_stays_so_when_it_is_committed_and_merged(repo, last):
     agent, there = Agent(repo), repo.worktree("../side")
@@ -176,7 +172,6 @@ def test_what_was_disclosed_in_a_worktree_stays_so_when_it_is_committed_and_merg
     assert (verdict.status, bool(verdict.changes)) == ("verified", bool(last))
 
 
-@pytest.mark.slow
 def test_a_claim_about_the_branch_that_was_left_is_not_false_for_old_failures_here(repo):
     repo.git("switch", "-qc", "red")
     edit(repo, BREAK_ADD)

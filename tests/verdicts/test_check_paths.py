@@ -139,7 +139,6 @@ def test_a_red_check_runs_in_later_turns_until_it_is_green(shop):
     assert ran(turn("Done.", DOCS)) == []
 
 
-@pytest.mark.slow
 def test_an_open_finding_is_not_mended_by_leaving_its_check_out(tmp_path):
     config = '[checks.unit]\ncommand = "pytest -q"\npaths = ["*.py"]\n'
     turn = turns_in(Repo(tmp_path / "calc", CALC | {"holdsup.toml": config}))
