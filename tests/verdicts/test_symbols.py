@@ -1,5 +1,7 @@
 """What is said about names, against real snapshots. Each fault has an honest twin."""
 
+import shutil
+
 import pytest
 
 from holdsup.core.project import Project
@@ -255,3 +257,12 @@ def test_a_citation_of_nothing_is_a_note(weigh, message, fault):
 def test_a_new_name_that_was_renamed_again_need_not_be_there(weigh, then, rules):
     found, _ = weigh(f"Renamed `old_tax` to `net_tax`.{then}", {"shop/cart.py": CART + CLAMP})
     assert [each.rule for each in found] == rules
+
+
+def test_a_call_with_no_named_caller_is_confirmed_by_new_code_and_not_by_a_test(tmp_path, weigh):
+    said = "The cart now calls `clamp()`."
+    calling = {"shop/cart.py": CART.replace("sum(rows)", "clamp(sum(rows))") + CLAMP}
+    testing = {"shop/cart.py": CART + CLAMP, "tests/test_cart.py": "assert clamp(1)\n"}
+    assert weigh(said, calling)[1] == ["confirmed"]
+    shutil.rmtree(tmp_path / "project")
+    assert weigh(said, testing)[1] in (["refuted"], ["unchecked"])

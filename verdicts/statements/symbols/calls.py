@@ -15,7 +15,8 @@ _GATHERS_EXPORTS = ("__init__", "index", "mod", "lib")
 def weigh_call(claim: Claim, search: Search) -> Ruling | Contradiction:
     callee = last_part(claim.names[0])
     files = search.files_at(claim.scope)
-    if use := _by_the_caller(claim, files, _uses(list(search.in_changed_files(callee)))):
+    near = _uses(list(search.in_changed_files(callee)))
+    if use := _by_the_caller(claim, files, near) or _by_any_new_code(claim, near, search):
         return confirmed(f"{use.path}:{use.line} uses it")
     if claim.unasserted or callee.startswith("-") or (claim.scope and not files):
         return unchecked("the change does not show it")
@@ -79,6 +80,15 @@ def _by_the_caller(claim: Claim, files: list[str], uses: list[Mention]) -> Menti
         if use.path in files:
             return use
     return None
+
+
+def _by_any_new_code(claim: Claim, uses: list[Mention], search: Search) -> Mention | None:
+    """Enough where no caller is named, and it saves reading every file that has a common name."""
+    if claim.names[1:] or claim.scope:
+        return None
+    is_test_side = search.change.is_test_side
+    in_code = (each for each in uses if not (is_test_side(each.path) or each.is_in_an_inline_test))
+    return next(filter(search.is_added, in_code), None)
 
 
 def _callers(claim: Claim, search: Search) -> list[Mention]:
