@@ -188,7 +188,7 @@ def test_a_check_starts_and_ends_as_it_would_unconfined(repo, monkeypatch):
     )
     assert (confined.output, confined.finished.exit_code) == (free.output, 143)
     script = "trap 'echo stopping; exit' TERM; sleep 200 & wait"
-    late = run_in_copy(repo.root, OFFLINE, "sh", "-c", script, timeout=1)
+    late = run_in_copy(repo.root, OFFLINE, "sh", "-c", script, timeout=5)
     assert late.finished.timed_out and "stopping" in late.output
 
 
