@@ -27,10 +27,6 @@ class Count(NamedTuple):
     lines_in_old_tests: int
     is_open: bool  # there may be any number more
 
-    @property
-    def is_nothing(self) -> bool:
-        return not (self.tests or self.lines_in_old_tests or self.is_open)
-
 
 def count_tests(change: Change, cases_of: Callable[[Definition], int]) -> Count:
     """`cases_of` gives how many cases a run made of a test."""
