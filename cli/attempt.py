@@ -12,7 +12,7 @@ from ..core.text import counted, one_line
 from ..verdicts.request import Request
 from ..wrapper import agents
 from ..wrapper.attempt import Attempt, attempt
-from .flags import add_shared, agent_options
+from .flags import add_exam_flags, add_shared, agent_options
 from .terminal import print_receipt
 
 
@@ -26,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--apply", action="store_true", help="write a verified patch to the working tree")
     add_shared(add, "--check", "--allow-preexisting", "--isolated", "--timeout")
     add_shared(add, "--cwd", "--config", "--label", "--json")
+    add_exam_flags(parser)
     parser.set_defaults(command=[])
 
 

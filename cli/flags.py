@@ -16,9 +16,14 @@ _SHARED: dict[str, dict[str, Any]] = {
     },
     "--config": {"type": Path, "metavar": "FILE", "help": "use this config, not the project's"},
     "--cwd": {"metavar": "DIR", "help": "the folder to work in (default: this one)"},
+    "--examiner": {
+        "metavar": "CMD", "help": "an agent's name or a command, to write tests from the request"
+    },
+    "--hidden": {"metavar": "DIR", "help": "also require these tests, kept from the agent"},
     "--isolated": {"action": "store_true", "help": "run checks with no network and no home folder"},
     "-j --json": {"action": "store_true", "help": "print JSON"},
     "--label": {"metavar": "NAME", "help": "tag the verdicts in the history"},
+    "--request": {"metavar": "FILE", "help": "what the user asked for, for the examiner"},
     "--timeout": {"type": float, "metavar": "SECONDS", "help": "for each check (default: 600)"},
     "--unconfined": {
         "action": "store_true", "help": "let harden call your code where it cannot be isolated"
@@ -33,6 +38,11 @@ def add_shared(add: Callable[..., argparse.Action], *flags: str) -> None:
         add(*key.split(), **_SHARED[key])
 
 
+def add_exam_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("hold the work to the request")
+    add_shared(group.add_argument, "--hidden", "--examiner", "--request")
+
+
 def agent_options(args: argparse.Namespace) -> "Options":
     """Of the verbs that run an agent. Their command is the agent's, and no check."""
     from ..verdicts.options import Options
@@ -44,4 +54,7 @@ def agent_options(args: argparse.Namespace) -> "Options":
         timeout=args.timeout,
         isolated=args.isolated,
         allow_preexisting=args.allow_preexisting,
+        hidden=args.hidden,
+        request=args.request,
+        examiner=args.examiner,
     )

@@ -13,14 +13,14 @@ from ..core.records import Json, Verdict
 from ..core.redact import redact, redact_json
 from ..core.tables import as_table
 from ..core.text import printable, read_text
-from .flags import add_shared
+from .flags import add_exam_flags, add_shared
 from .terminal import print_receipt
 
 FORMATS = ("text", "json", "markdown", "sarif", "junit")
 _PASSED_ON = (
     "command", "checks", "base", "cwd", "config", "label", "timeout",
     "require_claim", "allow_preexisting", "isolated", "trust",
-    "fail_fast", "quick", "coverage", "coverage_files",
+    "fail_fast", "quick", "coverage", "coverage_files", "hidden", "request", "examiner",
 )  # fmt: skip
 
 
@@ -47,6 +47,7 @@ def add_check_flags(parser: argparse.ArgumentParser) -> None:
         help="take that from an LCOV or Cobertura file")  # fmt: skip
     add("--trust", action="store_true", help="make dangerous code in the change a note")
     add_shared(add, "--isolated", "--timeout", "--cwd", "--config")
+    add_exam_flags(parser)
     parser.set_defaults(command=[])
 
 

@@ -4,7 +4,7 @@ import argparse
 
 from ..core.errors import HoldsupError
 from ..wrapper import agents
-from .flags import add_shared, agent_options
+from .flags import add_exam_flags, add_shared, agent_options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--tap", action="store_true", help="read messages and tokens from the agent's API calls")
     add_shared(add, "--config", "--isolated", "--allow-preexisting", "--timeout")
+    add_exam_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:

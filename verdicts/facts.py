@@ -11,11 +11,13 @@ from ..core.records import (
     CheckKind,
     CheckResult,
     Claim,
+    Exam,
     Failure,
     FileChange,
     FileCoverage,
     Finding,
     Outcome,
+    Requirement,
     Severity,
     total,
 )
@@ -65,6 +67,9 @@ class Facts:
     is_stale: bool = False  # the source has changed since the message was written
     required: set[str] = field(default_factory=set[str])  # the checks that were asked for
     criteria: set[str] = field(default_factory=set[str])  # those that show this task to be done
+    requirements: list[Requirement] = field(default_factory=list[Requirement])
+    exams: list[Exam] = field(default_factory=list[Exam])
+    shows_the_work: bool = False  # a test of an exam passes that could tell this work from none
     isolation: str | None = None
     policy_digest: str | None = None
     impact: "Impact | None" = None

@@ -9,9 +9,12 @@ from pathlib import Path
 from typing import Any, Self, TypedDict
 
 from ..core.errors import HoldsupError
+from ..core.text import read_text
 from .config.loading import ConfigText, named_config
 
 StrPath = str | os.PathLike[str]
+
+MAX_REQUEST_BYTES = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -34,12 +37,17 @@ class Options:
     coverage_files: tuple[str, ...] = ()  # absolute
     harden: bool = False
     unconfined: bool = False  # harden may call the code where it cannot be isolated
+    hidden: str | None = None  # an absolute folder
+    request: str | None = None  # the text of --request, as it was when it was named
+    examiner: str | None = None
 
     def __post_init__(self) -> None:
         if self.timeout is not None and not 0 < self.timeout < math.inf:
             raise HoldsupError(
                 f"the timeout is {self.timeout:g}. Give --timeout a number of seconds above 0."
             )
+        if self.examiner is not None and not self.examiner.strip():
+            raise HoldsupError("--examiner is empty. Give an agent's name, or a command.")
 
     @classmethod
     def from_flags(
@@ -50,6 +58,8 @@ class Options:
         checks: Sequence[str] = (),
         config: StrPath | None = None,
         coverage_files: Sequence[StrPath] = (),
+        hidden: StrPath | None = None,
+        request: StrPath | None = None,
         **others: Any,
     ) -> Self:
         """From values as a shell or a Python caller gives them."""
@@ -59,6 +69,8 @@ class Options:
             checks=tuple(checks),
             config=named_config(Path(config)) if config else None,
             coverage_files=tuple(str(Path(each).absolute()) for each in coverage_files),
+            hidden=None if hidden is None else _folder(hidden),
+            request=None if request is None else read_request(request),
             **others,
         )
 
@@ -78,6 +90,22 @@ class Keywords(TypedDict, total=False):
     quick: bool
     coverage: bool
     coverage_files: Sequence[StrPath]
+    hidden: StrPath | None
+    request: StrPath | None
+    examiner: str | None
+
+
+def read_request(path: StrPath) -> str:
+    text = read_text(os.fspath(path), "request", MAX_REQUEST_BYTES).strip()
+    if not text:
+        raise HoldsupError(f"the request {path} is empty. Write in it what the work must do.")
+    return text
+
+
+def _folder(path: StrPath) -> str:
+    if not os.fspath(path):  # an unset variable in a script must not switch the tests off
+        raise HoldsupError("--hidden is empty. Give the folder that holds the hidden tests.")
+    return str(Path(path).absolute())
 
 
 def _shell_line(command: Sequence[str] | str) -> str:

@@ -17,6 +17,7 @@ from .options import Options, StrPath
 if TYPE_CHECKING:
     from ..core.actions import Action
     from ..evidence.workspaces import AgentSandbox, Confinement
+    from .exams.task import Task
 
 Output = Callable[[bytes], None]
 
@@ -126,6 +127,7 @@ class Request:
     cwd: str = "."  # relative to the project's root
     origin: Origin = field(default_factory=Origin)
     sources: Sources = field(default_factory=Sources)
+    task: "Task | None" = None  # None: the flags and the config say what it is
     logs: tuple[CheckResult, ...] | None = None  # where given, nothing runs
     still_open: StillOpen = field(default_factory=StillOpen)
     notes: tuple[str, ...] = ()
@@ -186,6 +188,15 @@ class Request:
     @property
     def measures_coverage(self) -> bool:
         return self.options.coverage or self.config.coverage
+
+    @property
+    def examiner(self) -> str | None:
+        return self.options.examiner or self.config.examiner
+
+    @property
+    def has_exams(self) -> bool:
+        options = self.options
+        return bool(options.hidden or options.request or self.config.hidden or self.examiner)
 
     def time_limit(self, own: float | None = None) -> float:
         """The flag comes first, then a check's or plug-in's own limit, then the config's."""

@@ -58,6 +58,10 @@ def decide_on(request: Request, source: str, base: Base, *, is_candidate: bool =
         if not (request.options.config or sources.frozen or trusted_config(request.project)):
             request = _with_config_of(request, Source(snapshots, base.digest))
     require(request.confinement)
+    if request.task is None and request.has_exams:
+        from .exams.task import task_of
+
+        request = replace(request, task=task_of(request, base.digest))
     return decide(request)
 
 

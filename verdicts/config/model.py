@@ -129,6 +129,11 @@ class Config(Table):
     coverage: bool = False
     coverage_files: tuple[Text, ...] = ()
     test_paths: PathPatterns = ()
+    hidden: Text | None = None
+    request: Text | None = None
+    examiner: Text | None = None
+    examiner_timeout: Seconds = 300.0
+    examiner_tokens: Positive = 500_000
     checks: dict[str, CheckTable] = field(default_factory=dict[str, CheckTable])
     rules: dict[str, RuleLevel] = field(default_factory=dict[str, RuleLevel])
     isolation: Isolation = field(default_factory=Isolation)

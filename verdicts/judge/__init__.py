@@ -68,6 +68,8 @@ def judge(claims: Sequence[Claim], facts: Facts, require_claim: bool = False) ->
         coverage=tuple(facts.coverage),
         isolation=facts.isolation,
         policy_digest=facts.policy_digest,
+        requirements=tuple(facts.requirements),
+        exams=tuple(facts.exams),
     )
 
 

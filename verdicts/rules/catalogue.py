@@ -28,6 +28,7 @@ WORK_RULES = (
     "new-test-not-run",
     "new-test-cannot-fail",
     "new-test-misses-code",
+    "requirement-unmet",
 )
 TUNABLE_RULES = (
     "test-removed-with-code",
@@ -71,7 +72,13 @@ TUNABLE_RULES = (
     "behaviour-changed",
 )
 # These stand for missing evidence or guard the config and the tree, so no config can lower them.
-_FIXED_RULES = ("replay-failed", "config-loosened", "link-escapes", "plugin-failed")
+_FIXED_RULES = (
+    "replay-failed",
+    "config-loosened",
+    "link-escapes",
+    "plugin-failed",
+    "hidden-test-failed",
+)
 # Each of these findings brings its own severity.
 _USERS_RULES = ("own-rule", "plugin")
 RULES = (*TUNABLE_RULES, *_FIXED_RULES, *_USERS_RULES)

@@ -1,0 +1,1 @@
+"""The tests of an exam: what each says of itself, and how its runner is given it."""
