@@ -16,6 +16,7 @@ from ..core.records import Json, as_json
 from ..core.text import one_line, read_text
 from ..history.decoding import read_verdict
 from ..verdicts import attestations
+from ..verdicts.checklist import describe_exam
 from .files import write_file
 from .terminal import print_receipt
 
@@ -124,3 +125,9 @@ def _findings(checked: attestations.Checked) -> Iterator[tuple[str, str]]:
     where = f" ({said.isolation})" if said.isolation else ""
     yield said.status, said.headline
     yield "", f"{_EVIDENCE[said.evidence]}{where}."
+    for exam in said.exams:
+        yield "", describe_exam(exam)
+        if exam.digest:
+            yield "", f"  their digest: {exam.digest}"
+        if exam.request_digest:
+            yield "", f"  the request's: {exam.request_digest}"

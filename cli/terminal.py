@@ -11,9 +11,10 @@ from ..core.redact import REACH, redact
 from ..core.text import decode, one_line, printable
 
 _COLOURS = {
-    **dict.fromkeys(("verified", "accepted", "true", "pass", "ok"), "32"),
-    **dict.fromkeys(("blocked", "false", "fail", "timeout", "block"), "31"),
+    **dict.fromkeys(("verified", "accepted", "true", "pass", "ok", "met"), "32"),
+    **dict.fromkeys(("blocked", "false", "fail", "timeout", "block", "unmet"), "31"),
     **dict.fromkeys(("review", "empty", "incomplete", "ambiguous", "error", "missing"), "33"),
+    "untested": "33",
 }
 _STATUS_WORD = re.compile(rf"(?im)^( {{0,2}})({'|'.join(_COLOURS)})(?=  )")
 _QUIET_SECONDS = 1.0

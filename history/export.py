@@ -27,6 +27,7 @@ _LINKS = {
     "claims": ("verdict_id", "id"),
     "checks": ("verdict_id", "id"),
     "findings": ("verdict_id", "id"),
+    "requirements": ("verdict_id", "id"),
     "turns": ("id", "id"),
     "sessions": ("id", "session"),
 }

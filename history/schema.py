@@ -9,7 +9,9 @@ from typing import Any, get_args, get_origin, get_type_hints
 from ..core.records import Status, Verdict
 from .events import Acceptance, SessionEnded, SessionStarted, Turn
 
-VIEWS = ("verdicts", "claims", "checks", "findings", "turns", "sessions", "acceptances")
+VIEWS = (
+    "verdicts", "claims", "checks", "findings", "requirements", "turns", "sessions", "acceptances",
+)  # fmt: skip
 
 _SCALARS: dict[Any, str] = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE"}
 

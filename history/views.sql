@@ -18,6 +18,11 @@ SELECT id AS verdict_id, unnest(findings, max_depth := 2),
        time, project, origin, session, turn, agent, model, label, branch
 FROM stored.verdicts;
 
+CREATE VIEW requirements AS
+SELECT id AS verdict_id, unnest(requirements, max_depth := 2),
+       time, project, origin, session, turn, agent, model, label, branch
+FROM stored.verdicts;
+
 CREATE VIEW turns AS
 SELECT t.id, t.time, t.* EXCLUDE (id, time, source, seq), v.status, s.project, s.agent, s.label
 FROM stored.turns t

@@ -34,6 +34,7 @@ def receipt(verdict: Verdict) -> str:
     sections = {
         "Said": _claims(verdict),
         "Happened": (line for check in verdict.checks for line in _check(check)),
+        "Requirements": _requirements(verdict),
         "Findings": _findings(verdict),
         "Notes": (*verdict.notes, *_radius(verdict)),
     }
@@ -99,6 +100,23 @@ def _failures(check: CheckResult) -> Iterator[str]:
 def _quoted(output: str) -> Iterator[str]:
     for line in excerpt(output, _QUOTED_LINES):
         yield f"    | {line[:200]}"
+
+
+def _requirements(verdict: Verdict) -> Iterator[str]:
+    if not (verdict.requirements or verdict.exams):
+        return
+    from .checklist import checklist, describe_exam, source_of, tally
+
+    listed = checklist(verdict)
+    for each in listed[:_MOST_LISTED]:
+        yield f'{each.status:10}  "{one_line(each.text)}" ({source_of(each)})'
+        if each.reason:
+            yield f"{'':10}  {one_line(each.reason)}"
+    if rest := listed[_MOST_LISTED:]:
+        yield f"and {len(rest):,} more: {tally(rest)}"
+    yield from map(describe_exam, verdict.exams)
+    if any(exam.answers and (exam.failed or exam.dropped) for exam in verdict.exams):
+        yield f"A person can read what failed or was dropped with `holdsup show {verdict.id}`."
 
 
 def _findings(verdict: Verdict) -> Iterator[str]:

@@ -5,8 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ...core.records import CheckResult, Claim, ClaimStatus, Outcome, Severity, Status, Verdict
+from ...core.records import (
+    CheckResult,
+    Claim,
+    ClaimStatus,
+    Outcome,
+    Requirement,
+    Severity,
+    Standing,
+    Status,
+    Verdict,
+)
 from ...core.text import one_line
+from ...verdicts.checklist import checklist, source_of
 from ...verdicts.judge.wording import describe
 from .problems import clean, left_unnamed, severity_of
 
@@ -40,6 +51,7 @@ def render_junit(verdict: Verdict) -> str:
             for claim in verdict.claims
         ],
         "checks": [case for check in verdict.checks for case in _of_check(check, verdict)],
+        "requirements": [_of_requirement(each, verdict) for each in checklist(verdict)],
         "findings": [
             _Case(f"{f.rule} {f.path or ''} {f.id}", _MARKS[f.severity], f.message)
             for f in verdict.findings
@@ -70,6 +82,16 @@ def _of_check(check: CheckResult, verdict: Verdict) -> Iterator[_Case]:
         yield _Case(f"{check.name}: {each.id}", mark, f"failed{age}", each.output)
     if rest := left_unnamed(check):
         yield _Case(f"{check.name}: other failures", mark, rest)
+
+
+def _of_requirement(requirement: Requirement, verdict: Verdict) -> _Case:
+    name = f"{source_of(requirement)}: {requirement.text}"
+    if requirement.status is Standing.MET:
+        return _Case(name)
+    severities = [each.severity for each in verdict.findings if each.id in requirement.findings]
+    gravest = min(severities, key=list(Severity).index, default=Severity.NOTE)
+    why = f": {requirement.reason}" if requirement.reason else ""
+    return _Case(name, _MARKS[gravest], f"{requirement.status}{why}")
 
 
 def _add_suite(root: Element, name: str, cases: list[_Case]) -> None:

@@ -3,11 +3,13 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from ...core.records import Json, Severity, Verdict
+from ...core.records import Json, Severity, Verdict, as_json
 from ...core.redact import redact
+from ...verdicts.checklist import checklist, describe_exam
 from .line_hashes import LineHashes
 from .problems import Problem, clean, problems_of
 
@@ -35,9 +37,23 @@ def render_sarif(verdict: Verdict, root: Path) -> str:
             "verdict": verdict.id,
             "status": verdict.status,
             "headline": clean(verdict.headline),
+            **_checklist(verdict),
         },
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _checklist(verdict: Verdict) -> Json:
+    """An unmet requirement is a result too, by its finding."""
+    if not (verdict.requirements or verdict.exams):
+        return {}
+    return {
+        "requirements": [
+            as_json(replace(each, text=clean(each.text), reason=clean(each.reason)))
+            for each in checklist(verdict)
+        ],
+        "exams": [describe_exam(exam) for exam in verdict.exams],
+    }
 
 
 def _fingerprints(problems: Sequence[Problem], root: Path) -> Iterator[Json]:

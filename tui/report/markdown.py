@@ -11,22 +11,25 @@ from ...core.records import (
     Outcome,
     Reason,
     ReasonKind,
+    Requirement,
     Severity,
     Verdict,
 )
 from ...core.redact import redact
 from ...core.text import counted, one_line, printable
+from ...verdicts.checklist import checklist, describe_exam, source_of, tally
 from ...verdicts.judge.reasons import is_given_for_a_claim, reasons_below_headline
 from ...verdicts.judge.wording import counts, is_told_by_counts
 
 _MOST_ROWS = 15
+_MOST_REQUIREMENTS = 30
 _MOST_QUOTED = 3
 _QUOTED_LINES = 15
 _MOST_CHARACTERS = 50_000  # GitHub refuses a comment of over 65,536, and a report adds to this
 _SIGNS = {
-    **dict.fromkeys(("verified", "confirmed", "pass"), "✅"),
-    **dict.fromkeys(("blocked", "refuted", "fail", "timeout", "block"), "❌"),
-    **dict.fromkeys(("note", "unchecked", "not verified"), "➖"),
+    **dict.fromkeys(("verified", "confirmed", "pass", "met"), "✅"),
+    **dict.fromkeys(("blocked", "refuted", "fail", "timeout", "block", "unmet"), "❌"),
+    **dict.fromkeys(("note", "unchecked", "not verified", "untested"), "➖"),
 }
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=[Ww]{3})\.")
 _BLOCK_START = re.compile(r"^(\d*)((?<!\d)[-+=#/]|(?<=\d)[.)](?= |$))")
@@ -43,6 +46,7 @@ def render_markdown(verdict: Verdict, level: int = 2) -> str:
         _bullets([reason.text for reason in reasons if not _is_in_a_table(reason, verdict)]),
         table(("Claim", "Status", "Why"), list(_claims(verdict))),
         table(("Check", "Outcome", "Result"), [_check(check) for check in verdict.checks]),
+        _checklist(verdict),
         table(("Finding", "Severity", "Where"), [_finding(each) for each in verdict.findings]),
         *(_failures(check) for check in verdict.checks[:_MOST_ROWS]),
         _folded(counted(len(verdict.notes), "note"), _bullets(verdict.notes)),
@@ -100,6 +104,21 @@ def _check(check: CheckResult) -> tuple[str, str, str]:
     facts = [counts(check), check.detail, *check.notes]
     facts.append("" if check.seconds is None else f"{check.seconds:.1f} s")
     return escape(check.name, 100), marked(check.outcome), escape(" · ".join(filter(None, facts)))
+
+
+def _checklist(verdict: Verdict) -> str:
+    listed = checklist(verdict)
+    rows = [_requirement(each) for each in listed[:_MOST_REQUIREMENTS]]
+    blocks = [table(("Requirement", "Status", "Tested by"), rows, _MOST_REQUIREMENTS)]
+    if rest := listed[_MOST_REQUIREMENTS:]:
+        blocks.append(f"… and {len(rest):,} more: {tally(rest)}")
+    blocks += [escape(describe_exam(exam)) for exam in verdict.exams]
+    return "\n\n".join(filter(None, blocks))
+
+
+def _requirement(requirement: Requirement) -> tuple[str, str, str]:
+    why = f": {escape(requirement.reason)}" if requirement.reason else ""
+    return f"“{escape(requirement.text)}”", marked(requirement.status) + why, source_of(requirement)
 
 
 def _finding(finding: Finding) -> tuple[str, str, str]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ...core.records import Base, CheckResult, Claim, Finding, Status, Verdict
+from ...core.records import Base, CheckResult, Claim, Exam, Finding, Requirement, Status, Verdict
 
 PREDICATE_TYPE = "urn:holdsup:attestation:1"
 
@@ -49,11 +49,14 @@ class Predicate:
     journal_record: Link | None  # None for a verdict that came without its journal
     journal_head: Link | None
     signed_from: Literal["journal", "file"]
+    # Statements of release 0.1 lack these.
+    requirements: tuple[Requirement, ...] = ()
+    exams: tuple[Exam, ...] = ()
 
 
 def evidence_of(verdict: Verdict) -> Evidence:
     if verdict.origin == "transcript":
         return "transcript"
     if not verdict.checks:
-        return "none"
+        return "ran" if any(exam.passed or exam.failed for exam in verdict.exams) else "none"
     return "ran" if all(check.command for check in verdict.checks) else "log"
