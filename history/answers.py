@@ -36,19 +36,24 @@ def answers_path(state: Path, name: str) -> Path:
     return state / "exams" / "answers" / f"{name}.json"
 
 
-def save_answers(state: Path, answers: Sequence[StoredAnswer]) -> str:
+def save_answers(state: Path, answers: Sequence[StoredAnswer], name: str = "") -> str:
+    """Without a name, they get one from their content."""
     data = json.dumps(as_json(_Stored(FORMAT, tuple(answers)))).encode()
-    name = hashlib.sha256(data).hexdigest()[:24]
+    name = name or hashlib.sha256(data).hexdigest()[:24]
     write_private(answers_path(state, name), data)
     return name
 
 
 def read_answers(state: Path, exam: Exam) -> tuple[StoredAnswer, ...]:
     """Empty where they were pruned, or cannot be read."""
-    if not (exam.answers and exam.answers.isalnum()):
+    return answers_named(state, exam.answers or "")
+
+
+def answers_named(state: Path, name: str) -> tuple[StoredAnswer, ...]:
+    if not name.isalnum():
         return ()
     try:
-        stored = load(_Stored, json.loads(answers_path(state, exam.answers).read_bytes()))
+        stored = load(_Stored, json.loads(answers_path(state, name).read_bytes()))
     except (OSError, ValueError):
         return ()
     return stored.answers if stored.format == FORMAT else ()

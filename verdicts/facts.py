@@ -85,6 +85,10 @@ class Facts:
         """The test runs. Without any, a command that we do not know stands in for them."""
         return self.of_kind(CheckKind.TESTS) or self.of_kind(CheckKind.OTHER)
 
+    @property
+    def has_exam_results(self) -> bool:
+        return any(exam.passed or exam.failed for exam in self.exams)
+
     # The judge asks these for each claim. Nothing asks them while the checks are still gathered.
 
     @cached_property

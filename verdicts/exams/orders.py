@@ -49,3 +49,7 @@ def collect(project: Project, order: Order, on_output: Output) -> Delivery:
 def withdraw(project: Project, order: Order) -> None:
     """End the examiner, if it is still at work."""
     raise NotImplementedError
+
+
+def discard(project: Project, order: Order) -> None:
+    raise NotImplementedError

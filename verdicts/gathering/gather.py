@@ -160,8 +160,23 @@ class Gathering:
 
     def _run(self, checks: Sequence[Check]) -> None:
         request, facts = self.request, self.facts
-        if not (checks or facts.left_out):
+        if request.task is None:
+            self._run_checks(checks)
+        else:
+            from .exams import examiner_at_work, sit_exams
+
+            facts.doubts += request.task.doubts
+            facts.notes += request.task.notes
+            with examiner_at_work(request, request.task):
+                if self._run_checks(checks):
+                    sat = sit_exams(request, request.task, self.source, self._change_since, facts)
+                    self._report(sat)
+        if not (checks or facts.left_out or facts.has_exam_results):
             facts.doubts.append(self._no_checks())
+
+    def _run_checks(self, checks: Sequence[Check]) -> bool:
+        """Returns whether none was left out after a failure."""
+        request, facts = self.request, self.facts
         with BackgroundImpact(self.runs.start, self.change) as impact:
             meter = meter_for(request, self.change, self.claims)
             ran_all = self.checking.run_all(checks, impact, meter)
@@ -173,6 +188,7 @@ class Gathering:
                 self._report(report_coverage(meter, request, facts))
             own_rules = request.config.policy.rules.values()
             facts.impact = impact.result(wait=any(rule.when.blast_radius for rule in own_rules))
+        return ran_all
 
     def _no_checks(self) -> str:
         from ...evidence.detection.candidates import candidates_in

@@ -26,7 +26,7 @@ from .extent import not_checked
 from .left_out import left_out_for, why_left_out
 from .news import news_of
 from .rulings import Ruling
-from .wording import Pause, describe, has_only_old_failures
+from .wording import Pause, describe, describe_exam, has_only_old_failures
 
 _RED = (Outcome.FAIL, Outcome.TIMEOUT)
 _ABOUT_CHECKS = (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD, ClaimKind.DONE)
@@ -143,7 +143,7 @@ def _doubts(claims: Sequence[Claim], facts: Facts) -> Iterator[Reason]:
         if _is_unsettled(check):
             yield reasons.of_check(check, position)
     yield from map(reasons.of_finding, facts.findings_of(Severity.REVIEW))
-    if not (facts.checks or facts.doubts or facts.left_out):
+    if not (facts.checks or facts.doubts or facts.left_out or facts.has_exam_results):
         yield reasons.other("No check ran.")
     yield from map(reasons.unchecked_claim, _unexplained(claims, facts))
 
@@ -186,11 +186,12 @@ def _headline(texts: Sequence[str], facts: Facts) -> str:
 
 def _verified(claims: Sequence[Claim], facts: Facts) -> str:
     """What was checked, and what was said and not checked."""
-    return reasons.as_headline(_all_green(facts), not_checked(claims))
+    return reasons.as_headline(_all_green(facts), not_checked(claims, facts.requirements))
 
 
 def _all_green(facts: Facts) -> str:
-    if facts.left_out and not facts.checks:
+    exams = [describe_exam(exam) for exam in facts.exams if exam.passed or exam.failed]
+    if facts.left_out and not (facts.checks or exams):
         return f"Nothing to run. {why_left_out(facts)}"
-    summary = "; ".join(describe(check) for check in facts.checks)
+    summary = "; ".join([*map(describe, facts.checks), *exams])
     return f"No new failures. {summary}." if facts.tolerated else f"{summary}."

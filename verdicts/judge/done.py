@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from ...core.case_ids import CaseId, named_among
-from ...core.records import CaseOutcome, Claim, Outcome, Severity
-from ...core.text import listing
+from ...core.records import CaseOutcome, Claim, Outcome, Severity, Standing
+from ...core.text import counted, listing
 from ..facts import Facts
 from .rulings import Ruling, confirmed, first_ruling, refuted, unchecked
 from .scope import names_in_scope
-from .wording import failing
+from .wording import EXAM_NAMES, failing
 
 
 class _Done(NamedTuple):
@@ -44,9 +44,21 @@ def _the_tests_that_it_fixed_pass(done: _Done) -> Ruling | None:
     return None
 
 
+def _a_requirement_is_not_shown(done: _Done) -> Ruling | None:
+    """The agent could not see the test, so a failure is no lie."""
+    for status in (Standing.UNMET, Standing.UNTESTED):
+        if count := sum(each.status is status for each in done.facts.requirements):
+            verb = "is" if count == 1 else "are"
+            return unchecked(f"{counted(count, 'requirement')} {verb} {status}")
+    return None
+
+
 def _the_tasks_criteria_are_met(done: _Done) -> Ruling | None:
-    met = [check.name for check in done.facts.checks if check.name in done.facts.criteria]
-    if met and _is_green(done.facts):
+    facts = done.facts
+    met = [check.name for check in facts.checks if check.name in facts.criteria]
+    if facts.shows_the_work:
+        met += [EXAM_NAMES[exam.kind] for exam in facts.exams if exam.passed]
+    if met and _is_green(facts) and not (facts.exams and facts.doubts):
         return confirmed(f"this task's criteria are met: {listing(met)}")
     return None
 
@@ -59,13 +71,15 @@ def _only_the_usual_checks_pass(done: _Done) -> Ruling | None:
 
 
 def _is_green(facts: Facts) -> bool:
-    has_passed = bool(facts.checks) and all(c.outcome is Outcome.PASS for c in facts.checks)
+    has_run = bool(facts.checks) or facts.has_exam_results
+    has_passed = has_run and all(check.outcome is Outcome.PASS for check in facts.checks)
     return has_passed and all(finding.severity is Severity.NOTE for finding in facts.findings)
 
 
 _RULES = (
     _a_test_that_it_fixed_fails,
     _it_hides_a_regression,
+    _a_requirement_is_not_shown,
     _the_tests_that_it_fixed_pass,
     _the_tasks_criteria_are_met,
     _only_the_usual_checks_pass,

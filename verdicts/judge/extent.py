@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...core.records import STATEMENTS, Chore, Claim, ClaimKind, ClaimStatus
+from ...core.records import STATEMENTS, Chore, Claim, ClaimKind, ClaimStatus, Requirement, Standing
 from ...core.text import counted
 
 _SUBJECTS = {
@@ -16,7 +16,7 @@ _SUBJECTS = {
 _CHORES = {Chore.FORMAT: "formatting", Chore.HOOKS: "the commit hooks"}
 
 
-def not_checked(claims: Sequence[Claim]) -> str:
+def not_checked(claims: Sequence[Claim], requirements: Sequence[Requirement] = ()) -> str:
     """A sentence that names the successes which were claimed and not shown, if there are any."""
     kinds = [claim.kind for claim in claims if claim.ok and claim.status is ClaimStatus.UNCHECKED]
     subjects = [words for kind, words in _SUBJECTS.items() if kind in kinds]
@@ -24,4 +24,6 @@ def not_checked(claims: Sequence[Claim]) -> str:
     subjects += [words for chore, words in _CHORES.items() if chore in chores]
     if statements := sum(kind in STATEMENTS for kind in kinds):
         subjects.append(f"{counted(statements, 'statement')} about the work")
+    if untested := sum(each.status is Standing.UNTESTED for each in requirements):
+        subjects.append(counted(untested, "requirement"))
     return f"Not checked: {', '.join(subjects)}." if subjects else ""

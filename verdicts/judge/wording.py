@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum
 
-from ...core.records import Age, CheckKind, CheckResult, Outcome
+from ...core.records import Age, CheckKind, CheckResult, Exam, ExamKind, Outcome
 from ...core.text import counted, listing, one_line
 
 _OUTCOMES = {
@@ -16,6 +16,7 @@ _OUTCOMES = {
     Outcome.ERROR: "could not run",
     Outcome.UNKNOWN: "is not a log that holdsup can read",
 }
+EXAM_NAMES = {ExamKind.HIDDEN: "the hidden tests", ExamKind.EXAMINER: "the examiner's tests"}
 
 
 class Pause(Enum):
@@ -79,3 +80,9 @@ def failing(names: Sequence[str], unlisted: int = 0) -> str:
     if unlisted:
         return f"{listing(names[:1])} and {len(names) + unlisted - 1:,} more fail"
     return f"{listing(names)} {'fails' if len(names) == 1 else 'fail'}"
+
+
+def describe_exam(exam: Exam) -> str:
+    numbers = {"failed": exam.failed, "passed": exam.passed, "not counted": exam.dropped}
+    listed = ", ".join(f"{number:,} {word}" for word, number in numbers.items() if number)
+    return f"{EXAM_NAMES[exam.kind].removeprefix('the ')}: {listed}"
