@@ -56,7 +56,7 @@ def private_environment(tmp_path_factory, monkeypatch):
                 ("GIT_", "GITHUB_", "CI_", "HOLDSUP_", "PYTEST_XDIST_", "CLAUDE", "CODEX_")
             )
             or name.startswith(OTHER_CI)
-            or name == "CI"
+            or name in ("CI", "GEMINI_CLI", "OPENCODE", "COPILOT_CLI", "CURSOR_AGENT")
         ):
             monkeypatch.delenv(name)
     # Not `mktemp`, which lists all the folders that it has made so far.

@@ -35,6 +35,8 @@ class AgentRun:
 class Agent(Protocol):
     name: str  # as in the registry and the history
     title: str  # as its makers write it
+    command_variables: tuple[str, ...] = ()  # it sets one of these for the commands that it runs
+    editor_variables: tuple[str, ...] = ()  # likewise, but also in an editor's terminals
 
     def sandbox(self, run: AgentRun) -> "AgentSandbox | None":
         """How far it is confined. Every entry point asks here, and confines the checks alike.

@@ -35,6 +35,7 @@ class CopilotReader(Reader):
 class Copilot(Agent):
     name = "copilot"
     title = "Copilot CLI"
+    command_variables = ("COPILOT_CLI",)
     has_hooks = True
     reader = CopilotReader
 

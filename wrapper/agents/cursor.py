@@ -17,6 +17,7 @@ _EVENTS = ("beforeSubmitPrompt", "afterShellExecution", "afterAgentResponse", "s
 class Cursor(Agent):
     name = "cursor"
     title = "Cursor"
+    command_variables = ("CURSOR_AGENT",)
     has_hooks = True
 
     def sandbox(self, run: AgentRun) -> AgentSandbox | None:

@@ -27,6 +27,8 @@ MANAGED_FOLDERS = (Path("/etc/claude-code"), Path("/Library/Application Support/
 class ClaudeCode(Agent):
     name = "claude-code"
     title = "Claude Code"
+    command_variables = ("CLAUDE_CODE_CHILD_SESSION",)  # since 2.1.172
+    editor_variables = ("CLAUDECODE",)
     headless = Headless('claude -p "TASK"', modes=("-p", "--print"))
     has_hooks = True
     reader = ClaudeCodeReader

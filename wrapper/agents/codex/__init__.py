@@ -28,6 +28,7 @@ _NO_SANDBOX = "danger-full-access"
 class Codex(Agent):
     name = "codex"
     title = "Codex"
+    command_variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED")
     headless = Headless('codex exec "TASK"', modes=("exec", "e"))
     has_hooks = True
     reader = CodexReader

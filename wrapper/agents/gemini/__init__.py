@@ -29,6 +29,7 @@ _PROMPT_FLAGS = ("--prompt", "-p")
 class Gemini(Agent):
     name = "gemini"
     title = "Gemini CLI"
+    command_variables = ("GEMINI_CLI",)
     headless = Headless('gemini -p "TASK"', flags=_PROMPT_FLAGS)
     has_hooks = True
     reader = GeminiReader

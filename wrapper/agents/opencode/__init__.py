@@ -28,6 +28,7 @@ class Opencode(Agent):
 
     name = "opencode"
     title = "opencode"
+    command_variables = ("OPENCODE",)
     headless = Headless('opencode run "TASK"', modes=("run",))
     has_hooks = True
     reader = OpencodeReader
