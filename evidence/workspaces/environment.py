@@ -37,7 +37,7 @@ def for_check(
         allowed = _allowed_in_isolation()
         variables = {name: value for name, value in variables.items() if name in allowed}
     # A caller that hands our own environment back must not undo the scrubbing.
-    scrubbed = os.environ.keys() - _without_secrets().keys()
+    scrubbed = os.environ.keys() - without_secrets().keys()
     for name, value in additions.items():
         if name not in scrubbed or value != os.environ[name]:
             variables[name] = value
@@ -63,14 +63,14 @@ def with_real_paths(root: Path, variables: Mapping[str, str]) -> dict[str, str]:
 
 
 def _inherited(root: Path) -> dict[str, str]:
-    variables = _without_secrets()
+    variables = without_secrets()
     for environment in environments():
         for name in environment.toolchain.withheld(root, variables):
             del variables[name]
     return variables
 
 
-def _without_secrets() -> dict[str, str]:
+def without_secrets() -> dict[str, str]:
     return {name: value for name, value in clean_environment().items() if not _is_secret(name)}
 
 

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Collection, Generator, Mapping, Sequence
+from collections.abc import Collection, Collection, Generator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -67,9 +67,10 @@ class Workspace:
 
 
 @contextmanager
-def temporary_folder() -> Generator[Path]:
+def temporary_folder(outside: Collection[Path] = ()) -> Generator[Path]:
     """Its path goes into variables that know no quotes, so a plain one is preferred."""
     places = (Path(each).resolve() for each in (tempfile.gettempdir(), "/tmp", "/var/tmp"))
+    places = (each for each in places if not any(map(each.is_relative_to, outside)))
     plain = next((each for each in places if is_plain(each) and os.access(each, os.W_OK)), None)
     try:
         folder = Path(tempfile.mkdtemp(prefix="holdsup-", dir=plain))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..channel import Channel
     from ..install.setup import Setup, Target
     from ..replies import Reply
+    from .examiner import Examiner
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,16 @@ class Agent(Protocol):
     def launch(self, command: Command, channel: "Channel", window: Window) -> Launch:
         """How `wrap` starts and follows it. By default, turns are read from the screen."""
         return Launch(command.argv)
+
+    # `--examiner`
+
+    provider: str = "its model's provider"  # who gets what it reads
+    # Patterns for the variables that tell its hooks and commands of the session that they are in.
+    session_variables: tuple[str, ...] = ()
+
+    def examiner(self) -> "Examiner | None":
+        """For one run. None where we cannot start it with few enough rights."""
+        return None
 
     # Hooks and MCP
 

@@ -1,5 +1,6 @@
 """Which base-URL variables point at the proxy, and where each pointed before."""
 
+import json
 import re
 import secrets
 from collections.abc import Mapping
@@ -8,6 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
 
+from ...core.tables import json_table
+
+_BEFORE = "HOLDSUP_UNTAPPED"  # the variables that we set, as the user had them
 _PROVIDERS = {
     ("OPENAI_BASE_URL", "OPENAI_API_BASE"): "https://api.openai.com/v1",
     ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE", "ANTHROPIC_API_URL"): "https://api.anthropic.com",
@@ -31,7 +35,14 @@ def routes_for(port: int, environ: Mapping[str, str], dotenv: Path) -> Routes:
     if any(name.lower() in ("http_proxy", "all_proxy") for name in environ):
         exempt = _with_loopback(environ.get("no_proxy") or environ.get("NO_PROXY"))
         routes.env.update(no_proxy=exempt, NO_PROXY=exempt)
+    routes.env[_BEFORE] = json.dumps({name: environ.get(name) for name in routes.env})
     return routes
+
+
+def untapped(variables: Mapping[str, str], environ: Mapping[str, str]) -> dict[str, str]:
+    """For a program that the tapped agent has us start, and whose calls are not the agent's."""
+    restored = {**variables, **json_table(environ.get(_BEFORE, ""))}
+    return {name: value for name, value in restored.items() if isinstance(value, str)}
 
 
 def _add_route(routes: Routes, port: int, name: str, url: str) -> None:

@@ -1,0 +1,127 @@
+"""What has become of each order. Those who place one and its worker share only these files."""
+
+import fcntl
+import json
+import os
+from collections.abc import Generator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+from ...core.project import Project, write_private
+from ...core.records import Cost, as_json
+from ...core.stored import load
+from ...evidence.snapshots.store import locked
+
+FORMAT = 1
+
+_Number = TypeVar("_Number", int, float)
+
+
+@dataclass
+class Record:
+    format: int = FORMAT
+    run: str = ""  # tells the worker that may deliver from those before it
+    earlier: str | None = None
+    is_lasting: bool = False  # the work goes on though no process waits for it
+    is_over: bool = False
+    digest: str | None = None
+    failure: str | None = None
+    cost: Cost | None = None  # what no verdict has recorded yet
+
+    def fail(self, failure: str) -> None:
+        self.is_over, self.digest, self.failure = True, None, failure
+
+    @property
+    def is_delivered(self) -> bool:
+        return self.is_over and not self.failure
+
+
+def orders_folder(state: Path) -> Path:
+    return state / "exams" / "orders"
+
+
+class Entry:
+    """One order's record, and two locks: its worker's, and that of whoever waits for it."""
+
+    def __init__(self, project: Project, key: str) -> None:
+        self._project = project
+        self.path = orders_folder(project.state) / f"{key}.json"
+        self._at_work = self.path.with_suffix(".working")
+        self._wanted = self.path.with_suffix(".wanted")
+
+    def read(self) -> Record | None:
+        """None also where it is damaged, or of another release: the exam is then written anew."""
+        try:
+            record = load(Record, json.loads(self.path.read_bytes()))
+        except (OSError, ValueError):
+            return None
+        return record if record.format == FORMAT else None
+
+    def write(self, record: Record) -> None:
+        write_private(self.path, json.dumps(as_json(record)).encode())
+
+    @contextmanager
+    def held(self) -> Generator[Record | None]:
+        """For each change, and each look at a lock: to look is to take it for a moment."""
+        with locked(self.path.with_name("lock")):
+            yield self.read()
+
+    def lock_for_a_worker(self) -> BinaryIO:
+        self._at_work.unlink(missing_ok=True)  # one that was withdrawn may still be clearing up
+        return _shared(self._at_work)
+
+    def want(self) -> BinaryIO:
+        """While this is open, someone waits for the exam."""
+        return _shared(self._wanted)
+
+    @property
+    def has_a_worker(self) -> bool:
+        return _is_locked(self._at_work)
+
+    @property
+    def is_wanted(self) -> bool:
+        return _is_locked(self._wanted)
+
+    def lineage(self) -> list["Entry"]:
+        """This one, then those that it amends, the nearest first."""
+        found = {self.path: self}
+        entry = self
+        while (record := entry.read()) and record.earlier and record.earlier.isalnum():
+            entry = Entry(self._project, record.earlier)
+            if found.setdefault(entry.path, entry) is not entry:
+                break
+        return list(found.values())
+
+
+def added(one: Cost | None, other: Cost | None) -> Cost | None:
+    if not (one and other):
+        return one or other
+    return Cost(
+        one.seconds + other.seconds,
+        _sum(one.tokens_in, other.tokens_in),
+        _sum(one.tokens_out, other.tokens_out),
+        _sum(one.dollars, other.dollars),
+    )
+
+
+def _sum(one: _Number | None, other: _Number | None) -> _Number | None:
+    if one is None or other is None:
+        return other if one is None else one
+    return one + other
+
+
+def _shared(path: Path) -> BinaryIO:
+    descriptor = os.open(path, os.O_RDONLY | os.O_CREAT, 0o600)
+    fcntl.flock(descriptor, fcntl.LOCK_SH)
+    return os.fdopen(descriptor, "rb")
+
+
+def _is_locked(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False

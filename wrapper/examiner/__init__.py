@@ -1,0 +1,1 @@
+"""The process that has an examiner write an exam. `verdicts/exams/orders.py` starts it."""
