@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Collection, Collection, Generator, Mapping, Sequence
+from collections.abc import Collection, Generator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 

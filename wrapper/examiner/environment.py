@@ -18,6 +18,7 @@ _WITHHELD = (
     "PRE_COMMIT*", "DIRENV_*", "OLDPWD", "_",
 )  # fmt: skip
 _ALWAYS_KEPT = ("PATH", "HOME")
+_BEFORE_A_PATH = r"(?:(?<![\w.-])|(?<=-[A-Za-z]))"  # a flag such as -I may touch it
 
 
 def variables_for(room: Room, kept: Collection[str]) -> dict[str, str]:
@@ -55,5 +56,5 @@ def _without_places(value: str, places: Collection[Path]) -> str | None:
 
 def _names_one_of(text: str, places: Iterable[Path]) -> bool:
     real = os.path.realpath(text) if text.startswith("/") else ""
-    patterns = (rf"(?<![\w.-]){re.escape(str(place))}(?![\w.-])" for place in places)
+    patterns = (rf"{_BEFORE_A_PATH}{re.escape(str(place))}(?![\w.-])" for place in places)
     return any(re.search(pattern, f"{text}\n{real}") for pattern in patterns)
