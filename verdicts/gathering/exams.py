@@ -20,7 +20,7 @@ def examiner_at_work(request: Request, task: Task) -> Generator[None]:
     if task.order is None or request.origin.session:
         yield
         return
-    place(request.project, task.order)
+    place(request.project, task.order, tied=True)
     try:
         yield
     finally:
