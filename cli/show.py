@@ -12,6 +12,7 @@ from ..history.artifacts import diff_path
 from ..history.decoding import read_verdict
 from ..history.joined import find_anywhere, latest_anywhere
 from ..history.lookup import noted_turns
+from ..wrapper.enclosing import enclosing_agent
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,12 +45,14 @@ def run(args: argparse.Namespace) -> int:
     from rich.console import Console
 
     from ..tui.diff import Diff
+    from ..tui.exam_tests import exam_tests
     from ..tui.verdict import render_verdict
 
     verdict = read_verdict(stored)
     diff = _diff(diff_path(found.project.state, verdict.id)) if args.diff else ""
     shown = Diff(diff, limit=sys.maxsize, coverage=verdict.coverage) if diff else None
-    Console().print(render_verdict(verdict, shown))
+    tests = exam_tests(verdict, found.project.state, enclosing_agent)
+    Console().print(render_verdict(verdict, shown, tests=tests))
     if args.diff and not diff:
         cause = "It was pruned" if verdict.changes else "Nothing had changed, or there was no base"
         print(f"holdsup: there is no diff. {cause}.", file=sys.stderr)

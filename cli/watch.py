@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from ..core.errors import HoldsupError
+from ..wrapper.enclosing import enclosing_agent
 from .sources import add_sources, sources, this_project
 
 
@@ -19,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     from ..tui.watch.app import WatchApp
 
     home = this_project() if args.all else chosen
-    app = WatchApp(chosen, light=args.light, home=home, wake=_wake)
+    app = WatchApp(chosen, light=args.light, home=home, wake=_wake, enclosing_agent=enclosing_agent)
     if error := app.run():
         raise error
     return app.return_code or 0

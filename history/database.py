@@ -147,6 +147,12 @@ class History:
         """The state folder that a stored row's `source` stands for."""
         return None if source == _EXPORTED else list(self._tails)[source]
 
+    def state_of(self, verdict_id: str) -> Path | None:
+        """The state folder that holds a verdict. None for one from an export."""
+        sql = "SELECT max(source) AS source FROM stored.verdicts WHERE id = $id"
+        source = self.query(sql, {"id": verdict_id})[0]["source"]
+        return None if source is None else self.state_at(source)
+
     def ask(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         """Answer a user's query. From here on, files, extensions and the network are shut off."""
         if self.query("SELECT current_setting('enable_external_access') AS open")[0]["open"]:

@@ -42,12 +42,15 @@ _MARKS = {
     "fail": Mark("✗", "fail", BAD),
     "timeout": Mark("✗", "timeout", BAD),
     "block": Mark("✗", "block", BAD),
+    "met": Mark("✓", "met", GOOD),
+    "unmet": Mark("✗", "unmet", BAD),
+    "untested": Mark("?", "untested", UNSURE),
     "note": Mark("·", "note", FAINT),
 }
 
 
 def mark(state: str) -> Mark:
-    """For a verdict, turn, claim, check or finding."""
+    """For a verdict, turn, claim, check, requirement or finding."""
     return _MARKS.get(state) or Mark("?", one_line(state, 20), UNSURE)
 
 

@@ -6,7 +6,6 @@ from textwrap import dedent
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from ..core.records import (
@@ -23,13 +22,17 @@ from ..core.records import (
     Severity,
     Verdict,
 )
-from ..core.text import counted, one_line
+from ..core.text import one_line
 from ..evidence.runners.failures import assertion_lines, places_in
+from ..verdicts.checklist import other_findings
 from ..verdicts.judge.reasons import is_given_for_a_claim, reasons_of
 from ..verdicts.judge.wording import is_told_by_counts
+from .blocks import more, quoted, rows
+from .exam_tests import NO_TESTS, ExamTests
 from .failures import failures_of, full_id, place_of
 from .marks import ACCENT, BAD, FAINT, GOOD, UNSURE, Mark, dotted, duration, local, mark, plain
 from .message import render_message
+from .requirements import render_dropped, render_requirements
 
 _FAILURES = 20
 _FAILURES_WITH_OUTPUT = 5
@@ -49,21 +52,27 @@ def render_verdict(
     diff: RenderableType | None = None,
     prompt: str | None = None,
     state: str | None = None,
+    *,
+    tests: ExamTests = NO_TESTS,
+    most_tests: int | None = None,
 ) -> RenderableType:
     """For `Console.print` or a Textual `Static`, at any width and on any background.
 
     `state` is shown in place of its status, where later consent has changed that.
     """
     notes = [finding for finding in verdict.findings if finding.severity is Severity.NOTE]
+    held = [finding for finding in other_findings(verdict) if finding not in notes]
     told = _told_in_full(verdict)
     return Group(
         *_heading(verdict, state or verdict.status),
         *render_first_failure(verdict),
         *_bullets(_other_reasons(verdict)),
-        *section("Findings", render_findings([f for f in verdict.findings if f not in notes])),
+        *section("Findings", render_findings(held)),
+        *section("Requirements", render_requirements(verdict, tests, most_tests)),
         *render_exchange(prompt, verdict.message, verdict.claims),
-        *section("Claims", [_rows([_claim(c) for c in verdict.claims])] if verdict.claims else []),
+        *section("Claims", [rows([_claim(c) for c in verdict.claims])] if verdict.claims else []),
         *section("Checks", [part for check in verdict.checks for part in _check(check, told)]),
+        *section("Dropped tests", render_dropped(tests, most_tests)),
         *section("Notes", [*render_findings(notes), *_bullets(verdict.notes)]),
         *section("Blast radius", _radius(verdict)),
         *section("Changes", render_changes(verdict.changes)),
@@ -78,7 +87,7 @@ def render_first_failure(verdict: Verdict) -> list[RenderableType]:
     failures = failures_of(verdict)
     if not failures:
         red = (check.output for check in verdict.checks if check.outcome is not Outcome.PASS)
-        return _quoted(_lines_of(next(red, ""))[-_ASSERTION_LINES:])
+        return quoted(_lines_of(next(red, ""))[-_ASSERTION_LINES:])
     check, failure = failures[0]
     lines = assertion_lines(failure.output, _ASSERTION_LINES)
     if not lines and check.kind is CheckKind.TESTS:
@@ -89,7 +98,7 @@ def render_first_failure(verdict: Verdict) -> list[RenderableType]:
     if count > 1:
         title.append(f"  and {count - 1:,} more", FAINT)
     places = [f"at {PurePath(path).name}:{line}" for path, line in places_in(failure.output)[:1]]
-    return [title, *_quoted(dedent("\n".join(lines)).splitlines()), *_quoted(places, FAINT)]
+    return [title, *quoted(dedent("\n".join(lines)).splitlines()), *quoted(places, FAINT)]
 
 
 def _told_in_full(verdict: Verdict) -> list[Failure]:
@@ -112,7 +121,7 @@ def render_exchange(
 
 
 def render_findings(findings: Sequence[Finding]) -> list[RenderableType]:
-    return [_rows([_finding(finding) for finding in findings])] if findings else []
+    return [rows([_finding(finding) for finding in findings])] if findings else []
 
 
 def render_notes(notes: Sequence[str], title: str = "Notes") -> list[RenderableType]:
@@ -132,12 +141,12 @@ def section(title: str, parts: Sequence[RenderableType]) -> list[RenderableType]
 
 
 def render_changes(changes: Sequence[FileChange]) -> list[RenderableType]:
-    rows: list[tuple[Text, Text]] = []
+    pairs: list[tuple[Text, Text]] = []
     for change in changes[:_FILES]:
         name = plain(f"{change.old_path} → {change.path}" if change.old_path else change.path)
         name.append(f"  +{change.added}", GOOD).append(f" −{change.removed}", BAD)
-        rows.append((plain(change.status, FAINT), name))
-    return [_rows(rows), *_more(len(changes) - _FILES, "file")] if rows else []
+        pairs.append((plain(change.status, FAINT), name))
+    return [rows(pairs), *more(len(changes) - _FILES, "file")] if pairs else []
 
 
 def _heading(verdict: Verdict, state: str) -> Iterator[Text]:
@@ -198,7 +207,7 @@ def _check(check: CheckResult, told: Sequence[Failure]) -> Iterator[RenderableTy
         if number < _FAILURES_WITH_OUTPUT and all(failure is not each for each in told):
             details += _output(failure.output)
     if len(ordered) > _FAILURES:
-        details += _more(check.failure_count - _FAILURES, "failure")
+        details += more(check.failure_count - _FAILURES, "failure")
     if not any(failure.output for failure in ordered):
         details += _output(check.output)
     details += [plain(note, FAINT) for note in check.notes]
@@ -217,16 +226,11 @@ def _failure_title(check: CheckResult, failure: Failure) -> Text:
 def _output(output: str) -> list[RenderableType]:
     """The last lines, which is where runners put the cause."""
     lines = _lines_of(output)
-    return _quoted(["…", *lines[-_OUTPUT_LINES:]] if len(lines) > _OUTPUT_LINES else lines, FAINT)
+    return quoted(["…", *lines[-_OUTPUT_LINES:]] if len(lines) > _OUTPUT_LINES else lines, FAINT)
 
 
 def _lines_of(output: str) -> list[str]:
     return [line for line in output.rstrip().split("\n") if line.strip()]
-
-
-def _quoted(lines: Sequence[str], style: str = "") -> list[RenderableType]:
-    rows = [(plain("│", FAINT), plain(line[:500], style)) for line in lines]
-    return [_rows(rows, gap=1)] if rows else []
 
 
 def _finding(finding: Finding) -> tuple[Text, Text]:
@@ -239,25 +243,11 @@ def _radius(verdict: Verdict) -> list[RenderableType]:
     if not verdict.blast_radius:
         return []
     score = plain(verdict.blast_radius, UNSURE if verdict.blast_radius == "high" else "")
-    return [_rows([(score, plain("; ".join(verdict.blast_reasons), FAINT))])]
+    return [rows([(score, plain("; ".join(verdict.blast_reasons), FAINT))])]
 
 
 def _bullets(lines: Sequence[str]) -> list[RenderableType]:
-    return [_rows([(plain("·", FAINT), plain(line)) for line in lines], gap=1)] if lines else []
-
-
-def _more(hidden: int, noun: str) -> list[RenderableType]:
-    return [plain(f"… and {counted(hidden, f'more {noun}')}", FAINT)] if hidden > 0 else []
-
-
-def _rows(rows: Sequence[tuple[Text, Text]], gap: int = 2) -> Table:
-    """A label, and text that wraps beside it."""
-    table = Table.grid(padding=(0, gap))
-    table.add_column(no_wrap=True)
-    table.add_column(overflow="fold")
-    for row in rows:
-        table.add_row(*row)
-    return table
+    return [rows([(plain("·", FAINT), plain(line)) for line in lines], gap=1)] if lines else []
 
 
 def _provenance(verdict: Verdict) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ..core.records import Cost, Exam, ExamKind, Requirement, Standing, Verdict
+from ..core.records import Cost, Exam, ExamKind, Finding, Requirement, Severity, Standing, Verdict
 
 _BY_INTEREST = (Standing.UNMET, Standing.UNTESTED, Standing.MET)
 _SOURCES = {ExamKind.HIDDEN: "hidden test", ExamKind.EXAMINER: "examiner"}
@@ -14,6 +14,18 @@ _NAME = re.compile(r"[\w.-]{1,40}")
 def checklist(verdict: Verdict) -> list[Requirement]:
     """The unmet first, so that a list which is cut keeps them."""
     return sorted(verdict.requirements, key=lambda each: _BY_INTEREST.index(each.status))
+
+
+def open_findings(verdict: Verdict) -> dict[str, Finding]:
+    """Those of the checklist, by id. They are shown there, so that a sentence is said once."""
+    ids = {id for each in verdict.requirements for id in each.findings}
+    held = (each for each in verdict.findings if each.severity is not Severity.NOTE)
+    return {each.id: each for each in held if each.id in ids}
+
+
+def other_findings(verdict: Verdict) -> list[Finding]:
+    in_checklist = open_findings(verdict)
+    return [each for each in verdict.findings if each.id not in in_checklist]
 
 
 def tally(requirements: list[Requirement]) -> str:

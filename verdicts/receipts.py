@@ -15,8 +15,9 @@ from ..core.records import (
     Severity,
     Verdict,
 )
-from ..core.text import counted, one_line, printable
+from ..core.text import counted, listing, one_line, printable
 from ..evidence.runners.failures import excerpt
+from .checklist import checklist, describe_exam, open_findings, other_findings, source_of, tally
 from .judge.reasons import reasons_below_headline
 from .judge.wording import describe
 
@@ -49,7 +50,8 @@ def receipt(verdict: Verdict) -> str:
 
 def _reasons_in_no_section(verdict: Verdict) -> list[str]:
     # Only the first findings are listed, and a long one is cut.
-    listed = [_finding_message(finding) for finding in verdict.findings[:_MOST_LISTED]]
+    listed = {_finding_message(finding) for finding in other_findings(verdict)[:_MOST_LISTED]}
+    listed |= {finding.message for finding in open_findings(verdict).values()}
     return [
         reason.text
         for reason in reasons_below_headline(verdict)
@@ -103,30 +105,32 @@ def _quoted(output: str) -> Iterator[str]:
 
 
 def _requirements(verdict: Verdict) -> Iterator[str]:
-    if not (verdict.requirements or verdict.exams):
-        return
-    from .checklist import checklist, describe_exam, source_of, tally
-
-    listed = checklist(verdict)
+    listed, held = checklist(verdict), open_findings(verdict)
     for each in listed[:_MOST_LISTED]:
         yield f'{each.status:10}  "{one_line(each.text)}" ({source_of(each)})'
         if each.reason:
             yield f"{'':10}  {one_line(each.reason)}"
+        if found := [held[id] for id in each.findings if id in held]:
+            ids = listing([finding.id for finding in found])
+            yield f"{'':10}  {found[0].severity} [{found[0].rule} {ids}]"
     if rest := listed[_MOST_LISTED:]:
         yield f"and {len(rest):,} more: {tally(rest)}"
     yield from map(describe_exam, verdict.exams)
     if any(exam.answers and (exam.failed or exam.dropped) for exam in verdict.exams):
         yield f"A person can read what failed or was dropped with `holdsup show {verdict.id}`."
+    if held:
+        yield "A person can dismiss a wrong test with `holdsup accept ID`."
 
 
 def _findings(verdict: Verdict) -> Iterator[str]:
-    for each in verdict.findings[:_MOST_LISTED]:
+    findings = other_findings(verdict)
+    for each in findings[:_MOST_LISTED]:
         place = ":".join(str(part) for part in (each.path, each.line) if part)
         yield f"{each.severity:10}  {one_line(place)}  [{each.rule} {each.id}]"
         yield f"{'':10}  {_finding_message(each)}"
-    if verdict.findings[_MOST_LISTED:]:
-        yield f"and {len(verdict.findings) - _MOST_LISTED:,} more"
-    if any(each.severity is not Severity.NOTE for each in verdict.findings):
+    if rest := findings[_MOST_LISTED:]:
+        yield f"and {len(rest):,} more"
+    if any(each.severity is not Severity.NOTE for each in findings):
         yield "A person can accept a finding with `holdsup accept ID`."
 
 

@@ -1,39 +1,54 @@
 """One verdict in HTML: a line that opens to the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element
 
-from ...core.records import CheckResult, Finding, Verdict
-from ...core.text import one_line
+from ...core.records import CheckResult, Finding, Requirement, Verdict
+from ...core.text import listing, one_line
+from ...history.answers import StoredAnswer
+from ...verdicts.checklist import (
+    checklist,
+    describe_exam,
+    open_findings,
+    other_findings,
+    source_of,
+    tally,
+)
 from ...verdicts.judge.wording import counts
+from ..exam_tests import ExamTests, code_lines, output_lines, place_of_test
 from ..marks import dotted, duration, local
 from .elements import Child, badge, tag
 
 _MOST_LISTED = 15
+_MOST_REQUIREMENTS = 100
+_TEST_LINES = 80
 _MOST_QUOTED = 3
 _CHARACTERS = 4000
 
 
-def card(verdict: Verdict, opened: bool = False) -> Element:
+def card(verdict: Verdict, tests: ExamTests, opened: bool = False) -> Element:
     turn = verdict.turn and f"turn {verdict.turn}"
     about = dotted(verdict.agent, turn, f"{local(verdict.time):%b %d %H:%M}")
     state = "not verified" if verdict.origin == "transcript" else verdict.status
     line = tag("summary", badge(state), tag("span", verdict.headline), tag("span.faint", about))
-    body = tag("div.body", *_body(verdict))
+    body = tag("div.body", *_body(verdict, tests))
     return tag("details.verdict", line, body, **({"open": ""} if opened else {}))
 
 
-def _body(verdict: Verdict) -> Iterator[Element]:
+def _body(verdict: Verdict, tests: ExamTests) -> Iterator[Element]:
     if verdict.message.strip():
         yield tag("blockquote", _shortened(verdict.message))
+    said = {verdict.headline, *(each.message for each in open_findings(verdict).values())}
     sections = {
         "Claims": [
             _row(claim.status, f"“{one_line(claim.text)}”", tag("p.faint", claim.reason))
             for claim in verdict.claims
         ],
         "Checks": [_check(check) for check in verdict.checks],
-        "Findings": [_finding(finding) for finding in verdict.findings],
-        "Reasons": [tag("p", text) for text in verdict.reasons if text != verdict.headline],
+        "Requirements": _checklist(verdict, tests),
+        "Dropped tests": [_dropped(test) for test in tests.dropped],
+        "Findings": [_finding(finding) for finding in other_findings(verdict)],
+        "Reasons": [tag("p", text) for text in verdict.reasons if text not in said],
         "Notes": [tag("p", note) for note in verdict.notes],
         "Changes": [
             tag(
@@ -73,6 +88,46 @@ def _check(check: CheckResult) -> Element:
     output = None if any(failure.output for failure in check.failures) else _output(check.output)
     listed = _first(failures, check.failure_count)
     return _row(check.outcome, tag("strong", check.name), f" {facts}", *listed, output)
+
+
+def _checklist(verdict: Verdict, tests: ExamTests) -> list[Element]:
+    """As one block, since it is cut later than the other lists."""
+    listed, held = checklist(verdict), open_findings(verdict)
+    parts = [_requirement(each, tests, held) for each in listed[:_MOST_REQUIREMENTS]]
+    if rest := listed[_MOST_REQUIREMENTS:]:
+        parts.append(tag("p.faint", f"… and {len(rest):,} more: {tally(rest)}"))
+    parts += [tag("p.faint", describe_exam(exam)) for exam in verdict.exams]
+    if tests.absence:
+        parts.append(tag("p.faint", tests.absence))
+    return [tag("div.checklist", *parts)] if parts else []
+
+
+def _requirement(
+    requirement: Requirement, tests: ExamTests, held: Mapping[str, Finding]
+) -> Element:
+    found = [held[id] for id in requirement.findings if id in held]
+    findings = found and f"{found[0].rule} {listing([each.id for each in found])}"
+    about = dotted(source_of(requirement), requirement.reason, findings)
+    return _row(
+        requirement.status,
+        f"“{one_line(requirement.text, 400)}”",
+        tag("p.faint", about),
+        *_first([_failing(test) for test in tests.of(requirement)]),
+    )
+
+
+def _failing(test: StoredAnswer) -> Element:
+    code = tag("pre.test", "\n".join(code_lines(test, _TEST_LINES)))
+    return tag("div", tag("p", "✗ ", tag("code", place_of_test(test))), code, _printed_by(test))
+
+
+def _dropped(test: StoredAnswer) -> Element:
+    why = tag("span.faint", f" {one_line(test.reason, 400)}")
+    return tag("div", tag("p", tag("code", place_of_test(test)), why), _printed_by(test))
+
+
+def _printed_by(test: StoredAnswer) -> Element | None:
+    return _output("\n".join(output_lines(test, _TEST_LINES)))
 
 
 def _finding(finding: Finding) -> Element:

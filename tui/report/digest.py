@@ -1,15 +1,19 @@
 """A stretch of history as Markdown: the latest verdict, then how the work got there."""
 
-from ...core.records import Status
+from collections.abc import Callable
+
+from ...core.records import Status, Verdict
 from ...core.text import counted
 from ...history.trends import Standing
-from .markdown import escape, marked, render_markdown, table
+from ..exam_tests import ExamTests
+from .markdown import escape, marked, table
+from .markdown_tests import render_with_tests
 from .summary import Summary
 from .wording import RATE_COLUMNS, period, rate_cells, sample, share, standing_name
 
 
-def render_digest(summary: Summary) -> str:
-    latest = render_markdown(summary.heading)
+def render_digest(summary: Summary, tests_of: Callable[[Verdict], ExamTests]) -> str:
+    latest = render_with_tests(summary.heading, tests_of(summary.heading))
     if summary.statuses.total() == 1:
         return latest
     counts = (f"{marked(status)}: {summary.statuses[status]:,}" for status in Status)

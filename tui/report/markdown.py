@@ -1,7 +1,7 @@
 """One verdict as GitHub-flavoured Markdown. It imports no Rich, so it is quick to start."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ...core.records import (
     Age,
@@ -16,8 +16,15 @@ from ...core.records import (
     Verdict,
 )
 from ...core.redact import redact
-from ...core.text import counted, one_line, printable
-from ...verdicts.checklist import checklist, describe_exam, source_of, tally
+from ...core.text import counted, listing, one_line, printable
+from ...verdicts.checklist import (
+    checklist,
+    describe_exam,
+    open_findings,
+    other_findings,
+    source_of,
+    tally,
+)
 from ...verdicts.judge.reasons import is_given_for_a_claim, reasons_below_headline
 from ...verdicts.judge.wording import counts, is_told_by_counts
 
@@ -37,8 +44,8 @@ _BLOCK_START = re.compile(r"^(\d*)((?<!\d)[-+=#/]|(?<=\d)[.)](?= |$))")
 _REFERENCE = re.compile(r"[@#!](?=\w)")
 
 
-def render_markdown(verdict: Verdict, level: int = 2) -> str:
-    """Fits a pull request's comment. `level` is that of its heading."""
+def render_markdown(verdict: Verdict, level: int = 2, more: Sequence[str] = ()) -> str:
+    """Fits a pull request's comment. `level` is that of its heading, and `more` are last blocks."""
     reasons = reasons_below_headline(verdict)
     blocks = [
         f"{'#' * level} {title(verdict)}",
@@ -47,9 +54,10 @@ def render_markdown(verdict: Verdict, level: int = 2) -> str:
         table(("Claim", "Status", "Why"), list(_claims(verdict))),
         table(("Check", "Outcome", "Result"), [_check(check) for check in verdict.checks]),
         _checklist(verdict),
-        table(("Finding", "Severity", "Where"), [_finding(each) for each in verdict.findings]),
+        table(("Finding", "Severity", "Where"), list(map(_finding, other_findings(verdict)))),
         *(_failures(check) for check in verdict.checks[:_MOST_ROWS]),
-        _folded(counted(len(verdict.notes), "note"), _bullets(verdict.notes)),
+        folded(counted(len(verdict.notes), "note"), _bullets(verdict.notes)),
+        *more,
     ]
     blocks = [block for block in blocks if block]
     if sum(map(len, blocks)) > _MOST_CHARACTERS:
@@ -107,8 +115,8 @@ def _check(check: CheckResult) -> tuple[str, str, str]:
 
 
 def _checklist(verdict: Verdict) -> str:
-    listed = checklist(verdict)
-    rows = [_requirement(each) for each in listed[:_MOST_REQUIREMENTS]]
+    listed, held = checklist(verdict), open_findings(verdict)
+    rows = [_requirement(each, held) for each in listed[:_MOST_REQUIREMENTS]]
     blocks = [table(("Requirement", "Status", "Tested by"), rows, _MOST_REQUIREMENTS)]
     if rest := listed[_MOST_REQUIREMENTS:]:
         blocks.append(f"… and {len(rest):,} more: {tally(rest)}")
@@ -116,9 +124,12 @@ def _checklist(verdict: Verdict) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def _requirement(requirement: Requirement) -> tuple[str, str, str]:
+def _requirement(requirement: Requirement, held: Mapping[str, Finding]) -> tuple[str, str, str]:
+    source = source_of(requirement)
+    if found := [held[id] for id in requirement.findings if id in held]:
+        source += f" ({found[0].rule} {listing([each.id for each in found])})"
     why = f": {escape(requirement.reason)}" if requirement.reason else ""
-    return f"“{escape(requirement.text)}”", marked(requirement.status) + why, source_of(requirement)
+    return f"“{escape(requirement.text)}”", marked(requirement.status) + why, escape(source)
 
 
 def _finding(finding: Finding) -> tuple[str, str, str]:
@@ -131,7 +142,7 @@ def _finding(finding: Finding) -> tuple[str, str, str]:
 def _failures(check: CheckResult) -> str:
     if not check.failures:
         output = "" if check.outcome is Outcome.PASS else _quoted(check.output)
-        return _folded(f"Output of {check.name}", output)
+        return folded(f"Output of {check.name}", output)
     ordered = sorted(check.failures, key=lambda failure: failure.age is Age.PREEXISTING)
     items: list[str] = []
     for number, failure in enumerate(ordered[:_MOST_ROWS]):
@@ -139,13 +150,17 @@ def _failures(check: CheckResult) -> str:
         if number < _MOST_QUOTED and (quoted := _quoted(failure.output)):
             items += [f"  {line}" for line in quoted.split("\n")]
     body = "\n".join(items) + _more(check.failure_count - len(ordered[:_MOST_ROWS]))
-    return _folded(f"{counted(check.failure_count, 'failure')} in {check.name}", body)
+    return folded(f"{counted(check.failure_count, 'failure')} in {check.name}", body)
 
 
 def _quoted(output: str) -> str:
     lines = [line[:200] for line in printable(redact(output)).split("\n") if line.strip()]
     if len(lines) > _QUOTED_LINES:  # some runners put the cause first, and some last
         lines[_QUOTED_LINES // 2 : -(_QUOTED_LINES // 2)] = ["…"]
+    return fenced(lines)
+
+
+def fenced(lines: Sequence[str]) -> str:
     text = "\n".join(lines)
     fence = _ticks_around(text, 3)
     return text and f"{fence}text\n{text}\n{fence}"
@@ -155,7 +170,7 @@ def _ticks_around(text: str, fewest: int) -> str:
     return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
-def _folded(summary: str, body: str) -> str:
+def folded(summary: str, body: str) -> str:
     # A summary is HTML, where a backslash escapes nothing.
     text = re.sub(r"[&<>]", lambda sign: f"&#{ord(sign[0])};", one_line(redact(summary), 100))
     text = re.sub(r"(?<!&)[@#!](?=\w)", r"\g<0>&#8203;", text)

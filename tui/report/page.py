@@ -1,6 +1,6 @@
 """A report as one HTML page. It has no script, and loads nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
@@ -9,6 +9,7 @@ from ...core.text import counted
 from ...history.signals import AMOUNTS, CONDUCT, FALSE_CLAIMS
 from ...history.stats import Rate
 from ...history.trends import ROLLING_TURNS, Standing
+from ..exam_tests import HOLDS_HIDDEN_TESTS, ExamTests
 from ..marks import ALERT_SIGN
 from . import plots
 from .card import card
@@ -25,11 +26,13 @@ _RATE_KEY = (
 )
 
 
-def render_page(summary: Summary) -> str:
+def render_page(summary: Summary, tests_of: Callable[[Verdict], ExamTests]) -> str:
     total, refuted = summary.statuses.total(), summary.refuted
+    tests = {verdict.id: tests_of(verdict) for verdict in (*refuted, *summary.latest)}
     return _document(
         summary.name,
         f"{counted(total, 'verdict')} · {period(summary)}",
+        _warning(tests.values()),
         tag("div.tiles", *_tiles(summary)),
         _section("Drift alerts", list(_alerts(summary))),
         _section("Trends", list(_charts(summary)), "charts"),
@@ -37,22 +40,26 @@ def render_page(summary: Summary) -> str:
         _section("What goes wrong most", list(_commonest(summary)), "charts"),
         _section(
             "False claims",
-            [card(verdict) for verdict in refuted],
+            [card(verdict, tests[verdict.id]) for verdict in refuted],
             "list",
             _of(len(refuted), summary.false_claims.events),
         ),
         _section(
             "Verdicts",
-            [card(verdict, opened=total == 1) for verdict in summary.latest],
+            [card(verdict, tests[verdict.id], opened=total == 1) for verdict in summary.latest],
             "list",
             _of(len(summary.latest), total),
         ),
     )
 
 
-def render_verdict_page(verdict: Verdict) -> str:
-    body = tag("div.list", card(verdict, opened=True))
-    return _document(verdict.project or "holdsup", f"verdict {verdict.id}", body)
+def render_verdict_page(verdict: Verdict, tests: ExamTests) -> str:
+    body = tag("div.list", card(verdict, tests, opened=True))
+    return _document(verdict.project or "holdsup", f"verdict {verdict.id}", _warning([tests]), body)
+
+
+def _warning(tests: Iterable[ExamTests]) -> Child:
+    return tag("p.panel.warning", HOLDS_HIDDEN_TESTS) if any(t.has_hidden for t in tests) else None
 
 
 def _document(name: str, subtitle: str, *content: Child) -> str:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -21,6 +22,7 @@ from ...history.worktrees import project_of, worktrees
 from ...verdicts import consent
 from ...verdicts.sessions import inbox, live
 from ...verdicts.standing import CHECKING, standing
+from ..exam_tests import NO_TESTS, EnclosingAgent, exam_tests, place_of_test
 from ..failures import place_of
 from ..marks import FAINT, dotted, mark, plain
 from .again import run_apart
@@ -63,10 +65,15 @@ class Target:
 
 class Actions:
     def __init__(
-        self, app: App[Any], wake: Callable[[str], object], on_edit: Callable[[], None]
+        self,
+        app: App[Any],
+        wake: Callable[[str], object],
+        on_edit: Callable[[], None],
+        enclosing_agent: EnclosingAgent,
     ) -> None:
         """`wake` nudges a session to look in its inbox. `on_edit` follows the editor."""
         self._app, self._wake, self._on_edit = app, wake, on_edit
+        self._enclosing_agent = enclosing_agent
         self._running_again: set[Project] = set()
 
     async def do(self, action: Callable[[Target], Awaitable[None]], target: Target) -> None:
@@ -87,7 +94,8 @@ class Actions:
         findings = await asyncio.to_thread(_open_findings, target, project)
         if not findings:
             raise HoldsupError("There is no open finding here. A failing test cannot be accepted.")
-        options = [_finding_option(finding) for finding in findings]
+        tests = await asyncio.to_thread(self._failing_tests, target)
+        options = [_finding_option(finding, tests.get(finding.id)) for finding in findings]
         choice = Choice("Accept a finding", "accepts", options, note="Why? (optional)")
         if answer := await self._app.push_screen_wait(choice):
             finding, reason = findings[answer[0]], answer[1]
@@ -150,6 +158,13 @@ class Actions:
                 return
             await asyncio.sleep(0.1)
         self._say(f"Sent the failure to {agent}.")
+
+    def _failing_tests(self, target: Target) -> dict[str | None, str]:
+        """By their findings' ids. Several tests of one requirement give the same message."""
+        verdict = target.verdict()
+        tests = exam_tests(verdict, target.state, self._enclosing_agent) if verdict else NO_TESTS
+        failing = chain.from_iterable(tests.failing.values())
+        return {test.finding: place_of_test(test) for test in failing}
 
     def _open(self, editor: Editor, project: Project, place: Place) -> None:
         app = self._app
@@ -217,9 +232,9 @@ def _has_ended(history: History, session: str) -> bool:
     return bool(row["has_ended"])
 
 
-def _finding_option(finding: Finding) -> Text:
+def _finding_option(finding: Finding, test: str | None) -> Text:
     severity = mark(finding.severity)
-    title = plain(f"{severity.sign} {dotted(finding.rule, place_of(finding))}", "bold")
+    title = plain(f"{severity.sign} {dotted(finding.rule, place_of(finding), test)}", "bold")
     return title + plain(f"\n{one_line(finding.message, 300)}")
 
 

@@ -13,6 +13,7 @@ from textual.widgets import ContentSwitcher, Input
 
 from ...core.errors import HoldsupError
 from ...history.sources import Sources
+from ..exam_tests import EnclosingAgent
 from ..marks import dotted
 from .actions import Actions
 from .agents import AgentsTab
@@ -77,6 +78,7 @@ class WatchApp(App[Exception]):
         light: bool = False,
         home: Sources | None = None,
         wake: Callable[[str], object] = lambda session: None,
+        enclosing_agent: EnclosingAgent = lambda: None,
     ) -> None:
         """`a` switches between `home`, by default `sources`, and all projects.
 
@@ -87,10 +89,11 @@ class WatchApp(App[Exception]):
         self._reader = Reader(Query(sources, PAGE), self.post_message)
         project = self._home.project
         self._surveyor = Surveyor(project, self.post_message) if project else None
-        self._actions = Actions(self, wake, self._look_again)
+        self._actions = Actions(self, wake, self._look_again, enclosing_agent)
         self._chosen = Filters()
         self._bar, self._tabs = TopBar(), ContentSwitcher(initial="live")
         self._live = LiveTab(LIGHT if light else DARK)
+        self._live.detail.enclosing_agent = enclosing_agent
         self._drift, self._agents = DriftTab(id="drift"), AgentsTab(id="agents")
         self._search = Input(
             placeholder="words, or agent= model= label= since=7d", compact=True, id="search"

@@ -14,6 +14,7 @@ from ...core.errors import HoldsupError
 from ...core.faults import log_fault
 from ...history.database import History
 from ...history.feed import CHECKING
+from ..exam_tests import EnclosingAgent
 from ..marks import BAD, plain
 from .background import Latest
 from .pages import PAGES, Pane, tree_page
@@ -36,6 +37,7 @@ class Detail(VerticalScroll):
     def __init__(self, palette: Palette) -> None:
         super().__init__(classes="panel")
         self.palette = palette
+        self.enclosing_agent: EnclosingAgent = lambda: None
         self.auto_links = False
         self.page = next(iter(PAGES))
         self._body = Static(id="page")
@@ -80,7 +82,7 @@ class Detail(VerticalScroll):
             self.border_title = "Worktree"
             key, build = (str(subject.project.root), "Worktree"), partial(tree_page, subject)
         else:
-            pane = Pane(history, self.palette, self.size.height)
+            pane = Pane(history, self.palette, self.size.height, self.enclosing_agent)
             key, build = (subject.entry.id, self.page), partial(PAGES[self.page], pane, subject)
         self._loader.run(partial(_built, key, build))
 

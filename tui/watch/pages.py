@@ -15,6 +15,7 @@ from ...history.decoding import read_verdict
 from ...history.transcript import transcript
 from ...verdicts.sessions.live import is_cancelled
 from ..diff import Diff
+from ..exam_tests import EnclosingAgent, exam_tests
 from ..marks import BUSY, FAINT, UNSURE, dotted, duration, local, mark, plain
 from ..verdict import (
     badge,
@@ -35,6 +36,7 @@ from .turns import Turn, verdict_as_of_now
 _DIFF_BYTES = 4 << 20
 _OUTPUT_BYTES = 1 << 16
 _PREVIEW_LINES = 40
+_MOST_TESTS = 30
 _BAR_WIDTH = 24
 _PERCENT = re.compile(r"\[ *(\d{1,3})%\]")
 _CUT_SHORT = "holdsup stopped before this turn had a verdict. r runs the checks again."
@@ -47,6 +49,7 @@ class Pane:
     history: History
     palette: Palette
     height: int
+    enclosing_agent: EnclosingAgent
 
 
 def verdict_page(pane: Pane, turn: Turn) -> RenderableType:
@@ -55,7 +58,10 @@ def verdict_page(pane: Pane, turn: Turn) -> RenderableType:
         diff, verdict = _diff_text(entry), verdict_as_of_now(history, entry.id)
         tints, coverage = pane.palette.tints, verdict.coverage
         preview = Diff(diff, tints, _PREVIEW_LINES, coverage) if diff else None
-        return render_verdict(verdict, preview, entry.prompt, turn.state)
+        tests = exam_tests(verdict, entry.state, pane.enclosing_agent)
+        return render_verdict(
+            verdict, preview, entry.prompt, turn.state, tests=tests, most_tests=_MOST_TESTS
+        )
     stored = feed.turn_of(history, entry.id) or {}
     number = entry.turn and f"turn {entry.turn}"
     about = dotted(entry.agent, entry.branch, number, f"{local(entry.time):%b %d %H:%M}")
