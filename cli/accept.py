@@ -16,11 +16,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="ID",
         help="a finding's id, or a verdict's for all of its own; without one, list what is open",
     )
-    parser.add_argument("--reason", default="", metavar="TEXT", help="kept in the history")
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("--reason", default="", metavar="TEXT", help="kept in the history")
+    either(
+        "--tests",
+        action="store_true",
+        help="copy the examiner's passing tests into the project; ID is then a verdict's",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     project = Project.at(Path.cwd())
+    if args.tests:
+        from ..gate.adopting import adopt_tests, verdict_with_tests
+        from ..wrapper.enclosing import enclosing_agent
+
+        source, verdict = verdict_with_tests(project, args.id)
+        print("\n".join(adopt_tests(project, verdict, source, enclosing_agent())))
+        return 0
     if args.id is None:
         if args.reason:
             raise HoldsupError("--reason needs an ID. `holdsup accept` lists the open findings.")

@@ -214,11 +214,11 @@ def _possible_titles(case_id: str) -> set[str]:
 
 
 def definitions(source: Source, path: str) -> list[Definition]:
-    return _definitions(path, source.text(path))
+    return definitions_in(path, source.text(path))
 
 
 @lru_cache(maxsize=256)
-def _definitions(path: str, text: str) -> list[Definition]:
+def definitions_in(path: str, text: str) -> list[Definition]:
     style = style_of(path)
     root = style.grammar.parse(path, text) if style else None
     if style is None or root is None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from importlib import import_module
 from itertools import pairwise
+from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser
 
@@ -21,6 +22,12 @@ _PREFIX = re.compile(r"""^[rbufRBUF#]+(?=['"`])""")
 
 def types(names: str = "") -> Types:
     return frozenset(names.split())
+
+
+class Imported(NamedTuple):
+    name: str  # by which the file knows it
+    item: Node
+    statement: Node
 
 
 class Grammar:
@@ -58,6 +65,10 @@ class Grammar:
     empty_statements = types()  # they run nothing of their own
     run_on_loading = types()
     never_run: re.Pattern[str] = NOTHING  # the first line of a statement that no test can reach
+
+    empty_block = ""  # what must stand in a block that holds nothing else
+    folder_marks: tuple[str, ...] = ()  # files that make a package of their folder
+    shares_names_in_a_folder = False  # the top-level names of its files are in one scope
 
     def parse(self, path: str, text: str) -> Node | None:
         """The root of a file's tree; None for a huge file, or one of another language."""
@@ -130,6 +141,20 @@ class Grammar:
                 name = trees.field(node, "left") or self.name_of(node)
                 names.add(name.rpartition(".")[2])
         return names - {""}
+
+    def top_names(self, root: Node) -> set[str]:
+        """Those that other files can use."""
+        return self.defined_names(root)
+
+    def imported(self, root: Node) -> Iterator[Imported]:
+        """What the top of a file imports by name."""
+        return iter(())
+
+    def used_names(self, root: Node) -> set[str]:
+        """The words that may stand for something imported."""
+        imports = {each.statement for each in self.imported(root)}
+        code = (node for part in root.children if part not in imports for node in trees.walk(part))
+        return {trees.text_of(node) for node in code if node.type.endswith("identifier")}
 
     def does_something(self, statement: Node) -> bool:
         """Whether a coverage tool would count this statement."""

@@ -102,6 +102,16 @@ class Actions:
             await asyncio.to_thread(consent.accept, project, finding.id, reason)
             self._say(f"Accepted {dotted(finding.rule, place_of(finding))}.")
 
+    async def copy_tests(self, target: Target) -> None:
+        from ...gate.adopting import adopt_tests
+
+        verdict = await _verdict_of(target, "There are no tests to copy until there is a verdict.")
+        project = await asyncio.to_thread(target.project)
+        agent = await asyncio.to_thread(self._enclosing_agent)
+        done = await asyncio.to_thread(adopt_tests, project, verdict, project, agent)
+        self._on_edit()
+        self._say("\n".join(done), seconds=10)
+
     async def run_again(self, target: Target) -> None:
         project = await asyncio.to_thread(target.project)
         if not (id := target.verdict_id or target.owed_id):

@@ -52,6 +52,7 @@ class WatchApp(App[Exception]):
         Binding("2", "tab('drift')", show=False, priority=True),
         Binding("3", "tab('agents')", show=False, priority=True),
         Binding("A", "act('accept')", "Accept"),
+        Binding("T", "act('copy_tests')", show=False),
         Binding("r", "act('run_again')", "Run again"),
         Binding("x", "act('cancel')", "Cancel"),
         Binding("e", "act('edit')", "Edit"),

@@ -15,7 +15,7 @@ from ...history.sources import Sources
 from ..marks import ACCENT, ALERT, ALERT_SIGN, BAD, FAINT, mark, plain, verdict_mark
 
 _KEYS = {
-    "A": "accept a finding, with a reason if you like",
+    "A  T": "accept a finding; copy the examiner's passing tests",
     "r  x": "run the checks again, on the tree as it is; cancel them",
     "e": "open the failing line, or the finding, in $EDITOR",
     "S  c": "send the failure to the agent; copy the receipt",

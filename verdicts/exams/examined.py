@@ -1,8 +1,6 @@
 """Mark an examiner's tests. A model wrote them, so each must earn the right to count."""
 
 import hashlib
-import posixpath
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,14 +8,13 @@ from ...core.records import Exam, ExamKind, Finding, Standing
 from ...core.redact import redact
 from ...core.text import counted, one_line
 from ...evidence.change import Change
-from ...evidence.layout import is_code
 from ...evidence.source import Source
 from ..facts import Facts
 from ..request import Request
 from .guesses import Names
 from .marks import Mark, enter
 from .orders import Order, collect, discard
-from .papers import Files, frozen
+from .papers import Files, frozen, may_serve_tests
 from .quotations import Quotable
 from .sitting import Answer, Result
 from .trials import Trials
@@ -25,7 +22,6 @@ from .trials import Trials
 _NO_QUOTATION = "it quotes neither the request nor a document"
 _DOES_NOT_LOAD = "its test does not load"
 _DID_NOT_RUN = "its test did not run"
-_NAMED_AS_A_TEST = re.compile(r"(?i)test|spec|exam(?!ple)")
 
 
 class Marking:
@@ -75,7 +71,7 @@ class Marking:
             return True
         if path in self._change.new or path in self._change.base:
             return False
-        return not is_code(path) or bool(_NAMED_AS_A_TEST.search(posixpath.basename(path)))
+        return may_serve_tests(path)
 
     def _marks(self, trials: Trials) -> list[Mark]:
         marks = [self._mark(answer, trials) for answer in trials.on_the_work.answers]

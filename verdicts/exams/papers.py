@@ -6,18 +6,22 @@ They are kept packed, so that no runner collects them and no search for text sho
 import hashlib
 import io
 import os
+import posixpath
+import re
 import zipfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ...core.errors import HoldsupError
 from ...core.project import Project, write_private
+from ...evidence.layout import is_code
 
 Files = Mapping[str, bytes]  # by their paths from the project's root
 
 _MOST_FILES = 2000
 _MOST_BYTES = 50 << 20
 _LITTER = (".git", "__pycache__", ".pytest_cache", "node_modules", ".DS_Store", "__MACOSX")
+_NAMED_AS_A_TEST = re.compile(r"(?i)test|spec|exam(?!ple)")
 
 
 def read_folder(folder: Path) -> Files:
@@ -47,6 +51,11 @@ def _files_in(folder: Path) -> Iterator[Path]:
             yield from _files_in(path)
         elif path.is_file():
             yield path
+
+
+def may_serve_tests(path: str) -> bool:
+    """Of a file that the project lacks, and that lies outside its tests."""
+    return not is_code(path) or bool(_NAMED_AS_A_TEST.search(posixpath.basename(path)))
 
 
 def digest_of(files: Files) -> str:

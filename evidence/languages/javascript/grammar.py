@@ -1,8 +1,11 @@
 """The syntax tree of JavaScript and TypeScript."""
 
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
-from ...syntax.grammar import Grammar, types
+from ...syntax import trees
+from ...syntax.grammar import Grammar, Imported, types
 
 _JAVASCRIPT = "tree_sitter_javascript:language"
 _TYPESCRIPT = "tree_sitter_typescript:language_typescript"
@@ -16,6 +19,8 @@ _PARSERS = {
     ".cts": _TYPESCRIPT,
     ".tsx": "tree_sitter_typescript:language_tsx",
 }
+
+_IMPORTED = types("identifier import_specifier namespace_import")
 
 
 class JavaScriptGrammar(Grammar):
@@ -61,6 +66,14 @@ class JavaScriptGrammar(Grammar):
             value = first.child_by_field_name("value")
             return value is None or value.type not in self.functions
         return super().does_something(statement)
+
+    def imported(self, root: Node) -> Iterator[Imported]:
+        for statement in root.children:
+            if statement.type != "import_statement":
+                continue
+            for item in trees.walk(statement, _IMPORTED):
+                if item.type in _IMPORTED:
+                    yield Imported(trees.text_of(item).split()[-1], item, statement)
 
 
 GRAMMAR = JavaScriptGrammar()

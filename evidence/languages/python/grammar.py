@@ -1,11 +1,12 @@
 """The syntax tree of Python. Unlike `ast`, it reads syntax that is newer than our interpreter."""
 
 import re
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from ...syntax import trees
-from ...syntax.grammar import Grammar, types
+from ...syntax.grammar import Grammar, Imported, types
 
 
 class PythonGrammar(Grammar):
@@ -30,6 +31,9 @@ class PythonGrammar(Grammar):
     called_implicitly = r"__\w+__|(?:visit|do)_\w+|main"
     registers = r"^\s*(?:@(?!staticmethod|classmethod)|\)$|class \w+\(\w)"
 
+    empty_block = "pass"
+    folder_marks = ("__init__.py",)
+
     blocks = types("block")
     empty_statements = types("global_statement nonlocal_statement try_statement")
     run_on_loading = types(
@@ -45,6 +49,13 @@ class PythonGrammar(Grammar):
         is_docstring = inner.type in ("string", "concatenated_string")
         is_annotation = inner.type == "assignment" and not inner.child_by_field_name("right")
         return not (is_docstring or is_annotation or trees.text_of(inner) == "...")
+
+    def imported(self, root: Node) -> Iterator[Imported]:
+        for statement in root.children:
+            if statement.type in ("import_statement", "import_from_statement"):
+                for item in statement.children_by_field_name("name"):
+                    name = trees.field(item, "alias") or trees.text_of(item).partition(".")[0]
+                    yield Imported(name, item, statement)
 
 
 GRAMMAR = PythonGrammar()
