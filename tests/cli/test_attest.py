@@ -2,6 +2,7 @@ import base64
 import hashlib
 import json
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 
@@ -14,9 +15,11 @@ from securesystemslib.signer import CryptoSigner, SSlibKey
 
 from holdsup.core.project import state_home
 from holdsup.verdicts import attestations, verify
+from holdsup.verdicts.exams.papers import freeze, read_folder
 from support.checked import Shop
+from support.checklists import examined
 from support.histories import Past, honest, untrue
-from support.repos import FIXTURES
+from support.repos import FIXTURES, needs
 
 SAMPLES = FIXTURES / "attestations"
 
@@ -64,6 +67,26 @@ def new_key():
 
 def sha256(text):
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+@needs("sha256sum")
+def test_it_binds_an_exam_by_a_digest_that_the_manual_can_work_out_again(past, tmp_path):
+    hidden = tmp_path / "hidden"
+    for name in ("a/b.py", "a.py", "a-b", "-x", "Z", "é ü", "a/__pycache__/b.pyc", ".env", "._a"):
+        (hidden / name).parent.mkdir(parents=True, exist_ok=True)
+        (hidden / name).write_text(name)
+    (hidden / "link").symlink_to("a")
+    digest = freeze(past.project, read_folder(hidden))
+    verdict = past.add(examined(past.project, digest=digest, request_digest=sha256("Cap it.")))
+    envelope, stored = attest(past), verdict.to_json()
+    predicate = statement_of(envelope)["predicate"]
+    assert [predicate[key] == stored[key] != [] for key in ("exams", "requirements")] == [True] * 2
+
+    manual = (FIXTURES.parent / "docs/attestations.md").read_text()
+    command = manual.partition("## The digest of an exam")[2].split("```")[1].removeprefix("sh")
+    printed = subprocess.check_output(command, shell=True, cwd=hidden, text=True).split()[0]
+    checked = check(past, envelope).stdout
+    assert f"their digest: {printed}\n" in checked and sha256("Cap it.") in checked
 
 
 def test_it_binds_the_verdict_to_the_run_and_not_to_the_time_of_signing(shop):
