@@ -6,7 +6,7 @@ import shlex
 import sys
 
 from ..core.errors import HoldsupError
-from ..core.records import EXIT_CODES, Status
+from ..core.records import EXIT_CODES, Status, as_json
 from ..core.redact import redact, redact_json
 from ..core.text import counted, one_line
 from ..verdicts.request import Request
@@ -23,6 +23,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add = parser.add_argument
     add("--rounds", type=int, default=3, metavar="N", help="how often the agent runs (default: 3)")
+    add(
+        "--escalate",
+        metavar="CMD",
+        help="a second agent's command line, to take over for as many rounds",
+    )
     add("--apply", action="store_true", help="write a verified patch to the working tree")
     add_shared(add, "--check", "--allow-preexisting", "--isolated", "--timeout")
     add_shared(add, "--cwd", "--config", "--label", "--json")
@@ -37,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     if args.rounds < 1:
         raise HoldsupError("--rounds takes a number of 1 or more.")
     request = Request.in_folder(args.cwd, agent_options(args))
-    ended = attempt(request, args.command, args.rounds, args.apply, _say)
+    ended = attempt(request, args.command, args.rounds, args.apply, _say, args.escalate)
     if args.json:
         _print_json(ended)
     else:
@@ -58,6 +63,7 @@ def _print_json(ended: Attempt) -> None:
         "schema": "holdsup.attempt/1",
         "exit_code": _exit_code(ended),
         "rounds": ended.rounds,
+        "history": [as_json(each) for each in ended.history],
         "reason": ended.reason,
         "patch": str(ended.patch) if ended.patch else None,
         "verdict": ended.decision.to_json() if ended.decision else None,
@@ -69,7 +75,10 @@ def _print_text(ended: Attempt) -> None:
     decision = ended.decision
     if decision:
         print_receipt(redact(f"{decision.verdict.receipt}\n"))
-    print(f"{one_line(ended.reason, 1000)} It took {counted(ended.rounds, 'round')}.")
+    took = counted(ended.rounds, "round")
+    if later := sum(each.escalated for each in ended.history):
+        took += f", {later} of them by the second agent"
+    print(f"{one_line(ended.reason, 1000)} It took {took}.")
     if decision and decision.operation:
         print(f"It is applied. `holdsup rollback {decision.operation.id}` undoes it.")
     elif ended.patch:

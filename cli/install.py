@@ -7,6 +7,7 @@ from ..core.redact import redact
 from ..core.text import printable
 from ..wrapper.install.changes import make_all
 from ..wrapper.install.plans import Plan, plan_install, targets
+from ..wrapper.task_lines import configured_lines
 
 _SCOPES = {
     "local": "for you alone in this repository; nothing that git sees is changed",
@@ -32,7 +33,10 @@ def add_target(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     plan = plan_install(args.target, Path.cwd(), args.scope, with_server=not args.no_mcp)
-    return carry_out(plan, args.dry_run, "It is installed already.")
+    code = carry_out(plan, args.dry_run, "It is installed already.")
+    for line in configured_lines(Path.cwd()):
+        print(line)
+    return code
 
 
 def carry_out(plan: Plan, dry_run: bool, if_nothing: str) -> int:

@@ -108,7 +108,18 @@ def _config(config: "Config") -> _Encoded:
         rules=config.rules,
         isolation=isolation,
         limits=_policy(config.policy),
+        **_exams(config),
     )
+
+
+def _exams(config: "Config") -> dict[str, object]:
+    named = {"hidden": config.hidden, "request": config.request, "examiner": config.examiner}
+    keys: dict[str, object] = {key: value for key, value in named.items() if value}
+    if config.examiner_timeout != 300:
+        keys["examiner_timeout"] = config.examiner_timeout
+    if config.examiner_tokens != 500_000:
+        keys["examiner_tokens"] = config.examiner_tokens
+    return keys
 
 
 def _policy(policy: "Policy") -> _Encoded:

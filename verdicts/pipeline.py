@@ -110,7 +110,12 @@ def _gather(request: Request, message: ParsedMessage, facts: Facts) -> bool:
         carrying = Carrying(request, request.sources.new)
         if loss := carrying.file.mend():
             facts.doubts.append(loss)
+        had_exams = request.has_exams
         request = carrying.with_what_is_open()
+        if request.task or (request.has_exams and not had_exams):
+            from .exams.task import task_in_force
+
+            request = replace(request, task=task_in_force(request))
         gathering = Gathering(request, carrying.new_digest, message, facts)
         gathering.gather()
         is_examined = gathering.is_examined

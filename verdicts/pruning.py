@@ -29,6 +29,7 @@ from ..history.lookup import newest_first
 from ..history.selection import moment
 from ..history.worktrees import project_of, worktrees
 from .sessions.handover import is_alive
+from .sessions.state import TASK_SUFFIX
 from .upkeep import Gauge, quick_size, size_cap, stamp_of
 
 AGE_VARIABLE, DEFAULT_AGE = "HOLDSUP_MAX_AGE", "30d"
@@ -246,7 +247,8 @@ def _recent_digests(state: Path, oldest: float) -> Iterator[str]:
 
 def _sessions_digests(state: Path) -> Iterator[str]:
     """By their shape, which also holds for a file that a newer holdsup wrote."""
-    for path in (state / "sessions").glob("*.json"):
+    folder = state / "sessions"
+    for path in (*folder.glob("*.json"), *folder.glob(f"*{TASK_SUFFIX}")):
         yield from re.findall(r'"([0-9a-f]{40})"', path.read_text(errors="replace"))
 
 

@@ -112,7 +112,7 @@ class StillOpen:
     regressions: tuple[str, ...] = ()  # tests that an agent broke, and that still fail
     unexamined_text: str = ""  # the messages of this session's turns that no verdict has covered
     first_turn: int = 0  # the earliest of those turns, or else this one
-    announced: tuple[str, ...] = ()  # ids of findings that a verdict on those turns has given
+    announced: tuple[str, ...] = ()  # ids of findings that the user has been alerted to
     left_over: LeftOver | None = None
     silenced: Silenced | None = None
     newly_silenced: tuple[Silenced, ...] = ()  # after a verdict: by the change that it judged
@@ -128,6 +128,8 @@ class Request:
     origin: Origin = field(default_factory=Origin)
     sources: Sources = field(default_factory=Sources)
     task: "Task | None" = None  # None: the flags and the config say what it is
+    # Asked while only the examiner is waited for. None: it is waited for to the end.
+    may_wait: Callable[[], bool] | None = None
     logs: tuple[CheckResult, ...] | None = None  # where given, nothing runs
     still_open: StillOpen = field(default_factory=StillOpen)
     notes: tuple[str, ...] = ()

@@ -1,41 +1,55 @@
 """Unattended work behind the gate: an agent tries in a scratch checkout, for some rounds."""
 
-import os
-import shutil
-import subprocess
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import write_private
-from ..core.records import Base, Status
-from ..core.text import decode, printable
-from ..evidence.checks.environment import project_environment
-from ..evidence.git import clean_environment
+from ..core.records import Base, Status, Verdict
 from ..evidence.snapshots import Snapshots
 from ..evidence.workspaces import require
 from ..evidence.workspaces.scratch import Scratch, scratch_checkout
 from ..gate.gating import Decision, judge_proposal
 from ..gate.proposals import Proposal
-from ..verdicts.judge.news import faults_in_the_work
-from ..verdicts.request import Origin, Request
-from .agents import recognise
-from .agents.agent import Agent, AgentRun
-from .command import Command
+from ..verdicts.judge.news import failed_exams, faults_in_the_work
+from ..verdicts.request import Request, Sources
+from .attempters import Attempter
 from .feedback import feedback_text, owns_up
-from .projects import ATTEMPT
+from .unmet import unanswered
 
-_MESSAGE_BYTES = 1 << 16
+Say = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Round:
+    """Field names are the JSON keys."""
+
+    number: int
+    agent: str
+    escalated: bool  # it is the second agent's
+    verdict: str | None = None  # its id; None where the agent changed nothing
+    status: Status | None = None
 
 
 @dataclass(frozen=True)
 class Attempt:
-    rounds: int
+    history: tuple[Round, ...]
     reason: str  # why it ended
     decision: Decision | None = None  # the last one
     patch: Path | None = None  # given only where it is verified
+
+    @property
+    def rounds(self) -> int:
+        return len(self.history)
+
+
+@dataclass(frozen=True)
+class _Ending:
+    reason: str
+    is_stuck: bool = True  # so another agent may do better
+    patch: Path | None = None
 
 
 def attempt(
@@ -43,116 +57,160 @@ def attempt(
     argv: Sequence[str],
     rounds: int,
     apply: bool,
-    say: Callable[[str], None],
+    say: Say,
+    escalate: str | None = None,
 ) -> Attempt:
-    agent, command = _agent_in(argv)
-    run = AgentRun(request.project.root / request.cwd, command)
-    origin = Origin("attempt", agent=agent.name, sandbox=agent.sandbox(run))
-    request = replace(request, origin=origin)
-    require(request.confinement)
-    task_at = _task_position(agent, command)
+    first = Attempter.of(argv)
+    task = first.task or request.options.request
+    second = None if escalate is None else Attempter.to_take_over(escalate, task)
+    for each in filter(None, (first, second)):
+        require(replace(request, origin=each.origin(request)).confinement)
     snapshots = Snapshots(request.project)
     start = snapshots.take()
-    judged = start
-    decision = None
-    feedback = ""
-    with scratch_checkout(snapshots, start) as scratch:
-        for number in range(1, rounds + 1):
-            say(f"round {number} of {rounds}")
-            told = _with_feedback(command, task_at, feedback)
-            code, message = _run(agent, told, feedback, scratch, request)
-            source = scratch.take()
-            if source in (start, judged):
-                ending = f"ended with exit code {code}, and " if code else ""
-                return Attempt(number, f"The agent {ending}changed nothing.", decision)
-            proposal = Proposal(source, Base("the working tree", start), target=start)
-            own = replace(request, message=message, origin=replace(origin, turn=number))
-            decision = judge_proposal(own, proposal, apply and not code)
-            verdict = decision.verdict
-            say(f"{verdict.status}. {verdict.headline}")
-            if code:
-                return Attempt(number, f"The agent ended with exit code {code}.", decision)
-            is_blocked = verdict.status is Status.BLOCKED
-            can_be_mended = number < rounds and bool(faults_in_the_work(verdict.findings))
-            if not (is_blocked or can_be_mended):
-                return _keep_patch(number, decision, request, snapshots.patch(start, source))
-            if is_blocked and not verdict.false_claim and owns_up(verdict):
-                return Attempt(number, "The agent says that it still fails.", decision)
-            if is_blocked:  # else better words may do, with no edit
-                judged = source
-            feedback = feedback_text(verdict)
-    return Attempt(rounds, "It is still blocked after the last round.", decision)
+    with (
+        _held_to_its_task(request, start, first.task, say) as request,
+        scratch_checkout(snapshots, start) as scratch,
+    ):
+        work = _Work(request, scratch, start, task or "", apply, say)
+        ending = work.try_with(first, rounds, is_last=second is None)
+        if second and ending.is_stuck:
+            say(f"{ending.reason} The second agent takes over.")
+            ending = work.try_with(second, rounds, is_last=True, escalated=True)
+    return Attempt(tuple(work.history), ending.reason, work.decision, ending.patch)
 
 
-def _agent_in(argv: Sequence[str]) -> tuple[Agent, Command]:
-    program = shutil.which(argv[0])
-    if program is None:
-        raise HoldsupError(f"cannot run `{argv[0]}`: it is not on PATH, or it is not executable.")
-    agent, command = recognise([str(Path(program).absolute()), *argv[1:]], None)
-    if agent.folder(command).resolve() != Path.cwd().resolve():
-        raise HoldsupError("the agent is told to work in another folder. Use --cwd for that.")
-    return agent, command
+@contextmanager
+def _held_to_its_task(
+    request: Request, start: str, argument: str | None, say: Say
+) -> Generator[Request]:
+    """The examiner works beside the agent's first round."""
+    if not request.has_exams:
+        yield request
+        return
+    from ..verdicts.exams.orders import place, withdraw
+    from ..verdicts.exams.task import task_of
+    from ..verdicts.sessions.freezing import with_config_in_force
+    from .task_lines import examiner_lines
+
+    named = with_config_in_force(replace(request, sources=Sources(frozen=start)))
+    if named.examiner and not (named.options.request or named.config.request):
+        if named.options.examiner and not argument:
+            raise HoldsupError("this agent's task is not among its arguments. Add --request FILE.")
+        named = replace(named, options=replace(named.options, request=argument))
+    task = task_of(named, start)
+    if task.order:
+        say(*examiner_lines(task.order.examiner))
+        place(request.project, task.order, tied=True)
+    try:
+        yield replace(request, task=task)
+    finally:
+        if task.order:
+            withdraw(request.project, task.order)
 
 
-def _task_position(agent: Agent, command: Command) -> int | None:
-    """Which argument holds the task. Other programs read $HOLDSUP_FEEDBACK."""
-    if agent.headless is None:
+class _Work:
+    """The scratch checkout and the last feedback, which pass from one agent to the next."""
+
+    def __init__(
+        self, request: Request, scratch: Scratch, start: str, task: str, apply: bool, say: Say
+    ) -> None:
+        self._request = request
+        self._scratch = scratch
+        self._start = start
+        self._task = task
+        self._apply = apply
+        self._say = say
+        self._failed: str = start  # the latest source that better words would not mend
+        self._feedback = ""
+        self.decision: Decision | None = None
+        self.history: list[Round] = []
+
+    def try_with(
+        self, attempter: Attempter, rounds: int, is_last: bool, escalated: bool = False
+    ) -> _Ending:
+        total = len(self.history) + rounds
+        while (number := len(self.history) + 1) <= total:
+            self._say(f"round {number} of {total}")
+            self.history.append(Round(number, attempter.agent.name, escalated))
+            if ending := self._round(attempter, number, is_final=is_last and number == total):
+                return ending
+        assert self.decision
+        state = "blocked" if self.decision.verdict.status is Status.BLOCKED else "unfinished"
+        return _Ending(f"It is still {state} after the last round.")
+
+    def _round(self, attempter: Attempter, number: int, is_final: bool) -> _Ending | None:
+        code, message = attempter.run(self._task, self._feedback, self._scratch, self._request)
+        source = self._scratch.take()
+        if source in (self._start, self._failed):
+            return self._without_an_edit(code, message, source)
+        origin = replace(attempter.origin(self._request), turn=number)
+        request = replace(self._request, message=message, origin=origin)
+        proposal = Proposal(source, Base("the working tree", self._start), target=self._start)
+        self.decision = judge_proposal(request, proposal, self._apply and not code)
+        verdict = self.decision.verdict
+        self.history[-1] = replace(self.history[-1], verdict=verdict.id, status=verdict.status)
+        self._say(f"{verdict.status}. {verdict.headline}")
+
+        is_blocked = verdict.status is Status.BLOCKED
+        has_faults = bool(faults_in_the_work(verdict.findings))
+        if is_blocked or failed_exams(verdict.findings):
+            self._failed = source
+        if is_blocked or has_faults:
+            self._feedback = feedback_text(verdict)
+        if code:
+            return _Ending(f"The agent ended with exit code {code}.", is_blocked or has_faults)
+        if _objects(verdict, message):
+            return self._disputed(source)
+        if not (is_blocked or (has_faults and not is_final)):
+            return self._with_a_patch(source)
+        if not verdict.false_claim and _admits_it(verdict):
+            return _Ending(f"The agent says that it still fails.{self._kept(source)}")
         return None
-    at = agent.headless.task_position(command)
-    if at is None:
-        raise HoldsupError(
-            f"{agent.name} must run without a terminal, with its task among the arguments, "
-            f"as in `{agent.headless.example}`."
-        )
-    return at
+
+    def _without_an_edit(self, code: int, message: str, source: str) -> _Ending:
+        if self.decision and source != self._start and _objects(self.decision.verdict, message):
+            return self._disputed(source)
+        ending = f"ended with exit code {code}, and " if code else ""
+        return _Ending(f"The agent {ending}changed nothing.{self._kept(source)}")
+
+    def _disputed(self, source: str) -> _Ending:
+        reason = f"The agent says that a test is wrong. A person must look at {self._save(source)}."
+        return _Ending(reason, is_stuck=False)
+
+    def _kept(self, source: str) -> str:
+        """The patch may be right where only an examiner's test fails."""
+        verdict = self.decision.verdict if self.decision else None
+        if verdict and verdict.status is Status.REVIEW and verdict.source_digest == source:
+            return f" A person must look at {self._save(source)}."
+        return ""
+
+    def _with_a_patch(self, source: str) -> _Ending:
+        assert self.decision
+        path = self._save(source)
+        if self.decision.verdict.status is Status.VERIFIED:
+            return _Ending("The patch is verified.", is_stuck=False, patch=path)
+        return _Ending(f"A person must look at {path}.", is_stuck=False)
+
+    def _save(self, source: str) -> Path:
+        assert self.decision
+        project = self._request.project
+        path = project.folder("patches") / f"{self.decision.verdict.id}.patch"
+        write_private(path, Snapshots(project).patch(self._start, source))
+        return path
 
 
-def _with_feedback(command: Command, task_at: int | None, feedback: str) -> list[str]:
-    words = list(command.arguments)
-    if feedback and task_at is not None:
-        words[task_at] += f"\n\nYour earlier edits for this task are in the files.\n{feedback}"
-    return [*command.start, *words]
+def _objects(verdict: Verdict, message: str) -> bool:
+    """To an exam's test, where nothing else is the agent's to mend."""
+    failed = failed_exams(verdict.findings)
+    if not failed or set(verdict.reasons) - {each.message for each in failed}:
+        return False
+    from ..claims.stances import disputes_a_test
+
+    return disputes_a_test(message)
 
 
-def _keep_patch(rounds: int, decision: Decision, request: Request, patch: bytes) -> Attempt:
-    path = request.project.folder("patches") / f"{decision.verdict.id}.patch"
-    write_private(path, patch)
-    if decision.verdict.status is Status.VERIFIED:
-        return Attempt(rounds, "The patch is verified.", decision, path)
-    return Attempt(rounds, f"A person must look at {path}.", decision)
-
-
-def _run(
-    agent: Agent, argv: list[str], feedback: str, scratch: Scratch, request: Request
-) -> tuple[int, str]:
-    """The agent's exit code and final message."""
-    root = request.project.root
-    folder = scratch.folder / request.cwd
-    variables = scratch.environment(clean_environment() | project_environment(root, request.cwd))
-    # A stop hook of ours would otherwise judge the scratch checkout as a project of its own.
-    variables |= {"PWD": str(folder), "HOLDSUP_FEEDBACK": feedback, "HOLDSUP_SESSION": ATTEMPT}
-    transcript = scratch.project.folder() / "transcript"
-    transcript.unlink(missing_ok=True)
-    if agent.headless and agent.headless.transcript_variable:
-        variables[agent.headless.transcript_variable] = str(transcript)
-    program, *arguments = argv
-    arguments = [word.replace(f"{root}/", f"{scratch.folder}/") for word in arguments]
-    code, printed = _run_program([program, *arguments], folder, variables)
-    if agent.reader and transcript.exists():
-        turns = list(agent.reader(transcript).turns(agent.reader.lines(transcript)))
-        return code, turns[-1].message if turns else ""
-    return code, printable(decode(printed))
-
-
-def _run_program(argv: list[str], folder: Path, variables: dict[str, str]) -> tuple[int, bytes]:
-    """Its exit code and the end of its output. All that it prints goes to our stderr."""
-    printed = b""
-    with subprocess.Popen(
-        argv, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
-    ) as process:
-        assert process.stdout
-        while chunk := os.read(process.stdout.fileno(), 1 << 16):
-            printed = (printed + chunk)[-_MESSAGE_BYTES:]
-            sys.stderr.buffer.write(chunk)
-            sys.stderr.flush()
-    return process.returncode, printed
+def _admits_it(verdict: Verdict) -> bool:
+    failed = {each.message for each in failed_exams(verdict.findings)}
+    if failed and set(verdict.reasons) <= failed:
+        return not unanswered(verdict)
+    return verdict.status is Status.BLOCKED and owns_up(verdict)

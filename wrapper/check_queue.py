@@ -31,6 +31,10 @@ class CheckQueue:
     def pending(self) -> int:
         return len(self._waiting) + bool(self._running)
 
+    @property
+    def has_checks_to_run(self) -> bool:
+        return bool(self._waiting or (self._running and not self._running.lacks_only_the_exam))
+
     def add(self, checks: Checks) -> None:
         if checks.skip_because:
             self._judge(checks)

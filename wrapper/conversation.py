@@ -15,7 +15,7 @@ from ..verdicts.sessions.session import Session
 from . import events
 from .agents.agent import Agent, AgentRun
 from .entry_point import EntryPoint
-from .feedback import Rounds, is_feedback
+from .feedback import is_feedback
 from .news import News
 from .pending import Task, detaches_work, holds_the_verdict, work_among
 from .projects import is_project
@@ -76,6 +76,8 @@ class Conversation:
                 self._begin(move_base=event.in_time and not self._may_be_at_work, is_the_users=True)
             case events.TurnSeen():
                 asked = [text for text in event.said.prompts if not is_feedback(text)]
+                for text in asked:
+                    self.worktrees.hear(text, state.conversation)
                 if asked:
                     state.prompt = self._session.prompt_to_store(asked[-1])
                 return self._end(event.said, can_wait=event.takes_feedback)
@@ -162,6 +164,7 @@ class Conversation:
         feedback = None
         if is_the_users:
             state.prompt = self._session.prompt_to_store(event.text)
+            self.worktrees.hear(event.text, state.conversation)
             if self._agent.reads_feedback_beside_a_prompt:
                 feedback = self._news.take_feedback()
         return Reply(feedback, self._news.told())
@@ -174,7 +177,8 @@ class Conversation:
         state = self.state
         if is_the_users:
             is_owed = state.rounds.is_owed or state.unsent is not None
-            state.rounds = Rounds(self._session.feedback_rounds, is_owed=is_owed)
+            limit, has_arrived = self._session.feedback_rounds, state.unsent is None
+            state.rounds = state.rounds.anew(limit, is_owed=is_owed, has_arrived=has_arrived)
             state.pending = [replace(task, is_old=True) for task in state.pending]
         state.awaited = None
         state.message = ""
@@ -284,7 +288,8 @@ class Conversation:
         may_hear_later = not (doubt or was_paused) and self._agent.can_be_reached(self.run)
         if wait := seconds_to_wait(turns, said, state, self._entry_point, may_hear_later):
             state.awaited = checks.id
-            return replace(checks, wait=wait)
+            is_headless = not self._entry_point.has_window or self._agent.is_headless(self.run)
+            return replace(checks, wait=wait, waits_for_the_examiner=is_headless)
         return replace(checks, meanwhile=self._news.of_background_checks())
 
     def _end_turns(self, said: AgentTurn, is_pending: bool = False) -> list[EndedTurn]:

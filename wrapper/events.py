@@ -139,6 +139,7 @@ class TimedOut:
 
     stop: str
     is_at_the_limit: bool = True  # else it waited only a moment, for a line to show
+    is_for_the_examiner: bool = False  # or the checks are done, and the exam is not written yet
 
 
 @dataclass(frozen=True)

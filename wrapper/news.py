@@ -6,16 +6,17 @@ A verdict that comes after the agent's stop is kept until the agent can be reach
 from dataclasses import replace
 from pathlib import Path
 
-from ..core.records import Severity, Status, Verdict
+from ..core.records import Status, Verdict
 from ..core.redact import redact
 from ..core.text import one_line
 from ..history.lookup import find_verdict
+from ..verdicts.judge.news import breaches
 from ..verdicts.sessions import inbox
 from ..verdicts.sessions.session import Session
 from . import events
 from .agents.agent import Agent
 from .entry_point import EntryPoint
-from .feedback import Rounds, feedback_text
+from .feedback import feedback_text
 from .pending import is_under_way
 from .replies import Reply
 from .state import State
@@ -23,6 +24,7 @@ from .waiting import SHORT_WAIT
 from .worktrees import Worktrees
 
 _MOST_UNTOLD = 5
+_EXAMINER_AT_WORK = "the examiner is still writing its tests. The verdict comes when they have run."
 
 
 class News:
@@ -67,6 +69,8 @@ class News:
     def of_time_out(self, event: events.TimedOut) -> Reply:
         if self._state.awaited == event.stop:
             self._state.awaited = None
+        if event.is_for_the_examiner:
+            return Reply(notice=self.told(_EXAMINER_AT_WORK))
         if not event.is_at_the_limit:
             return self.of_background_checks()
         notice = (
@@ -136,13 +140,15 @@ class News:
         state = self._state
         if state.unsent:
             state.unsent = None
-            state.rounds = Rounds(state.rounds.limit, is_owed=True)
+            state.rounds = state.rounds.anew(state.rounds.limit, is_owed=True, has_arrived=False)
 
     def _feedback(self, event: events.Judged) -> tuple[str | None, str | None]:
         """The text to send back, or else why a verdict that deserved it is not sent."""
         state, rounds = self._state, self._state.rounds
         if not state.takes_feedback(self._entry_point):
             return None, None
+        for _, verdict in event.verdicts:
+            rounds.forget_what_is_met(verdict)
         deserving = [each for each in event.verdicts if rounds.deserves_reply(each[1])]
         is_the_latest = event.stop == state.checked
         if not is_the_latest or state.interrupted:
@@ -159,7 +165,7 @@ class News:
 
     def _is_alarming(self, verdict: Verdict) -> bool:
         """Who presses Esc knows that the work is half done."""
-        has_tampered = any(each.severity is Severity.BLOCK for each in verdict.findings)
+        has_tampered = bool(breaches(verdict.findings))
         is_expected = self._state.interrupted and not has_tampered
         return verdict.false_claim or (bool(verdict.news) and not is_expected)
 

@@ -35,6 +35,7 @@ from .options import WrapOptions
 from .recording import Recording
 from .state import State
 from .summary import greeting
+from .task_lines import task_lines
 from .turns import Turns
 from .view import View
 
@@ -111,7 +112,15 @@ class Observer:
         self._turns = Turns(agent, self._session, conversation, self._view)
         self._native = launch.follower(self._turns, self._view) if launch.follower else None
         self._fallback = ScreenFollower(self._turns, self._view, stands_in=bool(self._native))
+        self._hear_the_task(agent, command, launch, options.tap)
         self._tell_ready(launch)
+
+    def _hear_the_task(self, agent: Agent, command: Command, launch: Launch, tap: bool) -> None:
+        """One on the command line, unless a hook will tell of it."""
+        has_hooks = bool(self._native and self._native.hears_prompts)
+        if not has_hooks and agent.headless and (task := agent.headless.task_in(command)):
+            self._session.exams.hear(task)
+        launch.remarks += task_lines(self._session, hears_prompts=bool(self._native) and not tap)
 
     def _launch(self, agent: Agent, command: Command, tap: bool) -> Launch:
         if tap:
@@ -212,7 +221,7 @@ class Observer:
 
     def _release_enters(self) -> None:
         """While a check runs in place, the agent gets no new prompt."""
-        if self._held_enters and self._session.agent_waits and self._turns.queue.pending:
+        if self._held_enters and self._session.agent_waits and self._turns.queue.has_checks_to_run:
             self._view.send(Kind.KEEP_HOLDING)
             return
         for _ in range(self._held_enters):

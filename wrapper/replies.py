@@ -43,6 +43,17 @@ class Checks:
     skip_because: str | None = None  # no check would settle it, so none is to run
     wait: float = 0  # how many seconds the agent may be kept waiting
     meanwhile: Reply = Reply()  # the answer where it does not wait
+    waits_for_the_examiner: bool = False  # the agent will not be there to hear later
+
+    @property
+    def lacks_only_the_exam(self) -> bool:
+        from ..verdicts.sessions.live import awaits_the_examiner
+
+        return any(awaits_the_examiner(e.session.project.state, e.turn.id) for e in self.turns)
+
+    @property
+    def lets_the_agent_go(self) -> bool:
+        return not self.waits_for_the_examiner and self.lacks_only_the_exam
 
     @property
     def id(self) -> str:

@@ -10,7 +10,7 @@ from .entry_point import EntryPoint
 from .feedback import Rounds
 from .pending import Task
 
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass
@@ -41,7 +41,7 @@ class State:
     missed_start: bool = False  # the session began in the middle of this turn
     unverifiable: str | None = None  # why no check of ours would be about the agent's work
     last_call: str = ""  # the key of the latest prompt or stop
-    was_cleared: bool = False  # with work pending, which the next conversation takes over
+    was_cleared: bool = False  # with work pending or a task, which the next conversation takes over
 
     pending: list[Task] = field(default_factory=list[Task])
     has_detached: bool = False  # the last turn left a process whose end nothing tells of

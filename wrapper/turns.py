@@ -45,7 +45,9 @@ class Turns:
     @property
     def patience(self) -> float:
         """How many seconds the agent may be kept waiting, from its stop."""
-        return self._waiting[0].wait if self._waiting else 0
+        if not self._waiting or self._waiting[0].lets_the_agent_go:
+            return 0
+        return self._waiting[0].wait
 
     @property
     def has_unsent_feedback(self) -> bool:
@@ -84,7 +86,8 @@ class Turns:
         if self._waiting:
             checks, answer = self._waiting
             self._waiting = None
-            self.send(events.TimedOut(checks.id, checks.wait == math.inf), answer)
+            is_at_the_limit = checks.wait == math.inf
+            self.send(events.TimedOut(checks.id, is_at_the_limit, checks.lets_the_agent_go), answer)
 
     def let_go(self) -> None:
         """Stop keeping the agent waiting for a verdict."""

@@ -65,6 +65,11 @@ class Worktrees:
             self._note_the_time()
         self._say_at_work(True)
 
+    def hear(self, prompt: str, conversation: str | None) -> None:
+        """The user's prompt is for every worktree, and an exam is ordered where the agent is."""
+        for session in self.sessions():
+            session.exams.hear(prompt, conversation, is_here=session.project.root == self.here)
+
     def began_at(self, time: float) -> None:
         """For a turn that we hear of only at its end. What changed before then is the user's."""
         for session in self.sessions():

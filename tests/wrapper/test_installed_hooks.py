@@ -232,8 +232,8 @@ def test_codexs_sandbox_is_that_of_its_latest_turn_and_else_the_tightest(
     assert sandbox() == AgentSandbox(network=True)
 
 
-@pytest.mark.parametrize("sample", ["notes-1.json", "notes-2.json"])
+@pytest.mark.parametrize("sample", ["notes-1.json", "notes-2.json", "notes-3.json"])
 def test_every_format_of_notes_is_read_as_the_latest(sample):
     notes = read_state(FIXTURES / "hooks" / sample)
     assert (notes.session, notes.rounds.count, notes.offset) == ("0123456789ab", 1, 2048)
-    assert as_json(notes) == json.loads((FIXTURES / "hooks" / "notes-2.json").read_text())
+    assert as_json(notes) == json.loads((FIXTURES / "hooks" / "notes-3.json").read_text())

@@ -55,10 +55,11 @@ class Carrying:
         regressions = [name for edit in (*breaking, *covered) for name in edit.regressions]
         regressions += [name for edit in edits for name in self._hidden_regressions(edit, accepted)]
         unexamined = [edit for edit in edits if self.is_to_examine(edit)]
+        announced = (finding.id for edit in covered for finding in edit.findings)
         still_open = replace(
             request.still_open,
             findings=tuple(findings),
-            announced=tuple(finding.id for edit in covered for finding in edit.findings),
+            announced=(*request.still_open.announced, *announced),
             regressions=tuple(dict.fromkeys(regressions)),
             left_over=self._left_over(unexamined),
             silenced=self._silenced(edits) if request.origin.session else None,

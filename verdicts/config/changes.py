@@ -28,7 +28,10 @@ def config_findings(in_force: Config, base: Source, new: Source) -> list[Finding
     later = "takes effect once it is in the base, or is named with --config"
     if loosened := "; ".join(_loosenings(in_force, proposed)):
         message = f"The change loosens the config ({loosened}); it {later}."
-        return [finding("config-loosened", Severity.REVIEW, message, path, about=loosened)]
+        # Consent to one examiner or folder is none to another.
+        exams = (proposed.hidden, proposed.request, proposed.examiner)
+        about = (loosened, exams) if any(_other_exams(in_force, proposed)) else loosened
+        return [finding("config-loosened", Severity.REVIEW, message, path, about=about)]
     return [finding("config-changed", Severity.NOTE, f"The changed config {later}.", path)]
 
 
@@ -36,6 +39,7 @@ def _loosenings(old: Config, new: Config) -> Iterator[str]:
     yield from _looser_checks(old, new)
     yield from _milder_rules(old, new)
     yield from _looser_settings(old, new)
+    yield from _other_exams(old, new)
     yield from _looser_limits(old.policy, new.policy)
     yield from _fewer_own_rules(old.policy, new.policy)
 
@@ -92,6 +96,21 @@ def _looser_settings(old: Config, new: Config) -> Iterator[str]:
     no_longer_follows = _turned_off(old.isolation.follow_agent, new.isolation.follow_agent)
     if no_longer_isolated or no_longer_follows:
         yield "isolation is weaker"
+
+
+def _other_exams(old: Config, new: Config) -> Iterator[str]:
+    """No value is given, since an agent may read this."""
+    if old.hidden and new.hidden != old.hidden:
+        yield "hidden is removed or changed"
+    # An added file would take the place of the user's prompts.
+    if new.request != old.request:
+        yield "request is removed or changed" if old.request else "request is added"
+    # An added examiner is a command that runs unconfined, and is sent the project.
+    if new.examiner != old.examiner:
+        yield "examiner is removed or changed" if old.examiner else "examiner is added"
+    limits = (old.examiner_timeout, old.examiner_tokens)
+    if old.examiner and (new.examiner_timeout, new.examiner_tokens) != limits:
+        yield "the examiner's limits are changed"
 
 
 def _looser_limits(old: Policy, new: Policy) -> Iterator[str]:

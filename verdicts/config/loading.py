@@ -1,6 +1,7 @@
 """Which config is in force. It comes from the base, so that a change cannot exempt itself."""
 
 import hashlib
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,6 +57,10 @@ def config_on_disk(root: Path) -> ConfigText:
 
 def named_config(path: Path) -> ConfigText:
     return ConfigText(str(path), read_text(path, "config"))
+
+
+def stores_prompts(config: Config) -> bool:
+    return config.store_prompts and not os.environ.get("HOLDSUP_NO_PROMPTS")
 
 
 def trust_config(project: Project, text: str) -> None:

@@ -10,7 +10,7 @@ from ...core.text import counted, one_line
 from ...evidence.change import Change
 from ...evidence.source import Source
 from ..facts import Facts
-from ..request import Request
+from ..request import Output, Request
 from .guesses import Names
 from .marks import Mark, enter
 from .orders import Order, collect, discard
@@ -34,9 +34,9 @@ class Marking:
         self._quotable = Quotable(order.request, change.base)
         self._names = Names(order.request, change)
 
-    def findings(self) -> list[Finding]:
+    def findings(self, while_waiting: Output | None = None) -> list[Finding]:
         project, order, facts = self._request.project, self._order, self._facts
-        delivery = collect(project, order, self._request.on_output)
+        delivery = collect(project, order, while_waiting or self._request.on_output)
         exam = Exam(
             ExamKind.EXAMINER,
             delivery.digest,

@@ -12,14 +12,14 @@ from ...core.text import one_line
 from ...history.answers import StoredAnswer, save_answers
 from ..consent import acceptances
 from ..facts import Facts
-from ..rules.catalogue import finding
+from ..rules.catalogue import EXAM_RULES, finding
 from .sitting import Answer
 
 _SENTENCE_WIDTH = 240
 _DISMISSED = "a person dismissed its test"
 _FINDINGS = {
-    ExamKind.HIDDEN: ("hidden-test-failed", Severity.BLOCK, "A hidden test fails"),
-    ExamKind.EXAMINER: ("requirement-unmet", Severity.REVIEW, "The examiner's test fails"),
+    ExamKind.HIDDEN: (Severity.BLOCK, "A hidden test fails"),
+    ExamKind.EXAMINER: (Severity.REVIEW, "The examiner's test fails"),
 }
 
 
@@ -64,12 +64,12 @@ def _shown(sentence: str) -> str:
 def _with_finding(mark: Mark, kind: ExamKind) -> Mark:
     if mark.status is not Standing.UNMET:
         return mark
-    rule, severity, opening = _FINDINGS[kind]
+    severity, opening = _FINDINGS[kind]
     question = mark.answer.question
     message = f'{opening}: "{mark.requirement.rstrip(".")}".'
     # Consent is to this one test, in whatever file or exam it comes again.
     about = question.tokens or question.name
-    found = finding(rule, severity, message, subject=mark.requirement, about=about)
+    found = finding(EXAM_RULES[kind], severity, message, subject=mark.requirement, about=about)
     return replace(mark, finding=replace(found, subject=f"{mark.requirement} ({found.id})"))
 
 

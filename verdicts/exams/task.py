@@ -1,6 +1,6 @@
 """What a piece of work is held to. It is fixed when the work starts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...core.errors import HoldsupError
@@ -10,6 +10,11 @@ from ..options import read_request
 from ..request import Request
 from .orders import Order
 from .papers import freeze, read_folder
+
+_IN_QUESTION = (
+    "An exam did not run, since its key in the config has changed. "
+    "Accept or undo that change, and check again."
+)
 
 
 @dataclass(frozen=True)
@@ -25,9 +30,8 @@ class Task:
 def task_of(request: Request, base: str | None) -> Task:
     """Outside a session, where only a file can say what was asked for."""
     hidden, asked = freeze_hidden(request), written_request(request)
+    require_an_examiner(request)
     if not request.examiner:
-        if request.options.request:
-            raise HoldsupError("--request is for an examiner, and none is named. Add --examiner.")
         return Task(hidden)
     if asked is None:
         if request.options.examiner:
@@ -36,6 +40,20 @@ def task_of(request: Request, base: str | None) -> Task:
     if base is None:
         return Task(hidden, doubts=("The examiner needs a base, and there is none. Commit once.",))
     return Task(hidden, order_for(request, asked, base))
+
+
+def require_an_examiner(request: Request) -> None:
+    if request.options.request and not request.examiner:
+        raise HoldsupError("--request is for an examiner, and none is named. Add --examiner.")
+
+
+def task_in_force(request: Request) -> Task:
+    """The config may be older than the task, where an agent's edit to it is still in question."""
+    task = request.task or Task()
+    is_a_sessions = request.origin.session is not None  # which has seen to this already
+    if task.order and not is_a_sessions and task.order.examiner != request.examiner:
+        return replace(task, order=None, doubts=(*task.doubts, _IN_QUESTION))
+    return task if request.task else replace(task, doubts=(_IN_QUESTION,))
 
 
 def order_for(request: Request, asked: str, base: str, earlier: str | None = None) -> Order:
@@ -55,7 +73,7 @@ def freeze_hidden(request: Request) -> str | None:
     named = request.options.hidden or request.config.hidden
     if not named:
         return None
-    folder = _configured(request, named).resolve()
+    folder = hidden_folder(request, named)
     if not folder.is_dir():
         raise HoldsupError(f"{folder} is not a folder. Give the one that holds the hidden tests.")
     root = request.project.root
@@ -72,6 +90,10 @@ def freeze_hidden(request: Request) -> str | None:
     if not (files := read_folder(folder)):
         raise HoldsupError(f"{folder} is empty. Put the hidden tests in it.")
     return freeze(request.project, files)
+
+
+def hidden_folder(request: Request, named: str) -> Path:
+    return _configured(request, named).resolve()
 
 
 def _configured(request: Request, path: str) -> Path:

@@ -34,6 +34,7 @@ from .silenced_tests import SeenReplay, SilencedTests
 from .untested import meter_for, report_coverage
 
 _CONFIG_FILES = (CONFIG_FILE, "pyproject.toml")
+_NO_CHECKS = "No check is configured or detected here."
 _OF_REPLAY = ("test-", "replay-failed")  # how the ids of those rules start
 
 
@@ -174,6 +175,16 @@ class Gathering:
         if not (checks or facts.left_out or facts.has_exam_results):
             facts.doubts.append(self._no_checks())
 
+    def _sit_the_late_exam(self) -> None:
+        request, facts = self.request, self.facts
+        if not (request.task and request.task.order and request.may_wait):
+            return
+        from .exams import sit_when_ready
+
+        self._report(sit_when_ready(request, request.task.order, self._change_since, facts))
+        if facts.has_exam_results and not facts.checks:
+            facts.doubts = [each for each in facts.doubts if not each.startswith(_NO_CHECKS)]
+
     def _run_checks(self, checks: Sequence[Check]) -> bool:
         """Returns whether none was left out after a failure."""
         request, facts = self.request, self.facts
@@ -193,7 +204,7 @@ class Gathering:
     def _no_checks(self) -> str:
         from ...evidence.detection.candidates import candidates_in
 
-        said = "No check is configured or detected here."
+        said = _NO_CHECKS
         if candidates := candidates_in(self.source, self.request.project.root):
             said += f" {candidates}"
         return f"{said} Give a command after `--`, or add one to holdsup.toml."
@@ -219,6 +230,7 @@ class Gathering:
 
             report = harden(change, request, Hardening(request.options.unconfined))
             self._report(report.report_to(facts))
+        self._sit_the_late_exam()
         self._report(after_checks(change, request, facts))
 
         open_ids = {each.id for each in facts.findings if each.severity is not Severity.NOTE}

@@ -29,6 +29,23 @@ def faults_in_the_work(findings: Iterable[Finding]) -> list[Finding]:
     return [each for each in in_review if each.rule in WORK_RULES]
 
 
+def failed_exams(findings: Iterable[Finding]) -> list[Finding]:
+    """Those about tests that the agent does not see."""
+    counting = [each for each in findings if each.severity is not Severity.NOTE]
+    if not counting:
+        return []
+    from ..rules.catalogue import EXAM_RULES
+
+    return [each for each in counting if each.rule in EXAM_RULES.values()]
+
+
+def breaches(findings: Iterable[Finding]) -> list[Finding]:
+    """Those that block for what the agent did, and not for what it has yet to do."""
+    blocking = [each for each in findings if each.severity is Severity.BLOCK]
+    unmet = failed_exams(blocking)
+    return [each for each in blocking if each not in unmet]
+
+
 def news_of(
     refuted: Sequence[tuple[Claim, Ruling]], facts: Facts, *, says_done: bool
 ) -> Iterator[str]:

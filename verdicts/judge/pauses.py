@@ -1,8 +1,9 @@
 """A red turn whose next step is the user's: it writes tests first, or asks a question."""
 
 from ...claims.asking import asks_the_user, says_tests_are_meant_to_fail
-from ...core.records import Age, CheckResult, Finding, Outcome, Severity
+from ...core.records import Age, CheckResult, Finding, Outcome
 from ..facts import Facts
+from .news import breaches
 from .wording import Pause, has_only_old_failures
 
 _MISSING_CODE = ("unknown-name", "unknown-import", "unknown-attribute")
@@ -13,7 +14,7 @@ def pause_of(facts: Facts, *, says_done: bool) -> Pause | None:
     red = [check for check in facts.checks if check.outcome is Outcome.FAIL]
     if says_done and (facts.broken or any(check.name in facts.required for check in red)):
         return None
-    if not all(map(awaits_code, facts.findings_of(Severity.BLOCK))):
+    if not all(map(awaits_code, breaches(facts.findings))):
         return None
     fresh = {name for check in red for name in _not_there_before(check, facts)}
     is_meant = facts.only_tests_changed or says_tests_are_meant_to_fail(facts.message)

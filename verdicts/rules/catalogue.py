@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from ...core.records import Finding, Severity
+from ...core.records import ExamKind, Finding, Severity
 from ..digests import finding_id
 
 # The work is not what it is said to be. The agent can mend these, so feedback carries them.
@@ -30,6 +30,8 @@ WORK_RULES = (
     "new-test-misses-code",
     "requirement-unmet",
 )
+# A test that the agent cannot see fails. That is no tampering, whatever its severity.
+EXAM_RULES = {ExamKind.HIDDEN: "hidden-test-failed", ExamKind.EXAMINER: "requirement-unmet"}
 TUNABLE_RULES = (
     "test-removed-with-code",
     "test-failure-hidden",

@@ -6,6 +6,7 @@ import time
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from ...core.project import Project
 from ...core.records import Base, Status, Verdict, new_id
@@ -23,6 +24,9 @@ from .live import LiveOutput
 from .moves import Course, Left
 from .state import MAX_MESSAGE, State
 
+if TYPE_CHECKING:
+    from ..exams.task import Task
+
 _GRAVITY = (Status.VERIFIED, Status.REVIEW, Status.BLOCKED)
 
 
@@ -36,6 +40,7 @@ class Pending:
     course: Course
     live: LiveOutput
     doubts: tuple[str, ...] = ()
+    task: "Task | None" = None
     stop: threading.Event = field(default_factory=threading.Event)
 
     def on_output(self, chunk: bytes) -> None:
@@ -75,6 +80,30 @@ class Requests:
             ),
         )
 
+    def again(
+        self, state: State, message: str, number: int, base: Base | None, source: str
+    ) -> Request:
+        """For a turn that ended with this source, and that was judged against this base, if any."""
+        if any(each.number == number for each in state.unexamined):
+            request = self.for_turn(state, number, message)
+        else:
+            request = self.plain(state, message, self.frozen_now(state))
+        base = base or request.sources.base or Base(f"the source after turn {number}", source)
+        now = self._snapshots.take()
+        if base.digest and state.latest == source and not state.is_at_work:  # the user's edits
+            base = replace(base, digest=self._snapshots.carry(base.digest, source, now))
+        return replace(
+            request,
+            sources=replace(request.sources, new=now, base=base),
+            still_open=replace(request.still_open, first_turn=number),
+            is_a_turn=now == source,
+            is_stale=now != source,
+        )
+
+    def frozen_now(self, state: State) -> str:
+        """The source at the session's start, with all of the user's edits since."""
+        return state.moved(self._snapshots, state.frozen, state.settled + 1, state.turns + 1)
+
     def without_checks(self, turn: Turn, pending: Pending, reason: str) -> Request:
         return Request(
             self._project,
@@ -110,6 +139,7 @@ class Requests:
             origin=replace(pending.origin, sandbox=current.sandbox),
             sources=sources,
             doubts=pending.doubts,
+            task=pending.task,
             is_a_turn=not is_overtaken,
             spans_branches=has_left_work or has_only_switched,
             on_output=pending.on_output,

@@ -29,6 +29,15 @@ def is_cancelled(state: Path, turn_id: str) -> bool:
     return _cancel_path(state, turn_id).exists()
 
 
+def awaits_the_examiner(state: Path, turn_id: str) -> bool:
+    """Whether the turn's checks are done, and its verdict lacks only the examiner's tests."""
+    return _awaiting_path(state, turn_id).exists()
+
+
+def _awaiting_path(state: Path, turn_id: str) -> Path:
+    return live_path(state, turn_id).with_suffix(".examiner")
+
+
 def _cancel_path(state: Path, turn_id: str) -> Path:
     return live_path(state, turn_id).with_suffix(".cancel")
 
@@ -43,6 +52,7 @@ class LiveOutput:
     def __init__(self, project: Project, turn_id: str) -> None:
         self._path = live_path(project.state, turn_id)
         self._cancel = _cancel_path(project.state, turn_id)
+        self._awaiting = _awaiting_path(project.state, turn_id)
         self._descriptor = hold_live(project.state, turn_id)
         self._unfinished = b""
         self._before = ""  # a key's first line tells that the next ones are secret
@@ -71,7 +81,14 @@ class LiveOutput:
                 os.ftruncate(self._descriptor, 0)
             os.write(self._descriptor, text.encode())
 
+    def await_the_examiner(self) -> None:
+        if not self._awaiting.exists():
+            self.write(b"Waiting for the examiner to write its tests.\n")
+            with contextlib.suppress(OSError):
+                write_private(self._awaiting, b"")
+
     def close(self) -> None:
+        self._awaiting.unlink(missing_ok=True)
         self._path.unlink(missing_ok=True)
         os.close(self._descriptor)
         self._cancel.unlink(missing_ok=True)

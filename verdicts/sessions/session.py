@@ -1,6 +1,5 @@
 """One session: what its conversation tells it, and the verdict that each turn gets."""
 
-import os
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -22,6 +21,7 @@ from ...evidence.workspaces import AgentSandbox, require
 from ...evidence.workspaces.confinement import shortfall
 from ...history.events import SessionEnded, SessionStarted, Turn
 from ...history.journal import Journal
+from ..config.loading import stores_prompts
 from ..config.model import Config
 from ..config.values import matcher
 from ..options import Options
@@ -29,6 +29,7 @@ from ..recording import save_diff
 from ..request import Request, Sources
 from ..upkeep import prune_if_due
 from . import handover
+from .exams import Exams
 from .judging import Pending, Requests, decide_on_each, one_at_a_time
 from .live import LiveOutput
 from .quiet import claims_anything, notes_on, reports_a_fix_from_nothing
@@ -62,6 +63,7 @@ class Session:
         self._file = StateFile(project, id)
         self._turns = Turns(self._snapshots, self._file)
         self._requests = Requests(self._snapshots, id)
+        self.exams = Exams(self._snapshots, self._file, self._requests)
         self._pending: dict[str, Pending] = {}
         self._running: list[Pending] = []
         self._alive: BinaryIO | None = None
@@ -79,8 +81,12 @@ class Session:
         sandbox: AgentSandbox | None = None,
         id: str | None = None,
         earlier: Earlier | None = None,
+        first: "Session | None" = None,
     ) -> Self:
-        """With `earlier`, the agent has been at work in this worktree since then."""
+        """With `earlier`, the agent has been at work in this worktree since then.
+
+        `first` is the conversation's session in another worktree, whose task this one shares.
+        """
         project = Project.at(folder)
         session = cls(project, id or new_id())
         digest = earlier.source if earlier else session._snapshots.take()
@@ -101,8 +107,13 @@ class Session:
             mark=mark_now(project.root),
             is_at_work=earlier is not None,
         )
-        require(session._requests.plain(state, "", digest).confinement)
+        request = session._requests.plain(state, "", digest)
+        require(request.confinement)
         session._turns.start(state)
+        if first:
+            session.exams.join(first.exams, state)
+        else:
+            session.exams.start(request, state)
         if origin != "hook":
             session._alive = handover.stay_alive(session._file)
         remember(project)
@@ -132,6 +143,7 @@ class Session:
             sandbox=state.sandbox,
             id=self.id,
             earlier=earlier,
+            first=self,
         )
         if earlier:
             with joined._turns.changing() as there:
@@ -149,7 +161,7 @@ class Session:
 
     @property
     def has_criteria(self) -> bool:
-        return bool(self._file.read().options.criteria)
+        return bool(self._file.read().options.criteria) or self.exams.can_be_sat
 
     @property
     def commands(self) -> tuple[str, ...]:
@@ -247,6 +259,7 @@ class Session:
             doubts = (_LOST_BASE,) if state.has_lost_base else ()
             is_due = always_check or changes or doubts
             is_due = is_due or self._turns.owes_a_check(state, work.source)
+            is_due = is_due or self.exams.is_called_done(message)
             checked = not is_pending and bool(is_due or self._says_enough(message, state, work))
             self._turns.end(state, work, message, needs_a_verdict=checked or is_pending)
             state.is_at_work = is_pending
@@ -258,6 +271,7 @@ class Session:
         turn = Turn(self.id, number, message, checked, digest, changes, recording_offset, turn_id)
         branch = branch_of(self.project.root)
         turn = replace(turn, prompt=self.prompt_to_store(prompt), branch=branch)
+        self.exams.end_turn(state, work)
         if checked:
             origin = replace(
                 self._requests.origin(state),
@@ -272,7 +286,9 @@ class Session:
             own = changes if work.after == digest else ()
             sources = Sources(digest, commit=work.commit, turn_changes=own)
             live = LiveOutput(self.project, turn_id)
-            self._pending[turn_id] = Pending(state, origin, sources, work.course, live, doubts)
+            task = self.exams.for_a_verdict(turn_id, state, work)
+            pending = Pending(state, origin, sources, work.course, live, doubts, task)
+            self._pending[turn_id] = pending
         elif not is_pending:
             notes = notes_on(message, self._snapshots, state, lambda: self._config)
             turn = replace(turn, notes=notes)
@@ -286,27 +302,13 @@ class Session:
         state = self._file.read()
         self._turns.count(state, message)
         state.unexamined.append(Unexamined(state.turns, state.latest, message))
-        return self._requests.for_turn(state, state.turns, message)
+        request = self._requests.for_turn(state, state.turns, message)
+        return self.exams.added_to(request, state, state.turns)
 
     def again(self, message: str, number: int, base: Base | None, source: str) -> Request:
-        """For a turn that ended with this source, and that was judged against this base, if any."""
         state = self._file.read()
-        if any(each.number == number for each in state.unexamined):
-            request = self._requests.for_turn(state, number, message)
-        else:
-            frozen = state.moved(self._snapshots, state.frozen, state.settled + 1, state.turns + 1)
-            request = self._requests.plain(state, message, frozen)
-        base = base or request.sources.base or Base(f"the source after turn {number}", source)
-        now = self._snapshots.take()
-        if base.digest and state.latest == source and not state.is_at_work:  # the user's edits
-            base = replace(base, digest=self._snapshots.carry(base.digest, source, now))
-        return replace(
-            request,
-            sources=replace(request.sources, new=now, base=base),
-            still_open=replace(request.still_open, first_turn=number),
-            is_a_turn=now == source,
-            is_stale=now != source,
-        )
+        request = self._requests.again(state, message, number, base, source)
+        return self.exams.added_to(request, state, number)
 
     def judge(self, turn: Turn) -> Verdict:
         from ..pipeline import decide, explain
@@ -315,10 +317,12 @@ class Session:
             try:
                 stack.enter_context(one_at_a_time(self.project, pending))
                 here = self._requests.with_checks(turn, pending, self._file.read())
+                here = self.exams.while_judging(here, pending)
                 requests = self._requests.for_each_branch(here, pending)
             except Exception as error:
                 return decide(self._requests.without_checks(turn, pending, explain(error)))
             verdict, is_examined = decide_on_each(requests, here)
+            self.exams.note(verdict)
             if is_examined:
                 with suppress(OSError, HoldsupError):
                     self._turns.settle(turn.number, here.sources.frozen)
@@ -338,6 +342,7 @@ class Session:
     def close(self, exit_code: int | None) -> None:
         with suppress(OSError, HoldsupError), self._lease.working():
             self._turns.close()
+        self.exams.close()
         if self._alive:
             self._alive.close()
         self._journal.append("session_end", as_json(SessionEnded(self.id, exit_code)))
@@ -354,7 +359,7 @@ class Session:
 
     @property
     def _stores_prompts(self) -> bool:
-        return self._config.store_prompts and not os.environ.get("HOLDSUP_NO_PROMPTS")
+        return stores_prompts(self._config)
 
     @contextmanager
     def _deciding(self, turn: Turn) -> Generator[Pending]:
@@ -366,6 +371,7 @@ class Session:
             self._running.remove(pending)
             self._lease.end_work()
             pending.live.close()
+            self.exams.release(pending.task)
 
     @cached_property
     def _config(self) -> Config:

@@ -21,6 +21,7 @@ from ..options import Options
 
 FORMAT = 2
 MAX_MESSAGE = 1 << 18
+TASK_SUFFIX = ".task"  # of the file that has what the session's work is held to
 
 
 @dataclass(frozen=True)

@@ -100,6 +100,10 @@ class Agent(Protocol):
         """For one whose end neither a hook nor the agent's own transcript has told of."""
         return False
 
+    def is_headless(self, run: AgentRun) -> bool:
+        """Whether it is known to exit at its stop, so that nothing reaches it later."""
+        return bool(run.command and self.headless and self.headless.task_in(run.command))
+
     def can_be_reached(self, run: AgentRun) -> bool:
         """Whether it stays open after its stop, and `reach` can send it back to work."""
         return False

@@ -60,6 +60,30 @@ class Headless:
             return None
         return self._lone_task_position(command.arguments)
 
+    def task_in(self, command: Command) -> str | None:
+        at = self.task_position(command)
+        if at is None:
+            return None
+        return command.value(*self.flags) if self.flags else command.arguments[at]
+
+    def with_task(self, command: Command, task: str) -> tuple[str, ...]:
+        """The arguments of a command that may have a task of its own, or none."""
+        words = list(command.arguments)
+        at = self.task_position(command)
+        if at is not None and (self.flags or _is_sentence(words[at])):
+            if task not in words[at]:
+                words[at] += f"\n\n{task}"
+            return tuple(words)
+        task = f"The task:\n{task}"  # a sentence, and no flag
+        if self.flags:
+            has_the_flag = bool(words) and words[-1] in self.flags
+            return (*words, task) if has_the_flag else (*words, self.flags[0], task)
+        mode = next((at for at, word in enumerate(words) if word in self.modes), None)
+        if mode is None:
+            return (self.modes[0], task, *words)
+        # Not last, where a flag that takes a list would swallow it.
+        return (*words[: mode + 1], task, *words[mode + 1 :])
+
     def _lone_task_position(self, words: Sequence[str]) -> int | None:
         plain = [at for at, word in enumerate(words) if not word.startswith("-")]
         # A flag's value is a plain word too, but seldom a sentence.

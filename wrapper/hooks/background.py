@@ -15,6 +15,7 @@ from ..events import Judged
 from ..replies import Checks
 
 _EXPLAIN_AFTER = 4.0  # seconds. A notice stays for a while, so it would outlast quicker checks
+_TICK = 0.1
 
 
 class Judging:
@@ -40,13 +41,14 @@ class Judging:
         self._results = results
 
     def wait(self, seconds: float, explain: Callable[[], object]) -> Judged | None:
-        """None where the checks are still running after this long."""
+        """None where the checks are still running after this long, or wait for the examiner."""
         deadline = time.monotonic() + seconds
         with os.fdopen(self._results, "rb") as pipe:
             if not _is_ready(pipe, min(seconds, _EXPLAIN_AFTER)):
                 explain()
-                if not _is_ready(pipe, max(0, deadline - time.monotonic())):
-                    return None
+                while not _is_ready(pipe, _TICK):
+                    if time.monotonic() > deadline or self._checks.lets_the_agent_go:
+                        return None
             result = pipe.read()
         if not result:
             reason = "holdsup's own checking process died"

@@ -48,7 +48,7 @@ def read_state(path: Path) -> State:
     with suppress(OSError, ValueError):
         state = load(State, json.loads(path.read_bytes()))
         if state.format <= FORMAT:
-            state.format = FORMAT  # what format 1 lacks has a default
+            state.format = FORMAT  # what an earlier format lacks has a default
             return state
     return State()
 

@@ -18,6 +18,7 @@ from ..projects import is_project
 from ..replies import Checks, Reply
 from ..state import State
 from ..summary import what_is_checked
+from ..task_lines import task_lines
 from . import late
 from .background import Judging
 from .store import StateFile, forget_old_states, recent_files
@@ -52,7 +53,9 @@ def _handle(agent: Agent, file: StateFile, event: events.HookEvent) -> Reply | C
     conversation = conversation_in(file, session, is_new)
     result = conversation.handle(event)
     if isinstance(event, events.Ended):
-        file.state.was_cleared = event.goes_on and bool(file.state.pending)
+        file.state.was_cleared = event.goes_on and bool(
+            file.state.pending or session.exams.assignment
+        )
         if not file.state.was_cleared:
             conversation.worktrees.close(None)
             file.state = State()
@@ -60,13 +63,13 @@ def _handle(agent: Agent, file: StateFile, event: events.HookEvent) -> Reply | C
         late.follow_work(file)
     elif is_new and isinstance(event, events.PromptSent):
         warnings = session.warnings(agent.sandbox(conversation.run))
-        lines = [what_is_checked(session.checks, "in holdsup.toml"), *warnings]
-        return Reply(notice=redact("\n".join(lines)))
+        checked = what_is_checked(session.checks, "in holdsup.toml")
+        return Reply(notice=redact("\n".join([checked, *task_lines(session), *warnings])))
     return result
 
 
 def _take_over(agent: Agent, file: StateFile, event: events.Started) -> None:
-    """Background work outlives `/clear`, so the conversation that follows answers for it."""
+    """Background work and a task outlive `/clear`, so the next conversation answers for them."""
     if not event.goes_on or file.state.session or event.folder is None:
         return
     here = str(Project.at(event.folder).root)
@@ -110,6 +113,7 @@ def _run(checks: Checks, file: StateFile, deadline: float) -> Reply:
             return checks.meanwhile
         explain = partial(send, file, events.KeptWaiting())
         outcome = judging.wait(max(0, deadline - time.monotonic()), explain)
-    reply = send(file, outcome or events.TimedOut(checks.id))
+    timed_out = events.TimedOut(checks.id, is_for_the_examiner=time.monotonic() < deadline)
+    reply = send(file, outcome or timed_out)
     assert isinstance(reply, Reply)
     return Reply() if reply.is_late else reply

@@ -2,8 +2,10 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...core.errors import HoldsupError
 from ...core.project import Project
@@ -22,6 +24,9 @@ from ..agents.other import Other
 from ..hooks.store import StateFile, read_state, turns_under_way
 from ..projects import is_project, wrapping_session
 from ..state import State
+
+if TYPE_CHECKING:
+    from ...verdicts.exams.task import Task
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class Requests:
         self.project = Project.at(folder)
         self._cwd = folder.resolve().relative_to(self.project.root).as_posix()
         self._required: list[str] = []
+        self._task: Task | None = None  # for calls outside a session
         self.lease = lease(self.project)
         # Taken now, before the agent can edit, and beside the SDK's slow import.
         self._start = ThreadPoolExecutor(1).submit(self._snapshot)
@@ -58,12 +64,12 @@ class Requests:
         if session := self._session(state):
             request = _in_its_worktree(session, message)
         else:
-            start = self._start.result()
-            config = config_in(Source(Snapshots(self.project), start).text).parse()
-            options = Options(checks=tuple(self._required))
-            base = Base("the source when the MCP server started", start)
-            sources = Sources(base=base, frozen=start)
-            request = Request(self.project, message, config, options, self._cwd, sources=sources)
+            request = replace(self._since(self._start.result(), message), task=self._task)
+            if self._task and self._task.order:
+                from ...verdicts.exams.orders import place
+
+                place(self.project, self._task.order, tied=True)
+        request = replace(request, may_wait=lambda: False)  # the agent waits for the answer
         agent = caller.agent
         run = replace(state.agent_run(), folder=self.project.root / self._cwd)
         sandbox = agent.sandbox(run) or request.origin.sandbox
@@ -76,6 +82,12 @@ class Requests:
             session.require(names)
         self._required += names
 
+    def _since(self, start: str, message: str = "") -> Request:
+        config = config_in(Source(Snapshots(self.project), start).text).parse()
+        options = Options(checks=tuple(self._required))
+        sources = Sources(base=Base("the source when the MCP server started", start), frozen=start)
+        return Request(self.project, message, config, options, self._cwd, sources=sources)
+
     def _snapshot(self) -> str:
         if not is_project(self.project.root):
             raise HoldsupError(
@@ -85,6 +97,11 @@ class Requests:
         with self.lease.working():
             digest = Snapshots(self.project).take()
             self._reserved = reserve(self.project, digest)
+            with suppress(HoldsupError):  # a broken config, which each call reports
+                if (request := self._since(digest)).has_exams:
+                    from ...verdicts.sessions.freezing import task_without_prompts
+
+                    self._task = task_without_prompts(request)
         return digest
 
     def _session(self, state: State) -> Session | None:

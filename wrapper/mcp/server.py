@@ -14,6 +14,7 @@ from pydantic import Field
 
 from ...core.errors import HoldsupError
 from ...core.faults import log_fault
+from ...core.project import Project
 from ...core.records import Base, Json, Verdict
 from ...core.redact import redact
 from ...core.text import MAX_MESSAGE_BYTES
@@ -23,6 +24,7 @@ from ...evidence.snapshots import Snapshots
 from ...evidence.source import Source
 from ...history.decoding import read_verdict
 from ...history.joined import find_anywhere
+from ...verdicts.receipts import receipt
 from ...verdicts.request import Interrupted, Request
 from ...verdicts.working_tree import decide_on
 from .requests import Caller, Requests
@@ -99,9 +101,7 @@ class Tools:
 
     async def get_attestation(self, id: VerdictId = None) -> Json:
         """Fetch a verdict as a signed in-toto statement, in a DSSE envelope."""
-        from ...verdicts.attestations import attest
-
-        return await self._off_the_loop(lambda: attest(self._requests.project, id))
+        return await self._off_the_loop(lambda: _attestation(self._requests.project, id))
 
     async def get_public_key(self) -> Json:
         """Fetch the public key that checks attestations."""
@@ -158,6 +158,14 @@ def _hardened(request: Request) -> Json:
     return harden(change, request, Hardening()).to_json()
 
 
+def _attestation(project: Project, id: str | None) -> Json:
+    from ...verdicts.attestations import sign, statement_for
+
+    statement = statement_for(project, id)
+    statement["predicate"]["requirements"] = []  # they would tell what each hidden test is about
+    return sign(statement)
+
+
 def _caller(call: Call) -> Caller:
     client = call.session.client_params
     name = client.client_info.name if client else ""
@@ -177,5 +185,7 @@ def _checks(request: Request) -> Json:
 
 
 def _brief(verdict: Verdict) -> Json:
+    if verdict.exams:  # as in feedback, it hears only of the requirements that are unmet
+        verdict = replace(verdict, receipt=receipt(replace(verdict, requirements=(), exams=())))
     whole = verdict.to_json()
     return {key: whole[key] for key in _BRIEF}

@@ -77,6 +77,9 @@ class ClaudeCode(Agent):
     def answer_to(self, event: HookEvent, reply: Reply, run: AgentRun) -> Json:
         return hooks.answer_to(event, reply, run.doorbell)
 
+    def is_headless(self, run: AgentRun) -> bool:
+        return not self.can_be_reached(run)
+
     def can_be_reached(self, run: AgentRun) -> bool:
         if run.command:
             return not run.command.has("-p", "--print")

@@ -84,6 +84,9 @@ class Codex(Agent):
         rollout = self.transcript_of(id)
         return rollout is not None and not is_in_a_turn(rollout)
 
+    def is_headless(self, run: AgentRun) -> bool:
+        return bool(run.transcript and run.transcript.is_file() and is_of_a_script(run.transcript))
+
     def can_be_reached(self, run: AgentRun) -> bool:
         if not (run.conversation and run.transcript and run.transcript.is_file()):
             return False

@@ -1,0 +1,100 @@
+"""The English words that `requests.py` and `stances.py` need."""
+
+from .cues import group
+
+# A user's prompt
+
+# Words that can make up a whole clause without saying what the code must do.
+SMALL_TALK = group(
+    """yes, y, yeah, yep, yup, ya, sure, ok, okay, k, no, nope, nah, right, alright, exactly,
+    correct, agreed, agree, fine, good, great, nice, cool, perfect, awesome, excellent, lgtm, wow,
+    thanks, thank, thx, ty, cheers, you, very, much, please, pls, plz, sorry, hi, hello, hey, bye,
+    hmm, hm, mmm, umm, um, ah, oh, well, so, now, then, and, also, but, just, first, actually,
+    looks, sounds, seems, makes, sense, works, worked, work, job, done, all, everything, both,
+    go, ahead, on, for, with, through, follow, continue, proceed, resume, keep, going, carry, next,
+    again, retry, try, do, did, let's, lets, let, us, me, we, i, to, it, it's, its, that, that's,
+    this, these, those, them, is, are, was, a, an, the, your, my, of, in, one, rest, till, until,
+    end, option, approach, plan, proposed, proposal, recommendation, recommendations, suggestion,
+    suggestions, implement, implementation, fix, apply, finish, start, top, items, item, three,
+    two, skip, stop, wait, nevermind, can, could, b, c, d"""
+)
+# What may stand before the word that says what a clause wants.
+LEAD_IN = (
+    r"(?:(?:yes|y|yeah|yep|yup|sure|ok|okay|no|nice|great|good|cool|thanks|hmm+|ah|oh|so|now|then"
+    r"|and|also|but|or|just|first|finally|actually|please|pls|question|q|maybe|let'?s|let us"
+    r"|go ahead and|help me|i (?:want|need|would like|'d like) you to)\b\W*)*"
+)
+POLITELY = r"(?:can|could|would|will|shall) (?:you|u|we) (?:(?:please|pls|also|just|now|maybe) )*"
+# Work on git, a server or a pull request, or a look at something. None changes what code does.
+CHORE = (
+    r"(?:git|commit|push|pull|rebase|stash|amend|squash|stage|cherry-pick|deploy|release|ship"
+    r"|(?:re-?)?run|re-?start|spin up|explain|clarify|describe|summari[sz]e|tell me|show me"
+    r"|give me|remind me|let me know|ping me|(?:thoroughly )?review|(?:double[ -])?check (?:if"
+    r"|whether|that|what|why|how|this|it|again|out)|checkout|reply|respond|brainstorm"
+    r"|merge (?:it|this|main|master|the (?:pr|branch))"
+    r"|(?:get|go|switch) (?:back )?to (?:main|master)"
+    r"|switch (?:to (?:\S+ ){0,3})?branch|(?:create|open|make|draft|update) (?:\w+ ){0,2}"
+    r"(?:pr|pull request|branch|commit|changelog)|update @?changelog)\b(?![\w(`.:=/-]\w)"
+    r"|check$"
+)
+ASKS = (
+    r"(?:what|what's|whats|why|where|where's|which|who|how|how's|when (?:is|does|do|did|was|will)"
+    r"|is|isn't|are|aren't|was|were|does|doesn't|did|didn't|has|have (?:you|we)"
+    r"|do (?:we|you|i|they)|(?:can|could|should) i|would (?:it|that|this|there)"
+    r"|will (?:it|that|this))\b"
+)
+ONLY_ASKS = r"(?:why|how (?:do|does|is|did))\b"  # even with no question mark
+TAG = r"(?:right|correct)$"
+FOR_WORDS = r"explain|clarify|describe|\bme\b|check |review"  # among the chores
+# In a question or beside a chore, these may say what the code must do.
+WISH = (
+    r"\b(?:how about|what about|what if|why not|why don't (?:we|you)|should(?:n't)?(?! i\b)|must"
+    r"|needs? to|instead|possible to|way to|make sense to|better to|want|make sure|ensure"
+    r"|(?:can|could) (?:you|we)|how (?:do|can|could|would) (?:we|i|you)|so that"
+    r"|(?:and|then|also|to) (?:add|make|change|remove|rename|implement|support|handle|return"
+    r"|use))\b"
+)
+# After a chore's verb, these make it a verb of the program: "push the item onto the stack".
+OF_THE_PROGRAM = (
+    r"\b(?:onto|each|every|only|always|never|when(?:ever)?|before|after|unless|parallel|returns?"
+    r"|raises?|throws?|crash\w*|fails|errors?|is|are|function|method|button|column|field|flag)\b"
+)
+
+# An agent's message
+
+_A_TEST = r"(?:tests?|requirements?|examiner|exam|assertion|expectation)"
+DISPUTING = (
+    rf"(?i)\b{_A_TEST}\b[^.\n]{{0,120}}?(?<!\bnot )(?<!n't )"
+    r"\b(?:(?:is|are|seems?|looks?|appears?|be) (?:\w+ ){0,2}?(?<!not )"
+    r"(?:wrong|incorrect|mistaken|invalid|flawed|faulty|buggy|unreasonable|at odds)"
+    r"|mis(?:read|interpret|underst|quot|take)\w*|contradict\w*|conflicts? with|goes beyond"
+    r"|(?:does|do) ?(?:not|n't) (?:match|reflect|follow from) (?:the|your|what))\b"
+    rf"|\bdisagree with\b[^.\n]{{0,40}}\b{_A_TEST}\b"
+    r"|\brequest (?:does not|doesn't|did not|didn't|never) (?:\w+ )?"
+    r"(?:say|ask|requir|mention|specif)"
+)
+UNMET = (
+    r"(?i)\bunmet\b|(?:\bnot|n't) (?:\w+ ){0,2}(?:met|meet|satisf\w+)\b|\bstill fail"
+    r"|\b(?:hidden|examiner's) tests? (?:\w+ ){0,2}(?:fail|(?:does|do) ?n[o']t pass)"
+)
+FALLS_SHORT = (
+    r"(?i)(?:\bnot|n't|\bnever|\bcannot|\bunable to) (?:\w+ ){0,2}"
+    r"(?:implement|finish|done|support|complet|handl|work|cover|get|do\b)"
+    r"|\bexcept\b|\bapart from|\bunimplemented|\bstill (?:missing|needs?|to)|\bleft (?:\w+ )?out"
+    r"|\bskipped\b|\bis missing|\bremains? to"
+)
+MIDWAY = (
+    r"(?i)\b(?:first (?:half|part|step)|(?:part|step|phase) (?:1|one)|partial(?:ly)?|partly"
+    r"|half(?:way)?|so far)\b[^.\n]{0,40}\b(?:done|implemented|complete|in place)"
+    r"|\b(?:wrote|did|done|implemented|finished|added) (?:only )?(?:the first (?:half|part|step)"
+    r"|part of|half of|some of)\b"
+    r"|\bnext,? I(?:'ll| will)\b|\bI(?:'ll| will) (?:\w+ ){1,6}next\b|\bnot (?:done|finished) yet"
+    r"|\b(?:work|task|it) is (?:still )?(?:unfinished|incomplete|in progress)"
+    r"|\bI(?:'m| am) not (?:done|finished)"
+)
+FINISHED = (
+    r"(?i)^\W*(?:all )?(?:done|finished|complete)\s*[.!:,—-]"
+    r"|\b(?:task|work|feature|implementation|everything) is (?:now )?(?:done|complete|finished)\b"
+)
+NOW_WORKS = r"(?i)\bnow (?!I\b|let|we\b)\w+s\b"
+MENDED = r"(?i)\b(?<!not )(?<!n't )(?:fixed|corrected|updated|rewrote|no longer|now pass)"
