@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.segment import Segment
 from rich.text import Text
 
-from ..core.records import Finding, Requirement, Verdict
+from ..core.records import ExamKind, Finding, Requirement, Verdict
 from ..core.text import one_line
 from ..history.answers import StoredAnswer
 from ..verdicts.checklist import checklist, describe_exam, open_findings, source_of, tally
@@ -52,6 +52,9 @@ def render_requirements(
         way = f"`holdsup show {verdict.id}` lists all."
         parts.append(plain(f"… and {len(rest):,} more: {tally(rest)}. {way}", FAINT))
     parts += [plain(describe_exam(exam), FAINT) for exam in verdict.exams]
+    if any(exam.passed and exam.kind is ExamKind.EXAMINER for exam in verdict.exams):
+        way = f"`holdsup accept --tests {verdict.id}` copies those that passed into the project."
+        parts.append(plain(way, FAINT))
     if tests.absence:
         parts.append(plain(tests.absence, UNSURE))
     return parts

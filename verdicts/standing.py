@@ -132,7 +132,9 @@ def after_consent(verdict: Verdict, accepted: Collection[str]) -> Standing:
         cleared = [c for c in refuted if any(text.startswith(c.reason) for text in lifted)]
         lifted += [false_claim(claim).text for claim in cleared]
         refuted = [claim for claim in refuted if claim not in cleared]
-    reasons = [text for text in verdict.reasons if text not in lifted]
+    # Each failing test of one requirement has a finding, and they share their words.
+    standing_words = {each.message for each in still_open}
+    reasons = [text for text in verdict.reasons if text in standing_words or text not in lifted]
     if not reasons:
         results = "; ".join(map(describe, verdict.checks))
         headline = f"{results}. {counted(len(held), 'finding')} accepted.".removeprefix(". ")

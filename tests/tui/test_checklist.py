@@ -184,6 +184,14 @@ def test_accept_and_status_list_an_unmet_requirement_while_the_latest_verdict_ha
     assert past.holdsup("accept").stdout == "No finding is open.\n"
 
 
+def test_a_requirement_with_two_failing_tests_is_open_until_both_are_accepted(past):
+    add(past, [FAILING, replace(FAILING, finding="beef")])
+    past.holdsup("accept", "f00d")
+    assert past.holdsup("status", "--short").stdout == "? review\n"
+    past.holdsup("accept", "beef")
+    assert past.holdsup("status", "--short").stdout == "✓ accepted\n"
+
+
 @piloted
 async def test_watch_shows_the_failing_test_and_accepts_its_finding(past):
     add(past)

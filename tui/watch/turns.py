@@ -56,7 +56,8 @@ def verdict_as_of_now(history: History, id: str) -> Verdict:
     if not accepted:
         return verdict
     now = after_consent(verdict, accepted)
-    lifted = [finding.message for finding in verdict.findings if finding.id in accepted]
+    lifted = {finding.message for finding in verdict.findings if finding.id in accepted}
+    lifted -= {finding.message for finding in now.findings}
     return replace(
         verdict,
         status=Status.VERIFIED if now.state == ACCEPTED else Status(now.state),
