@@ -14,6 +14,7 @@ from ..evidence.workspaces.confinement import sandboxes_by_mounts
 from ..evidence.workspaces.diagnosis import why_no_sandbox, why_not_bubblewrap
 from ..evidence.workspaces.loans import lacks_of
 from ..evidence.workspaces.sandboxes import system_sandbox
+from ..verdicts.config.loading import config_on_disk
 from ..verdicts.survey import Surveyed, candidates, survey
 from ..wrapper import agents
 from ..wrapper.install.changes import shown
@@ -54,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
         f"Project {project.root}": _project(project),
         "Checks": checks,
         "Where checks run": _isolation(),
-        "Agents": _agents(project.root),
+        "Agents": [*_agents(project.root), *_examiner(project.root)],
     }
     for title, rows in sections.items():
         print_receipt("\n".join([title, *(f"  {mark:7}  {words}" for mark, words in rows), ""]))
@@ -149,6 +150,21 @@ def _agents(root: Path) -> Iterator[Row]:
     if absent:
         yield "-", f"not on PATH: {', '.join(absent)}"
     yield "ok", "any agent or other command, with nothing installed: `holdsup wrap -- COMMAND`"
+
+
+def _examiner(root: Path) -> Iterator[Row]:
+    examiner = config_on_disk(root).parse().examiner
+    if not examiner:
+        return
+    from ..wrapper.examiner.naming import agent_named, why_unusable
+
+    agent = agent_named(examiner)
+    if not agent:
+        yield "-", "examiner: a command, which is not tried here"
+    elif why := why_unusable(agent):
+        yield "missing", why
+    else:
+        yield "ok", f"examiner: {agent.title} is installed; its login is not tried here"
 
 
 def _installed(title: str, each: Installed) -> Row:

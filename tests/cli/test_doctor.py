@@ -40,6 +40,14 @@ def test_each_part_is_listed_once_with_its_scope(doctor, agent, scope):
     assert listed == [("hooks", scope), ("MCP server", scope)] and " error " not in said
 
 
+def test_the_examiner_is_looked_for(repo, doctor, tmp_path):
+    assert "examiner" not in doctor()[1].replace(str(tmp_path), "").split("Agents")[1]
+    repo.write({"holdsup.toml": 'examiner = "claude"\n'})
+    assert "missing The examiner `claude` is not on PATH" in doctor()[1]
+    (tmp_path / "bin" / "claude").touch(0o755)
+    assert "ok examiner: Claude Code is installed" in doctor()[1]
+
+
 def test_an_agent_with_nothing_gets_a_command_that_works(repo, doctor, tmp_path):
     for name in ("claude", "gemini"):
         (tmp_path / "bin" / name).touch(0o755)

@@ -37,6 +37,7 @@ class Progress:
     usage: dict[str, Usage] = field(default_factory=dict[str, Usage])  # by the model's reply
     dollars: float | None = None
     error: str | None = None  # its own words for why it did not finish
+    is_hopeless: bool = False  # it would go on trying for minutes, in vain
     has_declined: bool = False
     refused_writes: int = 0
 
@@ -46,6 +47,7 @@ class Examiner:
 
     login: str  # how a person signs in
     settings: tuple[str, ...] = ()  # the variables that lead to its login, wherever that is
+    in_checkout: tuple[str, ...] = ()  # a project's settings for it, which are removed first
 
     def __init__(self) -> None:
         self.progress = Progress()
@@ -55,6 +57,10 @@ class Examiner:
 
     def hear(self, row: Json) -> None:
         raise NotImplementedError
+
+    def hear_log(self, line: str) -> bool:
+        """Any other line. Returns whether it is routine, and so tells of no trouble."""
+        return False
 
     def look(self) -> None:
         """Called now and then, for one that tells its usage elsewhere than in its output."""

@@ -10,5 +10,5 @@ from .worker import Worker
 job = load(Job, json.load(sys.stdin.buffer))
 os.environ["HOLDSUP_HOME"] = job.home  # a relative one means something else in our folder
 worker = Worker(job)
-signal.signal(signal.SIGTERM, lambda *_: setattr(worker, "is_told_to_stop", True))
+signal.signal(signal.SIGTERM, worker.stop)
 worker.run()

@@ -9,12 +9,14 @@ from ...core.text import one_line
 _NO_LOGIN = re.compile(
     r"(?i)not (?:logged|signed) in|/login|\b(?:log|sign) ?in again|\bunauthori[sz]ed\b"
     r"|authenticat(?:e|ion)|auth method|api[ _-]?key|\bcredentials\b|token (?:has )?expired"
+    r"|\(401\)"
 )
 _OF_ITS_OWN = re.compile(
-    r"(?i)not found|permission denied|(?:rate|usage)[ _-]limit|quota|credit|overloaded|connect"
+    r"(?i)(?:command|:) not found|permission denied|(?:rate|usage)[ _-]limit\w*|quota exceeded"
+    r"|credit balance is too low|\boverloaded|connection (?:refused|reset|error)"
 )
 _LIKE_A_TEST = re.compile(
-    r"(?i)assert|expect|[=!]=|=>|\b(?:def|func|fn|import) |\b(?:test|it|describe)\(|\btest_|::"
+    r"(?i)assert|\bexpect|[=!]=|=>|\b(?:def|func|fn|import) |\b(?:test|it|describe)\(|\btest_|::"
     r"|[{(\[]$|^[\W\d]*$"
 )
 _AN_ERROR = re.compile(r"(?i)error|fatal|fail|cannot")

@@ -23,10 +23,9 @@ _BEFORE_A_PATH = r"(?:(?<![\w.-])|(?<=-[A-Za-z]))"  # a flag such as -I may touc
 
 def variables_for(room: Room, kept: Collection[str]) -> dict[str, str]:
     """`kept` are passed on even where they name a place that is off limits."""
-    withheld = [
-        *_WITHHELD,
-        *(name for each in agents.load_all() for name in each.session_variables),
-    ]
+    withheld = list[str](_WITHHELD)
+    for agent in agents.load_all():
+        withheld += (*agent.session_variables, *agent.editor_variables)
     variables: dict[str, str] = {}
     for name, value in untapped(without_secrets(), os.environ).items():
         if name in (*_ALWAYS_KEPT, *kept):

@@ -8,7 +8,10 @@ from contextlib import suppress
 
 from ...core.errors import HoldsupError
 from ...core.records import Cost
+from ...core.redact import redact
 from ...core.tables import json_table
+from ...core.text import one_line
+from ...evidence.snapshots.checkout import remove
 from ...evidence.workspaces.processes import Finished, Launch, run_process
 from ...verdicts.exams.orders import Order
 from ...verdicts.exams.papers import Files
@@ -50,7 +53,7 @@ class Examining:
         """Raises HoldsupError, with whole sentences."""
         earlier = earlier if self._examiner else {}
         lay_out(self._room, earlier)
-        launch = self._launch(lambda _: why_to_stop() or self._over_its_tokens())
+        launch = self._launch(lambda _: why_to_stop() or self._why_to_end_it())
         finished = run_process(launch, self._order.seconds, self._hear)
         self._hear(b"\n")
         if self._examiner:
@@ -69,7 +72,9 @@ class Examining:
                 f"{self._name} wrote its tests elsewhere than in the folder $HOLDSUP_EXAM. "
                 + ("Run this again." if self._agent else "Have it write them there.")
             )
-        return files
+        # An agent without a shell cannot delete a file, and a runner may object to an empty one.
+        emptied = {path for path in files if earlier.get(path) and not files[path].strip()}
+        return {path: content for path, content in files.items() if path not in emptied}
 
     def _launch(self, over_limit: Callable[[int], str | None]) -> Launch:
         room, order = self._room, self._order
@@ -80,6 +85,8 @@ class Examining:
         env |= {"HOLDSUP_REQUEST": str(request), "HOLDSUP_PROMPT": str(prompt)}
         argv = ["sh", "-c", order.examiner]
         if self._agent and self._examiner:
+            for name in self._examiner.in_checkout:
+                remove(room.checkout / name)
             program = agents.WRAPPED[self._agent.name]
             launch = self._examiner.launch(shutil.which(program) or program, room, env)
             # As an argument, the request could be too long, and any user could read it.
@@ -91,16 +98,19 @@ class Examining:
         *lines, rest = (self._partial + chunk).split(b"\n")
         self._partial = rest if len(rest) < _LONGEST_LINE else b""
         for line in filter(bytes.strip, lines):
-            if self._examiner and line.startswith(b'{"'):
+            text = line[:4000].decode(errors="replace")
+            if self._examiner and text.startswith('{"'):
                 # Another version of the agent may give a row another shape.
                 with suppress(TypeError, ValueError, KeyError):
                     self._examiner.hear(json_table(line))
-            else:
-                self._lines.append(line[:4000].decode(errors="replace"))
+            elif not (self._examiner and self._examiner.hear_log(text)):
+                self._lines.append(text)
 
-    def _over_its_tokens(self) -> str | None:
+    def _why_to_end_it(self) -> str | None:
         if self._examiner:
             self._examiner.look()
+        if self._progress.is_hopeless:
+            return self._trouble(Finished(None), wrote_tests=False)
         if sum(each.weight for each in self._progress.usage.values()) <= self._order.tokens:
             return None
         return (
@@ -117,11 +127,16 @@ class Examining:
             return f"{self._name} declined the request. Reword it, or name another examiner."
         if not (finished.timed_out or finished.exit_code or progress.error):
             return None
+        return self._trouble(finished, wrote_tests)
+
+    def _trouble(self, finished: Finished, wrote_tests: bool) -> str:
+        progress = self._progress
         if progress.error:
-            words = last_words([progress.error], wrote_tests=False)
+            words = one_line(redact(progress.error), 300)
         else:
             words = last_words(self._lines, wrote_tests=wrote_tests)
-        said = f' It said: "{words}".' if words else ""
+        is_of_use = words and str(self._room.private) not in words
+        said = f' It said: "{words}".' if is_of_use else ""
         if self._examiner and is_about_a_login(words):
             return f"{self._name} is not logged in.{said} {self._examiner.login}"
         if finished.timed_out:

@@ -97,4 +97,5 @@ def has_tests_in_checkout(room: Room) -> bool:
         listed = _git(room, "ls-files", "-z", "--others", "--modified", "--exclude-standard")
     except GitError:
         return False
-    return any(is_test_file(os.fsdecode(path)) for path in split(listed))
+    paths = map(os.fsdecode, split(listed))
+    return any(is_test_file(path) and (room.checkout / path).exists() for path in paths)

@@ -28,7 +28,10 @@ class Worker:
         self._examining: Examining | None = None
         self._charged = Cost()
         self._charged_at = time.monotonic()
-        self.is_told_to_stop = False
+        self._is_told_to_stop = False
+
+    def stop(self, *_: object) -> None:
+        self._is_told_to_stop = True
 
     def run(self) -> None:
         try:
@@ -59,8 +62,9 @@ class Worker:
     def _earlier_exam(self) -> Files:
         for entry in self._entry.lineage()[1:]:
             if (record := entry.read()) and record.is_delivered:
-                files = frozen(self._project, record.digest) if record.digest else {}
-                if files is not None:
+                if not record.digest:
+                    break
+                if files := frozen(self._project, record.digest):
                     return files
         return {}
 
@@ -71,7 +75,7 @@ class Worker:
         self._enter(lambda record: record.fail(failure))
 
     def _why_to_stop(self) -> str | None:
-        if self.is_told_to_stop or not self._entry.path.exists():
+        if self._is_told_to_stop or not self._entry.path.exists():
             return WITHDRAWN
         if time.monotonic() > self._charged_at + _CHARGE_SECONDS:
             self._enter(lambda _: None)

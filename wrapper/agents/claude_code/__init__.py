@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ....core.project import Project, write_private
 from ....core.records import Json
@@ -21,6 +22,9 @@ from ..settings import enables_sandbox, file_enables_sandbox
 from . import hooks
 from .transcript import ClaudeCodeReader
 
+if TYPE_CHECKING:
+    from ..examiner import Examiner
+
 MANAGED_FOLDERS = (Path("/etc/claude-code"), Path("/Library/Application Support/ClaudeCode"))
 
 
@@ -33,6 +37,13 @@ class ClaudeCode(Agent):
     has_hooks = True
     reader = ClaudeCodeReader
     is_audited = True
+    provider = "Anthropic, or the provider that you have set up"
+    session_variables = (
+        "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE", "CLAUDE_PLUGIN_*",
+        "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_*SESSION*", "CLAUDE_CODE_SSE_PORT",
+        "CLAUDE_CODE_MESSAGING_*", "CLAUDE_CODE_CHILD_*", "CLAUDE_CODE_STARTER_*", "CLAUDE_PID",
+        "CLAUDE_EFFORT",
+    )  # fmt: skip
     wakes_after_work = True
     reads_feedback_beside_a_prompt = True
 
@@ -60,6 +71,11 @@ class ClaudeCode(Agent):
         theirs = command.value_position("--settings")
         at = 0 if theirs is None else theirs + 1
         return Launch.with_hooks(command.adding("--settings", str(path), at=at), channel)
+
+    def examiner(self) -> "Examiner":
+        from .examiner import ClaudeCodeExaminer
+
+        return ClaudeCodeExaminer()
 
     def setup(self, target: Target) -> Setup:
         from .install import setup

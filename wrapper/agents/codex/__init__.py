@@ -4,6 +4,7 @@ import json
 import tomllib
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ....core.records import Json
 from ....core.tables import as_table
@@ -22,6 +23,9 @@ from .queue import queue
 from .transcript import CodexReader, folder_of, is_in_a_turn, is_of_a_script, latest_sandbox_policy
 from .trust import trust_for
 
+if TYPE_CHECKING:
+    from ..examiner import Examiner
+
 _NO_SANDBOX = "danger-full-access"
 
 
@@ -33,6 +37,11 @@ class Codex(Agent):
     has_hooks = True
     reader = CodexReader
     is_audited = True
+    provider = "OpenAI, or the provider that you have set up"
+    session_variables = (
+        "CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_*", "CODEX_MCP_PARENT*",
+        "CODEX_PERMISSION_PROFILE", "CODEX_INTERNAL_*",
+    )  # fmt: skip
     reads_feedback_beside_a_prompt = True
 
     def sandbox(self, run: AgentRun) -> AgentSandbox | None:
@@ -68,6 +77,11 @@ class Codex(Agent):
         launch = Launch.with_hooks(command.adding(*flags, at=at), channel)
         launch.remarks.append("Codex trusts our hooks for this run. Your config is unchanged.")
         return launch
+
+    def examiner(self) -> "Examiner":
+        from .examiner import CodexExaminer
+
+        return CodexExaminer()
 
     def setup(self, target: Target) -> Setup:
         from .install import setup

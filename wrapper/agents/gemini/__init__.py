@@ -22,6 +22,7 @@ from .transcript import GeminiReader, chat_folders
 
 if TYPE_CHECKING:
     from ....evidence.workspaces import AgentSandbox
+    from ..examiner import Examiner
 
 _PROMPT_FLAGS = ("--prompt", "-p")
 
@@ -34,6 +35,11 @@ class Gemini(Agent):
     has_hooks = True
     reader = GeminiReader
     is_audited = True
+    provider = "Google"
+    session_variables = (
+        "GEMINI_CLI", "GEMINI_CLI_IDE_*", "GEMINI_CLI_NESTED_SESSION", "GEMINI_CLI_IN_SHELL",
+        "GEMINI_SESSION_ID", "GEMINI_PROJECT_DIR", "GEMINI_PLANS_DIR", "GEMINI_CWD",
+    )  # fmt: skip
 
     def sandbox(self, run: AgentRun) -> "AgentSandbox | None":
         from ...install.entries import settings_in
@@ -54,6 +60,11 @@ class Gemini(Agent):
             launch.unverifiable = "the agent works in a worktree of its own"
             launch.remarks.append(f"{launch.unverifiable}, which is unchecked.")
         return launch
+
+    def examiner(self) -> "Examiner":
+        from .examiner import GeminiExaminer
+
+        return GeminiExaminer()
 
     def setup(self, target: Target) -> Setup:
         from .install import setup

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ....core.records import Json
 from ...channel import Channel
@@ -19,7 +20,10 @@ from ..launch import Headless, Launch, Window
 from .store import sessions_of
 from .transcript import OpencodeReader
 
-_CONFIG = "OPENCODE_CONFIG_CONTENT"
+if TYPE_CHECKING:
+    from ..examiner import Examiner
+
+CONFIG = "OPENCODE_CONFIG_CONTENT"
 _PLUGIN = Path(__file__).with_name("plugin.js")
 
 
@@ -33,6 +37,11 @@ class Opencode(Agent):
     has_hooks = True
     reader = OpencodeReader
     is_audited = True
+    provider = "the provider that you have set up, or else to its makers"
+    session_variables = (
+        "OPENCODE", "OPENCODE_PID", "OPENCODE_ROUTE", "OPENCODE_WORKSPACE_ID",
+        "OPENCODE_EDITOR_SSE_PORT",
+    )  # fmt: skip
 
     def folder(self, command: Command) -> Path:
         if given := command.value("--dir"):
@@ -46,20 +55,25 @@ class Opencode(Agent):
         if command.has("--pure", "--attach") or _first_argument(command) == "attach":
             return Launch.without_hooks(command, "opencode loads no plugin in this mode")
         try:
-            config: Json = json.loads(os.environ.get(_CONFIG) or "{}")
+            config: Json = json.loads(os.environ.get(CONFIG) or "{}")
             config["plugin"] = [*config.get("plugin", []), _PLUGIN.as_uri()]
         except (ValueError, AttributeError, TypeError):
-            return Launch.without_hooks(command, f"{_CONFIG} is not plain JSON")
+            return Launch.without_hooks(command, f"{CONFIG} is not plain JSON")
         launch = Launch.with_hooks(command.argv, channel)
-        launch.env[_CONFIG] = json.dumps(config)
+        launch.env[CONFIG] = json.dumps(config)
         # `run` exits as soon as it is idle.
         launch.takes_feedback = window.interactive and "run" not in command.arguments
         return launch
 
+    def examiner(self) -> "Examiner":
+        from .examiner import OpencodeExaminer
+
+        return OpencodeExaminer()
+
     def setup(self, target: Target) -> Setup:
         command = json.dumps([*target.program, "hook", self.name])
         plugin = _PLUGIN.read_text().replace("const COMMAND = null;", f"const COMMAND = {command};")
-        folder = _home() if target.scope == "user" else target.root / ".opencode"
+        folder = home() if target.scope == "user" else target.root / ".opencode"
         plugins = folder / "plugins"
         # It reads settings in both places, and those at the root are the ones that projects share.
         commented = (target.root if target.scope == "project" else folder) / "opencode.jsonc"
@@ -90,7 +104,7 @@ class Opencode(Agent):
         return sessions_of(root, data, sorted(databases))
 
 
-def _home() -> Path:
+def home() -> Path:
     return (folder_in("XDG_CONFIG_HOME") or Path.home() / ".config") / "opencode"
 
 
