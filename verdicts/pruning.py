@@ -43,9 +43,13 @@ _FOLDERS = {
     "suites": "cached runs",
     "sessions": "session state",
     "live": "session state",
+    "exams/orders": "exams",
+    "exams/papers": "exams",
+    "exams/answers": "exams",
 }
 # A session that follows hooks has no process, and not every agent says when one ends.
 _ABANDONED_SECONDS = 30 * 24 * 3600
+_LONGEST_VERDICT = 3600  # seconds
 _WAIT_FOR_A_PAUSE = 20.0  # seconds, for a moment in which no verdict is in the making
 
 
@@ -73,6 +77,12 @@ class _File:
     modified: float
     size: int
     path: Path
+
+    @property
+    def folder(self) -> str:
+        """From the project's state."""
+        name = self.path.parent.name
+        return name if name in _FOLDERS else f"{self.path.parent.parent.name}/{name}"
 
 
 def project_in(state: Path) -> Project:
@@ -117,11 +127,13 @@ class _Pruning:
             result.busy = not (alone or self._unasked)
         sessions = _open_sessions(state, alone)
         self._spare = _spare(state, files, sessions)
+        recent_exams = self._spare_exams(sessions, alone)
         stored = self._snapshots.size()
         result.open_sessions = len(sessions)
         result.left = stored + sum(file.size for file in files)
-        while self._spare and self._spare[0].modified < self._oldest:
-            self._remove(self._spare[0])
+        for file in [each for each in self._spare if each.modified < self._oldest]:
+            if file.path.stem not in recent_exams:
+                self._remove(file)
         if stored and not result.busy:
             self._prune_snapshots(stored)
 
@@ -135,6 +147,21 @@ class _Pruning:
         if self._unasked and not result.busy:
             Gauge.note(self._project, self._cap, self._cap - result.left - self._copies_freed)
         return result
+
+    def _spare_exams(self, sessions: Iterable[str], alone: bool) -> set[str]:
+        """Keeps those in use. Returns those of recent verdicts, which go only to make room."""
+        exams = {file for file in self._spare if _FOLDERS[file.folder] == "exams"}
+        if not exams:
+            return set()
+        from .exams.keeping import in_use, named_by_verdict
+
+        needed = in_use(self._project, sessions)
+        # No record names the exam of a verdict in the making.
+        fresh = math.inf if alone else time.time() - _LONGEST_VERDICT
+        kept = {file for file in exams if file.path.stem in needed or file.modified > fresh}
+        self._spare = [file for file in self._spare if file not in kept]
+        verdicts = _recent_verdicts(self._project.state, self._oldest)
+        return {name for verdict in verdicts for name in named_by_verdict(verdict)}
 
     def _prune_snapshots(self, stored: int) -> None:
         state, result = self._project.state, self._result
@@ -195,7 +222,7 @@ class _Pruning:
                 if file.path.lstat().st_mtime != file.modified:  # as a session that is resumed
                     return
                 file.path.unlink()
-        self._result.freed[_FOLDERS[file.path.parent.name]] += file.size
+        self._result.freed[_FOLDERS[file.folder]] += file.size
         self._result.left -= file.size
 
 
@@ -235,13 +262,18 @@ def _spare(state: Path, files: Iterable[_File], sessions: Iterable[str]) -> list
     ]
 
 
-def _recent_digests(state: Path, oldest: float) -> Iterator[str]:
+def _recent_verdicts(state: Path, oldest: float) -> Iterator[Json]:
     for record in newest_first(state, "verdict"):
         verdict = record.data
         if verdict.get("origin") == "transcript":  # imported late, with an old time
             continue
         if _seconds(verdict) < oldest:
             return
+        yield verdict
+
+
+def _recent_digests(state: Path, oldest: float) -> Iterator[str]:
+    for verdict in _recent_verdicts(state, oldest):
         yield from (str(verdict.get("source_digest")), str(as_table(verdict, "base").get("digest")))
 
 

@@ -15,7 +15,7 @@ SIZE_VARIABLE, DEFAULT_SIZE = "HOLDSUP_MAX_SIZE", "2G"
 
 _EVERY_SECONDS = 24 * 3600
 # Quick to measure, unlike the copies, which grow with them.
-_GROWING = ("snapshots", "diffs", "patches", "recordings", "runs")
+_GROWING = ("snapshots", "diffs", "patches", "recordings", "runs", "exams")
 
 
 class Gauge(NamedTuple):

@@ -23,6 +23,7 @@ _Number = TypeVar("_Number", int, float)
 class Record:
     format: int = FORMAT
     run: str = ""  # tells the worker that may deliver from those before it
+    base: str = ""
     earlier: str | None = None
     is_lasting: bool = False  # the work goes on though no process waits for it
     is_over: bool = False
@@ -74,6 +75,7 @@ class Entry:
 
     def want(self) -> BinaryIO:
         """While this is open, someone waits for the exam."""
+        self._wanted.touch(0o600)  # a pruning that is under way spares what has changed
         return _shared(self._wanted)
 
     @property
@@ -86,13 +88,18 @@ class Entry:
 
     def lineage(self) -> list["Entry"]:
         """This one, then those that it amends, the nearest first."""
-        found = {self.path: self}
+        found: dict[Path, Entry] = {self.path: self}
         entry = self
         while (record := entry.read()) and record.earlier and record.earlier.isalnum():
             entry = Entry(self._project, record.earlier)
             if found.setdefault(entry.path, entry) is not entry:
                 break
         return list(found.values())
+
+
+def entries(project: Project) -> list[Entry]:
+    keys = {path.stem for path in orders_folder(project.state).glob("[!.]*.*")}
+    return [Entry(project, key) for key in sorted(keys)]
 
 
 def added(one: Cost | None, other: Cost | None) -> Cost | None:

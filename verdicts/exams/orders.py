@@ -17,7 +17,7 @@ from ...core.project import Project, state_home
 from ...core.records import Cost, as_json, new_id
 from ...evidence.snapshots.lease import reserve
 from ..request import Output
-from .order_book import Entry, Record, added
+from .order_book import Entry, Record, added, entries
 from .papers import frozen
 from .prompt import prompt_for
 
@@ -98,7 +98,7 @@ def is_ready(project: Project, order: Order) -> bool:
 def collect(project: Project, order: Order, on_output: Output) -> Delivery:
     """Wait for it. `on_output` gets b"" meanwhile, and may raise to end the wait.
 
-    The cost includes that of failed tries and amended orders that nobody has collected.
+    The cost includes what is left of failed tries, and of amended and withdrawn orders.
     """
     entry = Entry(project, order.key)
     deadline = time.monotonic() + order.seconds + _SPARE_SECONDS
@@ -155,7 +155,9 @@ def _has_ended(entry: Entry, record: Record) -> bool:
 def _start(project: Project, order: Order, before: Record | None, *, is_lasting: bool) -> None:
     entry = Entry(project, order.key)
     cost = before.cost if before else None
-    record = Record(run=new_id(), earlier=order.earlier, is_lasting=is_lasting, cost=cost)
+    record = Record(
+        run=new_id(), base=order.base, earlier=order.earlier, is_lasting=is_lasting, cost=cost
+    )
     entry.write(record)
     folders = (project.root, project.state, state_home())
     job = Job(order, order.key, record.run, *map(str, folders))
@@ -180,15 +182,18 @@ def _take(project: Project, entry: Entry, is_late: bool) -> Delivery | None:
                 record.fail(_STUCK if entry.has_a_worker else _KILLED)
                 entry.write(record)
             entry.path.touch()  # pruning goes by the last use
-            return Delivery(record.digest, record.failure, _take_costs(entry))
+            return Delivery(record.digest, record.failure, _take_costs(project, entry, record.base))
     except OSError as error:
         return _unstored(project, error)
 
 
-def _take_costs(entry: Entry) -> Cost | None:
+def _take_costs(project: Project, entry: Entry, base: str) -> Cost | None:
     total = None
-    for each in entry.lineage():
-        if (record := each.read()) and record.cost:
+    amended = {each.path for each in entry.lineage()}
+    for each in entries(project):
+        if not ((record := each.read()) and record.cost):
+            continue
+        if each.path in amended or (record.base, record.failure) == (base, WITHDRAWN):
             total, record.cost = added(total, record.cost), None
             each.write(record)
     return total

@@ -12,12 +12,13 @@ from pathlib import Path
 
 import pytest
 
-from holdsup.core.records import as_json
+from holdsup.core.project import write_private
+from holdsup.core.records import Cost, as_json
 from holdsup.verdicts.exams import orders
+from holdsup.verdicts.exams.order_book import Entry
 from holdsup.wrapper.tap.routes import routes_for
 from support.orders import REQUEST, Ordering, eventually, has_ended
-
-pytestmark = pytest.mark.slow
+from support.repos import FIXTURES
 
 WRITES = 'echo "assert f(617) == 1234" > "$HOLDSUP_EXAM/test_exam.py"'
 
@@ -225,6 +226,27 @@ def test_an_amended_order_brings_its_cost_and_a_command_starts_empty(desk):
     eventually(lambda: orders.is_ready(desk.project, first))
     assert desk.run(desk.order(line, "And more.", earlier=first)).digest
     assert desk.collect(first).cost is None
+
+
+def test_the_cost_of_a_withdrawn_order_comes_with_the_next(desk, slow):
+    order = desk.order(slow.line)
+    orders.place(desk.project, order)
+    _, worker, _ = slow.started()
+    orders.withdraw(desk.project, order)
+    eventually(lambda: has_ended(worker))
+    assert desk.run("aider").cost.seconds > 0  # which itself never starts
+    assert desk.collect(order) == orders.Delivery(failure=orders.WITHDRAWN)
+
+
+@pytest.mark.core
+def test_a_stored_order_opens_and_a_damaged_one_counts_as_none(desk):
+    order = desk.order("unused")
+    stored = Entry(desk.project, order.key).path
+    write_private(stored, (FIXTURES / "exams" / "order-1.json").read_bytes())
+    assert desk.collect(order) == orders.Delivery(cost=Cost(41.5, 120000, 3000, 0.21))
+    for damaged in (b"", b"[]", b'{"format": 2, "is_over": true}'):
+        stored.write_bytes(damaged)
+        assert not orders.is_ready(desk.project, order)
 
 
 def waiter(desk, order):
