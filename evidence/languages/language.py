@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from ..added_tests.forms import TestForms
+    from ..exams.style import ExamStyle
     from ..hazards.hazard import HazardFinder
     from ..impact.imports import Imports
     from ..names.checker import NameChecker
@@ -74,6 +75,10 @@ class Language(Protocol):
 
     def test_forms(self) -> "TestForms | None":
         """How its new tests are counted, and how they may fail to show anything."""
+        return None
+
+    def exam_style(self) -> "ExamStyle | None":
+        """What an exam's tests say of themselves, and what their errors say is missing."""
         return None
 
     def shortcuts(self) -> "Shortcuts | None":

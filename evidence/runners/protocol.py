@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ..checks.probes import ProbeResults
     from ..coverage import Meter
     from ..detection.package import Package
+    from ..exams.running import Examining
     from ..logs.reader import Reader
     from ..logs.run import Run
     from ..source import Source
@@ -204,6 +205,10 @@ class Runner(Protocol):
 
     def command_for_label(self, package: Package, label: str, usual: Sequence[str]) -> str | None:
         """One for the tests with this marker or tag, where the usual commands leave those out."""
+        return None
+
+    def examining(self) -> Examining | None:
+        """How it runs an exam, if it can."""
         return None
 
     def hints(self, package: Package) -> list[Written]:

@@ -9,7 +9,7 @@ from ...core.errors import HoldsupError
 from ...core.project import make_private
 from ...core.worktrees import main_checkout
 from ..snapshots import Snapshots
-from ..snapshots.checkout import Checkout
+from ..snapshots.checkout import Checkout, remove
 from ..snapshots.copies_folder import copies_folder, plain_name
 from .confinement import Confinement, isolation_for
 from .leftovers import cleared_afterwards
@@ -19,11 +19,16 @@ from .workspace import Workspace, temporary_folder, turn_to_run
 
 @contextmanager
 def copy_of(
-    snapshots: Snapshots, digest: str, confinement: Confinement, on_output: OnOutput | None = None
+    snapshots: Snapshots,
+    digest: str,
+    confinement: Confinement,
+    on_output: OnOutput | None = None,
+    apart: bool = False,
 ) -> Generator[Workspace]:
     """A workspace that holds one snapshot, whatever happens to the live tree meanwhile.
 
-    `on_output` is told while another run of the project is waited for.
+    `on_output` is told while another run of the project is waited for. With `apart`, it is a
+    copy that no check runs in, and its scratch folder goes too if we are killed.
     """
     # Most verdicts need no copy, so they do not pay for these imports.
     from .bubblewrap import BoundCopy
@@ -44,7 +49,9 @@ def copy_of(
     with ExitStack() as stack:
         scratch = stack.enter_context(turn_to_run(project, on_output))
         # A folder for each way: what a confined check leaves behind never reaches a freer one.
-        home = make_private(copies_folder(project) / isolation)
+        home = make_private(copies_folder(project) / (f"{isolation}-apart" if apart else isolation))
+        if apart:
+            stack.enter_context(cleared_afterwards(scratch, lambda: remove(scratch)))
         # Tools would find the live tree by looking upward.
         if any(
             map(home.is_relative_to, (project.root, main_checkout(project.root) or project.root))

@@ -13,6 +13,7 @@ from ..languages.lending import lender_of
 from ..snapshots.checkout import Checkout, remove
 from .allowance import DeniedWrites, TooLarge, read_only_for_size
 from .confinement import Confinement
+from .forgetting import next_tick, remove_newer
 from .ignored import classified
 from .live_loads import use_of_live_source, watching
 from .loans import lacks_of, version_files
@@ -48,6 +49,7 @@ class Copy(Workspace, ABC):
         self.borrowed: list[Ignored] = []  # those of them that are the main checkout's
         self.twins = Twins(home, self.relocation, self._read_only)
         self.refusal: TooLarge | None = None
+        self._forgotten_from: int | None = None  # a time by the disk's clock
 
     @property
     def is_isolated(self) -> bool:
@@ -77,11 +79,16 @@ class Copy(Workspace, ABC):
         """Delete the ignored files and all that runs made, apart from packages and build caches."""
         if os.path.realpath(self.folder) != str(self.folder):
             raise NotADirectoryError(self.folder)
+        if self._forgotten_from is not None:
+            remove_newer(self.home, self._forgotten_from)
         self.twins.remove_private()
         caches = {each.path for each in self.ignored if each.kind is Kind.BUILD_CACHE}
         kept = {each.path for each in self.ignored if self.folder / each.path in self.twins.kept}
         self.checkout.sweep(caches | kept)
         remove(self.home / "tmp")
+
+    def forget_from_now(self) -> None:
+        self._forgotten_from = next_tick(self.home)
 
     def _give_twin(self, ignored: Ignored) -> None:
         self.twins.plan(ignored, self.folder / ignored.path)

@@ -26,6 +26,11 @@ class Workspace:
     def is_isolated(self) -> bool:
         return False
 
+    @property
+    def shares_caches(self) -> bool:
+        """Whether its tools write to the user's own caches, as they do unless confined."""
+        return not self.isolation.startswith(("isolated", "sandboxed"))
+
     def run(
         self,
         argv: Sequence[str],
@@ -61,6 +66,10 @@ class Workspace:
     def rewritten(self) -> list[str]:
         """Source files that runs changed or deleted. In place, compare digests instead."""
         return []
+
+    def forget_from_now(self) -> None:
+        """See to it that nothing which is written in a copy from now on outlasts the copy's use."""
+        raise NotImplementedError
 
     def _run(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
         return run_process(launch, timeout, on_output)

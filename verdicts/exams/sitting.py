@@ -1,30 +1,29 @@
 """Run an exam on a source, in a copy that nothing else runs in."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from enum import Enum, auto
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
+from ...core.errors import HoldsupError
+from ...core.records import CheckKind
+from ...evidence.change import Change
+from ...evidence.exams.answers import Answer as Answer
+from ...evidence.exams.answers import Result as Result
+from ...evidence.exams.finding import Found, tests_in
+from ...evidence.exams.laid import Laid
 from ...evidence.exams.questions import Question
+from ...evidence.exams.rounds import Outcome, Rounds
+from ...evidence.exams.setting import Setting
+from ...evidence.exams.usages import Choice, Usages, choose
+from ...evidence.languages import has_test_name
+from ...evidence.layout import is_code, is_test_setup
 from ...evidence.source import Source
+from ...evidence.workspaces import copy_of
+from ..gathering.selection import available_checks
 from ..request import Request
 from .papers import Files
 
-
-class Result(Enum):
-    PASSED = auto()  # with every parameter that ran
-    FAILED = auto()
-    SKIPPED = auto()
-    NOT_LOADED = auto()  # its file or package did not import or compile, or its set-up failed
-    NOT_RUN = auto()
-
-
-@dataclass(frozen=True)
-class Answer:
-    question: Question
-    result: Result
-    output: str = ""  # redacted; for a person alone
-    # The modules, functions, attributes, arguments or flags whose absence made it fail.
-    missing: tuple[str, ...] = ()
+_UNRUN = (Result.NOT_LOADED, Result.NOT_RUN)
 
 
 @dataclass(frozen=True)
@@ -44,4 +43,96 @@ def sit(
     only: Collection[Question] = (),
 ) -> Sitting:
     """`base` gives the runner and its set-up. With `only`, other tests may be left out."""
-    raise NotImplementedError
+    started = time.monotonic()
+    sitter = _Sitter(request, files, source, base or source)
+    answers = sitter.answers({each.path for each in only} or files)
+    answers.sort(key=lambda each: (each.question.path, each.question.line))
+    trouble = sitter.troubles[0] if sitter.troubles else None
+    return Sitting(tuple(answers), trouble, time.monotonic() - started, sitter.isolation)
+
+
+class _Sitter:
+    def __init__(self, request: Request, files: Files, source: Source, base: Source) -> None:
+        self._request = request
+        self._files = files
+        self._change = Change(base, source, request.config.is_test_side)
+        self._laid = Laid(source, files)
+        self.troubles: list[str] = []
+        self.isolation: str | None = None
+
+    def answers(self, wanted: Collection[str]) -> list[Answer]:
+        code = [path for path in sorted(self._files) if is_code(path) and not is_test_setup(path)]
+        tests = {path: tests_in(self._laid, path) for path in code}
+        # A helper's tests may run only where another file takes them up.
+        if not all(map(has_test_name, wanted)):
+            wanted = code
+        paths = [path for path in code if path in wanted and (tests[path] or has_test_name(path))]
+        if not paths:
+            return []
+        trusted, own = self._usages(self._change.base), self._usages(self._change.new)
+        groups: dict[Choice | None, list[str]] = {}
+        for path in paths:
+            groups.setdefault(choose(path, self._laid.text(path), trusted, own), []).append(path)
+        self._request.on_output(b"$ # tests that the agent does not see\n")
+        answers: list[Answer] = []
+        for choice, group in groups.items():
+            found = [test for path in group for test in tests[path]]
+            outcome = self._outcome(choice, group, found, trusted, own)
+            answers += outcome.answers
+            self.troubles += filter(None, [outcome.trouble])
+        return answers
+
+    def _usages(self, source: Source) -> Usages:
+        request, root = self._request, self._request.project.root
+        checks = available_checks(request.config, source, source, root)
+        checks = [check for check in checks if check.kind in (None, CheckKind.TESTS)]
+        return Usages(source, root, [*filter(None, [request.given_check]), *checks])
+
+    def _outcome(
+        self,
+        choice: Choice | None,
+        paths: Sequence[str],
+        tests: Sequence[Found],
+        trusted: Usages,
+        own: Usages,
+    ) -> Outcome:
+        if choice is None:
+            return _unrun(tests, "no runner that can run them was found. Name one after `--`.")
+        setting = Setting(self._change, trusted.checks_for(paths[0]), choice, self._files)
+        strict = self._run(choice, setting.strict, paths, tests)
+        is_new = not trusted.has_a_runner_for(paths[0])
+        stuck = [e for e in strict.answers if e.result in _UNRUN and (is_new or not e.missing)]
+        if not stuck or strict.timed_out or setting.lenient.digest == setting.strict.digest:
+            return strict
+        # The base's set-up may not fit the new code, or there may be none.
+        theirs = choose(paths[0], self._laid.text(paths[0]), own, own) or choice
+        lenient = self._run(theirs, setting.lenient, paths, tests)
+        freed = {each.question: each for each in lenient.answers if each.result not in _UNRUN}
+        freed = {each.question: freed[each.question] for each in stuck if each.question in freed}
+        if not freed:
+            return strict
+        trouble = lenient.trouble
+        has_passes = any(each.result is Result.PASSED for each in freed.values())
+        if has_passes and (not is_new or setting.has_hooks or theirs.usage.names_a_file):
+            trouble = "they run only with the change's own test set-up, which could sway them."
+        answers = [freed.get(each.question, each) for each in strict.answers]
+        return replace(strict, answers=answers, trouble=trouble)
+
+    def _run(
+        self, choice: Choice, source: Source, paths: Sequence[str], tests: Sequence[Found]
+    ) -> Outcome:
+        request = self._request
+        seconds = request.time_limit(choice.usage.timeout)
+        snapshots, confinement = source.snapshots, request.confinement
+        try:
+            with copy_of(snapshots, source.digest, confinement, request.on_output, True) as copy:
+                self.isolation = copy.isolation
+                laid = Laid(source, self._files)
+                rounds = Rounds(choice, laid, copy, seconds, lambda: request.on_output(b""))
+                return rounds.outcome(paths, tests)
+        except (HoldsupError, OSError):  # their words may name one of the exam's files
+            return _unrun(tests, "no copy could be made for them. See `holdsup doctor`.")
+
+
+def _unrun(tests: Sequence[Found], trouble: str) -> Outcome:
+    return Outcome([Answer(each.question, Result.NOT_RUN) for each in tests], trouble)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from ...added_tests.forms import TestForms
+    from ...exams.style import ExamStyle
     from ...hazards.hazard import HazardFinder
     from ...impact.imports import Imports
     from ...names.checker import NameChecker
@@ -63,6 +64,11 @@ class Python(Language):
         from .forms import TEST_FORMS
 
         return TEST_FORMS
+
+    def exam_style(self) -> "ExamStyle":
+        from .exams import EXAM_STYLE
+
+        return EXAM_STYLE
 
     def shortcuts(self) -> "Shortcuts":
         from .shortcuts import SHORTCUTS

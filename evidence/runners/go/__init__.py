@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ...checks.context import RunContext
     from ...checks.expansion import Expansion
     from ...detection.package import Package
+    from ...exams.running import Examining
     from ...languages.go.workspace import GoPackaging
 
 
@@ -109,6 +110,12 @@ def _modules(package: Package) -> GoPackaging:
     return view_of(GoPackaging, package.source)
 
 
+def go_in(package: Package) -> str:
+    """Go refuses a module below a go.work that does not list it."""
+    is_outside = package.has_above("go.work") and not _modules(package).workspace_of(package.folder)
+    return "GOWORK=off go" if is_outside else "go"
+
+
 class Go(Runner):
     name = "go"
     output = Output(
@@ -127,11 +134,7 @@ class Go(Runner):
     def detect(self, package: Package) -> None:
         if not package.has("go.mod"):
             return
-        # Go refuses a module below a go.work that does not list it.
-        is_outside = package.has_above("go.work") and not _modules(package).workspace_of(
-            package.folder
-        )
-        go = "GOWORK=off go" if is_outside else "go"
+        go = go_in(package)
         if package.has_match(r".*_test\.go"):
             package.add(CheckKind.TESTS, "go test", f"{go} test ./...")
         package.add(CheckKind.LINT, "go vet", f"{go} vet ./...")
@@ -164,6 +167,11 @@ class Go(Runner):
         names = [f"./{below(folder, package.folder)}", *modules.import_words(package.folder)]
         patterns = {"all", "work", *(f"{name}/..." for name in names)}
         return modules.lists(folder, package.folder) and not patterns.isdisjoint(step.operands)
+
+    def examining(self) -> Examining:
+        from .exam import EXAMINING
+
+        return EXAMINING
 
 
 RUNNER = Go()

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ...change import Change
     from ...checks import Check
     from ...detection.package import Package
+    from ...exams.running import Examining
 
 
 _SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")
@@ -46,7 +47,7 @@ def _is_installed_for(program: Path, interpreter: Path) -> bool:
     return own.parent.resolve() == folder and own.resolve() == interpreter.resolve()
 
 
-def _command(package: Package) -> str:
+def command_in(package: Package) -> str:
     interpreter = package.program(python.interpreter(package))
     pytest = package.program("pytest")
     is_for_another_python = pytest and not (interpreter and _is_installed_for(pytest, interpreter))
@@ -112,7 +113,7 @@ class Pytest(Runner):
         if package.has_check(CheckKind.TESTS):
             return
         if python.test_modules(package) or is_meant_for_members(package):
-            command = " ".join([_command(package), *map(shlex.quote, _arguments(package))])
+            command = " ".join([command_in(package), *map(shlex.quote, _arguments(package))])
             package.add(CheckKind.TESTS, "pytest", command)
 
     def command_for_files(self, package: Package, paths: Sequence[str]) -> str | None:
@@ -121,7 +122,7 @@ class Pytest(Runner):
         if not all(path.endswith(".py") for path in paths):
             return None
         files = [f"./{path}" for path in paths]
-        return f"{_command(package)} {shlex.join([*without_choices(package), *files])}"
+        return f"{command_in(package)} {shlex.join([*without_choices(package), *files])}"
 
     def command_for_label(self, package: Package, label: str, usual: Sequence[str]) -> str | None:
         from .left_out import is_deselected, without_choices
@@ -129,7 +130,7 @@ class Pytest(Runner):
         if not is_deselected(label, package, usual):
             return None
         arguments = [*_arguments(package), *without_choices(package), "-m", label]
-        return f"{_command(package)} {shlex.join(arguments)}"
+        return f"{command_in(package)} {shlex.join(arguments)}"
 
     def runs_package(self, step: Step, folder: str, package: Package) -> bool:
         if not (step.tool and step.tool.name == self.name) or package.folder == folder:
@@ -138,6 +139,11 @@ class Pytest(Runner):
 
         is_alike = python.venv_of(package) == python.venv_of(package, folder)
         return is_alike and collects(step.arguments, folder, package)
+
+    def examining(self) -> Examining:
+        from .exam import EXAMINING
+
+        return EXAMINING
 
 
 RUNNER = Pytest()

@@ -16,6 +16,7 @@ from ..shared import python
 if TYPE_CHECKING:
     from ...checks.context import RunContext
     from ...detection.package import Package
+    from ...exams.running import Examining
 
 
 _TEST = r"(\w++) \(([\w.]++)\)"
@@ -164,6 +165,11 @@ class Unittest(Runner):
         elif _needs_nothing_else(package.text(*tests[:_SAMPLED_TESTS])):
             arguments = _discovery_arguments(package, tests[0])
             package.add(CheckKind.TESTS, "unittest", f"{interpreter} -m unittest{arguments}")
+
+    def examining(self) -> Examining:
+        from .exam import EXAMINING
+
+        return EXAMINING
 
 
 RUNNER = Unittest()

@@ -10,18 +10,19 @@ from itertools import accumulate, pairwise, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...core.records import CaseOutcome, Json
-from ..logs.reader import LineReader, on
-from ..logs.run import FAILED, PASSED, SKIPPED, Run
-from .protocol import Output, Probe, Runner, Written
-from .shared.node import ECOSYSTEM
-from .shared.node_reach import NodeFiles
+from ....core.records import CaseOutcome, Json
+from ...logs.reader import LineReader, on
+from ...logs.run import FAILED, PASSED, SKIPPED, Run
+from ..protocol import Output, Probe, Runner, Written
+from ..shared.node import ECOSYSTEM
+from ..shared.node_reach import NodeFiles
 
 if TYPE_CHECKING:
-    from ...core.commands import Step
-    from ..checks.context import RunContext
-    from ..checks.probes import ProbeResults
-    from ..detection.package import Package
+    from ....core.commands import Step
+    from ...checks.context import RunContext
+    from ...checks.probes import ProbeResults
+    from ...detection.package import Package
+    from ...exams.running import Examining
 
 _FOUND = r"(?:[./_-]test|/test-[^/]*|/test/.*)\.[cm]?js$"  # by every version, with no operand
 _TIME = r" \([\d.]++ms\)"
@@ -145,7 +146,7 @@ class _SecondReporter(Probe):
         if len(needs) != 1 or 0 in needs or "--test-reporter" in os.environ.get("NODE_OPTIONS", ""):
             return
         name = "node_reporter.cjs"
-        reporter = context.copy(Path(__file__).parent / "shared" / name, name)
+        reporter = context.copy(Path(__file__).parents[1] / "shared" / name, name)
         destinations = " --test-reporter-destination=stdout" * needs.pop()
         context.prepend("NODE_OPTIONS", f"--test-reporter={reporter.as_uri()}{destinations}")
 
@@ -187,7 +188,7 @@ class NodeTest(Runner):
     def runs_package(self, step: Step, folder: str, package: Package) -> bool:
         if not (step.tool and step.tool.name == self.name):
             return False
-        from .shared.node_collection import tests_left_to
+        from ..shared.node_collection import tests_left_to
 
         tests = tests_left_to(step, folder, package)
         return bool(tests) and all(step.operands or re.search(_FOUND, path) for path in tests)
@@ -199,12 +200,17 @@ class NodeTest(Runner):
         return shlex.join(["node", "--test", *(f"./{path}" for path in paths)])
 
     def hints(self, package: Package) -> list[Written]:
-        from ..source import inside
+        from ...source import inside
 
         tests = [path for path in package.files if "test" in path and _is_file(path)]
         using = [path for path in tests[:5] if "node:test" in package.text(path)]
         files = [inside(package.folder, path) for path in using[:1]]
         return [Written("node --test", file, package.folder) for file in files]
+
+    def examining(self) -> Examining:
+        from .exam import EXAMINING
+
+        return EXAMINING
 
 
 RUNNER = NodeTest()

@@ -5,19 +5,20 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ...core.records import CheckKind
-from ...core.redact import redact
-from ...core.tables import as_strings, as_table
-from ..logs.limits import Budget
-from ..logs.reader import LineReader, on
-from ..logs.run import FAILED, PASSED, SKIPPED
-from .protocol import Key, Output, Runner, Setup
+from ....core.records import CheckKind
+from ....core.redact import redact
+from ....core.tables import as_strings, as_table
+from ...logs.limits import Budget
+from ...logs.reader import LineReader, on
+from ...logs.run import FAILED, PASSED, SKIPPED
+from ..protocol import Key, Output, Runner, Setup
 
 if TYPE_CHECKING:
-    from ...core.commands import Step
-    from ..change import Change
-    from ..detection.package import Package
-    from ..languages.rust.workspace import RustPackaging
+    from ....core.commands import Step
+    from ...change import Change
+    from ...detection.package import Package
+    from ...exams.running import Examining
+    from ...languages.rust.workspace import RustPackaging
 
 
 _OUTCOMES = {"ok": PASSED, "FAILED": FAILED, "failed": FAILED, "ignored": SKIPPED}
@@ -135,8 +136,8 @@ def workspace_flag(package: Package) -> str:
 
 
 def _crates(package: Package) -> RustPackaging:
-    from ..languages.packaging import view_of
-    from ..languages.rust.workspace import RustPackaging
+    from ...languages.packaging import view_of
+    from ...languages.rust.workspace import RustPackaging
 
     return view_of(RustPackaging, package.source)
 
@@ -188,8 +189,8 @@ class Cargo(Runner):
             return False
         if step.flags & {"--lib", "--doc", "--bins", "--bin", "--test", "--manifest-path"}:
             return False
-        from ..globs import is_listed
-        from ..languages.packaging import below
+        from ...globs import is_listed
+        from ...languages.packaging import below
 
         crates = _crates(package)
         if not crates.lists(folder, package.folder):
@@ -203,6 +204,11 @@ class Cargo(Runner):
         if defaults is None:
             return not crates.table(folder, "package")
         return is_listed(below(folder, package.folder), as_strings(defaults))
+
+    def examining(self) -> Examining:
+        from .exam import EXAMINING
+
+        return EXAMINING
 
 
 RUNNER = Cargo()

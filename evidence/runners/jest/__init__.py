@@ -8,21 +8,19 @@ import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..logs.outline import Outline
-from ..logs.reader import LineReader, counts_in, on
-from ..logs.run import FAILED, PASSED, SKIPPED
-from .protocol import JsonReport, Output, Runner, Setup
-from .shared.jest_report import read_report
-from .shared.node import CONFIG_FILE, ECOSYSTEM, FileSelection, Flags, NodeProbe, Once
-from .shared.node_reach import NodeFiles
+from ...logs.outline import Outline
+from ...logs.reader import LineReader, counts_in, on
+from ...logs.run import FAILED, PASSED, SKIPPED
+from ..protocol import JsonReport, Output, Runner, Setup
+from ..shared.jest_report import read_report
+from ..shared.node import CONFIG_FILE, ECOSYSTEM, FileSelection, Flags, NodeProbe, Once
+from ..shared.node_reach import NodeFiles
 
 if TYPE_CHECKING:
-    from ...core.commands import Step
-    from ..checks.context import RunContext
-    from ..detection.package import Package
-
-if TYPE_CHECKING:
-    pass
+    from ....core.commands import Step
+    from ...checks.context import RunContext
+    from ...detection.package import Package
+    from ...exams.running import Examining
 
 _NOT_TESTS = ("Console", "Validation Warning", "Deprecation Warning")
 _MARKS = {"✓": PASSED, "√": PASSED, "✕": FAILED, "×": FAILED}
@@ -172,8 +170,8 @@ class Jest(Runner):
     def runs_package(self, step: Step, folder: str, package: Package) -> bool:
         if not (step.tool and step.tool.name == self.name and step.program == self.name):
             return False
-        from ..globs import fits, is_listed
-        from .shared import node_collection as collection
+        from ...globs import fits, is_listed
+        from ..shared import node_collection as collection
 
         tests = collection.tests_left_to(step, folder, package)
         if not tests or step.flags & {"--projects", "--roots", "--testMatch", "--testRegex"}:
@@ -203,6 +201,11 @@ class Jest(Runner):
     def keep_from_watching(self, context: RunContext) -> None:
         _ONCE.install(context)
         _ONCE_IN_CREATE_REACT_APP.install(context)
+
+    def examining(self) -> Examining:
+        from .exam import EXAMINING
+
+        return EXAMINING
 
 
 RUNNER = Jest()

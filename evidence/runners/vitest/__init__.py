@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ..logs.reader import LineReader, counts_in, on
-from ..logs.run import FAILED, PASSED, SKIPPED, Run
-from .protocol import JsonReport, Output, Runner, Setup
-from .shared.jest_report import read_report
-from .shared.node import CONFIG_FILE, ECOSYSTEM, FileSelection, Flags, NodeProbe, Once
-from .shared.node_reach import NodeFiles
+from ...logs.reader import LineReader, counts_in, on
+from ...logs.run import FAILED, PASSED, SKIPPED, Run
+from ..protocol import JsonReport, Output, Runner, Setup
+from ..shared.jest_report import read_report
+from ..shared.node import CONFIG_FILE, ECOSYSTEM, FileSelection, Flags, NodeProbe, Once
+from ..shared.node_reach import NodeFiles
 
 if TYPE_CHECKING:
-    from ...core.commands import Step
-    from ..change import Change
-    from ..checks.context import RunContext
-    from ..detection.package import Package
+    from ....core.commands import Step
+    from ...change import Change
+    from ...checks.context import RunContext
+    from ...detection.package import Package
+    from ...exams.running import Examining
 
 
 _FILE = r"(?:\|[^|\n]++\| | \S++  )?(\S+\.(?:[cm]?[jt]sx?|vue|svelte))"
@@ -164,8 +165,8 @@ class Vitest(Runner):
     def runs_package(self, step: Step, folder: str, package: Package) -> bool:
         if not (step.tool and step.tool.name == self.name):
             return False
-        from ..globs import fits, is_listed
-        from .shared.node_collection import Settings, is_a_project, settings_text, tests_left_to
+        from ...globs import fits, is_listed
+        from ..shared.node_collection import Settings, is_a_project, settings_text, tests_left_to
 
         tests = tests_left_to(step, folder, package)
         if not tests:
@@ -188,6 +189,11 @@ class Vitest(Runner):
 
     def keep_from_watching(self, context: RunContext) -> None:
         _ONCE.install(context)
+
+    def examining(self) -> Examining:
+        from .exam import EXAMINING
+
+        return EXAMINING
 
 
 RUNNER = Vitest()
