@@ -55,7 +55,11 @@ class Marking:
         cases: dict[Question, list[Report]] = {}
         of_groups: list[Report] = []
         culprits = _unfinished(reports, ending)
+        # Such a file did load, whatever its runner makes of its sudden end.
+        cut = {reports[number].path for number in culprits if reports[number].names}
         for number, report in enumerate(reports):
+            if report.path in cut and not report.names:
+                continue
             test = matcher.test_of(report)
             if number in culprits:
                 report = _blamed(report, ending)
@@ -76,8 +80,8 @@ class Marking:
         by_state = grouped(reports, lambda each: each.state)
         state = next((each for each in _RESULTS if each in by_state), None)
         ended = sum(len(by_state.get(each, ())) for each in _RESULTS)
-        begun = max(len(by_state.get(each, ())) for each in (State.PLANNED, State.STARTED))
-        if state is None or (state in (State.PASSED, State.SKIPPED) and ended < begun):
+        planned = len(by_state.get(State.PLANNED, ()))
+        if state is None or (state in (State.PASSED, State.SKIPPED) and ended < planned):
             return
         earlier = self.answers.get(question)
         if earlier and (earlier.output or earlier.result is not _RESULTS[state]):

@@ -137,15 +137,15 @@ class Rounds:
         output, is_doubted = "", False
         for _ in range(_MOST_ROUNDS if self._timeouts < _MOST_TIMEOUTS else 0):
             run = self._new_run(paths, [each for each in marking.open if each in own])
-            known = len(marking.obstacles), len(marking.closed)
+            answered, removed = len(marking.answers), len(marking.obstacles)
             finished, output = self._round(run, marking, deadline - time.monotonic())
             is_doubted = self._is_doubted(run, finished)
             waiting = {each.question.path for each in marking.open if each in own} - marking.closed
-            has_moved = run.is_mended or known != (len(marking.obstacles), len(marking.closed))
+            has_moved = run.is_mended or len(marking.answers) > answered
             if is_doubted or finished.exit_code is None or not (waiting and has_moved):
                 break
             paths = [path for path in paths if path not in marking.closed]
-            for path, found in _by_path(marking.obstacles[known[0] :]).items():
+            for path, found in _by_path(marking.obstacles[removed:]).items():
                 if run.text(path):
                     run.write(path, without(run.text(path), found))
         answers = [self._fair(each, is_doubted) for each in marking.answers.values()]

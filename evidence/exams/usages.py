@@ -22,6 +22,18 @@ from .running import Examining, Usage, shell_words
 
 # A recipe's file may set variables outside any recipe.
 _EXPORT = re.compile(r"""(?m)^export +(\w+) *[:?]?= *["']?([^"'`#\n]*?)["']? *$""")
+_CURRENT_FOLDER = re.compile(r"\$+\((?:CURDIR|PWD|(?:shell )?pwd)\)|`pwd`")
+
+
+class _Recipes(Source):
+    """Its scripts name the current folder in a way that does not split a command in two."""
+
+    def text(self, path: str) -> str:
+        return _with_plain_folder(super().text(path))
+
+
+def _with_plain_folder(script: str) -> str:
+    return _CURRENT_FOLDER.sub("${PWD}", script)
 
 
 class Choice(NamedTuple):
@@ -34,6 +46,7 @@ class Usages:
 
     def __init__(self, source: Source, root: Path, checks: Sequence[Check]) -> None:
         self.source = source
+        self._recipes = _Recipes(source.snapshots, source.digest)
         self._root = root
         self._checks = checks
 
@@ -75,7 +88,9 @@ class Usages:
 
     def _for(self, path: str) -> Iterator[Usage]:
         for check in self.checks_for(path):
-            expansion = expand(check, self.source)
+            expansion = expand(
+                replace(check, command=_with_plain_folder(check.command)), self._recipes
+            )
             for step, folder in expansion.placed:
                 if step.tool and step.tool.kind is CheckKind.TESTS:
                     variables = tuple(self._variables(expansion))
@@ -83,8 +98,7 @@ class Usages:
 
     def _variables(self, expansion: Expansion) -> Iterator[str]:
         for file in sorted(expansion.files):
-            for name, value in _EXPORT.findall(self.source.text(file)):
-                value = re.sub(r"\$\((?:CURDIR|PWD|(?:shell )?pwd)\)", "${PWD}", value)
+            for name, value in _EXPORT.findall(self._recipes.text(file)):
                 if "(" not in value:
                     yield f"{name}={value}"
         for step, _ in expansion.placed:

@@ -56,6 +56,8 @@ def results(sitting):
 
 
 def assert_results(sitting, expected, trouble=None):
-    shown = "\n".join(f"{each.question.name}: {each.output}" for each in sitting.answers)
-    assert results(sitting) == expected, shown
+    found = results(sitting)
+    outputs = {each.question.name: each.output[-800:] for each in sitting.answers}
+    wrong = [name for name in {*found, *expected} if found.get(name) != expected.get(name)]
+    assert not wrong, "\n".join(f"{name}: {found.get(name)}\n{outputs.get(name)}" for name in wrong)
     assert trouble in (sitting.trouble or "") if trouble else not sitting.trouble, sitting.trouble

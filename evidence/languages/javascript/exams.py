@@ -33,10 +33,10 @@ _NO_EXPORT = (
     r"Named export '(?P<name>[\w$]+)' not found\. The requested module '(?P<owner>[^']+)'",
 )
 _ABSENT = re.compile(
-    r"\(0 ?, [\w$.]+\.([\w$]+)\) is not a|([\w$.]*[\w$]) is not a (?:function|constructor)"
+    r"\(0 ?, (?:[\w$.]+\.)?([\w$]+)\) is not a|([\w$.]*[\w$]) is not a (?:function|constructor)"
     r"|ReferenceError: ([\w$]+) is not defined"
 )
-_MADE_BY_A_COMPILER = re.compile(r"^(?:\.|(?:_\w+|\w+_\d+|import_\w+)\.)")
+_MADE_BY_A_COMPILER = re.compile(r"^(?:\.|(?:_\w+|\w+_\d+|import_\w+|default)\.)+")
 _OF_THE_COMPILER = re.compile(
     r"(?m)^\s*(\S+?)[:(]\d+[:,]\d+.*TS(?:2305|2724|2614|2339|2551|2307|2304|2353|2561)\b(.*)"
 )
@@ -146,7 +146,8 @@ def _focusing(call: Node) -> Iterator[tuple[int, int]]:
 def _body(call: Node) -> Node:
     arguments = GRAMMAR.arguments(call)
     functions = [each for each in arguments if each.type in GRAMMAR.functions]
-    return (functions and functions[0].child_by_field_name("body")) or arguments[-1]
+    body = functions[0].child_by_field_name("body") if functions else None
+    return body or arguments[-1]
 
 
 def _is_only_a_group(call: Node, subtests: list[Node]) -> bool:

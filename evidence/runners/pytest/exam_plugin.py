@@ -40,7 +40,7 @@ def pytest_load_initial_conftests(early_config: Any) -> Any:
         if error is None:
             events.say(path, [], "left")
         else:
-            output = "".join(traceback.format_exception(type(error), error, error.__traceback__))
+            output = "".join(traceback.format_exception(*outcome.excinfo))
             events.say(path, [], "unloaded", output=output, error=events.own_error(error))
 
 

@@ -11,7 +11,7 @@ from ...exams.running import Examining, Run
 from ...source import Source, folders_above, inside
 
 _LOADING = re.compile(
-    r"\b(?:setupFiles\w*|globalSetup|testEnvironment|environment|testRunner|runner)\W{1,9}"
+    r"\b(?:setupFiles\w*|globalSetup|testEnvironment|environment|testRunner|runner)\W?:\s*"
     r"""((?:[^\]\n]|(?<=[\[,])\n)*)"""
 )
 _SETTINGS = re.compile(r"package\.json|\w+\.config\.\w+")

@@ -88,7 +88,7 @@ def test_each_result_finds_its_question(tmp_path, runner):
         "b > same": "failed",
         "doubles …": "failed",
         "skipped": "skipped",
-        "name": "failed default.slugify" if runner == "vitest" else "failed text.slugify",
+        "name": "failed slugify" if runner == "vitest" else "failed text.slugify",
         "inside": "failed",
         "exit": "failed",
         "a test whose title is worked out as it runs": "passed",
