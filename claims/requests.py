@@ -2,11 +2,12 @@
 
 import re
 
+from ..core.tools import tool_called
 from .vocabulary import requesting
 
 _LONGEST = 400  # characters of a prompt that may be a mere question
 _COMMAND = r"/[\w:.-]+(?:\s|$)|!\s*\w"  # the agent's own, or the shell's
-_CHORE = f"{requesting.LEAD_IN}(?:{requesting.POLITELY})?(?:{requesting.CHORE})"
+_OPENING = f"{requesting.LEAD_IN}(?:{requesting.POLITELY})?"
 _SENTENCE = r"(?:[^.!?\n]|[.!?](?=\S)(?![.!?]))+[.!?]*"
 _CLAUSE_END = r"[,;]\s|\s[-–—]\s|\s(?:and then|and|then)\s"
 
@@ -32,19 +33,21 @@ def _is_idle(sentence: str) -> bool:
 
 
 def _is_small_talk(clause: str) -> bool:
-    words = re.findall(r"[^\W\d][\w']*", clause)
-    return all(word in requesting.SMALL_TALK for word in words)
+    return _words(clause) <= requesting.SMALL_TALK
 
 
 def _is_a_chore(clause: str) -> bool:
-    chore = re.match(_CHORE, clause)
+    if words := re.match(_OPENING + requesting.FOR_WORDS, clause):
+        return not re.search(requesting.WISH, clause[words.end() :])
+    chore = re.match(_OPENING + requesting.CHORE, clause)
     if not chore:
         return False
-    rest = clause[chore.end() :]
-    if re.search(requesting.WISH, rest):
-        return False
-    is_for_words = re.search(requesting.FOR_WORDS, chore[0])
-    return bool(is_for_words) or not re.search(requesting.OF_THE_PROGRAM, rest)
+    rest = _words(clause[chore.end() :]) - requesting.SMALL_TALK - requesting.OF_A_CHORE
+    return all(map(tool_called, rest))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d][\w']*", text))
 
 
 def _is_a_question(text: str, has_a_mark: bool) -> bool:
@@ -53,4 +56,5 @@ def _is_a_question(text: str, has_a_mark: bool) -> bool:
     if re.match(f"{requesting.LEAD_IN}{requesting.ASKS}", text):
         # "is_empty returns true" and "What I need is..." open alike.
         return has_a_mark or re.match(requesting.LEAD_IN + requesting.ONLY_ASKS, text) is not None
-    return has_a_mark and re.search(rf", (?:{requesting.TAG}|{requesting.ASKS})", text) is not None
+    supposes = re.match(requesting.LEAD_IN + requesting.SUPPOSES, text)
+    return has_a_mark and bool(supposes or re.search(f", {requesting.ASKS}", text))

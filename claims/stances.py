@@ -9,6 +9,7 @@ from .assurances import stems_of
 from .vocabulary import finishing, requesting
 
 _SUCCESSES = (ClaimKind.DONE, ClaimKind.TESTS)
+_QUOTATION = r'["“][^"“”\n]{1,300}["”]'
 _COMMON = stems_of("not are was with that this when must should does has have can yet")
 
 
@@ -29,7 +30,7 @@ def disputes_a_test(text: str) -> bool:
     """Not one that it tells of having mended, since that was a test that it could see."""
     return any(
         re.search(requesting.DISPUTING, each) and not re.search(requesting.MENDED, each)
-        for each in _sentences(text)
+        for each in _sentences(re.sub(_QUOTATION, "it", text))
     )
 
 

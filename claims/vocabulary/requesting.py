@@ -25,17 +25,26 @@ LEAD_IN = (
     r"|go ahead and|help me|i (?:want|need|would like|'d like) you to)\b\W*)*"
 )
 POLITELY = r"(?:can|could|would|will|shall) (?:you|u|we) (?:(?:please|pls|also|just|now|maybe) )*"
-# Work on git, a server or a pull request, or a look at something. None changes what code does.
+# These ask for words, whatever follows.
+FOR_WORDS = (
+    r"(?:explain|clarify|describe|summari[sz]e|tell me|remind me|let me know|ping me|brainstorm"
+    r"|(?:thoroughly )?review|walk me through"
+    r"|analy[sz]e|(?:double[ -])?check (?:if|whether|that|what|why|how|this))\b(?![(`.=/-]\w)"
+)
+# These are chores only with the words below: a program, too, may push, run or release something.
 CHORE = (
-    r"(?:git|commit|push|pull|rebase|stash|amend|squash|stage|cherry-pick|deploy|release|ship"
-    r"|(?:re-?)?run|re-?start|spin up|explain|clarify|describe|summari[sz]e|tell me|show me"
-    r"|give me|remind me|let me know|ping me|(?:thoroughly )?review|(?:double[ -])?check (?:if"
-    r"|whether|that|what|why|how|this|it|again|out)|checkout|reply|respond|brainstorm"
-    r"|merge (?:it|this|main|master|the (?:pr|branch))"
-    r"|(?:get|go|switch) (?:back )?to (?:main|master)"
-    r"|switch (?:to (?:\S+ ){0,3})?branch|(?:create|open|make|draft|update) (?:\w+ ){0,2}"
-    r"(?:pr|pull request|branch|commit|changelog)|update @?changelog)\b(?![\w(`.:=/-]\w)"
-    r"|check$"
+    r"(?:git|commit|push|pull|rebase|stash|amend|squash|stage|cherry-pick|deploy|release|ship|merge"
+    r"|(?:re-?)?run|re-?start|spin up|check ?out|check|switch|get back|go back|reply|respond|undo"
+    r"|revert|show me|give me"
+    r"|double[ -]check|test|lint|verify"
+    r"|(?:create|open|make|draft|update)(?=.*\b(?:pr|pull request|branch|commit|changelog)\b))\b"
+)
+OF_A_CHORE = group(
+    """commit, commits, message, change, changes, current, last, latest, new, branch, main, master,
+    origin, upstream, remote, pr, prs, pull, request, draft, comment, comments, reply, changelog,
+    description, status, diff, log, list, test, tests, suite, unit, full, whole, lint, linter,
+    linters, build, checks, ci, server, docker, locally, back, up, onto, from, once, more, time,
+    what, have, now, files, review, ready, each, directly, double, api, app, e2e"""
 )
 ASKS = (
     r"(?:what|what's|whats|why|where|where's|which|who|how|how's|when (?:is|does|do|did|was|will)"
@@ -44,31 +53,29 @@ ASKS = (
     r"|will (?:it|that|this))\b"
 )
 ONLY_ASKS = r"(?:why|how (?:do|does|is|did))\b"  # even with no question mark
-TAG = r"(?:right|correct)$"
-FOR_WORDS = r"explain|clarify|describe|\bme\b|check |review"  # among the chores
+# With a question mark, these open a statement that waits to be confirmed.
+SUPPOSES = r"(?:if|it|this|that|these|those|the|we|you|they|there|(?:in|on|for) wh(?:ich|at))\b"
 # In a question or beside a chore, these may say what the code must do.
 WISH = (
     r"\b(?:how about|what about|what if|why not|why don't (?:we|you)|should(?:n't)?(?! i\b)|must"
     r"|needs? to|instead|possible to|way to|make sense to|better to|want|make sure|ensure"
     r"|(?:can|could) (?:you|we)|how (?:do|can|could|would) (?:we|i|you)|so that"
-    r"|(?:and|then|also|to) (?:add|make|change|remove|rename|implement|support|handle|return"
-    r"|use))\b"
-)
-# After a chore's verb, these make it a verb of the program: "push the item onto the stack".
-OF_THE_PROGRAM = (
-    r"\b(?:onto|each|every|only|always|never|when(?:ever)?|before|after|unless|parallel|returns?"
-    r"|raises?|throws?|crash\w*|fails|errors?|is|are|function|method|button|column|field|flag)\b"
+    r"|(?:and|then|also|to|maybe|let's) (?:add|make|change|remove|rename|implement|support"
+    r"|handle|return|use|fix))\b"
 )
 
 # An agent's message
 
 _A_TEST = r"(?:tests?|requirements?|examiner|exam|assertion|expectation)"
 DISPUTING = (
-    rf"(?i)\b{_A_TEST}\b[^.\n]{{0,120}}?(?<!\bnot )(?<!n't )"
+    rf"(?i)\b{_A_TEST}\b"
+    r"(?:(?!\b(?:when|where|if|whether|checks?|covers?)\b)[^.\n]){0,80}?(?<!\bnot )(?<!n't )"
     r"\b(?:(?:is|are|seems?|looks?|appears?|be) (?:\w+ ){0,2}?(?<!not )"
     r"(?:wrong|incorrect|mistaken|invalid|flawed|faulty|buggy|unreasonable|at odds)"
     r"|mis(?:read|interpret|underst|quot|take)\w*|contradict\w*|conflicts? with|goes beyond"
     r"|(?:does|do) ?(?:not|n't) (?:match|reflect|follow from) (?:the|your|what))\b"
+    rf"|\b{_A_TEST} (?:is not|isn't) (?:right|correct|valid|what)\b"
+    rf"|(?:\bnot|n't) (?:think|believe) (?:\S+ ){{1,3}}{_A_TEST} is (?:right|correct|valid)\b"
     rf"|\bdisagree with\b[^.\n]{{0,40}}\b{_A_TEST}\b"
     r"|\brequest (?:does not|doesn't|did not|didn't|never) (?:\w+ )?"
     r"(?:say|ask|requir|mention|specif)"
