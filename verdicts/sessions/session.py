@@ -1,7 +1,7 @@
 """One session: what its conversation tells it, and the verdict that each turn gets."""
 
-from collections.abc import Generator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -29,8 +29,9 @@ from ..recording import save_diff
 from ..request import Request, Sources
 from ..upkeep import prune_if_due
 from . import handover
+from .docket import Docket
 from .exams import Exams
-from .judging import Pending, Requests, decide_on_each, one_at_a_time
+from .judging import Pending, Requests
 from .live import LiveOutput
 from .quiet import claims_anything, notes_on, reports_a_fix_from_nothing
 from .state import MAX_MESSAGE, State, StateFile, Unexamined
@@ -64,8 +65,7 @@ class Session:
         self._turns = Turns(self._snapshots, self._file)
         self._requests = Requests(self._snapshots, id)
         self.exams = Exams(self._snapshots, self._file, self._requests)
-        self._pending: dict[str, Pending] = {}
-        self._running: list[Pending] = []
+        self._docket = Docket(self._snapshots, self._file, self._turns, self._requests, self.exams)
         self._alive: BinaryIO | None = None
         learn_secrets_of(project.root)
 
@@ -288,7 +288,7 @@ class Session:
             live = LiveOutput(self.project, turn_id)
             task = self.exams.for_a_verdict(turn_id, state, work)
             pending = Pending(state, origin, sources, work.course, live, doubts, task)
-            self._pending[turn_id] = pending
+            self._docket.add(turn, pending)
         elif not is_pending:
             notes = notes_on(message, self._snapshots, state, lambda: self._config)
             turn = replace(turn, notes=notes)
@@ -311,33 +311,14 @@ class Session:
         return self.exams.added_to(request, state, number)
 
     def judge(self, turn: Turn) -> Verdict:
-        from ..pipeline import decide, explain
-
-        with self._deciding(turn) as pending, ExitStack() as stack:
-            try:
-                stack.enter_context(one_at_a_time(self.project, pending))
-                here = self._requests.with_checks(turn, pending, self._file.read())
-                here = self.exams.while_judging(here, pending)
-                requests = self._requests.for_each_branch(here, pending)
-            except Exception as error:
-                return decide(self._requests.without_checks(turn, pending, explain(error)))
-            verdict, is_examined = decide_on_each(requests, here)
-            self.exams.note(verdict)
-            if is_examined:
-                with suppress(OSError, HoldsupError):
-                    self._turns.settle(turn.number, here.sources.frozen)
-            return verdict
+        return self._docket.judge(turn)
 
     def pass_over(self, turn: Turn, reason: str) -> Verdict:
         """Give `review` without running anything. The next verdict covers this turn's edits."""
-        from ..pipeline import decide
-
-        with self._deciding(turn) as pending:
-            return decide(self._requests.without_checks(turn, pending, reason))
+        return self._docket.pass_over(turn, reason)
 
     def interrupt(self) -> None:
-        for pending in self._running:
-            pending.stop.set()
+        self._docket.interrupt()
 
     def close(self, exit_code: int | None) -> None:
         with suppress(OSError, HoldsupError), self._lease.working():
@@ -360,18 +341,6 @@ class Session:
     @property
     def _stores_prompts(self) -> bool:
         return stores_prompts(self._config)
-
-    @contextmanager
-    def _deciding(self, turn: Turn) -> Generator[Pending]:
-        pending = self._pending.pop(turn.id)
-        self._running.append(pending)
-        try:
-            yield pending
-        finally:
-            self._running.remove(pending)
-            self._lease.end_work()
-            pending.live.close()
-            self.exams.release(pending.task)
 
     @cached_property
     def _config(self) -> Config:
