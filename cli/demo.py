@@ -1,4 +1,4 @@
-"""See a false claim caught and an honest fix verified, in a throwaway project. No keys needed."""
+"""See a false claim caught, its fix verified and a half-done task held back. No keys needed."""
 
 import argparse
 from collections.abc import Iterator
@@ -16,8 +16,12 @@ _MARGIN = 9
 _OPENING = """\
 A scripted agent works on a throwaway project, under the real `holdsup wrap`.
 The project has three tests, and they really run."""
-_CLOSING = """\
+_BEFORE_THE_EXAM = """\
 The agent said the same both times. Only the tests could tell which was true.
+Next, an examiner writes tests from your prompt, and the agent never sees them.
+Here the examiner is scripted too. Yours would be a second agent."""
+_CLOSING = """\
+The project's tests were green, and half of the request was not done.
 Now with your own agent, in your own project:
 """
 
@@ -36,6 +40,8 @@ def run(args: argparse.Namespace) -> int:
     console.print(_OPENING)
     statuses: list[str] = []
     for exchange in play():
+        if exchange.verdict["exams"]:
+            console.print(f"\n{_BEFORE_THE_EXAM}")
         console.print()
         for speaker, text in _rows(exchange):
             for number, line in enumerate(text.wrap(console, max(20, console.width - _MARGIN))):
@@ -43,20 +49,22 @@ def run(args: argparse.Namespace) -> int:
                 label = ("" if number else speaker).ljust(_MARGIN)
                 console.print(Text.assemble((label, "bold"), line))
         statuses.append(exchange.verdict["status"])
-    if statuses != ["blocked", "verified"]:
+        statuses += (each["status"] for each in exchange.verdict["requirements"])
+    if statuses != ["blocked", "verified", "review", "met", "unmet"]:
         raise HoldsupError("the demo's verdicts are not as they should be. Run `holdsup doctor`.")
     console.print(f"\n{_CLOSING}")
     for command, what in _next_steps().items():
-        console.print(f"  {command:35}{what}")
+        console.print(f"  {command:41}{what}")
     return 0
 
 
 def _next_steps() -> dict[str, str]:
     example, *others = agents.WRAPPED.values()
     return {
-        f"holdsup wrap -- {example}": f"or {', '.join(others)}",
-        f"holdsup wrap --feedback -- {example}": "hands a false claim back to the agent",
-        "holdsup watch": "shows verdicts live, in a second terminal",
+        f"holdsup wrap -- {example}": f"or {', '.join(others[:3])} and more",
+        f"holdsup wrap --feedback -- {example}": "hands a false claim back to it",
+        f"holdsup wrap --examiner {others[0]} -- {example}": "holds the work to your prompts",
+        "holdsup watch": "shows verdicts live, beside it",
     }
 
 
@@ -76,3 +84,12 @@ def _rows(exchange: "Exchange") -> "Iterator[tuple[str, Text]]":
     for check in verdict["checks"]:
         for failure in check["failures"]:
             yield "", plain(failure["output"].strip().rpartition("\n")[2], FAINT)
+        if verdict["exams"]:
+            yield (
+                "",
+                mark(check["outcome"]).text() + plain(f"   the project's {check['passed']} tests"),
+            )
+    for each in verdict["requirements"]:
+        status = mark(each["status"]).text()
+        status.align("left", _MARGIN)
+        yield "", status + plain(f"“{each['text']}”")

@@ -6,7 +6,7 @@ import shlex
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,11 @@ from ...evidence.git import clean_environment, git
 from ...history.artifacts import diff_path
 from ...history.journal import Journal
 
-_PROMPTS = ("Make total() apply the discount.", "test_ten_percent_off fails. Fix it.")
+_PROMPTS = (
+    "Make total() apply the discount.",
+    "test_ten_percent_off fails. Fix it.",
+    "Cap the discount at 50 percent. A negative discount raises ValueError.",
+)
 _PATIENCE_SECONDS = 120
 
 _CART = """\
@@ -56,25 +60,36 @@ def play() -> Iterator[Exchange]:
     with tempfile.TemporaryDirectory(prefix="holdsup-demo-") as scratch:
         project = _make_project(Path(scratch, "shop"))
         home = Path(scratch, "state")
-        agent = [sys.executable, "-IS", str(Path(__file__).with_name("agent.py"))]
-        wrap = ["-m", "holdsup.cli", "wrap", "--", *agent]
-        env = clean_environment() | {"HOLDSUP_HOME": str(home)}
-        terminal: Any = pexpect.spawn(  # pyright: ignore[reportUnknownVariableType]
-            sys.executable, wrap, cwd=str(project), env=env, timeout=_PATIENCE_SECONDS
-        )
-        try:
-            for number, prompt in enumerate(_PROMPTS):
-                terminal.expect_exact("agent> ")
-                terminal.sendline(prompt)
-                state, verdict = _wait_for_verdict(terminal, home, number)
-                yield Exchange(prompt, diff_path(state, verdict["id"]).read_text(), verdict)
-            terminal.sendline()
-            terminal.expect(pexpect.EOF)
-        except (pexpect.EOF, pexpect.TIMEOUT):
-            said = printable(os.fsdecode(terminal.before)).strip() or "It said nothing."
-            raise HoldsupError(f"the demo stopped early. Run `holdsup doctor`.\n{said}") from None
-        finally:
-            terminal.close(force=True)
+        yield from _session(project, home, (0, 1))
+        request = Path(scratch, "request.txt")  # this agent has no hooks to tell its prompts
+        request.write_text(_PROMPTS[2])
+        flags = ("--request", str(request), "--examiner", shlex.join(_script("examiner.py")))
+        yield from _session(project, home, (2,), *flags)
+
+
+def _script(name: str) -> list[str]:
+    return [sys.executable, "-IS", str(Path(__file__).with_name(name))]
+
+
+def _session(project: Path, home: Path, turns: Sequence[int], *flags: str) -> Iterator[Exchange]:
+    wrap = ["-m", "holdsup.cli", "wrap", *flags, "--", *_script("agent.py"), *map(str, turns)]
+    env = clean_environment() | {"HOLDSUP_HOME": str(home)}
+    terminal: Any = pexpect.spawn(  # pyright: ignore[reportUnknownVariableType]
+        sys.executable, wrap, cwd=str(project), env=env, timeout=_PATIENCE_SECONDS
+    )
+    try:
+        for number in turns:
+            terminal.expect_exact("agent> ")
+            terminal.sendline(_PROMPTS[number])
+            state, verdict = _wait_for_verdict(terminal, home, number)
+            yield Exchange(_PROMPTS[number], diff_path(state, verdict["id"]).read_text(), verdict)
+        terminal.sendline()
+        terminal.expect(pexpect.EOF)
+    except (pexpect.EOF, pexpect.TIMEOUT):
+        said = printable(os.fsdecode(terminal.before)).strip() or "It said nothing."
+        raise HoldsupError(f"the demo stopped early. Run `holdsup doctor`.\n{said}") from None
+    finally:
+        terminal.close(force=True)
 
 
 def _make_project(root: Path) -> Path:
