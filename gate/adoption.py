@@ -11,10 +11,10 @@ from ..core.errors import HoldsupError
 from ..core.groups import grouped
 from ..core.records import Standing
 from ..core.text import decode
+from ..evidence.exams.style import exam_style_of
 from ..evidence.languages import has_test_name
 from ..evidence.layout import belongs_to_tests, is_test_setup
-from ..evidence.syntax import trees
-from ..evidence.syntax.cases import Definition, definitions_in
+from ..evidence.syntax.cases import Definition
 from ..evidence.syntax.cutting import without
 from ..evidence.syntax.grammar import grammar_of
 from ..evidence.syntax.style import style_of
@@ -83,7 +83,9 @@ def _good_part(
     disk: Disk, path: str, content: bytes, answers: Sequence[StoredAnswer], adoption: Adoption
 ) -> tuple[bytes, int]:
     """The file with only those good tests that the project lacks, and their number."""
-    text = decode(content)
+    text, style = decode(content), exam_style_of(path)
+    if style:  # or the project's other tests would stop running
+        text = style.unfocused(path, text)
     tests = _tests_in(path, text)
     marked = [(_test_of(answer, tests), answer.status) for answer in answers]
     bad = [test for test, status in marked if status is not Standing.MET]
@@ -99,7 +101,7 @@ def _good_part(
     wanted = [test for test in tests if test not in unwanted]
     number = sum(test in good for test in wanted)
     if not unwanted:
-        return content, number
+        return (content if text == decode(content) else text.encode()), number
     rest = without(text, unwanted, wanted)
     if rest is None and number:
         raise HoldsupError(f"the other tests cannot be cut out of {path}. {_NOTHING_DONE}")
@@ -107,10 +109,9 @@ def _good_part(
 
 
 def _tests_in(path: str, text: str) -> list[Definition]:
-    """One inside another is a part of that one."""
-    tests = [each for each in definitions_in(path, text) if each.looks_like_a_test]
-    nodes = {each.node for each in tests}
-    return [each for each in tests if nodes.isdisjoint(trees.ancestors(each.node))]
+    style = exam_style_of(path)
+    root = style.style.grammar.parse(path, text) if style else None
+    return list(style.tests_in(path, root)) if style and root else []
 
 
 def _test_of(answer: StoredAnswer, tests: Sequence[Definition]) -> Definition | None:

@@ -147,6 +147,21 @@ def test_a_verdict_of_another_worktree_gives_its_tests_to_this_one(past, repo):
     assert (changed(repo), changed(linked)) == (["test_exam.py"], [])
 
 
+def test_the_tests_that_a_real_verdict_counts_are_those_copied(repo, tmp_path):
+    quoting = '    """"half() of a negative number is negative" """\n'
+    good = f"import calc\n\n\ndef test_sign():\n{quoting}    assert calc.half(-2) < 0\n"
+    wrong = f"def test_wrong():\n{quoting}    assert calc.half(-2) == 4711\n"
+    (tmp_path / "test_exam.py").write_text(f"{good}\n\n{wrong}\n\ndef test_unasked():\n    pass\n")
+    (tmp_path / "request").write_text("Make sure that half() of a negative number is negative.")
+    repo.replace("calc.py", "n / 2", "n * 0.5")
+    examiner = f'cp {tmp_path}/test_exam.py "$HOLDSUP_EXAM"'
+    repo.verdict("Done.", "--examiner", examiner, "--request", tmp_path / "request")
+    shown = repo.holdsup("show").stdout
+    assert "== 4711" in shown and "test_unasked" in shown
+    assert "Left out: 1 failed, 1 dropped." in repo.holdsup("accept", "--tests").stdout
+    assert (repo.root / "test_exam.py").read_text() == good
+
+
 GO = """\
 package calc
 
@@ -191,12 +206,13 @@ def test_go_still_builds_and_a_name_that_the_package_has_is_refused(past, repo):
 
 
 @needs("vitest")
-def test_vitest_is_left_no_empty_group(past, repo):
-    groups = "describe('a', () => {\n  it('good', () => {})\n})\n"
+def test_vitest_is_left_no_empty_group_and_no_focus(past, repo):
+    groups = "describe('a', () => {\n  it.only('good', () => {})\n})\n"
     groups += "describe('b', () => {\n  it('failing', () => { throw 1 })\n})\n"
     repo.write({"exam.test.js": "it('own', () => {})\n"})
     sat(past, {"exam.test.js": groups})
     assert "Wrote exam_2.test.js" in past.holdsup("accept", "--tests").stdout
+    assert "only" not in (repo.root / "exam_2.test.js").read_text()
     command = ["vitest", "run", "--globals", "--no-color"]
     run = subprocess.run(command, cwd=repo.root, capture_output=True, text=True)
     assert run.returncode == 0 and "Tests  2 passed (2)" in run.stdout, run.stdout + run.stderr
