@@ -1,12 +1,12 @@
 """Mark an examiner's tests. A model wrote them, so each must earn the right to count."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ...core.records import Exam, ExamKind, Finding, Standing
-from ...core.redact import redact
-from ...core.text import counted, one_line
+from ...core.text import counted
 from ...evidence.change import Change
 from ...evidence.source import Source
 from ..facts import Facts
@@ -22,6 +22,7 @@ from .trials import Trials
 _NO_QUOTATION = "it quotes neither the request nor a document"
 _DOES_NOT_LOAD = "its test does not load"
 _DID_NOT_RUN = "its test did not run"
+_A_NAME = re.compile(r"[\w-]{1,40}")
 
 
 class Marking:
@@ -40,7 +41,8 @@ class Marking:
         exam = Exam(
             ExamKind.EXAMINER,
             delivery.digest,
-            examiner=one_line(redact(order.examiner), 80),
+            # A whole shell line could tell the agent where the tests are, or what they hold.
+            examiner=order.examiner if _A_NAME.fullmatch(order.examiner) else "a command",
             request_digest=hashlib.sha256(order.request.encode(errors="replace")).hexdigest(),
             cost=delivery.cost,
         )
@@ -114,13 +116,12 @@ class Marking:
         facts, sitting = self._facts, trials.on_the_work
         facts.isolation = facts.isolation or sitting.isolation
         met = [each.answer.question for each in marks if each.status is Standing.MET]
-        quoting = [each for each in marks if each.requirement]
         if sitting.trouble:
             trouble = sitting.trouble.rstrip(".")
             facts.doubts.append(f"The examiner's tests could not all run: {trouble}.")
         elif not marks:
             self._reject("The examiner wrote files, and none holds a test.")
-        elif quoting and all(each.reason == _DOES_NOT_LOAD for each in quoting):
+        elif all(map(_is_broken, marks)):
             self._reject("None of the examiner's tests loads.")
         elif unrun := [each for each in marks if each.reason == _DID_NOT_RUN]:
             facts.doubts.append(f"The examiner's {counted(len(unrun), 'test')} did not run.")
@@ -137,3 +138,9 @@ class Marking:
         """So that the next request for this exam has it written again."""
         discard(self._request.project, self._order)
         self._facts.doubts.append(f"{cause} Try again, or use another examiner.")
+
+
+def _is_broken(mark: Mark) -> bool:
+    answer = mark.answer
+    is_unloaded = answer.result is Result.NOT_LOADED and not answer.missing
+    return is_unloaded and mark.status is Standing.UNTESTED

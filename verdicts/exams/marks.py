@@ -35,11 +35,8 @@ class Mark:
 def enter(marks: Sequence[Mark], exam: Exam, project: Project, facts: Facts) -> list[Finding]:
     """Put an exam among the facts, and return its findings."""
     marks = [replace(each, requirement=_shown(each.requirement)) for each in marks]
-    marks = [_with_finding(each, exam.kind) for each in marks]
-    findings = [each.finding for each in marks if each.finding]
-    if findings:
-        accepted = acceptances(project)
-        marks = [_unless_dismissed(each, accepted) for each in marks]
+    accepted = acceptances(project)
+    marks = [_with_finding(each, exam.kind, accepted) for each in marks]
     quoting = grouped([each for each in marks if each.requirement], lambda each: each.requirement)
     facts.requirements += [_requirement(same, exam.kind) for same in quoting.values()]
 
@@ -54,29 +51,33 @@ def enter(marks: Sequence[Mark], exam: Exam, project: Project, facts: Facts) -> 
         with suppress(OSError):  # a full disk loses the details, and not the verdict
             exam = replace(exam, answers=save_answers(project.state, list(map(stored, marks))))
     facts.exams.append(exam)
-    return findings
+    return [each.finding for each in marks if each.finding]
 
 
 def _shown(sentence: str) -> str:
     return one_line(redact(sentence), _SENTENCE_WIDTH)
 
 
-def _with_finding(mark: Mark, kind: ExamKind) -> Mark:
-    if mark.status is not Standing.UNMET:
+def _with_finding(mark: Mark, kind: ExamKind, accepted: Collection[str]) -> Mark:
+    if mark.status is Standing.UNTESTED:
         return mark
+    found = _finding_on(mark, kind)
+    if mark.status is Standing.UNMET:
+        mark = replace(mark, finding=found)
+    # A wrong test shows nothing by passing, either.
+    if found.id in accepted and (mark.finding or kind is ExamKind.EXAMINER):
+        mark = replace(mark, status=Standing.UNTESTED, reason=_DISMISSED)
+    return mark
+
+
+def _finding_on(mark: Mark, kind: ExamKind) -> Finding:
     severity, opening = _FINDINGS[kind]
     question = mark.answer.question
     message = f'{opening}: "{mark.requirement.rstrip(".")}".'
     # Consent is to this one test, in whatever file or exam it comes again.
     about = question.tokens or question.name
     found = finding(EXAM_RULES[kind], severity, message, subject=mark.requirement, about=about)
-    return replace(mark, finding=replace(found, subject=f"{mark.requirement} ({found.id})"))
-
-
-def _unless_dismissed(mark: Mark, accepted: Collection[str]) -> Mark:
-    if mark.finding and mark.finding.id in accepted:
-        return replace(mark, status=Standing.UNTESTED, reason=_DISMISSED)
-    return mark
+    return replace(found, subject=f"{mark.requirement} ({found.id})")
 
 
 def _requirement(marks: Sequence[Mark], kind: ExamKind) -> Requirement:

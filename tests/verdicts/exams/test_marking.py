@@ -138,6 +138,7 @@ def test_an_unmet_requirement_is_review_until_it_is_met_or_dismissed(desk):
     dismissed = desk.verdict(WRONG + "# again\n", *rewritten)
     assert (dismissed["status"], done(dismissed)) == ("verified", "unchecked")
     assert sorted(checklist(dismissed)) == ["met", "untested"]
+    assert sorted(checklist(desk.verdict(RIGHT, *rewritten))) == ["met", "untested"]
 
 
 def test_a_name_that_was_asked_for_convicts_when_it_is_missing(desk):
