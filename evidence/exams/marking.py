@@ -25,6 +25,12 @@ _RESULTS = {
     State.PASSED: Result.PASSED,
     State.SKIPPED: Result.SKIPPED,
 }
+# What a file's or a group's state means for its tests.
+_BEFALLING = {
+    State.FAILED: State.UNLOADED,
+    State.UNLOADED: State.UNLOADED,
+    State.SKIPPED: State.SKIPPED,
+}
 
 
 @dataclass(frozen=True)
@@ -73,8 +79,9 @@ class Marking:
                 cases.setdefault(_stand_in(report), []).append(report)
         for question, own in cases.items():
             self._answer(question, own)
-        for report in of_groups:
-            self._answer_all(matcher.inside(report), report)
+        telling = (each for each in of_groups if each.state in _BEFALLING)
+        for own in grouped(telling, lambda each: (each.path, each.names)).values():
+            self._answer_all(matcher.inside(own[0]), own)
 
     def _answer(self, question: Question, reports: Sequence[Report]) -> None:
         by_state = grouped(reports, lambda each: each.state)
@@ -89,18 +96,17 @@ class Marking:
         deciding = by_state[state] if state is not State.PASSED else []
         code = question.code or self.source.text(question.path)
         lacked = [names_missing(each, code) for each in deciding]
-        # One case that fails by itself is enough, whatever the others lack.
-        names = [name for each in lacked for name in each] if all(lacked) else []
+        # One case that fails by itself is enough. A compiler's errors follow from each other.
+        is_plain = state is State.FAILED and not all(lacked)
+        names = [] if is_plain else [name for each in lacked for name in each]
         output = "\n\n".join(dict.fromkeys(each.output for each in deciding[:3]))
         missing = tuple(dict.fromkeys(names))
         self.answers[question] = Answer(question, _RESULTS[state], shown(output), missing)
 
-    def _answer_all(self, tests: Sequence[Found], report: Report) -> None:
+    def _answer_all(self, tests: Sequence[Found], reports: Sequence[Report]) -> None:
         """What befalls a file or a group befalls those of its tests that have no result."""
-        if report.state not in (State.FAILED, State.UNLOADED, State.SKIPPED):
-            return
-        if report.state is State.FAILED:
-            report = report._replace(state=State.UNLOADED)
+        reports = [each._replace(state=_BEFALLING[each.state]) for each in reports]
+        report = reports[0]
         questions = [each.question for each in tests]
         if not report.names:
             self.closed.add(report.path)
@@ -108,7 +114,7 @@ class Marking:
             questions = questions if has_any else [_stand_in(report)]
         for question in questions:
             if question not in self.answers:
-                self._answer(question, [report])
+                self._answer(question, reports)
 
 
 def shown(output: str) -> str:

@@ -25,7 +25,7 @@ from .usages import Choice
 _MOST_ROUNDS = 12
 _MOST_TIMEOUTS = 2
 _MOST_OUTPUT = 32 << 20
-_NO_RESULT = (Result.FAILED, Result.NOT_LOADED)
+_RED = (Result.FAILED, Result.NOT_LOADED)
 
 
 @dataclass
@@ -78,23 +78,24 @@ class Rounds:
         workspace = self._workspace
         self._remove_ignored_setup(paths)
         built = BuiltPackages(self._source.under, workspace.root, workspace.folder, "")
-        for command, folder in self._usage.builds:
-            self._build(command, folder)
+        is_built = all(self._build(command, folder) for command, folder in self._usage.builds)
         run = self._new_run(paths, tests)
         if command := self._examining.warm_up(run):
             self._execute(command, run.cwd, run.variables, self._seconds)
         workspace.forget_from_now()
         answers = self._answers(paths, tests)
+        # A recipe may build what the tests have no use for.
+        is_built = is_built or all(each.result not in _RED for each in answers)
         if not self._timeouts and (builds := built.outdated()):
             self._trouble = None
-            for build in builds:
-                self._build(build.command, build.folder)
+            is_built = all(self._build(each.command, each.folder) for each in builds)
             answers = self._answers(paths, tests)
+        if not is_built:
+            self._trouble = "a build that comes before the tests failed."
         return Outcome(answers, self._trouble, bool(self._timeouts))
 
-    def _build(self, command: str, folder: str) -> None:
-        if self._execute(command, folder, {}, self._seconds)[0].exit_code != 0:
-            self._trouble = "a build that the tests need failed."
+    def _build(self, command: str, folder: str) -> bool:
+        return self._execute(command, folder, {}, self._seconds)[0].exit_code == 0
 
     def _remove_ignored_setup(self, paths: Sequence[str]) -> None:
         """No change shows a file that git ignores, so the base cannot take it back."""
@@ -115,7 +116,7 @@ class Rounds:
             answers += self._answers_of(batch, own, tests)
         by_question = {each.question: each for each in reversed(answers)}
         for each in answers:  # a test that several files share must pass in all of them
-            if each.result in _NO_RESULT or by_question[each.question].result is Result.NOT_RUN:
+            if each.result in _RED or by_question[each.question].result is Result.NOT_RUN:
                 by_question[each.question] = each
         return list(by_question.values())
 
@@ -188,7 +189,7 @@ class Rounds:
     def _fair(self, answer: Answer, is_doubted: bool) -> Answer:
         if is_doubted:
             return replace(answer, result=Result.NOT_RUN, missing=())
-        if answer.result in _NO_RESULT and missing_dependency(answer.output, self._source.under):
+        if answer.result in _RED and missing_dependency(answer.output, self._source.under):
             self._trouble = "a package that the project asks for is not installed. Install it."
             return replace(answer, result=Result.NOT_RUN, missing=())
         return answer

@@ -103,7 +103,8 @@ class Usages:
                     yield f"{name}={value}"
         for step, _ in expansion.placed:
             words = step.arguments if step.program == "export" else ()
-            for word in step.launcher if step.scripts else words:
+            may_run_tests = step.scripts and set(step.kinds) <= {CheckKind.TESTS}
+            for word in step.launcher if may_run_tests else words:
                 if re.match(r"\w+=", word) and not word.endswith("$"):
                     yield word
 
@@ -144,7 +145,8 @@ def _is_for_tests(script: str) -> bool:
 
 
 def _builds(expansion: Expansion) -> tuple[tuple[str, str], ...]:
-    steps = (each for each in expansion.placed if _makes_output(each[0]))
+    steps = [each for each in expansion.placed if _makes_output(each[0])]
+    steps = [each for each in steps if each[0].scripts] or steps  # the others are their parts
     return tuple(dict.fromkeys((shell_words(step.words), folder) for step, folder in steps))
 
 

@@ -13,7 +13,7 @@ _COMMENT_MARKS = re.compile(r"(?m)^[ \t]*(?:/\*+|//[/!]?|#+|\*(?!/))[ \t]?|[ \t]
 _RULER = re.compile(r"[-=#*~_─]{3,}")
 # A comment inside a test is as often about its values as about its purpose.
 _STATES_A_PURPOSE = re.compile(r"""["“'`].*|[A-Z][^\s=]*(?: [^\s=]+){2,}""")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z\d]+|\d+")
+_WORD = re.compile(r"[A-Z][A-Z\d]+s?(?![a-z])|[A-Z]?[^\W_A-Z]+|[A-Z]")
 
 
 class Wording:
@@ -35,13 +35,14 @@ class Wording:
         }
 
     def sentence(self, test: Definition, labels: Sequence[Label]) -> str:
-        title = labels[-1].text if test.is_titled else ""
+        titles = [" ".join(each.text.split()) if test.is_titled else "" for each in labels]
         inside = _first_paragraph(self._first_inside(test))
         choices = (
             _first_paragraph(self._style.documentation(test.node)),
-            " ".join(title.split()),
+            titles[-1],
             _first_paragraph(self._above(test.node)),
             inside if _STATES_A_PURPOSE.fullmatch(inside) else "",
+            *reversed(titles),
             "" if test.is_titled else in_words(test.name),
         )
         return next(filter(None, choices), "")

@@ -120,9 +120,17 @@ def _always_holds(style: TestStyle, assertion: Node, asserted: str) -> bool:
     if assignment is None or assignment.named_child_count < 2:  # `let rate;` has no value
         return False
     name = trees.text_of(assignment.named_children[0])
+    if _is_used_between(name, assignment, assertion, style):
+        return False  # as in a test that a call leaves its argument alone
     value = style.grammar.spelling(assignment.named_children[-1])
     filled_in = " ".join(value if word == name else word for word in asserted.split(" "))
     return value in asserted and bool(style.tautology.match(filled_in))
+
+
+def _is_used_between(name: str, first: Node, last: Node, style: TestStyle) -> bool:
+    nodes = trees.walk(style.grammar.enclosing_function(last) or last)
+    between = (each for each in nodes if first.end_byte <= each.start_byte < last.start_byte)
+    return any(trees.text_of(each) == name for each in between)
 
 
 def _assignment_just_before(style: TestStyle, assertion: Node) -> Node | None:

@@ -30,6 +30,7 @@ ENGINES = (
     "evidence/detection/*.py",
     "evidence/coverage/*.py",
     "evidence/replay_source.py",
+    "verdicts/exams/sitting.py",
     "verdicts/gathering/fail_first.py",
     "verdicts/gathering/suite_notes.py",
     "verdicts/gathering/untested.py",

@@ -28,4 +28,11 @@ def _link_recent(usual: Path, cache: Path) -> None:
         with os.scandir(folder) as entries:
             for entry in entries:
                 if entry.is_file() and entry.stat().st_mtime > oldest:
-                    (cache / folder.name / entry.name).symlink_to(entry.path)
+                    _link(Path(entry.path), cache / folder.name / entry.name)
+
+
+def _link(entry: Path, link: Path) -> None:
+    try:
+        link.hardlink_to(entry)  # quicker, where both are on one disk
+    except OSError:
+        link.symlink_to(entry)

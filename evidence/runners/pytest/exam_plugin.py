@@ -102,7 +102,8 @@ def pytest_runtest_protocol(item: Any) -> Any:
             _say(item, state, output=_output(report), error=error)
             return
     has_run = any(report.when == "call" and report.passed for report, _ in reports)
-    _say(item, "passed" if has_run else "skipped", output=_output(reports[0][0]) if reports else "")
+    why = "".join(report.longreprtext for report, _ in reports)
+    _say(item, "passed" if has_run else "skipped", output=why)
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)

@@ -199,7 +199,7 @@ def test_an_undefined_name_is_found_and_a_defined_one_is_not(tmp_path, language)
 
 def engine_files():
     top = Path(evidence.__file__).parent
-    folders = [top / name for name in ("syntax", "hazards", "names", "impact")]
+    folders = [top / name for name in ("syntax", "hazards", "names", "impact", "exams")]
     folders.append(Path(verdicts.__file__).with_name("rules"))
     files = [top / f"{name}.py" for name in ("bulk", "change", "source", "layout")]
     return files + [file for folder in folders for file in folder.glob("*.py")]

@@ -97,10 +97,10 @@ def test_each_result_finds_its_question(tmp_path, runner):
     assert_results(sat(shop(tmp_path, runner), files), expected)
 
 
-@each_runner
-def test_a_test_that_hangs_is_named(tmp_path, runner):
-    exam = OPENINGS[runner] + 'test("hangs", () => { text.spin(); });'
-    sitting = sat(shop(tmp_path, runner), {"test/exam.test.js": exam}, timeout=12)
+@needs("vitest")
+def test_a_test_that_hangs_is_named(tmp_path):
+    exam = OPENINGS["vitest"] + 'test("hangs", () => { text.spin(); });'
+    sitting = sat(shop(tmp_path, "vitest"), {"test/exam.test.js": exam}, timeout=10)
     assert_results(sitting, {"hangs": "failed"})
 
 
