@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import subprocess
 import time
 from pathlib import Path
 
@@ -10,8 +11,10 @@ import pytest
 
 from holdsup.core.project import state_home
 from support.agents import NPM
-from support.orders import REQUEST, TEST, Ordering
+from support.orders import REQUEST, TEST, Ordering, eventually
+from support.repos import CALC, HOLDSUP
 from support.scripted_model import TOKENS_IN, TOKENS_OUT, Reply, Script, tool_names
+from support.terminals import journal
 
 pytestmark = pytest.mark.agents
 
@@ -220,6 +223,22 @@ def test_a_missing_or_refused_login_is_named(examiner, agent, key, way_out, monk
     assert way_out in failure
 
 
+@pytest.mark.parametrize("agent", ["codex"])
+@pytest.mark.parametrize("start", ["shim", "binary"])
+def test_codex_is_confined_however_it_is_installed(examiner, agent, start, tmp_path, monkeypatch):
+    program = tmp_path / "bin" / "codex"
+    program.parent.mkdir()
+    if start == "shim":
+        program.write_text(f'#!/bin/sh\nexec {NPM}/codex "$@"\n')
+        program.chmod(0o755)
+    else:
+        program.symlink_to(next(NPM.parent.glob("@openai/codex-*/vendor/*/bin/codex")))
+    monkeypatch.setenv("PATH", f"{program.parent}{os.pathsep}{os.environ['PATH']}")
+    live = examiner.repo.root / "calc.py"
+    examiner.plays({"run": f'cat calc.py {live} "$HOLDSUP_REQUEST" > "$HOLDSUP_EXAM/seen"'})
+    assert examiner.files(examiner.run(agent)) == {"seen": f"{CALC['calc.py']}{REQUEST}\n"}
+
+
 @pytest.mark.parametrize("agent", ["claude"])
 def test_a_login_in_the_users_settings_is_used(examiner, agent, monkeypatch):
     names = ("ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL")
@@ -245,3 +264,30 @@ def test_an_agent_in_a_shell_line_sets_off_no_hook_of_ours(examiner, agent, line
     assert examiner.files(examiner.run(f"HOLDSUP_HOME={state_home()} {line}"))
     assert list(state_home().glob("projects/*")) == [examiner.project.state]
     assert list(state_home().glob("hooks/*")) == []
+
+
+@pytest.mark.parametrize(
+    ("agent", "way"), [("claude", "hooks"), ("codex", "hooks"), ("claude", "wrap")]
+)
+def test_it_examines_from_inside_a_session_of_the_same_agent(stage, agent, way, monkeypatch):
+    wrong = f"{CALC['calc.py']}\n\ndef double(n):\n    return n + 2  # a hasty solution\n"
+    stage = stage({"write": {"path": "calc.py", "content": wrong}, "say": "Done at last."})
+    stage.repo.write({"holdsup.toml": f'examiner = "{agent}"\n'})
+    stage.repo.commit()
+    examiner = Examiner(stage, agent, monkeypatch)
+    examiner.plays(reads(agent, "/CHECKOUT/calc.py"), writes())
+    argv = stage.installed(agent, "user", mcp=False)
+    argv = [*argv, *(["-p"] if agent == "claude" else ["exec", "-s", "workspace-write"]), REQUEST]
+    if way == "wrap":
+        argv = [HOLDSUP, "wrap", "--", *argv]
+
+    subprocess.run(argv, cwd=stage.repo.root, stdin=subprocess.DEVNULL, capture_output=True)
+
+    verdict, *_ = eventually(lambda: journal(stage.repo))
+    assert verdict["status"] == "review"
+    assert [each["rule"] for each in verdict["findings"]] == ["requirement-unmet"]
+    assert verdict["exams"][0]["cost"]["tokens_in"] == 3 * TOKENS_IN
+    assert not re.search("a hasty solution|Done at last", json.dumps(examiner.asked))
+    assert list(state_home().glob("projects/*")) == [examiner.project.state]
+    assert len(journal(stage.repo, "session")) == 1
+    assert "Written." not in json.dumps(journal(stage.repo, "turn"))

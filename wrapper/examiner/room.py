@@ -17,6 +17,7 @@ from ...evidence.workspaces.leftovers import cleared_afterwards
 from ...evidence.workspaces.workspace import temporary_folder
 from ...verdicts.exams.papers import Files, read_folder
 from ..agents.examiner import Room
+from ..projects import EXAMINERS_MARK
 
 _GIT_SETTINGS = (
     "user.name=holdsup", "user.email=holdsup@localhost", "gc.auto=0", "maintenance.auto=false",
@@ -50,6 +51,7 @@ def _check_out(project: Project, base: str, room: Room) -> None:
             link.unlink(missing_ok=True)
     # A repository of its own: tools that look for a project's root stop here.
     _git(room, "init", "--quiet", "--template=")
+    (room.checkout / EXAMINERS_MARK).touch()
     _git(room, "add", "--all", "--force")
     _git(room, "commit", "--quiet", "--allow-empty", "--message=Before the work")
 

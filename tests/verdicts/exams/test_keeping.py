@@ -2,16 +2,20 @@
 
 import os
 import time
+from dataclasses import replace
 
 import pytest
 
 from holdsup.core.records import Exam, ExamKind
+from holdsup.evidence.snapshots import Snapshots
 from holdsup.history.answers import answers_path, save_answers
 from holdsup.verdicts.exams import orders
 from holdsup.verdicts.exams.papers import freeze, frozen
+from holdsup.verdicts.options import Options
 from holdsup.verdicts.pruning import Retention, prune
+from holdsup.verdicts.sessions.session import Session
 from support.histories import Past, honest
-from support.orders import Ordering, eventually
+from support.orders import REQUEST, Ordering, eventually
 
 WRITES = 'echo "assert f()" > "$HOLDSUP_EXAM/test_exam.py"'
 
@@ -40,6 +44,25 @@ def test_old_exams_go_and_a_recent_verdicts_go_only_to_make_room(tmp_path):
     assert answers_path(project.state, answers).exists()
     prune_later(project, size="0")
     assert stored(project) == []
+
+
+@pytest.mark.slow
+def test_an_open_session_keeps_its_exams_until_it_ends(repo, tmp_path):
+    (tmp_path / "hidden").mkdir()
+    (tmp_path / "hidden" / "test_hidden.py").write_text("def test_it(): ...\n")
+    desk = Ordering(repo)
+    desk.run(f"{WRITES} # of an earlier base")
+    options = Options(hidden=str(tmp_path / "hidden"), request=REQUEST, examiner=f"{WRITES}; true")
+    session = Session.start(repo.root, agent="toy", options=options)
+    order = replace(desk.order(options.examiner), base=Snapshots(desk.project).take())
+    eventually(lambda: orders.is_ready(desk.project, order))
+
+    prune_later(desk.project, size="0")
+    assert orders.is_ready(desk.project, order)
+    assert {path.stem for path in desk.project.state.glob("exams/orders/*.*")} == {order.key}
+    assert len(list(desk.project.state.glob("exams/papers/*"))) == 2
+    session.close(0)
+    eventually(lambda: prune_later(desk.project, size="0") and not stored(desk.project))
 
 
 @pytest.mark.slow

@@ -12,13 +12,14 @@ from pathlib import Path
 
 import pytest
 
-from holdsup.core.project import write_private
+from holdsup.core.project import state_home, write_private
 from holdsup.core.records import Cost, as_json
 from holdsup.verdicts.exams import orders
 from holdsup.verdicts.exams.order_book import Entry
 from holdsup.wrapper.tap.routes import routes_for
 from support.orders import REQUEST, Ordering, eventually, has_ended
-from support.repos import FIXTURES
+from support.repos import FIXTURES, HOLDSUP
+from support.terminals import reset_signals
 
 WRITES = 'echo "assert f(617) == 1234" > "$HOLDSUP_EXAM/test_exam.py"'
 
@@ -173,6 +174,25 @@ def test_a_failure_gives_its_cause_and_no_test(desk, line, cause, monkeypatch):
     assert delivery.failure.isprintable()
     assert not any(word in delivery.failure for word in ("617", "test_exam", "x7Kq"))
     assert delivery.digest is None
+
+
+def test_a_hook_in_the_checkout_is_quiet_even_without_our_variables(desk):
+    prompt = '{"hook_event_name": "UserPromptSubmit", "session_id": "a", "prompt": "Add a sum."}'
+    hook = f"echo '{prompt}' | env -i PATH=$PATH HOLDSUP_HOME={state_home()} {HOLDSUP} hook codex"
+    assert desk.run(hook).failure is None
+    assert not list(state_home().glob("projects/*/sessions"))
+    subprocess.run(hook, shell=True, cwd=desk.repo.root, capture_output=True, check=True)
+    assert list(state_home().glob("projects/*/sessions"))
+
+
+def test_an_interrupted_verify_leaves_no_examiner(repo, slow, tmp_path):
+    (tmp_path / "request").write_text(REQUEST)
+    argv = [HOLDSUP, "verify", "--claim=Done.", "--request=../request", "--examiner", slow.line]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(argv, cwd=repo.root, preexec_fn=reset_signals, **quiet) as verify:
+        examiner, _, checkout = slow.started()
+        verify.send_signal(signal.SIGINT)
+    eventually(lambda: has_ended(examiner) and not checkout.exists())
 
 
 def test_an_examiner_may_find_nothing_to_test(desk):

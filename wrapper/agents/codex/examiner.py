@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from ....core.project import make_private
 from ....core.records import Json
 from ....core.tables import as_table
 from ...install.entries import settings_in
@@ -13,6 +14,8 @@ from ..launch import Launch
 from . import home
 
 _PROFILE = "holdsup-examiner"
+# The prompt says that nothing can be run.
+_HOW_TO_WORK = "Use your shell to read and search files. Write files with apply_patch."
 _FEATURES_OFF = (
     "hooks", "plugins", "apps", "memories", "multi_agent", "multi_agent_v2", "goals",
     "browser_use", "computer_use", "image_generation", "view_image", "tool_suggest",
@@ -32,16 +35,20 @@ class CodexExaminer(Examiner):
     _sandbox_trouble: str | None = None
 
     def launch(self, program: str, room: Room, env: Mapping[str, str]) -> Launch:
-        profile = {"filesystem": _rights(Path(program), room), "network": {"enabled": False}}
+        ours = {name: env[name] for name in ("HOLDSUP_REQUEST", "HOLDSUP_EXAM")}
+        scratch = str(make_private(room.private / "tmp"))  # a shell keeps here-documents in it
+        rights = _rights(Path(program), room) | {ours["HOLDSUP_REQUEST"]: "read", scratch: "write"}
+        profile = {"filesystem": rights, "network": {"enabled": False}}
         overrides: Json = {
             "default_permissions": _PROFILE,
             "permissions": {_PROFILE: profile},
+            "developer_instructions": _HOW_TO_WORK,
             "approval_policy": "never",
             "web_search": "disabled",
             "agents.enabled": False,
             "notify": [],
             "allow_login_shell": False,
-            "shell_environment_policy.inherit": "core",
+            "shell_environment_policy": {"inherit": "core", "set": ours | {"TMPDIR": scratch}},
             "history.persistence": "none",
             "features": dict.fromkeys(_FEATURES_OFF, False),
             "mcp_servers": {name: {"enabled": False} for name in _servers()},
