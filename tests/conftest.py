@@ -29,7 +29,7 @@ SLOW_PLACES = (
     "verdicts/test_replay_languages.py", "wrapper/test_background_work.py",
     "wrapper/test_following.py", "wrapper/test_not_waiting.py", "wrapper/test_sandboxes.py",
     "tui/test_acting.py", "tui/test_standing_lines.py", "evidence/snapshots/test_commits.py",
-    "verdicts/policy/test_limits.py", "verdicts/exams/test_orders.py",
+    "verdicts/policy/test_limits.py", "tui/test_checklist.py", "verdicts/exams/test_orders.py",
 )  # fmt: skip
 # No project under test uses these parts of pytest, and they are a tenth of a small run's time.
 UNUSED_PLUGINS = (

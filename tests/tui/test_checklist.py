@@ -19,8 +19,6 @@ from support.checklists import CODE, DROPPED, FAILING, OUTPUT, PASSING, PRIVATE,
 from support.histories import Past, honest
 from support.watching import WIDE, piloted, watching
 
-pytestmark = pytest.mark.slow
-
 SENTENCES = (PASSING.requirement, FAILING.requirement, DROPPED.requirement)
 FOR_A_PERSON = (["show"], ["report"], ["report", "--format", "html"])
 HOSTILE = "\x1b[2J\x1b]0;x\x07[bold]<script>x</script> | ![a](http://a.example) @all\n```\n# \u202e"
@@ -41,6 +39,7 @@ def held_by(text, words):
     return [word for word in words if word in text]
 
 
+@pytest.mark.core
 def test_the_receipt_lists_the_unmet_first_and_points_to_the_tests(past):
     verdict = add(past)
     assert verdict.receipt.split("Requirements\n")[1].split("\n\n")[0].splitlines() == [
@@ -62,6 +61,7 @@ def test_an_examiners_shell_line_and_a_cost_that_it_does_not_give_are_not_printe
     assert "The examiner's tests: 1 passed, 1 failed, 1 dropped. The examiner took 0.2 s.\n" in text
 
 
+@pytest.mark.core
 def test_what_agents_and_the_public_read_has_the_checklist_and_no_test(past):
     verdict = add(past, kind=ExamKind.HIDDEN)
     texts = [render(form, verdict, past.project.root) for form in ("markdown", "junit", "sarif")]
