@@ -30,6 +30,7 @@ def test_help_fits_one_screen_and_leads_with_the_main_verbs():
 def test_every_verb_is_documented_and_every_flag_beside_one_exists():
     assert [verb for verb in LISTED if not re.search(rf"(holdsup |`){verb}\b", MANUAL)] == []
     used = re.findall(rf"holdsup ({'|'.join(LISTED)})\b((?: (?!-- )[^\s`|#&]+)*)", MANUAL)
+    used = [(verb, re.sub(r""" (['"]).*?\1""", "", rest)) for verb, rest in used]  # others' flags
     known = {verb: parser_for(verb)._option_string_actions for verb in LISTED}
     flags = [(verb, flag) for verb, rest in used for flag in re.findall(r" (--[\w-]+)", rest)]
     assert len(flags) > 40 and [pair for pair in flags if pair[1] not in known[pair[0]]] == []
