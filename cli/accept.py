@@ -7,6 +7,7 @@ from ..core.errors import HoldsupError
 from ..core.project import Project
 from ..core.text import one_line
 from ..verdicts.consent import accept
+from ..wrapper.enclosing import enclosing_agent
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +30,6 @@ def run(args: argparse.Namespace) -> int:
     project = Project.at(Path.cwd())
     if args.tests:
         from ..gate.adopting import adopt_tests, verdict_with_tests
-        from ..wrapper.enclosing import enclosing_agent
 
         source, verdict = verdict_with_tests(project, args.id)
         print("\n".join(adopt_tests(project, verdict, source, enclosing_agent())))
@@ -41,6 +41,7 @@ def run(args: argparse.Namespace) -> int:
 
         print_open_findings(project)
         return 0
-    for finding in accept(project, args.id, args.reason):
-        print(f"Accepted {finding.id}: {finding.rule}, {one_line(finding.subject)}")
+    for finding in accept(project, args.id, args.reason, enclosing_agent()):
+        subject = finding.subject.removesuffix(f" ({finding.id})")
+        print(f"Accepted {finding.id}: {finding.rule}, {one_line(subject)}")
     return 0

@@ -62,8 +62,13 @@ def _as_note(finding: Finding, user: str) -> Finding:
     return replace(finding, severity=Severity.NOTE, message=message)
 
 
-def accept(project: Project, wanted: str, reason: str) -> list[Finding]:
-    """Record consent to one finding, or to every open finding of one verdict."""
+def accept(project: Project, wanted: str, reason: str, agent: str | None = None) -> list[Finding]:
+    """Record consent to one finding, or to all that are open in one verdict.
+
+    `agent` is the one that runs this command, if any does.
+    """
+    from .rules.catalogue import EXAM_RULES  # a status line needs no rule
+
     if os.environ.get("HOLDSUP_SESSION"):
         raise HoldsupError(
             "only a person can accept a finding, and this runs inside a wrapped agent. "
@@ -77,6 +82,11 @@ def accept(project: Project, wanted: str, reason: str) -> list[Finding]:
         )
     if not accepted:
         raise HoldsupError(f"verdict {wanted} has no open finding. Only findings can be accepted.")
+    if agent and any(each.rule in EXAM_RULES.values() for each in accepted):
+        raise HoldsupError(
+            f"only a person can dismiss a test of the task, and this runs inside {agent}. "
+            "Run it in another terminal."
+        )
     for each in accepted:
         Journal(project.state).append("accept", as_json(Acceptance(each.id, _user(), reason)))
     return accepted

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import shlex
 import textwrap
 
@@ -133,6 +134,8 @@ def test_an_unmet_requirement_is_review_until_it_is_met_or_dismissed(desk):
     right = desk.verdict(RIGHT, *flags)
     assert (right["status"], done(right)) == ("verified", "confirmed")
 
+    inside = desk.repo.holdsup("accept", wrong["id"], env=os.environ | {"CLAUDECODE": "1"})
+    assert (inside.returncode, "only a person" in inside.stderr) == (2, True)
     assert desk.repo.holdsup("accept", wrong["findings"][0]["id"]).returncode == 0
     rewritten = desk.examiner(MIDDLE, {"test_other.py": HEAD + EMPTY})
     dismissed = desk.verdict(WRONG + "# again\n", *rewritten)
