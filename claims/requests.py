@@ -15,6 +15,7 @@ _CLAUSE_END = r"[,;]\s|\s[-–—]\s|\s(?:and then|and|then)\s"
 def asks_for_work(prompt: str) -> bool:
     """False for a question, an assent, a chore such as a commit, and a slash command."""
     text = prompt.strip().lower().replace("’", "'")
+    text = re.sub(requesting.ASKS_FOR_EDITS, "", text)
     if re.match(_COMMAND, text):
         return False
     if len(text) > _LONGEST or "```" in text:

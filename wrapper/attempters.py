@@ -86,7 +86,7 @@ class Attempter:
     def _with_feedback(self, feedback: str) -> list[str]:
         words = list(self.command.arguments)
         if feedback and self.task_at is not None:
-            earlier = "Your earlier edits for this task are in the files."
+            earlier = "The earlier edits for this task are in the files."
             words[self.task_at] += f"\n\n{earlier}\n{feedback}"
         return [*self.command.start, *words]
 

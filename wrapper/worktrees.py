@@ -97,6 +97,7 @@ class Worktrees:
             self._say_at_work(False)
 
     def close(self, exit_code: int | None) -> None:
+        self.sessions()  # a hook has not yet opened those of the other worktrees
         for session in self._sessions.values():
             session.close(exit_code)
         self._say_at_work(False)

@@ -18,6 +18,7 @@ SMALL_TALK = group(
     suggestions, implement, implementation, fix, apply, finish, start, top, items, item, three,
     two, skip, stop, wait, nevermind, can, could, b, c, d"""
 )
+ASKS_FOR_EDITS = r"^/(?:code|architect) "  # what follows these commands is a prompt like any other
 # What may stand before the word that says what a clause wants.
 LEAD_IN = (
     r"(?:(?:yes|y|yeah|yep|yup|sure|ok|okay|no|nice|great|good|cool|thanks|hmm+|ah|oh|so|now|then"

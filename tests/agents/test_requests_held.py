@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.agents import Hooked
+from support.agents import Hooked, Wrapped
 from support.orders import eventually
 from support.sessions import quick_repo
 from support.tasks import REQUEST, SENTENCE, Examiner, hidden_folder, with_double
@@ -27,14 +27,21 @@ def assert_only_the_sentence_was_sent(scene):
         assert secret not in sent
 
 
-def test_claude_code_stops_before_the_exam_is_ready_and_is_woken_by_it(repo, stage, tmp_path):
+@pytest.mark.parametrize("is_wrapped", [False, True])
+def test_claude_code_stops_before_the_exam_is_ready_and_is_woken_by_it(
+    repo, stage, tmp_path, is_wrapped
+):
     examiner = Examiner(tmp_path)
     examiner.hold()
     repo.write({"holdsup.toml": examiner.config})
     repo.commit()
     scene = stage(WRONG, RIGHT)
     try:
-        with Hooked(scene, "claude", mcp=False) as claude:
+        if is_wrapped:
+            claude = Wrapped(scene, "claude", "--feedback")
+        else:
+            claude = Hooked(scene, "claude", mcp=False)
+        with claude:
             claude.ask(REQUEST)
             claude.expect("still writing its tests")
             assert journal(repo) == []
@@ -59,3 +66,12 @@ def test_codex_under_wrap_is_held_to_the_prompt_on_its_command_line(repo, stage,
     (seen,) = examiner.runs.values()
     assert seen.startswith(REQUEST)
     assert_only_the_sentence_was_sent(scene)
+
+
+def test_aider_has_no_hooks_and_is_held_to_its_message(repo, stage, tmp_path):
+    examiner, scene = Examiner(tmp_path), stage(WRONG)
+    argv = ["--examiner", examiner.command, "--", *scene.aider(), "--message", REQUEST]
+    done = repo.holdsup("wrap", "--gate", *argv, env=scene.env)
+    assert done.returncode == 3 and SENTENCE in done.stderr, done.stderr
+    (seen,) = examiner.runs.values()
+    assert seen.startswith(REQUEST) and seen.count(REQUEST) == 1

@@ -50,6 +50,7 @@ Reply with 404 for a missing id
 Show me the price in the cart
 commit it and add a triple function
 /home/me/calc.py crashes on an empty list
+/code add a median function
 Añade una función de mediana
 中央値の関数を追加して
 """

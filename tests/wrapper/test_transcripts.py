@@ -186,3 +186,9 @@ def test_a_tail_waits_for_the_end_of_a_line_and_joins_the_turns_that_it_missed(t
     turn = tail.take()
     assert (turn.tokens_in, reader.unreadable, tail.take()) == (2000, 0, None)
     assert [command.edited_since for command in commands_of(turn)] == [True, True, True, False]
+
+
+def test_a_command_that_aider_answers_itself_is_no_part_of_the_next_prompt():
+    lines = [b"#### /add calc.py  ", b"> Added calc.py to the chat  ", b"#### Add it.  ", b"Done."]
+    (turn,) = AiderReader().turns([*lines, b"> Tokens: 5 sent, 1 received.  "])
+    assert [each.strip() for each in turn.prompts] == ["Add it."]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...core.errors import HoldsupError
 from ...core.project import Project
-from ...core.records import Base, Json, Verdict, as_json, new_id
+from ...core.records import Base, ExamKind, Json, Verdict, as_json, new_id
 from ...core.tables import as_table
 from ...core.worktrees import branch_of
 from ...evidence.snapshots import Snapshots
@@ -20,6 +20,11 @@ from ..request import Origin, Request, Sources
 from ..working_tree import decide_on
 from .live import LiveOutput
 from .session import Session
+
+_NO_REQUEST = (
+    "The examiner's tests did not run again, since their request was not kept. "
+    "Use `holdsup verify --examiner CMD --request FILE`."
+)
 
 
 def judge_again(project: Project, id: str) -> Verdict:
@@ -37,6 +42,8 @@ def judge_again(project: Project, id: str) -> Verdict:
         request = session.again(message, number or 0, _base_of(data), data["source_digest"])
     else:
         request = _without_a_session(project, record)
+    if record.kind == "verdict" and data.get("exams"):
+        request = _with_its_exams(request, read_verdict(data))
     source, base = request.sources.new or "", request.sources.base or Base("none")
     branch = branch_of(project.root)
     if base.digest and data.get("branch") not in (branch, None):
@@ -55,6 +62,24 @@ def judge_again(project: Project, id: str) -> Verdict:
         return decide_on(request, source, base)
     finally:
         live.close()
+
+
+def _with_its_exams(request: Request, earlier: Verdict) -> Request:
+    """Flags are not stored outside a session, and a request may be gone with its session."""
+    from ..exams.orders import place
+    from ..exams.task import Task, task_of
+
+    digests = {exam.kind: exam.digest for exam in earlier.exams}
+    task = request.task or Task()
+    if request.task is None and request.config.request:
+        config = replace(request.config, hidden=None)
+        task = task_of(replace(request, config=config), request.sources.base_digest)
+    task = replace(task, hidden=task.hidden or digests.get(ExamKind.HIDDEN))
+    if task.order:
+        place(request.project, task.order, tied=True)  # one that failed gets another try
+    elif ExamKind.EXAMINER in digests:
+        task = replace(task, doubts=(*task.doubts, _NO_REQUEST), notes=())
+    return replace(request, task=task)
 
 
 def _base_of(data: Json) -> Base | None:

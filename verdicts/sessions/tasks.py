@@ -12,6 +12,7 @@ from ...core.records import ExamKind, Verdict
 from ...core.redact import redact
 from ...core.worktrees import branch_of
 from ...evidence.git import resolve_commit
+from ...evidence.reflog import Kind, steps_since
 from ...evidence.snapshots import Snapshots
 from ...history.artifacts import is_checking
 from ..consent import acceptances
@@ -167,11 +168,15 @@ class Tasks:
         """`text` is empty for a prompt that asks for no work."""
         turn, branch = state.turns + 1, branch_of(self._project.root)
         asked = asked_at(assignment.prompts, turn)
-        has_switched = assignment.has_left or assignment.branch != branch
+        # A prompt may be heard during its turn, or after. What git has done since is the agent's.
+        steps = list(steps_since(self._project.root, state.reflog_offset))
+        is_the_agents = any(step.kind is Kind.CHECKOUT for step in steps)
+        has_switched = assignment.has_left or (assignment.branch != branch and not is_the_agents)
         assignment.branch, assignment.has_left = branch, False
         if not (text or (asked and has_switched)):
             return
-        if asked and not has_switched and not self._is_over(assignment, asked, state.seen):
+        head = steps[0].old if steps else resolve_commit(self._project.root, "HEAD")
+        if asked and not has_switched and not self._is_over(assignment, asked, state.seen, head):
             if text != assignment.prompts[-1].text:  # a hook may be installed twice
                 assignment.prompts.append(prompt_of(turn, text, None))
         else:
@@ -179,15 +184,12 @@ class Tasks:
             assignment.unmet.pop(EXAM_RULES[ExamKind.EXAMINER], None)
         assignment.prompts = trimmed(assignment.prompts)
 
-    def _is_over(self, assignment: Assignment, asked: Asked, now: str) -> bool:
+    def _is_over(self, assignment: Assignment, asked: Asked, now: str, head: str | None) -> bool:
         """Whether its work is committed with nothing unmet. Other files may be uncommitted."""
         snapshots = self._snapshots
         if snapshots.missing([asked.base]):
             return True
-        if asked.base == now or self._has_unmet(assignment):
-            return False
-        head = resolve_commit(self._project.root, "HEAD")
-        if head is None:
+        if head is None or asked.base == now or self._has_unmet(assignment):
             return False
         uncommitted = {each.path for each in snapshots.changes(snapshots.of_commit(head), now)}
         return uncommitted.isdisjoint(each.path for each in snapshots.changes(asked.base, now))

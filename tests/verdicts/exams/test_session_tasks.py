@@ -10,6 +10,7 @@ from holdsup.core.project import Project
 from holdsup.core.records import Status, as_json
 from holdsup.evidence.snapshots import Snapshots
 from holdsup.verdicts.exams import orders
+from holdsup.verdicts.one_shot import verify
 from holdsup.verdicts.options import Options
 from holdsup.verdicts.pruning import Retention, prune
 from holdsup.verdicts.sessions.again import judge_again
@@ -126,6 +127,7 @@ def test_the_users_switch_ends_a_task_and_the_agents_own_branch_does_not(repo, e
     desk = Desk(repo, examiner=examiner.command)
     first = desk.ask(REQUEST)
     repo.git("switch", "-qc", "feature")
+    desk.session.exams.hear("go on")  # while the agent is at work
     desk.session.pass_over(desk.work("n * 2"), "not now")
     assert desk.ask("continue") == first
     desk.session.end_turn("")
@@ -249,3 +251,15 @@ def test_a_damaged_task_gives_review(repo, tmp_path):
 def test_the_stored_sample_opens():
     sample = FIXTURES / "sessions" / "task-1.json"
     assert as_json(read_assignment(sample)) == json.loads(sample.read_text())
+
+
+def test_a_verdict_outside_a_session_is_not_judged_again_without_its_exams(
+    repo, tmp_path, examiner
+):
+    (tmp_path / "task").write_text(REQUEST)
+    repo.write({"calc.py": with_double("n + 2")})
+    exams = {"hidden": hidden_folder(tmp_path), "examiner": examiner.command}
+    first = verify("Done.", cwd=repo.root, request=tmp_path / "task", **exams)
+    again = judge_again(Project.at(repo.root), first.id)
+    assert rules(again) == ["hidden-test-failed"]
+    assert any("their request was not kept" in reason for reason in again.reasons)

@@ -10,6 +10,7 @@ from pathlib import Path
 from ....core.actions import OutOfSight
 from ...transcripts.reader import OUTPUT_KEPT, AgentTurn, Reader
 
+_FOR_THE_MODEL = ("/code ", "/architect ", "/ask ")
 _STARTED = "# aider chat started at "
 _USERS_COMMANDS = ("#### /run ", "#### /test", "#### !")
 _MODEL = re.compile(r"(?:Main model|Model): (\S+) with ")
@@ -58,6 +59,8 @@ class AiderReader(Reader):
         if text.startswith(">") and text.endswith("  "):
             self._end_reply()
             self._read_report(text[1:].strip())
+            if self._typed.startswith("/") and not self._typed.startswith(_FOR_THE_MODEL):
+                self._typed = ""  # aider has answered it, so it is no part of the next prompt
         else:
             self._reply.append(text)
         return None
