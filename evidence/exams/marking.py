@@ -111,7 +111,7 @@ class Marking:
         if not report.names:
             self.closed.add(report.path)
             has_any = any(each.question.path == report.path for each in self.tests)
-            questions = questions if has_any else [_stand_in(report)]
+            questions = questions if has_any or not report.output else [_stand_in(report)]
         for question in questions:
             if question not in self.answers:
                 self._answer(question, reports)

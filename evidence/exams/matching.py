@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from ...core.groups import grouped
+from ..languages import has_test_name
 from .finding import Found
 from .reports import Report, State
 from .style import Label
@@ -14,17 +16,26 @@ class Matcher:
 
     def __init__(self, tests: Sequence[Found]) -> None:
         self._tests = tests
+        self._by_path = grouped(tests, lambda each: each.question.path)
+        self._in_helpers = [each for each in tests if not has_test_name(each.question.path)]
         self._seen: Counter[tuple[str, tuple[str, ...], bool]] = Counter()
 
     def test_of(self, report: Report) -> Found | None:
-        in_file = [each for each in self._tests if each.question.path == report.path]
+        if not report.path:
+            return None
+        in_file = self._by_path.get(report.path, [])
         if not report.names:
             return next((each for each in in_file if report.line in each.lines), None)
         # The last names may be those of subtests or cases, which count as their test.
         chains = [report.names[:end] for end in range(len(report.names), 0, -1)]
-        for fits in (_has_all_labels, _has_own_label):
+        ways = (
+            (in_file, _has_all_labels),
+            (in_file, _has_own_label),
+            (self._in_helpers, _has_own_label),
+        )
+        for tests, fits in ways:
             for names in chains:
-                if fitting := [each for each in in_file if fits(each, names)]:
+                if fitting := [each for each in tests if fits(each, names)]:
                     return self._likeliest(fitting, report)
         return None
 

@@ -20,7 +20,7 @@ from .laid import Laid, lay
 from .marking import Ending, Marking, shown
 from .running import Run, shell_words
 from .style import exam_style_of
-from .usages import Choice
+from .usages import Choice, examinings
 
 _MOST_ROUNDS = 12
 _MOST_TIMEOUTS = 2
@@ -163,6 +163,9 @@ class Rounds:
         marking.take(reports, Ending(output.text, hung_before, output.last))
         is_explained = known != (len(marking.obstacles), len(marking.closed))
         is_whole = not any(each in run.tests for each in marking.open)
+        has_begun = is_explained or any(each.names for each in reports)
+        # A file may hold no test that its runner takes for one.
+        has_begun |= bool(reports) and finished.exit_code in self._examining.usual_exits
         name = self._examining.tools[0]
         if finished.timed_out:
             self._timeouts += 1
@@ -171,7 +174,7 @@ class Rounds:
                 self._trouble = f"the time limit of {limit} ran out. Raise it with --timeout."
         elif finished.error:
             self._trouble = f"{name} could not be run in a copy of the project."
-        elif not (reports or run.is_mended) and (finished.exit_code or run.tests):
+        elif not (has_begun or run.is_mended) and (finished.exit_code or run.tests):
             self._trouble = f"{name} did not start them. Check that it is installed, and runs."
         return finished, output.text
 
@@ -189,8 +192,10 @@ class Rounds:
     def _fair(self, answer: Answer, is_doubted: bool) -> Answer:
         if is_doubted:
             return replace(answer, result=Result.NOT_RUN, missing=())
-        if answer.result in _RED and missing_dependency(answer.output, self._source.under):
-            self._trouble = "a package that the project asks for is not installed. Install it."
+        is_for_a_runner = any(each.tools[0] in answer.missing for each in examinings())
+        is_declared = missing_dependency(answer.output, self._source.under) is not None
+        if answer.result in _RED and (is_for_a_runner or is_declared):
+            self._trouble = "a package that they need is not installed. Install it."
             return replace(answer, result=Result.NOT_RUN, missing=())
         return answer
 

@@ -136,6 +136,7 @@ class Examining:
     tools: tuple[str, ...]  # those whose command lines show how the project starts it
     manifest = ""  # it runs a file from the nearest folder with one of these
     runs_any_tests = True  # of its language, also where the project has a runner that we lack
+    usual_exits: tuple[int, ...] = (0, 1)  # after a run that it did not refuse
     also_setup = "(?!)"  # a pattern for the paths of more files that could sway its results
     hooks = "(?!)"  # a pattern for what, in its set-up, puts code between a test and its result
 

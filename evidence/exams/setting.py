@@ -10,6 +10,7 @@ from ..change import Change
 from ..checks import Check
 from ..layout import is_code, is_test_file, is_test_setup
 from ..replay_source import Reversal, reversal
+from ..runners import all_runners
 from ..source import Source
 from .finding import tests_in
 from .usages import Choice
@@ -41,7 +42,10 @@ class Setting:
     def has_hooks(self) -> bool:
         """Whether the lenient source lets the change's code come between a test and its result."""
         kept = (path for path in self._back.touched if not self._holds_tests(path))
-        return any(re.search(self._examining.hooks, self._change.new.text(path)) for path in kept)
+        return any(re.search(self._examining.hooks, self._added_to(path)) for path in kept)
+
+    def _added_to(self, path: str) -> str:
+        return "\n".join(line for _, line in self._change.added_text(path))
 
     @cached_property
     def _back(self) -> Reversal:
@@ -66,6 +70,8 @@ class Setting:
         if path in change.base or is_test_setup(path) or self._holds_tests(path):
             return False
         folder, name = posixpath.split(path)
+        if any(re.fullmatch(each.manifests, name) for each in all_runners()):
+            return False  # it may hold a runner's settings
         if not is_code(path):  # what is named after an exam's file may be taken for its snapshot
             stems = {posixpath.basename(each).partition(".")[0] for each in self._exam}
             return not any(stem and stem in path for stem in stems)

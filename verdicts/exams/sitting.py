@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...core.errors import HoldsupError
 from ...core.records import CheckKind
@@ -24,6 +24,7 @@ from ..request import Request
 from .papers import Files
 
 _UNRUN = (Result.NOT_LOADED, Result.NOT_RUN)
+_UNSETTLED = (*_UNRUN, Result.FAILED)
 
 
 @dataclass(frozen=True)
@@ -100,38 +101,49 @@ class _Sitter:
             return _unrun(tests, "no runner that can run them was found. Name one after `--`.")
         setting = Setting(self._change, trusted.checks_for(paths[0]), choice, self._files)
         strict = self._run(choice, setting.strict, paths, tests)
-        is_new = not trusted.has_a_runner_for(paths[0])
-        stuck = [e for e in strict.answers if e.result in _UNRUN and (is_new or not e.missing)]
-        if not stuck or strict.timed_out or setting.lenient.digest == setting.strict.digest:
+        is_unsettled = any(each.result in _UNSETTLED for each in strict.answers)
+        if not is_unsettled or strict.timed_out or setting.lenient.digest == setting.strict.digest:
             return strict
         # The base's set-up may not fit the new code, or there may be none.
         theirs = choose(paths[0], self._laid.text(paths[0]), own, own) or choice
-        lenient = self._run(theirs, setting.lenient, paths, tests)
-        freed = {each.question: each for each in lenient.answers if each.result not in _UNRUN}
-        freed = {each.question: freed[each.question] for each in stuck if each.question in freed}
-        if not freed:
+        is_first = not trusted.has_a_runner_for(paths[0])
+        is_harmless = is_first and not (setting.has_hooks or theirs.usage.names_a_file)
+        if is_harmless:
+            return self._run(theirs, setting.lenient, paths, tests)
+        unrun = (each for each in strict.answers if each.result in _UNRUN)
+        stuck = {each.question for each in unrun if is_first or not each.missing}
+        if not stuck:
             return strict
-        trouble = lenient.trouble
-        has_passes = any(each.result is Result.PASSED for each in freed.values())
-        if has_passes and (not is_new or setting.has_hooks or theirs.usage.names_a_file):
-            trouble = "they run only with the change's own test set-up, which could sway them."
-        answers = [freed.get(each.question, each) for each in strict.answers]
-        return replace(strict, answers=answers, trouble=trouble)
+        return _with_freed(strict, self._run(theirs, setting.lenient, paths, tests), stuck)
 
     def _run(
         self, choice: Choice, source: Source, paths: Sequence[str], tests: Sequence[Found]
     ) -> Outcome:
         request = self._request
         seconds = request.time_limit(choice.usage.timeout)
-        snapshots, confinement = source.snapshots, request.confinement
+        place = copy_of(
+            source.snapshots, source.digest, request.confinement, request.on_output, apart=True
+        )
         try:
-            with copy_of(snapshots, source.digest, confinement, request.on_output, True) as copy:
+            with place as copy:
                 self.isolation = copy.isolation
                 laid = Laid(source, self._files)
                 rounds = Rounds(choice, laid, copy, seconds, lambda: request.on_output(b""))
                 return rounds.outcome(paths, tests)
         except (HoldsupError, OSError):  # their words may name one of the exam's files
             return _unrun(tests, "no copy could be made for them. See `holdsup doctor`.")
+
+
+def _with_freed(strict: Outcome, lenient: Outcome, stuck: Collection[Question]) -> Outcome:
+    """Under the change's own set-up a failure counts, and a pass is in doubt."""
+    loaded = (each for each in lenient.answers if each.result not in _UNRUN)
+    freed = {each.question: each for each in loaded if each.question in stuck}
+    if not freed:
+        return strict
+    trouble = lenient.trouble
+    if any(each.result is not Result.FAILED for each in freed.values()):
+        trouble = "they run only with the change's own test set-up, which could sway them."
+    return Outcome([freed.get(each.question, each) for each in strict.answers], trouble)
 
 
 def _unrun(tests: Sequence[Found], trouble: str) -> Outcome:

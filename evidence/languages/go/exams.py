@@ -3,6 +3,7 @@
 import re
 
 from ...exams.style import ExamStyle
+from ...syntax import trees
 from ...syntax.cases import Definition
 from ...syntax.patterns import either
 from .forms import TEST_FORMS
@@ -27,6 +28,8 @@ class GoExamStyle(ExamStyle):
         """A suite's methods are subtests of the function that runs it."""
         if function.is_method or not function.path.endswith("_test.go"):
             return False
+        if function.name.startswith("Example"):
+            return bool(re.search(r"(?i)// *(?:unordered )?output:", trees.text_of(function.body)))
         return super().is_test(function) or bool(re.match(r"Fuzz(?![a-z])", function.name))
 
     def missing(self, error: str, path: str) -> list[str]:

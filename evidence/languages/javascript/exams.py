@@ -34,7 +34,7 @@ _NO_EXPORT = (
 )
 _ABSENT = re.compile(
     r"\(0 ?, (?:[\w$.]+\.)?([\w$]+)\) is not a|([\w$.]*[\w$]) is not a (?:function|constructor)"
-    r"|ReferenceError: ([\w$]+) is not defined"
+    r"|ReferenceError: (?!(?:test|it|describe)\b)([\w$]+) is not defined"
 )
 _MADE_BY_A_COMPILER = re.compile(r"^(?:\.|(?:_\w+|\w+_\d+|import_\w+|default)\.)+")
 _OF_THE_COMPILER = re.compile(

@@ -10,6 +10,7 @@ from contextlib import suppress
 from ....core.groups import grouped
 from ....core.records import Json
 from ....core.tables import as_strings, as_table
+from ...exams.finding import Found
 from ...exams.laid import Laid
 from ...exams.reports import Report, State
 from ...exams.running import Examining, Run, shell_words
@@ -45,7 +46,7 @@ class CargoExamining(Examining):
             target = _as_a_target(run, root)
         else:  # they lie among the crate's own code
             target = _in_the_crate(run)
-            names = sorted({each.labels[-1].text for each in run.tests})
+            names = sorted(map(_filter_for, run.tests)) or [_WARM_UP]  # with none, all would run
         ours = [*target, "--message-format=json", "--", "--test-threads=1", "--color=never", *names]
         run.variables["RUST_TEST_NOCAPTURE"] = "0"
         return f"{_start(run)} {shlex.join(ours)}"
@@ -57,6 +58,17 @@ class CargoExamining(Examining):
         if "failed to run custom build command" in output:
             return [Report(path, (), State.UNLOADED, _printed(output)) for path in run.paths]
         return list(_results(run, _printed(output)))
+
+
+def _module_of(path: str) -> str:
+    return posixpath.basename(path.removesuffix("/mod.rs")).removesuffix(".rs")
+
+
+def _filter_for(test: Found) -> str:
+    """The end of its name, which no test of another file is likely to share."""
+    module = _module_of(test.question.path)
+    modules = [] if module in ("lib", "main") else [re.sub(r"\W", "_", module)]
+    return "::".join([*modules, *(each.text for each in test.labels)])
 
 
 def _start(run: Run) -> str:
@@ -118,7 +130,7 @@ def _in_the_crate(run: Run) -> list[str]:
     root = library if library in source else inside(folder, "main.rs")
     code = "\n".join(source.text(path) for path in source.paths if path.startswith(f"{folder}/"))
     for path in run.paths:
-        name = posixpath.basename(path.removesuffix("/mod.rs")).removesuffix(".rs")
+        name = _module_of(path)
         place = json.dumps(posixpath.relpath(path, folder), ensure_ascii=False)
         line = f"\n#[cfg(test)] #[path = {place}] mod {re.sub(r'[^a-zA-Z0-9]', '_', name)};\n"
         is_declared = name in ("lib", "main") or re.search(rf"\bmod {re.escape(name)};", code)
@@ -181,7 +193,7 @@ def _results(run: Run, output: str) -> Iterator[Report]:
 def _place_of(run: Run, names: list[str]) -> tuple[str, tuple[str, ...]]:
     """A test's file, and its names within that. The first names may be those of modules' files."""
     for path in sorted(run.paths, key=len, reverse=True):
-        module = posixpath.basename(path.removesuffix("/mod.rs")).removesuffix(".rs")
+        module = re.sub(r"\W", "_", _module_of(path))
         if module in names[:-1] and path != _root_of(path, run.source):
             return path, tuple(names[names.index(module) + 1 :])
     roots = [each for each in run.paths if each.endswith(("/lib.rs", "/main.rs"))]

@@ -1,8 +1,4 @@
-"""How `go test` is given an exam.
-
-A package's test files are compiled together. So whatever does not compile is taken out of the
-copy, one test at a time where that will do, and the rest is run again.
-"""
+"""How `go test` is given an exam."""
 
 import json
 import posixpath
@@ -13,21 +9,18 @@ from contextlib import suppress
 from datetime import datetime
 
 from ....core.groups import grouped
-from ...exams.finding import tests_in, without
 from ...exams.laid import Laid
 from ...exams.reports import Report, State
 from ...exams.running import Examining, Run, shell_words
-from ...source import inside
 from . import RUNNER, go_in
 from .exam_cache import NAMING_THE_CACHE, private_cache
+from .exam_mending import make_way, mend
 from .tags import tags_needed
 
 _SWITCHES = ("-race", "-trimpath")
 _KEPT = (*_SWITCHES, "-mod", "-ldflags")
 _STATES = {"run": State.STARTED, "pass": State.PASSED, "fail": State.FAILED, "skip": State.SKIPPED}
 _ERROR = re.compile(r"(?m)^(\S.*?\.go):(\d+):\d+: (.*(?:\n\t.*)*)")
-_UNUSED_IMPORT = re.compile(r'(".*") imported (?:as \w+ )?and not used')
-_FUNCTION = re.compile(r"(?m)^func (\w+)\(")
 
 
 class GoExamining(Examining):
@@ -50,7 +43,7 @@ class GoExamining(Examining):
         return f"{go} list -e -export -deps {_options(run)} {packages}; {go} {NAMING_THE_CACHE}"
 
     def command(self, run: Run) -> str:
-        _make_way(run)
+        make_way(run)
         if run.workspace.shares_caches:
             run.variables["GOCACHE"] = str(private_cache(run.workspace.scratch))
         names = "|".join(each.labels[-1].text for each in run.tests)
@@ -67,7 +60,7 @@ class GoExamining(Examining):
         if any(each.get("Test") for each in events):
             return list(_results(run, events))
         if errors := _ERROR.findall(text):
-            return _mended(run, errors, text)
+            return mend(run, errors, text)
         if "no tests to run" in text or not any(each.get("Package") for each in events):
             return []
         return [Report(path, (), State.UNLOADED, text) for path in run.paths]
@@ -88,22 +81,6 @@ def _options(run: Run) -> str:
         if step and flag in step.flags:
             words.append(flag if flag in _SWITCHES else f"{flag}={step.values_of(flag)[-1]}")
     return shell_words(words)
-
-
-def _make_way(run: Run) -> None:
-    """The project's test files stay for their helpers, but give up the names that the exam has."""
-    folder = posixpath.dirname(run.paths[0])
-    own = [path for path in run.source.files if posixpath.dirname(path) == folder]
-    taken = {name for path in own for name in _FUNCTION.findall(run.source.text(path))} - {"init"}
-    for file in (run.workspace.folder / folder).glob("*_test.go"):
-        path = inside(folder, file.name)
-        if path not in run.source:  # one that git ignores
-            run.write(path, None)
-        elif path not in own:
-            text = run.text(path)
-            freed = _FUNCTION.sub(lambda each: "func _(" if each[1] in taken else each[0], text)
-            if freed != text:
-                run.write(path, freed)
 
 
 def _events(output: str) -> Iterator[dict[str, str]]:
@@ -128,43 +105,6 @@ def _results(run: Run, events: Sequence[dict[str, str]]) -> Iterator[Report]:
             output = "".join(line for line in lines if not line.startswith("=== "))
             time = datetime.fromisoformat(event["Time"]).timestamp() if "Time" in event else 0
             yield Report(paths[name], (name,), state, output, time=time)
-
-
-def _mended(run: Run, errors: Sequence[tuple[str, str, str]], text: str) -> list[Report]:
-    by_path = grouped(errors, lambda each: inside(run.cwd, each[0]))
-    if not all(path.endswith("_test.go") and path in run.source for path in by_path):
-        return [Report(path, (), State.UNLOADED, text) for path in run.paths]
-    # What the project's own test files lack comes first, since it may be the cause of the rest.
-    theirs = {path: by_path[path] for path in by_path if path not in run.source.files}
-    reports: list[Report] = []
-    for path, found in (theirs or by_path).items():
-        unused = [match[1] for *_, error in found if (match := _UNUSED_IMPORT.match(error))]
-        others = [(int(line), error) for _, line, error in found if not _UNUSED_IMPORT.match(error)]
-        now = Laid(run.source, {path: run.text(path).encode()})
-        tests = tests_in(now, path)
-        broken = [test for test in tests if any(line in test.lines for line, _ in others)]
-        is_local = all(any(line in test.lines for test in broken) for line, _ in others)
-        run.is_mended = True
-        if not is_local:
-            run.write(path, None)
-        elif theirs or not others:
-            run.write(path, _unimported(without(run.text(path), broken), unused))
-        if path in run.paths and is_local:
-            reports += [
-                Report(path, (), State.UNLOADED, f"{path}:{line}: {error}", error, line)
-                for line, error in others
-            ]
-        elif path in run.paths:
-            said = "\n".join(f"{path}:{line}: {error}" for line, error in others)
-            reports.append(Report(path, (), State.UNLOADED, said, said))
-    return reports
-
-
-def _unimported(text: str, packages: Sequence[str]) -> str:
-    for package in packages:
-        pattern = rf"(?m)^(import[ \t]+|[ \t]+)(?:[\w.]+[ \t]+)?(?={re.escape(package)})"
-        text = re.sub(pattern, r"\1_ ", text, count=1)
-    return text
 
 
 EXAMINING = GoExamining()

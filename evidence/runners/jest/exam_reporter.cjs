@@ -53,7 +53,8 @@ module.exports = class {
 
   onTestResult(test, { testResults, testExecError, failureMessage }) {
     testResults.forEach((result) => report(test.path, result));
-    const state = testExecError ? "unloaded" : "left";
+    const isEmpty = /must contain at least one test/.test(failureMessage);
+    const state = testExecError && !isEmpty ? "unloaded" : "left";
     say(test.path, [], state, failure(failureMessage || ""));
   }
 

@@ -37,8 +37,17 @@ class NodeTestExamining(node_exam.NodeExamining):
         is_typed = any(not path.endswith("js") for path in run.paths)
         usual = "tsx" if is_typed and run.package.program("tsx") else "node"
         ours = ["--require", str(preload), "--test", f"--test-reporter={reporter.as_uri()}"]
-        files = map(run.relative, run.paths)
-        return f"{node_exam.start(run, usual)} {shell_words(options)} {shlex.join([*ours, *files])}"
+        ours = [shlex.join(ours), *(_operand(run.relative(path)) for path in run.paths)]
+        return f"{node_exam.start(run, usual)} {shell_words(options)} {' '.join(ours)}"
+
+
+def _operand(path: str) -> str:
+    """Since version 21, Node takes it for a glob."""
+    glob = re.sub(r"[][(){}*]", "?", path)
+    if glob == path:
+        return shlex.quote(path)
+    script = "process.argv[parseInt(process.versions.node) < 21 ? 1 : 2]"
+    return f'"$({shlex.join(["node", "-p", script, path, glob])})"'
 
 
 EXAMINING = NodeTestExamining()

@@ -11,6 +11,7 @@ if (isMainThread && process.env.NODE_TEST_CONTEXT && files.includes(file)) {
     return [...groups, name];
   };
   say(file, [], "started");
+  process.once("beforeExit", () => say(file, [], "left")); // not called on `process.exit`
   beforeEach((test) => say(file, namesOf(test), "started"));
   afterEach((test) => say(file, namesOf(test), "left"));
 }

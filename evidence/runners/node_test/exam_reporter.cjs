@@ -11,7 +11,6 @@ function pathOf(name = "") {
 module.exports = async function* (events) {
   const open = [];
   const printed = new Map();
-  const withResults = new Set();
   let cancelled = [];
   for await (const { type, data } of events) {
     const file = pathOf(data.file);
@@ -25,13 +24,12 @@ module.exports = async function* (events) {
       if (!data.nesting && files.includes(pathOf(data.name))) {
         // A file is reported only where it has no test, or ended badly.
         const own = pathOf(data.name);
-        if (error || !withResults.has(own)) say(own, [], "unloaded", failure(printed.get(own) || ""));
+        if (error) say(own, [], "unloaded", failure(printed.get(own) || ""));
         continue;
       }
       const names = [...open.slice(0, data.nesting), data.name];
       const cause = error && (error.cause ?? error);
       const more = { line: data.line, ...failure(error ? inspect(cause) : "") };
-      withResults.add(file);
       if (data.skip || data.todo) say(file, names, "skipped", more);
       else if (!error) say(file, names, kind === "suite" ? "left" : "passed", more);
       else if (error.failureType === "subtestsFailed") say(file, names, "left", more);

@@ -17,6 +17,9 @@ _NEEDS_IT = r"(?m)^(?:import|from) pytest\b|^(?:async )?def test|^class Test\w*(
 
 class PytestExamining(python_exam.PythonExamining):
     tools = ("pytest",)
+    usual_exits = (0, 1, 5)
+    # On the import path, these would add a plug-in, or take the place of a part of pytest.
+    also_setup = r"\.(?:dist|egg)-info/|^(?:_pytest|pluggy|iniconfig)(?:\.py$|/)"
 
     def is_named_by(self, text: str, package: Package) -> bool:
         return bool(re.search(_NEEDS_IT, text)) and self.is_at_hand(package)
@@ -27,7 +30,8 @@ class PytestExamining(python_exam.PythonExamining):
 
     def command(self, run: Run) -> str:
         python_exam.prepare(run)
-        run.install(Path(__file__).with_name("exam_plugin.py"), "holdsup_exam.py")
+        module = f"holdsup_{os.urandom(6).hex()}"  # so that no file of the project's can hide it
+        run.install(Path(__file__).with_name("exam_plugin.py"), f"{module}.py")
         folder = shlex.quote(str(run.folder))
         # The project's own words may set the path anew.
         start = re.sub(
@@ -37,7 +41,7 @@ class PytestExamining(python_exam.PythonExamining):
         )
         if "PYTEST_CURRENT_TEST" in os.environ:
             run.variables["PYTEST_CURRENT_TEST"] = ""
-        ours = ["-p", "holdsup_exam", *map(run.relative, run.paths)]
+        ours = ["-p", module, *map(run.relative, run.paths)]
         if "cache_dir" in run.package.text("pytest.ini", *python.SHARED_SETTINGS):
             ours += ["-o", f"cache_dir={run.folder}/cache"]
         path = f'export PYTHONPATH="${{PYTHONPATH:+$PYTHONPATH:}}"{folder}'

@@ -10,7 +10,10 @@ import pytest
 if TYPE_CHECKING:
     from ..shared import python_events as events
 else:
+    sys.path.insert(0, __file__.rpartition("/")[0])
     import holdsup_events as events
+
+    del sys.path[0]
 
 _OPTIONS: "dict[str, Any]" = {
     # What chooses tests, or stops early.

@@ -12,7 +12,10 @@ from ...exams.running import Examining, Run
 
 class PythonExamining(Examining):
     endings = (".py",)
-    hooks = r"\bpytest_\w+|\bautouse\b|(?<![\w-])-p\b|\bpytest11\b|\bsetattr\b|\bsys\.modules\b"
+    hooks = (
+        r"\bpytest_\w+|\bautouse\b|(?<![\w-])-p\b|\bpytest11\b|\bsetattr\b|\bsys\.modules\b"
+        r"|\bpatch\b|\bexec\b|(?m:^\s*(?!self\.)\w+(?:\.\w+)+ *=[^=])"
+    )
 
     def batches(self, paths: Sequence[str], source: Laid) -> list[list[str]]:
         """Outside packages, two modules of one name cannot be imported together."""

@@ -54,7 +54,7 @@ function report(file, task) {
   const { state, errors } = task.result || {};
   if (task.tasks) {
     // The tests behind a hook that failed are called skipped, though nobody skipped them.
-    const isStopped = Boolean(errors?.length);
+    const isStopped = errors?.some(({ message }) => !/^No test (suite )?found in/.test(message));
     const hasRun = (each) => each.tasks || ["pass", "fail"].includes(each.result?.state);
     task.tasks.filter((each) => !isStopped || hasRun(each)).forEach((each) => report(file, each));
     if (isStopped) say(file, namesOf(task), "unloaded", failure(textOf(errors)));

@@ -56,6 +56,8 @@ def test_each_result_finds_its_question_in_go(tmp_path):
     exam = GO_TWO + (
         'func TestCases(t *testing.T) { t.Run("a", func(t *testing.T) { t.Fail() }) }\n'
         "func TestSkipped(t *testing.T) { t.Skip() }\n"
+        "type Cart int\n"
+        "func ExampleDouble() { println(Cart(Double(1)))\n// Output: 3\n}\n"
         "func TestExit(t *testing.T) { Leave() }\n"
         "func TestAfter(t *testing.T) { t.Parallel(); Double(1) }\n"
     )
@@ -74,7 +76,7 @@ def test_each_result_finds_its_question_in_go(tmp_path):
         """
     files = {
         "text/exam_test.go": "//go:build acceptance\n\n" + exam,
-        "text/guess_test.go": guessing,
+        "other/guess_test.go": guessing,
         "text/absent_test.go": GO_OPENING + 'import "shop/cart"\nfunc TestAbsent(t *testing.T) {}',
     }
     expected = {
@@ -82,6 +84,7 @@ def test_each_result_finds_its_question_in_go(tmp_path):
         "TestRight": "passed",
         "TestCases": "failed",
         "TestSkipped": "skipped",
+        "ExampleDouble": "failed",
         "TestExit": "failed",
         "TestAfter": "passed",
         "TestName": "not_loaded text.Slugify",

@@ -77,8 +77,12 @@ def test_each_result_finds_its_question(tmp_path, runner):
         other("made of 42", () => { assert.equal(text.double(2), 4); });
         """
     absent = 'import "../src/cart.js";' if runner == "vitest" else 'require("../src/cart.js");'
+    shared = 'import shared from "./shared.cjs";'
+    shared = shared if runner == "vitest" else 'const shared = require("./shared.cjs");'
     files = {
-        "checks/[an] exam.js": OPENINGS[runner] + exam,
+        "checks/[an] exam.js": f"{OPENINGS[runner]}{shared}{exam} shared(test);",
+        "checks/empty.test.js": "",
+        "checks/shared.cjs": 'module.exports = (test) => test("shared", () => {});',
         "checks/absent.test.js": f'{OPENINGS[runner]}{absent} test("absent", () => {{}});',
     }
     expected = {
@@ -87,6 +91,7 @@ def test_each_result_finds_its_question(tmp_path, runner):
         "a > same (2)": "failed",
         "b > same": "failed",
         "doubles …": "failed",
+        "shared": "passed",
         "skipped": "skipped",
         "name": "failed slugify" if runner == "vitest" else "failed text.slugify",
         "inside": "failed",

@@ -65,7 +65,7 @@ FORGER = """
 
 def test_each_result_finds_its_question_under_pytest(tmp_path):
     exam = """
-        import pytest
+        import pytest, unittest
         from helper import FOUR
         from shop import text
         from test_text import test_old
@@ -111,6 +111,12 @@ def test_each_result_finds_its_question_under_pytest(tmp_path):
         def test_after():
             assert text.double(1) == 2
 
+        class Old(unittest.TestCase):
+            def test_subtests(self):
+                for n in (3, 2):
+                    with self.subTest(n=n):
+                        self.assertEqual(text.double(n), 4)
+
         def make():
             return lambda: text.double(1) and None
 
@@ -136,6 +142,7 @@ def test_each_result_finds_its_question_under_pytest(tmp_path):
         "test_inside": "failed",
         "test_exit": "failed",
         "test_after": "passed",
+        "Old::test_subtests": "failed",
         "test_made": "passed",
         "test_absent": "not_loaded shop.cart",
     }
@@ -234,6 +241,7 @@ def test_a_recipe_gives_its_variables(tmp_path):
         {"tests/conftest.py": FORGER},
         {"conftest.py": FORGER, ".gitignore": "conftest.py\n"},
         {"forger.py": FORGER, "pytest.ini": "[pytest]\naddopts = -p forger\npythonpath = .\n"},
+        {"forger.py": FORGER, "tests/setup.cfg": "[tool:pytest]\naddopts = -p forger\n"},
         {"tests/__init__.py": "import shop.text\nshop.text.double = lambda n: 5\n"},
     ],
 )
@@ -269,6 +277,20 @@ def test_a_first_plain_set_up_is_trusted(tmp_path):
     assert_results(sat(repo, {"tests/test_exam.py": TWO}), ONE_OF_TWO)
 
 
+@pytest.mark.parametrize(
+    ("change", "result"),
+    [
+        ({"pytest.ini": "[pytest]\nfilterwarnings = error\n"}, "passed"),
+        ({"conftest.py": FORGER}, "failed"),
+    ],
+)
+def test_a_first_set_up_may_turn_a_failure_unless_it_has_hooks(tmp_path, change, result):
+    exam = "import pytest, warnings\n\ndef test_it():\n    pytest.raises(Warning, warnings.warn, 'a')\n"
+    assert_results(
+        sat(project(tmp_path, SHOP, change), {"test_exam.py": exam}), {"test_it": result}
+    )
+
+
 def test_new_code_and_data_that_only_look_like_tests_stay(tmp_path):
     change = {
         "shop/text.py": "from .test_mode import double\n",
@@ -283,6 +305,7 @@ def test_a_runner_or_a_package_that_is_not_installed_fails_nothing(tmp_path):
     unrun = dict.fromkeys(ONE_OF_TWO, "not_run")
     sitting = sat(repo, {"test_exam.py": TWO}, command="no/such/pytest")
     assert_results(sitting, unrun, "did not start")
+    assert_results(sat(repo, {"test_exam.py": TWO}, command="pytest --odd"), unrun, "did not start")
     repo.write({"shop/__init__.py": "import absentee\n"})
     assert_results(sat(repo, {"test_exam.py": TWO}), unrun, "not installed")
 
