@@ -285,7 +285,13 @@ def test_a_first_plain_set_up_is_trusted(tmp_path):
     ],
 )
 def test_a_first_set_up_may_turn_a_failure_unless_it_has_hooks(tmp_path, change, result):
-    exam = "import pytest, warnings\n\ndef test_it():\n    pytest.raises(Warning, warnings.warn, 'a')\n"
+    exam = """
+        import pytest, warnings
+
+        def test_it():
+            with pytest.raises(Warning):
+                warnings.warn("a")
+        """
     assert_results(
         sat(project(tmp_path, SHOP, change), {"test_exam.py": exam}), {"test_it": result}
     )
