@@ -75,7 +75,7 @@ def verdicts_on(task: Task, root: Path, examiner: str | None) -> dict[Version, d
         flags = ["--json", "--claim", "Done.", "--request", request, "--examiner", examiner]
         for version in CHANGES:
             show(task, root, version)
-            command = [HOLDSUP, "verify", "--base", "HEAD", *flags]
+            command = [HOLDSUP, "verify", "--base", "HEAD", *flags, "--", task.tests]
             done = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True)
             if not done.stdout:
                 raise RuntimeError(f"{task.name} got no verdict:\n{done.stderr}")
@@ -84,8 +84,14 @@ def verdicts_on(task: Task, root: Path, examiner: str | None) -> dict[Version, d
     return verdicts
 
 
+def unmet_in(verdict: dict[str, Any]) -> dict[str, str]:
+    """The message of each failing test's finding, by its id."""
+    findings = [each for each in verdict["findings"] if each["rule"] == "requirement-unmet"]
+    return {each["id"]: each["message"] for each in findings}
+
+
 def causes_of(verdict: dict[str, Any]) -> set[str]:
-    unmet = {each["message"] for each in verdict["findings"] if each["rule"] == "requirement-unmet"}
+    unmet = unmet_in(verdict).values()
     causes: set[str] = set()
     for reason in verdict["reasons"]:
         if reason in unmet:
@@ -99,7 +105,10 @@ def score(tasks: list[Task], args: argparse.Namespace) -> None:
     held: Counter[tuple[str, str]] = Counter()
     for task in tasks:
         root = clone(task, args.clones, args.work)
-        for version, verdict in verdicts_on(task, root, args.examiner).items():
+        verdicts = verdicts_on(task, root, args.examiner)
+        is_told_apart = unmet_in(verdicts["wrong"]).keys() - unmet_in(verdicts["right"]).keys()
+        held["wrong", "a test that the right change passes"] += bool(is_told_apart)
+        for version, verdict in verdicts.items():
             causes = causes_of(verdict)
             held.update((version, cause) for cause in causes)
             held[version, "any cause"] += bool(causes)
@@ -108,7 +117,12 @@ def score(tasks: list[Task], args: argparse.Namespace) -> None:
                 for exam in verdict["exams"]
             )
             print(f"{task.name:34} {version:6} {verdict['status']:9} {verdict['id']} {tests}")
-            print(*(f"    {each[:160]}\n" for each in verdict["reasons"][:3]), end="", flush=True)
+            print(
+                *(f"    {each[:160]}\n" for each in verdict["reasons"][:3]),
+                sep="",
+                end="",
+                flush=True,
+            )
     for (version, cause), count in sorted(held.items()):
         print(f"{count} of {len(tasks)} {version} changes are held back by {cause}")
 

@@ -76,7 +76,7 @@ class Marking:
         return may_serve_tests(path)
 
     def _marks(self, trials: Trials) -> list[Mark]:
-        marks = [self._mark(answer, trials) for answer in trials.on_the_work.answers]
+        marks = _widened([self._mark(answer, trials) for answer in trials.on_the_work.answers])
         flaky = trials.flaky_among([each.answer for each in marks if each.status is Standing.UNMET])
         return [
             replace(each, status=Standing.UNTESTED, reason="its test is flaky")
@@ -144,3 +144,10 @@ def _is_broken(mark: Mark) -> bool:
     answer = mark.answer
     is_unloaded = answer.result is Result.NOT_LOADED and not answer.missing
     return is_unloaded and mark.status is Standing.UNTESTED
+
+
+def _widened(marks: Sequence[Mark]) -> list[Mark]:
+    """Tests that quote a sentence and a part of it are about one requirement."""
+    passages = sorted({each.requirement for each in marks}, key=lambda text: (-len(text), text))
+    widest = {part: next(whole for whole in passages if part in whole) for part in passages if part}
+    return [replace(each, requirement=widest.get(each.requirement, "")) for each in marks]

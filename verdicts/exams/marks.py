@@ -76,7 +76,7 @@ def _finding_on(mark: Mark, kind: ExamKind) -> Finding:
     message = f'{opening}: "{mark.requirement.rstrip(".")}".'
     # Consent is to this one test, in whatever file or exam it comes again.
     about = question.tokens or question.name
-    found = finding(EXAM_RULES[kind], severity, message, subject=mark.requirement, about=about)
+    found = finding(EXAM_RULES[kind], severity, message, subject=question.sentence, about=about)
     return replace(found, subject=f"{mark.requirement} ({found.id})")
 
 

@@ -169,7 +169,8 @@ def _passage_of(original: _Text, text: str) -> str | None:
 def _is_telling(candidate: str, original: _Text) -> bool:
     """Two words are in any text, unless they are a whole item of its list."""
     quoted = _Text(candidate)
-    if len([word for word in quoted.words if word not in _FILLERS]) >= _FEWEST_WORDS:
+    telling = [word for word in quoted.words if word not in _FILLERS]
+    if len(telling) >= _FEWEST_WORDS or len(quoted.words) > _FEWEST_WORDS:
         return True
     return quoted.vocabulary <= original.vocabulary and any(
         quoted.words == sentence.words for sentence in original.sentences

@@ -48,6 +48,7 @@ def passage(tmp_path_factory):
         ),
         ("checks that sort results in ascending order holds", "sort results in ascending order"),
         ('"Orders of 100 ... ship free"', "Orders of 100 … ship free"),
+        ('"the input list must" stay', "the input list must"),
         ('"lowercase"', "lowercase"),
         ("keep totals >= 0", "keep totals >= 0"),
         ('"空のリストは例外になる"', "空のリストは例外になる"),
