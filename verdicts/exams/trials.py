@@ -30,6 +30,8 @@ class Trials:
 
     def flaky_among(self, failed: Sequence[Answer]) -> set[Question]:
         """Those that pass on another try."""
+        if self.on_the_work.seconds >= self._request.time_limit():  # one hangs
+            return set()
         failing = {each.question for each in failed if each.result is Result.FAILED}
         flaky: set[Question] = set()
         for _ in range(_RETRIES):

@@ -161,19 +161,19 @@ class Gathering:
 
     def _run(self, checks: Sequence[Check]) -> None:
         request, facts = self.request, self.facts
+        if not (checks or facts.left_out):
+            facts.doubts.append(self._no_checks())
         if request.task is None:
             self._run_checks(checks)
-        else:
-            from .exams import examiner_at_work, sit_exams
+            return
+        from .exams import examiner_at_work, sit_exams
 
-            facts.doubts += request.task.doubts
-            facts.notes += request.task.notes
-            with examiner_at_work(request, request.task):
-                if self._run_checks(checks):
-                    sat = sit_exams(request, request.task, self.source, self._change_since, facts)
-                    self._report(sat)
-        if not (checks or facts.left_out or facts.has_exam_results):
-            facts.doubts.append(self._no_checks())
+        facts.doubts += request.task.doubts
+        facts.notes += request.task.notes
+        with examiner_at_work(request, request.task):
+            if self._run_checks(checks):
+                sat = sit_exams(request, request.task, self.source, self._change_since, facts)
+                self._report_exam(sat)
 
     def _sit_the_late_exam(self) -> None:
         request, facts = self.request, self.facts
@@ -181,8 +181,13 @@ class Gathering:
             return
         from .exams import sit_when_ready
 
-        self._report(sit_when_ready(request, request.task.order, self._change_since, facts))
-        if facts.has_exam_results and not facts.checks:
+        self._report_exam(sit_when_ready(request, request.task.order, self._change_since, facts))
+
+    def _report_exam(self, found: Sequence[Finding]) -> None:
+        """Its results are evidence enough, in a project that has no check."""
+        facts = self.facts
+        self._report(found)
+        if facts.has_exam_results:
             facts.doubts = [each for each in facts.doubts if not each.startswith(_NO_CHECKS)]
 
     def _run_checks(self, checks: Sequence[Check]) -> bool:
