@@ -21,3 +21,4 @@ class Answer:
     output: str = ""  # redacted; for a person alone
     # The modules, functions, attributes, arguments or flags whose absence made it fail.
     missing: tuple[str, ...] = ()
+    titles: tuple[str, ...] = ()  # of the subtests that gave this result; they may hold values

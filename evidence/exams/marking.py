@@ -101,7 +101,8 @@ class Marking:
         names = [] if is_plain else [name for each in lacked for name in each]
         output = "\n\n".join(dict.fromkeys(each.output for each in deciding[:3]))
         missing = tuple(dict.fromkeys(names))
-        self.answers[question] = Answer(question, _RESULTS[state], shown(output), missing)
+        titles = tuple(title for each in by_state[state] for title in each.titles)
+        self.answers[question] = Answer(question, _RESULTS[state], shown(output), missing, titles)
 
     def _answer_all(self, tests: Sequence[Found], reports: Sequence[Report]) -> None:
         """What befalls a file or a group befalls those of its tests that have no result."""

@@ -30,6 +30,7 @@ class Report(NamedTuple):
     error: str = ""  # the message, where the exam's own code met it, and not the project's
     line: int = 0  # of the test, or of an error that keeps it from compiling
     time: float = 0.0
+    titles: tuple[str, ...] = ()  # of its subtests that ended as it did, where they have no report
 
 
 def events_in(folder: Path, cwd: str) -> Iterator[Report]:

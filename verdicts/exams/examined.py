@@ -86,7 +86,10 @@ class Marking:
         ]
 
     def _mark(self, answer: Answer, trials: Trials) -> Mark:
-        passage = self._quotable.passage_quoted_in(answer.question.texts)
+        question = answer.question
+        passage = self._quotable.passage_quoted_in((*answer.titles, *question.texts))
+        if passage is None and not question.texts:
+            passage = self._quotable.passage_spelled_by(question.sentence)
         if passage is None:
             return Mark(answer, "", Standing.UNTESTED, _NO_QUOTATION)
         if reason := self._why_untested(answer, passage, trials):
@@ -96,7 +99,7 @@ class Marking:
 
     def _why_untested(self, answer: Answer, passage: str, trials: Trials) -> str:
         if answer.result is Result.SKIPPED:
-            return "the examiner saw no way to test it"
+            return "its test is skipped"
         if answer.result is Result.NOT_RUN:
             return _DID_NOT_RUN
         if answer.result is Result.PASSED:

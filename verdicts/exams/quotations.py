@@ -14,6 +14,7 @@ from ...evidence.source import Source
 
 _LEAST_SCORE = 88
 _FEWEST_WORDS = 3
+_FEWEST_IN_A_NAME = 6
 _MOST_CANDIDATES = 40
 _MOST_DOCUMENTS = 2000
 _LONGEST_QUOTATION = 2000
@@ -76,6 +77,15 @@ class _Text:
                 return self._as_written(first, last)
         return None
 
+    def passage_spelled(self, letters: str, fewest: int) -> str | None:
+        """Whole words that have just these letters, wherever their spaces are."""
+        at = "".join(self.words).find(letters)
+        edges = [0, *accumulate(map(len, self.words))]
+        if at not in edges or at + len(letters) not in edges:
+            return None
+        first, end = edges.index(at), edges.index(at + len(letters))
+        return self._as_written(first, end - 1) if end - first >= fewest else None
+
     def _ends_near(self, inside: Sequence[int]) -> Iterator[tuple[int, int]]:
         """The match is by letters, so it may be a word off at either end."""
         if not inside:
@@ -134,6 +144,15 @@ class Quotable:
                 return passage
         found = (_passage_of(document, text) for text in texts for document in self._documents)
         return next(filter(None, found), None)
+
+    def passage_spelled_by(self, name: str) -> str | None:
+        """A function's name has no marks, so it must spell a sentence, or a long part of one."""
+        letters = "".join(_Text(name).words)
+        for sentence in self._request.sentences:
+            fewest = max(_FEWEST_WORDS, min(_FEWEST_IN_A_NAME, len(sentence.words)))
+            if passage := sentence.passage_spelled(letters, fewest):
+                return passage
+        return None
 
     def _sentence_within(self, text: str) -> str | None:
         """A whole sentence is a quotation, even without marks and amid other words."""

@@ -25,5 +25,5 @@ def not_checked(claims: Sequence[Claim], requirements: Sequence[Requirement] = (
     if statements := sum(kind in STATEMENTS for kind in kinds):
         subjects.append(f"{counted(statements, 'statement')} about the work")
     if untested := sum(each.status is Standing.UNTESTED for each in requirements):
-        subjects.append(counted(untested, "requirement"))
+        subjects.append(counted(untested, "untested requirement"))
     return f"Not checked: {', '.join(subjects)}." if subjects else ""

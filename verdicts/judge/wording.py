@@ -83,6 +83,6 @@ def failing(names: Sequence[str], unlisted: int = 0) -> str:
 
 
 def describe_exam(exam: Exam) -> str:
-    numbers = {"failed": exam.failed, "passed": exam.passed, "not counted": exam.dropped}
+    numbers = {"failed": exam.failed, "passed": exam.passed, "dropped": exam.dropped}
     listed = ", ".join(f"{number:,} {word}" for word, number in numbers.items() if number)
     return f"{EXAM_NAMES[exam.kind].removeprefix('the ')}: {listed}"

@@ -104,7 +104,9 @@ def _results(run: Run, events: Sequence[dict[str, str]]) -> Iterator[Report]:
             lines = (each.get("Output", "") for each in by_test[name])
             output = "".join(line for line in lines if not line.startswith("=== "))
             time = datetime.fromisoformat(event["Time"]).timestamp() if "Time" in event else 0
-            yield Report(paths[name], (name,), state, output, time=time)
+            alike = (each["Test"] for each in by_test[name] if each.get("Action") == action)
+            titles = (each.partition("/")[2].replace("_", " ") for each in alike if each != name)
+            yield Report(paths[name], (name,), state, output, time=time, titles=tuple(titles))
 
 
 EXAMINING = GoExamining()

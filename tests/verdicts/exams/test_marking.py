@@ -8,6 +8,8 @@ import textwrap
 
 import pytest
 
+from support.repos import needs
+
 pytestmark = pytest.mark.slow
 
 REQUEST = "Add `median(values)` to calc.py. An empty list raises ValueError. Keep add working."
@@ -201,3 +203,28 @@ def test_garbage_is_review(desk, files):
 def test_the_examiners_own_solution_is_not_what_is_tested(desk):
     flags = desk.examiner(EMPTY, {"calc.py": desk.base + RIGHT})
     assert rules(desk.verdict(WRONG, *flags)) == ["requirement-unmet"]
+
+
+@needs("go")
+def test_the_failing_subtest_of_a_go_test_gives_the_requirement(desk):
+    source = "package calc\n\nfunc Add(a, b int) int { return a + b }\n"
+    desk.repo.write({"go.mod": "module calc\n\ngo 1.21\n", "calc.go": source})
+    desk.repo.commit()
+    exam = """package calc
+
+    import "testing"
+
+    func TestExam(t *testing.T) {
+        t.Run("An empty list raises ValueError", func(t *testing.T) { _ = Add(1, 2) })
+        t.Run("Keep add working", func(t *testing.T) {
+            if Add(1, 2) != 3 {
+                t.Fail()
+            }
+        })
+    }
+    """
+    flags = *desk.examiner("", {"exam_test.go": exam}), "--", "true"
+    assert rules(desk.verdict(RIGHT, *flags)) == []
+    desk.repo.replace("calc.go", "a + b", "a - b")
+    [unmet] = desk.verdict(RIGHT, *flags)["requirements"]
+    assert (unmet["text"], unmet["status"]) == ("Keep add working", "unmet")

@@ -18,7 +18,7 @@ GUIDE = "# Guide\n\nA **refund** is never larger than\nthe price that was paid.\
 
 
 @pytest.fixture(scope="module")
-def passage(tmp_path_factory):
+def quotable(tmp_path_factory):
     folder = tmp_path_factory.mktemp("quoted")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOLDSUP_HOME", str(folder / "state"))
@@ -27,8 +27,12 @@ def passage(tmp_path_factory):
         (root / "guide.md").write_text(GUIDE)
         (root / "calc.py").write_text("# Every total is rounded to whole cents.\n")
         snapshots = Snapshots(Project.at(root))
-        quotable = Quotable(REQUEST, Source(snapshots, snapshots.take()))
-        yield lambda *texts: quotable.passage_quoted_in(texts)
+        yield Quotable(REQUEST, Source(snapshots, snapshots.take()))
+
+
+@pytest.fixture
+def passage(quotable):
+    return lambda *texts: quotable.passage_quoted_in(texts)
 
 
 @pytest.mark.parametrize(
@@ -84,3 +88,18 @@ def test_other_words_are_no_quotation(passage, text):
 
 def test_a_group_may_hold_the_quotation(passage):
     assert passage("with a tuple", "An empty list raises ValueError")
+
+
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [
+        ("the input list must not be changed", "the input list must not be changed"),
+        ("an empty list raises value error and the", "An empty list raises ValueError, and the"),
+        ("sort results in ascending order", "sort results in ascending order"),
+        ("empty list raises", None),
+        ("lowercase", None),
+        ("the input list must be changed", None),
+    ],
+)
+def test_a_functions_name_must_spell_a_sentence_or_much_of_one(quotable, name, found):
+    assert quotable.passage_spelled_by(name) == found
