@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Self, TypedDict
 
 from ..core.errors import HoldsupError
-from ..core.text import read_text
+from ..core.text import printable, read_text
 from .config.loading import ConfigText, named_config
 
 StrPath = str | os.PathLike[str]
@@ -96,7 +96,7 @@ class Keywords(TypedDict, total=False):
 
 
 def read_request(path: StrPath) -> str:
-    text = read_text(os.fspath(path), "request", MAX_REQUEST_BYTES).strip()
+    text = printable(read_text(os.fspath(path), "request", MAX_REQUEST_BYTES)).strip()
     if not text:
         raise HoldsupError(f"the request {path} is empty. Write in it what the work must do.")
     return text

@@ -21,6 +21,8 @@ _OPTIONS: "dict[str, Any]" = {
     "maxfail": 0, "lf": False, "stepwise": False, "stepwise_skip": False, "testmon": False,
     "collectonly": False, "doctestmodules": False, "pyargs": False, "usepdb": False,
     "continue_on_collection_errors": True,
+    # A person sees the test beside its output, which need not repeat it.
+    "tbstyle": "short",
     # What would write outside the copy.
     "xmlpath": None, "basetemp": None, "log_file": None, "htmlpath": None,
     # With workers, a test that kills its process could not be named.
