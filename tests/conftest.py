@@ -30,6 +30,8 @@ SLOW_PLACES = (
     "wrapper/test_following.py", "wrapper/test_not_waiting.py", "wrapper/test_sandboxes.py",
     "tui/test_acting.py", "tui/test_standing_lines.py", "evidence/snapshots/test_commits.py",
     "verdicts/policy/test_limits.py", "tui/test_checklist.py", "verdicts/exams/test_orders.py",
+    "verdicts/test_session.py", "tui/test_watch.py", "wrapper/test_turns.py",
+    "wrapper/test_installed_hooks.py", "evidence/logs/test_properties.py",
 )  # fmt: skip
 # No project under test uses these parts of pytest, and they are a tenth of a small run's time.
 UNUSED_PLUGINS = (
