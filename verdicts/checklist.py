@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..core.records import Cost, Exam, ExamKind, Finding, Requirement, Severity, Standing, Verdict
+from .judge.wording import exam_counts
 
 _BY_INTEREST = (Standing.UNMET, Standing.UNTESTED, Standing.MET)
 _SOURCES = {ExamKind.HIDDEN: "hidden test", ExamKind.EXAMINER: "examiner"}
@@ -38,9 +39,7 @@ def source_of(requirement: Requirement) -> str:
 
 
 def describe_exam(exam: Exam) -> str:
-    counts = {"passed": exam.passed, "failed": exam.failed, "dropped": exam.dropped}
-    results = ", ".join(f"{number:,} {word}" for word, number in counts.items() if number)
-    sentence = f"{_title(exam)}: {results or 'none ran'}."
+    sentence = f"{_title(exam)}: {exam_counts(exam) or 'none ran'}."
     if exam.cost:
         sentence += f" The examiner took {', '.join(_amounts(exam.cost))}."
     return sentence

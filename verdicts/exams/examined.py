@@ -8,7 +8,6 @@ from dataclasses import replace
 from ...core.records import Exam, ExamKind, Finding, Standing
 from ...core.text import counted
 from ...evidence.change import Change
-from ...evidence.source import Source
 from ..facts import Facts
 from ..request import Output, Request
 from .guesses import Names
@@ -54,15 +53,12 @@ class Marking:
         elif (files := frozen(project, delivery.digest)) is None:
             self._reject("The examiner's tests are lost or altered.")
         else:
-            trials = Trials(self._request, self._tests_among(files), *self._sources)
+            tests, change = self._tests_among(files), self._change
+            trials = Trials(self._request, tests, change.new, change.base)
             marks = self._marks(trials)
             self._report_on(marks, trials)
             exam = replace(exam, seconds=trials.seconds)
         return enter(marks, exam, project, facts)
-
-    @property
-    def _sources(self) -> tuple[Source, Source]:
-        return self._change.new, self._change.base
 
     def _tests_among(self, files: Files) -> Files:
         """An examiner that also wrote a solution would test that one in place of the work."""

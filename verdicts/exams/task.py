@@ -56,11 +56,11 @@ def task_in_force(request: Request) -> Task:
     return task if request.task else replace(task, doubts=(_IN_QUESTION,))
 
 
-def order_for(request: Request, asked: str, base: str, earlier: str | None = None) -> Order:
+def order_for(request: Request, asked: str, base: str) -> Order:
     assert request.examiner
     config = request.config
     seconds = request.time_limit(config.examiner_timeout)
-    return Order(request.examiner, redact(asked), base, seconds, config.examiner_tokens, earlier)
+    return Order(request.examiner, redact(asked), base, seconds, config.examiner_tokens)
 
 
 def written_request(request: Request) -> str | None:

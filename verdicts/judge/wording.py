@@ -82,7 +82,10 @@ def failing(names: Sequence[str], unlisted: int = 0) -> str:
     return f"{listing(names)} {'fails' if len(names) == 1 else 'fail'}"
 
 
+def exam_counts(exam: Exam) -> str:
+    numbers = {"passed": exam.passed, "failed": exam.failed, "dropped": exam.dropped}
+    return ", ".join(f"{number:,} {word}" for word, number in numbers.items() if number)
+
+
 def describe_exam(exam: Exam) -> str:
-    numbers = {"failed": exam.failed, "passed": exam.passed, "dropped": exam.dropped}
-    listed = ", ".join(f"{number:,} {word}" for word, number in numbers.items() if number)
-    return f"{EXAM_NAMES[exam.kind].removeprefix('the ')}: {listed}"
+    return f"{EXAM_NAMES[exam.kind].removeprefix('the ')}: {exam_counts(exam)}"
