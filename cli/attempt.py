@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a second agent's command line, to take over for as many rounds",
     )
     add("--apply", action="store_true", help="write a verified patch to the working tree")
-    add_shared(add, "--check", "--allow-preexisting", "--isolated", "--timeout")
+    add_shared(add, "--check", "--allow-preexisting", "--clean", "--isolated", "--timeout")
     add_shared(add, "--cwd", "--config", "--label", "--json")
     add_exam_flags(parser)
     parser.set_defaults(command=[])

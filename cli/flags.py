@@ -14,6 +14,10 @@ _SHARED: dict[str, dict[str, Any]] = {
     "--check": {
         "action": "append", "default": [], "metavar": "CMD", "help": "also require this command"
     },
+    "--clean": {
+        "action": "store_true",
+        "help": "run checks with only the packages and files that the project declares",
+    },
     "--config": {"type": Path, "metavar": "FILE", "help": "use this config, not the project's"},
     "--cwd": {"metavar": "DIR", "help": "the folder to work in (default: this one)"},
     "--examiner": {
@@ -53,6 +57,7 @@ def agent_options(args: argparse.Namespace) -> "Options":
         label=args.label,
         timeout=args.timeout,
         isolated=args.isolated,
+        clean=args.clean,
         allow_preexisting=args.allow_preexisting,
         hidden=args.hidden,
         request=args.request,

@@ -19,7 +19,7 @@ from .terminal import print_receipt
 FORMATS = ("text", "json", "markdown", "sarif", "junit")
 _PASSED_ON = (
     "command", "checks", "base", "cwd", "config", "label", "timeout",
-    "require_claim", "allow_preexisting", "isolated", "trust",
+    "require_claim", "allow_preexisting", "isolated", "clean", "trust",
     "fail_fast", "quick", "coverage", "coverage_files", "hidden", "request", "examiner",
 )  # fmt: skip
 
@@ -46,7 +46,7 @@ def add_check_flags(parser: argparse.ArgumentParser) -> None:
     add("--coverage-file", action="append", default=[], dest="coverage_files", metavar="FILE",
         help="take that from an LCOV or Cobertura file")  # fmt: skip
     add("--trust", action="store_true", help="make dangerous code in the change a note")
-    add_shared(add, "--isolated", "--timeout", "--cwd", "--config")
+    add_shared(add, "--clean", "--isolated", "--timeout", "--cwd", "--config")
     add_exam_flags(parser)
     parser.set_defaults(command=[])
 

@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"{', '.join(agents.WRAPPED)} or {agents.OTHER} (default: by its command)",
     )
     add("--tap", action="store_true", help="read messages and tokens from the agent's API calls")
-    add_shared(add, "--config", "--isolated", "--allow-preexisting", "--timeout")
+    add_shared(add, "--config", "--clean", "--isolated", "--allow-preexisting", "--timeout")
     add_exam_flags(parser)
 
 

@@ -177,6 +177,10 @@ class CheckResult:
     unlisted: int = field(default=0, repr=False, compare=False, metadata=_UNSTORED)
     # It was green on the project's old build output, before we built that anew.
     passed_unbuilt: bool = field(default=False, repr=False, compare=False, metadata=_UNSTORED)
+    # Under `--clean`: of the manifests, lock files and toolchain that its environment came from.
+    environment_digest: str | None = None
+    # What its output shows that only the live environment has, each in a few words.
+    undeclared: tuple[str, ...] = field(default=(), repr=False, compare=False, metadata=_UNSTORED)
 
     @property
     def failure_count(self) -> int:

@@ -109,6 +109,7 @@ def _config(config: "Config") -> _Encoded:
         isolation=isolation,
         limits=_policy(config.policy),
         **_exams(config),
+        **({"clean": True} if config.clean else {}),
     )
 
 

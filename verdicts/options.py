@@ -28,6 +28,7 @@ class Options:
     label: str | None = None
     timeout: float | None = None
     isolated: bool = False
+    clean: bool = False
     allow_preexisting: bool = False
     require_claim: bool = False
     trust: bool = False  # dangerous code is a note
@@ -85,6 +86,7 @@ class Keywords(TypedDict, total=False):
     require_claim: bool
     allow_preexisting: bool
     isolated: bool
+    clean: bool
     trust: bool
     fail_fast: bool
     quick: bool

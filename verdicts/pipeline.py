@@ -125,7 +125,7 @@ def _gather(request: Request, message: ParsedMessage, facts: Facts) -> bool:
             facts.notes.append(f"Warning: the open findings could not be stored: {error}")
             return False
         return is_examined
-    elif request.given_check and not request.confinement.isolated:
+    elif request.given_check and not request.confinement.needs_a_copy:
         from .gathering.runs import Runs
 
         facts.checks += Runs(request).without_snapshot(request.given_check)

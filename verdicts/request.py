@@ -210,10 +210,13 @@ class Request:
 
         wanted = self.config.isolation
         usual = Confinement()
+        clean = self.options.clean or self.config.clean
+        sandbox = self.origin.sandbox if wanted.follow_agent else None
         return Confinement(
             isolated=self.options.isolated or wanted.isolated,
             image=wanted.image,
             memory_mb=wanted.memory_mb or usual.memory_mb,
             processes=wanted.processes or usual.processes,
-            sandbox=self.origin.sandbox if wanted.follow_agent else None,
+            sandbox=replace(sandbox, network=False) if sandbox and clean else sandbox,
+            clean=clean,
         )

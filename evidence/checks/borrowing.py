@@ -55,7 +55,7 @@ def run_with_loans(
 ) -> list[CheckResult]:
     """As `run_check`. The results say what was borrowed, or what to run."""
     check = job.check
-    lacks = _felt_by(check, job.root, job.source)
+    lacks = [] if workspace.is_clean else _felt_by(check, job.root, job.source)
     if refused := next((each for each in lacks if each.objection), None):
         kind = kind_of(check, expand(check, job.source))
         detail = f"this worktree has no environment, and {refused.objection}; {refused.remedy}"

@@ -14,6 +14,7 @@ from ..provenance import OPENING_BYTES, tools_used
 from ..runners import all_runners
 from ..source import Source
 from ..workspaces import Finished, Workspace
+from ..workspaces.processes import Declared
 from .builds import Build, BuiltPackages
 from .check import Check
 from .context import Instrument, RunContext
@@ -25,6 +26,7 @@ from .surroundings import blame_surroundings
 
 _TAIL_CHARS = 16_000
 _TAIL_LINES = 40
+_MOST_EXPLAINED = 20  # failures
 
 
 @dataclass(frozen=True)
@@ -142,6 +144,9 @@ def _results(job: Job, workspace: Workspace, attempt: _Attempt) -> list[CheckRes
     results = conclude(kind_of(check, expansion), expansion, observed)
     isolation = workspace.isolation
     tools = tools_used(expansion.commands, folder, context.variables, capture.opening, isolation)
+    if declared := finished.declared:
+        tools = declared.tools
+        results = [_as_declared(result, declared, output) for result in results]
     return [
         replace(
             blame_surroundings(result, output, job.source, isolation),
@@ -155,6 +160,16 @@ def _results(job: Job, workspace: Workspace, attempt: _Attempt) -> list[CheckRes
         )
         for number, result in enumerate(results)
     ]
+
+
+def _as_declared(result: CheckResult, declared: Declared, output: str) -> CheckResult:
+    """Whether the lack of a package is the cause shows only once the live environment is tried."""
+    result = replace(result, environment_digest=declared.digest)
+    outputs = [each.output for each in result.failures[:_MOST_EXPLAINED]] + [output, result.detail]
+    if result.outcome is not Outcome.PASS:
+        causes = (cause(text) for cause in declared.causes for text in outputs)
+        result = replace(result, undeclared=tuple(dict.fromkeys(filter(None, causes))))
+    return replace(result, notes=(*result.notes, *declared.notes))
 
 
 def _run(

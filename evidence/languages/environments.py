@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from . import LANGUAGES
 from .lending import Lending
+
+if TYPE_CHECKING:
+    from .installing import Installer
 
 NATIVE_CODE = (".so", ".dylib", ".node", ".wasm", ".o", "")  # a program has no suffix
 
@@ -205,6 +208,10 @@ class Environment(Protocol):
     copying: Copying = _NoCopying()
     redirection: Redirection = _NoRedirection()
     lending: Lending | None = None  # None where a new worktree needs nothing installed
+
+    def installer(self) -> "Installer | None":
+        """For `--clean`. It is imported only then."""
+        return None
 
     def program_folders(self, folders: Sequence[Path]) -> list[Path]:
         """Where the project's own tools would be."""

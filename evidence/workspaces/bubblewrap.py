@@ -22,6 +22,7 @@ from .ignored import make_mount_point
 from .main_checkout import hiding_mounts, names_moved_paths
 from .processes import Finished, Launch, OnOutput, run_process
 from .repositories import BORROWED
+from .sandboxes.rights import Access
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/nix/store", "/sys")
 _CACHE = "/tmp/.cache"
@@ -64,6 +65,8 @@ class BoundCopy(MountedCopy):
 
     def _scratch_mounts(self) -> list[str]:
         options = _writable(self.scratch)
+        for folder, access in self.outside.items():
+            options += ["--bind" if access is Access.WRITE else "--ro-bind", *[str(folder)] * 2]
         for source, point in self._shown.items():
             options += ["--ro-bind", str(source), str(point)]
         return options
@@ -110,6 +113,8 @@ class BoundCopy(MountedCopy):
         if self.isolation == "sandboxed" and self.confinement.sandbox:
             return self._sandboxed_view(self.confinement.sandbox)
         options = ["--dev-bind", "/", "/", *self._around("--bind-try"), *self._mounts]
+        if self.confinement.clean and bubblewrap_can("--unshare-net"):
+            options.append("--unshare-net")
         return _View([*options, *self._scratch_mounts()], {})
 
     def _around(self, bind: str) -> list[str]:

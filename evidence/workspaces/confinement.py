@@ -28,6 +28,11 @@ class Confinement:
     processes: int = 1024
     sandbox: AgentSandbox | None = None
     bubblewrap: bool = True
+    clean: bool = False  # no ignored file, no live package and no network
+
+    @property
+    def needs_a_copy(self) -> bool:
+        return self.isolated or self.clean
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,16 @@ def sandboxes_by_mounts(confinement: Confinement) -> bool:
     return confinement.bubblewrap and bubblewrap_can(*OWN_NAMESPACES)
 
 
+def can_cut_network(confinement: Confinement) -> bool:
+    if confinement.isolated or (confinement.bubblewrap and bubblewrap_can("--unshare-net")):
+        return True
+    sandbox = system_sandbox()
+    if sandbox is None or isolation_for(confinement) == "bubblewrap":
+        return False
+    without, with_it = (sandbox.gaps(network, in_place=False) for network in (False, True))
+    return sandbox.allows_renames and without == with_it
+
+
 def sandbox_name(confinement: Confinement) -> str | None:
     """What would confine a sandboxed agent's checks here."""
     if sandboxes_by_mounts(confinement):
@@ -93,6 +108,11 @@ def shortfall(confinement: Confinement, in_place: bool = False) -> str | None:
 def _full_isolation(confinement: Confinement) -> str:
     if min(confinement.memory_mb, confinement.processes) < 1:
         raise HoldsupError("the limits on memory and processes must be positive. Mend the config.")
+    if confinement.image and confinement.clean:
+        raise HoldsupError(
+            "--clean installs packages for this machine, and not for the container image in the "
+            "config. Drop one of the two."
+        )
     if confinement.image:
         _require_image(confinement.image)
         return "isolated-container"

@@ -11,6 +11,7 @@ from ...core.worktrees import main_checkout
 from ..snapshots import Snapshots
 from ..snapshots.checkout import Checkout, remove
 from ..snapshots.copies_folder import copies_folder, plain_name
+from ..source import Source
 from .confinement import Confinement, isolation_for
 from .leftovers import cleared_afterwards
 from .processes import OnOutput
@@ -49,7 +50,8 @@ def copy_of(
     with ExitStack() as stack:
         scratch = stack.enter_context(turn_to_run(project, on_output))
         # A folder for each way: what a confined check leaves behind never reaches a freer one.
-        home = make_private(copies_folder(project) / (f"{isolation}-apart" if apart else isolation))
+        name = isolation + "-clean" * confinement.clean + "-apart" * apart
+        home = make_private(copies_folder(project) / name)
         if apart:
             stack.enter_context(cleared_afterwards(scratch, lambda: remove(scratch)))
         # Tools would find the live tree by looking upward.
@@ -60,12 +62,17 @@ def copy_of(
         folder = make_private(home / "tree") / plain_name(project.name)
         checkout = Checkout(snapshots.store, folder, home / "index", project.root)
         copy = way(isolation, project.root, scratch, home, checkout, confinement)
+        if confinement.clean:
+            from ..clean.room import Room
+
+            copy.room = Room(copy, Source(snapshots, digest), on_output or (lambda _: None))
         try:
             stack.enter_context(cleared_afterwards(home, copy.clear))
             with ThreadPoolExecutor(1) as pool:
-                ignored = pool.submit(snapshots.ignored)
+                ignored = None if confinement.clean else pool.submit(snapshots.ignored)
                 checkout.move_to(digest)
-                copy.prepare(sort_ignored(project.root, ignored.result(), checkout))
+                paths = ignored.result() if ignored else []
+                copy.prepare(sort_ignored(project.root, paths, checkout))
         except OSError as error:
             why = f"{error}. Check its rights."
             if lack_of_room(error):

@@ -2,10 +2,11 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...core.worktrees import is_linked, shared_git_folder, worktrees_of
 from ..languages.environments import CopyPaths, Ignored, Kind, environments
@@ -14,16 +15,20 @@ from ..snapshots.checkout import Checkout, remove
 from .allowance import DeniedWrites, TooLarge, read_only_for_size
 from .confinement import Confinement
 from .forgetting import next_tick, remove_newer
-from .ignored import classified
+from .ignored import classified, kind_by_content
 from .live_loads import use_of_live_source, watching
 from .loans import lacks_of, version_files
 from .main_checkout import moves_from
 from .processes import Finished, Launch, OnOutput
 from .relocation import Relocation
 from .repositories import BORROWED, make_repository
+from .sandboxes.rights import Access
 from .staleness import StaleOutput
 from .twins import Twins
 from .workspace import Workspace
+
+if TYPE_CHECKING:
+    from ..clean.room import Room
 
 _LINKED = (Kind.ENVIRONMENT, Kind.BULK)
 _MOST_MOUNTS = 500
@@ -49,15 +54,21 @@ class Copy(Workspace, ABC):
         self.borrowed: list[Ignored] = []  # those of them that are the main checkout's
         self.twins = Twins(home, self.relocation, self._read_only)
         self.refusal: TooLarge | None = None
+        self.room: Room | None = None  # under `--clean`
+        self.outside: dict[Path, Access] = {}  # folders of our state that its checks need
         self._forgotten_from: int | None = None  # a time by the disk's clock
 
     @property
     def is_isolated(self) -> bool:
         return self.confinement.isolated
 
+    @property
+    def is_clean(self) -> bool:
+        return self.confinement.clean
+
     def prepare(self, ignored: list[Ignored]) -> None:
         """Clear out what earlier runs left, and bring in what the snapshot lacks."""
-        if self.main:
+        if self.main and not self.confinement.clean:
             ignored = self._with_loans(ignored, self.main)
         self.ignored = ignored
         self.checkout.sweep({each.path for each in ignored})
@@ -75,6 +86,16 @@ class Copy(Workspace, ABC):
         except TooLarge as error:
             self.refusal = error
 
+    def take_in(self, tree: Path, paths: Sequence[str], readable: Path, writable: Path) -> None:
+        """Give the copy twins of folders that were installed in another tree. Raises `TooLarge`."""
+        self.outside |= {readable: Access.READ, writable: Access.WRITE}
+        self.relocation.moves[str(tree)] = str(self.place)
+        for path in paths:
+            kind = kind_by_content(tree / path) or Kind.PACKAGES
+            self.ignored.append(Ignored(path, kind, tree / path))
+            self._give_twin(self.ignored[-1])
+        self.twins.fill()
+
     def clear(self) -> None:
         """Delete the ignored files and all that runs made, apart from packages and build caches."""
         if os.path.realpath(self.folder) != str(self.folder):
@@ -82,6 +103,8 @@ class Copy(Workspace, ABC):
         if self._forgotten_from is not None:
             remove_newer(self.home, self._forgotten_from)
         self.twins.remove_private()
+        if self.room:
+            self.room.park()
         caches = {each.path for each in self.ignored if each.kind is Kind.BUILD_CACHE}
         kept = {each.path for each in self.ignored if self.folder / each.path in self.twins.kept}
         self.checkout.sweep(caches | kept)
@@ -95,13 +118,13 @@ class Copy(Workspace, ABC):
 
     def _with_loans(self, ignored: list[Ignored], main: Path) -> list[Ignored]:
         moves = self.relocation.moves
-        moves.update(moves_from(main, self._place) | {str(self.root): str(self._place)})
+        moves.update(moves_from(main, self.place) | {str(self.root): str(self.place)})
         loans = [each for each in lacks_of(self.root) if each.is_lent]
         lent = {each.path: each.offered for each in loans}
         for path, source in lent.items():
             if source and not self.checkout.holds(path):
                 self.borrowed.append(classified(path, source))
-                moves[str(source)] = moves[str(source.resolve())] = str(self._place / path)
+                moves[str(source)] = moves[str(source.resolve())] = str(self.place / path)
         own = [each for each in ignored if not any(map(Path(each.path).is_relative_to, lent))]
         versions = [
             Ignored(path, Kind.OUTPUT, main / path)
@@ -121,7 +144,7 @@ class Copy(Workspace, ABC):
         return ignored
 
     @property
-    def _place(self) -> Path:
+    def place(self) -> Path:
         """Where a check sees the copy."""
         return self.root
 
@@ -140,11 +163,11 @@ class Copy(Workspace, ABC):
                 *(each.source.resolve() for each in self.ignored if each.source.is_symlink()),
             ]
         repositories = [shared_git_folder(self.root), self.root / ".git"]
-        shared = [*linked, *repositories, self.scratch, self._place]
+        shared = [*linked, *repositories, self.scratch, self.place]
         folders = tuple(f"{path}/" for path in shared if path)
         home = self._visible_home
         ours = (self.scratch, self.home)
-        return CopyPaths(self.root, self._place, folders, home, home / "live-loads", others, ours)
+        return CopyPaths(self.root, self.place, folders, home, home / "live-loads", others, ours)
 
     def relocated(self, launch: Launch) -> Launch:
         """A launch that speaks of live checkouts, turned towards the copy."""
@@ -152,7 +175,7 @@ class Copy(Workspace, ABC):
             return launch
         env = {name: self.relocation.text(value) for name, value in launch.env.items()}
         argv = [self.relocation.text(word) for word in launch.argv]
-        cwd = self._place / launch.cwd.relative_to(self.root)
+        cwd = self.place / launch.cwd.relative_to(self.root)
         watched = watching(self._paths, env).items()
         env |= {name: value for name, value in watched if name not in launch.left_unset}
         return Launch(argv, cwd, env)
@@ -175,6 +198,10 @@ class Copy(Workspace, ABC):
     def _run(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
         if self.refusal:
             return Finished(None, error=str(self.refusal))
+        run = self.room.run if self.room else self.run_as_it_is
+        return run(launch, timeout, on_output)
+
+    def run_as_it_is(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
         env = {**launch.env, **self.private_variables(launch.env)}
         stale = StaleOutput(self.root, self.checkout, self.twins.outputs, launch.argv)
         try:

@@ -12,6 +12,7 @@ from ...core.project import replace_file
 from ..languages.environments import Ignored, Kind, environments
 from ..snapshots.checkout import remove
 from .built_paths import BuiltPaths
+from .confinement import can_cut_network
 from .copy import Copy
 from .mirror import set_link
 from .processes import Finished, Launch, OnOutput, run_process
@@ -75,7 +76,7 @@ class PortableCopy(Copy):
         return [*map(os.fsdecode, self.checkout.files), *(each.path for each in self.ignored)]
 
     @property
-    def _place(self) -> Path:
+    def place(self) -> Path:
         return self.folder
 
     @property
@@ -88,9 +89,14 @@ class PortableCopy(Copy):
 
     def _guarded(self, launch: Launch) -> Launch:
         """Only a copy that leads to live files needs a sandbox, which some suites cannot bear."""
-        if not (self.twins.linked or self._guarded_against):
+        is_offline = self.confinement.clean and can_cut_network(self.confinement)
+        if not (self.twins.linked or self._guarded_against or is_offline):
             return launch
         rights = launch.rights or Rights({Path("/"): Access.WRITE}, self.scratch)
+        if is_offline:
+            rights = replace(rights, network=False)
+        if not (self.twins.linked or self._guarded_against):
+            return replace(launch, rights=rights)
         live = [self.root, *(each.source for each in self.twins.linked)]
         paths = {**rights.paths, **dict.fromkeys(live, Access.READ), self.scratch: Access.WRITE}
         return replace(launch, rights=replace(rights, paths=paths))

@@ -18,6 +18,7 @@ from . import reaper
 from .sandboxes import system_sandbox
 
 if TYPE_CHECKING:
+    from ...core.records import Tool
     from .sandboxes.rights import Rights
 
 OnOutput = Callable[[bytes], None]
@@ -28,12 +29,24 @@ _DRAIN = 4 << 20  # more than a pipe holds
 
 
 @dataclass(frozen=True)
+class Declared:
+    """The environment of a run under `--clean`."""
+
+    digest: str
+    tools: "tuple[Tool, ...]" = ()
+    notes: tuple[str, ...] = ()
+    # Each takes a failure's output, and may name a package that only the live environment has.
+    causes: tuple[Callable[[str], str | None], ...] = ()
+
+
+@dataclass(frozen=True)
 class Finished:
     exit_code: int | None  # 128 + n after signal n; None where it never started, or we ended it
     seconds: float = 0.0
     timed_out: bool = False
     error: str | None = None  # why it could not start, or the limit that it broke
     doubt: str | None = None  # why it may have tested something other than the snapshot
+    declared: Declared | None = None
 
 
 @dataclass(frozen=True)

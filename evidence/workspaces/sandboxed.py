@@ -32,7 +32,7 @@ class SandboxedCopy(PortableCopy):
         cache = make_private(self.home / "cache")
         own = {self.root: Access.READ, self.home: Access.READ, self.folder: Access.WRITE}
         own |= {self.home / "environments": Access.WRITE, cache: Access.WRITE}
-        rights = _rights(self, self.confinement.sandbox, own)
+        rights = _rights(self, self.confinement.sandbox, own | self.outside)
         env = {**launch.env, **toolchains.cache_variables(cache)}
         return super()._start(replace(launch, env=env, rights=rights), timeout, on_output)
 
@@ -52,21 +52,22 @@ class SandboxedInPlace(Workspace):
         rights = _rights(self, self._confinement.sandbox, own)
         launch = replace(launch, env={**launch.env, **toolchains.cache_variables(self._cache)})
         if by_mounts:
-            launch = replace(launch, argv=self._through_bubblewrap(launch, rights))
+            launch = replace(launch, argv=through_bubblewrap(launch, rights, self.root))
         else:
             launch = replace(launch, rights=rights)
         return run_process(launch, timeout, on_output)
 
-    def _through_bubblewrap(self, launch: Launch, rights: Rights) -> list[str]:
-        options = ["--ro-bind", "/", "/", *OWN_NAMESPACES, "--cap-drop", "ALL"]
-        for path, access in rights.from_the_top():
-            if access is Access.NONE:
-                options += ["--tmpfs", str(path)]
-            elif path != Path("/") and not path.is_relative_to("/dev"):
-                options += [_MOUNTS[access], str(path), str(path)]
-        options += ["--share-net"] if rights.network else socket_masks(self.root)
-        program = shutil.which("bwrap") or "bwrap"
-        return [program, *options, "--chdir", str(launch.cwd), "--", *launch.argv]
+
+def through_bubblewrap(launch: Launch, rights: Rights, root: Path) -> list[str]:
+    options = ["--ro-bind", "/", "/", *OWN_NAMESPACES, "--cap-drop", "ALL"]
+    for path, access in rights.from_the_top():
+        if access is Access.NONE:
+            options += ["--tmpfs", str(path)]
+        elif path != Path("/") and not path.is_relative_to("/dev"):
+            options += [_MOUNTS[access], str(path), str(path)]
+    options += ["--share-net"] if rights.network else socket_masks(root)
+    program = shutil.which("bwrap") or "bwrap"
+    return [program, *options, "--chdir", str(launch.cwd), "--", *launch.argv]
 
 
 def _rights(workspace: Workspace, sandbox: AgentSandbox, own: Mapping[Path, Access]) -> Rights:
@@ -77,13 +78,13 @@ def _rights(workspace: Workspace, sandbox: AgentSandbox, own: Mapping[Path, Acce
     if repository and not repository.is_relative_to(root):
         paths[repository] = Access.READ  # it may lie in the temp folder
     granted = ((root / Path(path).expanduser()).resolve() for path in sandbox.writable)
-    shared = [*_devices(), Path("/tmp"), Path(tempfile.gettempdir()), *granted]
+    shared = [*devices(), Path("/tmp"), Path(tempfile.gettempdir()), *granted]
     paths |= {path: Access.WRITE for path in shared if not path.is_relative_to(root)}
     paths |= {state_home(): Access.NONE, **own, workspace.scratch: Access.WRITE}
     return Rights(paths, workspace.scratch, network=sandbox.network, is_apart=True)
 
 
-def _devices() -> list[Path]:
+def devices() -> list[Path]:
     """On Linux not all of them, since root owns the disks."""
     if sys.platform == "linux":
         return [Path("/dev", name) for name in _LINUX_DEVICES]

@@ -27,6 +27,10 @@ class Workspace:
         return False
 
     @property
+    def is_clean(self) -> bool:
+        return False
+
+    @property
     def shares_caches(self) -> bool:
         """Whether its tools write to the user's own caches, as they do unless confined."""
         return not self.isolation.startswith(("isolated", "sandboxed"))

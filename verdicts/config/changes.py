@@ -86,6 +86,8 @@ def _milder_rules(old: Config, new: Config) -> Iterator[str]:
 def _looser_settings(old: Config, new: Config) -> Iterator[str]:
     if _turned_on(old.allow_preexisting, new.allow_preexisting):
         yield "allow_preexisting is on"
+    if _turned_off(old.clean, new.clean):
+        yield "clean is off"
     if _turned_off(old.coverage, new.coverage) or set(old.coverage_files) - set(new.coverage_files):
         yield "less coverage is measured"
     removed = set(old.test_paths) - set(new.test_paths)

@@ -123,6 +123,7 @@ class Config(Table):
     version: Literal[1] = 1
     timeout: Seconds = 600.0
     allow_preexisting: bool = False
+    clean: bool = False
     feedback_rounds: Count = 3
     store_prompts: bool = True
     fail_first: bool = True

@@ -161,7 +161,7 @@ class Runs:
         return [marked if result is tests else result for result in results]
 
     def _may_run_in_place(self, check: Check, source: Source) -> bool:
-        if self.request.confinement.isolated or self.request.sources.is_candidate:
+        if self.request.confinement.needs_a_copy or self.request.sources.is_candidate:
             return False
         if needs_a_copy(check, self.request.project.root, source):
             return False

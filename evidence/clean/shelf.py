@@ -1,0 +1,73 @@
+"""The environments that are kept for a repository, each in a folder named by its digest.
+
+Only one that has its mark is whole. Whoever makes, uses or removes one holds the repository's turn
+to run.
+"""
+
+import hashlib
+import json
+import platform
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ...core.disk import size_on_disk
+from ...core.project import Project, make_private, write_private
+from ...core.records import Tool
+from ...core.worktrees import Repository
+from ..languages.installing import Installation
+from ..source import Source
+
+FOLDER = "environments/v1"
+_MARK = "ready"
+
+
+class Kept(NamedTuple):
+    used: float  # seconds since the epoch; 0 for one that was never finished
+    size: int
+    folder: Path
+
+
+def digest_of(installation: Installation, tools: Sequence[Tool], source: Source) -> str:
+    """It does not depend on where the project lies, so two machines can compare it."""
+    files = {
+        path: hashlib.sha256(source.snapshots.read(source.digest, path) or b"").hexdigest()
+        for path in sorted(installation.files)
+    }
+    system = [platform.system(), platform.machine()]
+    versions = [[tool.name, tool.version] for tool in tools]
+    parts = [installation.tool, installation.folder, installation.key(), files, versions, system]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def folder_for(project: Project, digest: str, *, isolated: bool) -> Path:
+    """An isolated build has seen less of the machine, so neither stands in for the other."""
+    shelf = make_private(Repository.of(project).state / FOLDER).resolve()
+    return shelf / (digest[:24] + ("-isolated" if isolated else ""))
+
+
+def is_whole(folder: Path) -> bool:
+    return (folder / _MARK).is_file()
+
+
+def mark_as_whole(folder: Path) -> None:
+    write_private(folder / _MARK, b"%d\n" % size_on_disk(folder))
+
+
+def mark_as_used(folder: Path) -> None:
+    (folder / _MARK).touch()
+
+
+def unmark(folder: Path) -> None:
+    """Before it is removed, so that a kill leaves nothing that looks whole."""
+    (folder / _MARK).unlink(missing_ok=True)
+
+
+def kept_in(state: Path) -> Iterator[Kept]:
+    for folder in (state / FOLDER).glob("*"):
+        kept = None
+        with suppress(OSError, ValueError):
+            mark = folder / _MARK
+            kept = Kept(mark.stat().st_mtime, int(mark.read_bytes()), folder)
+        yield kept or Kept(0, size_on_disk(folder), folder)
