@@ -1,10 +1,8 @@
 """The steps of gathering, in their order."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ...claims import ParsedMessage
-from ...claims.disclosures import Disclosures
 from ...core.records import Finding, Severity
 from ...core.text import one_line
 from ...evidence.change import Change
@@ -17,25 +15,22 @@ from ..config.model import CONFIG_FILE, Policy
 from ..consent import with_consent
 from ..digests import policy_digest
 from ..facts import Facts
-from ..request import OpenFinding, Request, StillOpen
-from ..rules import after_checks, before_checks, by_programs, shortcuts_in
+from ..request import OpenFinding, Request
+from ..rules import after_checks, before_checks
 from ..rules.catalogue import tuned
-from ..rules.owned_up import with_disclosure
 from ..statements import AFTER_CHECKS, BESIDE_CHECKS, weigh_statements
 from ..statements.work import Work
 from .background import Background
 from .background_impact import BackgroundImpact
 from .checking import Checking
 from .claimed import run_what_is_claimed
-from .open_findings import carried_forward
+from .lasting import LastingFindings
 from .runs import Runs
 from .selection import choose_checks
-from .silenced_tests import SeenReplay, SilencedTests
 from .untested import meter_for, report_coverage
 
 _CONFIG_FILES = (CONFIG_FILE, "pyproject.toml")
 _NO_CHECKS = "No check is configured or detected here."
-_OF_REPLAY = ("test-", "replay-failed")  # how the ids of those rules start
 
 
 class _UncachedRuns(Runs):
@@ -57,7 +52,6 @@ class Gathering:
         self.facts = facts
         if request.all_said != message.text.rstrip():  # unexamined turns may disclose things too
             message = ParsedMessage(request.all_said)
-        self.said = message.disclosures
         self.runs = _UncachedRuns(request) if request.runs_afresh else Runs(request)
         self.source = Source(Snapshots(request.project), digest)
 
@@ -75,8 +69,15 @@ class Gathering:
         facts.known |= {each.finding.id for each in self.still_open.findings}
         facts.known |= set(self.still_open.announced)
         self.is_examined = False
-        self._silenced = SilencedTests(self.runs, self.checking.ran)
-        self._shortcuts: dict[tuple[str, str], list[Finding]] = {}
+        self._lasting = LastingFindings(
+            self.runs,
+            facts,
+            self.checking,
+            message.disclosures,
+            self.since_frozen,
+            self.since_left_over,
+            self._change_since,
+        )
 
     def gather(self) -> None:
         request, facts, change = self.request, self.facts, self.change
@@ -102,7 +103,8 @@ class Gathering:
             return
         self._say_there_is_no_base()
         if request.still_open.findings:
-            self._report([each.finding for each in self._carried(Change(self.source, self.source))])
+            carried = self._lasting.carried(Change(self.source, self.source))
+            self._report([each.finding for each in carried])
 
     def _weigh_statements(self) -> list[Finding]:
         return weigh_statements(self._work, BESIDE_CHECKS)
@@ -124,14 +126,8 @@ class Gathering:
         if not (self.change and self.change.files):
             return []
         found = before_checks(self.change, self.request)
-        self._shortcuts_in(self.change)  # they too need no result, so nobody waits for them later
+        self._lasting.shortcuts_in(self.change)  # these too need no result, so are found early
         return found
-
-    def _shortcuts_in(self, change: Change) -> list[Finding]:
-        key = change.base.digest, change.new.digest
-        if key not in self._shortcuts:
-            self._shortcuts[key] = shortcuts_in(change, self.request)
-        return self._shortcuts[key]
 
     def _is_blocked_by(self, found: Sequence[Finding]) -> bool:
         self._report(found)
@@ -226,7 +222,7 @@ class Gathering:
         self, change: Change, by_policy: Sequence[Finding], of_config: Sequence[OpenFinding]
     ) -> None:
         request, facts = self.request, self.facts
-        lasting = self._lasting_findings(change, by_policy)
+        lasting = self._lasting.found_in(change, by_policy)
         self._report([each.finding for each in lasting])
         self._report(self._new_test_findings(change))
         self._report(weigh_statements(self._work, AFTER_CHECKS))
@@ -238,106 +234,8 @@ class Gathering:
         self._sit_the_late_exam()
         self._report(after_checks(change, request, facts))
 
-        open_ids = {each.id for each in facts.findings if each.severity is not Severity.NOTE}
-        open_findings = tuple(e for e in (*lasting, *of_config) if e.finding.id in open_ids)
-        self.still_open = StillOpen(
-            open_findings,
-            self.checking.regressions(),
-            silenced=self._silenced.remaining(change, self.said, open_findings),
-            newly_silenced=tuple(self._silenced.new),
-        )
-        changes = filter(None, (change, self.since_left_over))
-        self.is_examined = not (any(map(self._was_put_off, changes)) or self.checking.is_cut_short)
-
-    def _lasting_findings(self, change: Change, by_policy: Sequence[Finding]) -> list[OpenFinding]:
-        """Those that stay open after this turn: its own, and earlier ones."""
-        found = [*by_policy, *self._findings_of_runs(change, self.said, is_new_work=True)]
-        if self.request.origin.session and self.facts.written:
-            found = list(map(self._unless_written_first, found))
-        fresh = [OpenFinding(each, change.base.digest) for each in found]
-        fresh = [*self._silenced.broken_by(change, self.said, found), *fresh]
-        by_subject = {each.finding.subject: each for each in (*fresh, *self._carried(change))}
-        for each in self._left_over_findings():
-            if each.finding.subject not in by_subject:
-                by_subject[each.finding.subject] = each
-                self.facts.left_over.add(each.finding.id)
-        return list(by_subject.values())
-
-    def _unless_written_first(self, found: Finding) -> Finding:
-        """A new test that awaits its code is red already, and leaves nothing to accept."""
-        from ...evidence.syntax.cases import file_of
-        from ..judge.pauses import awaits_code
-
-        folders = {check.cwd for check, _ in self.checking.ran}
-        files = (file_of(name, self.source, cwd) for name in self.facts.written for cwd in folders)
-        is_awaiting = awaits_code(found) and found.path in files
-        return replace(found, severity=Severity.NOTE) if is_awaiting else found
-
-    def _carried(self, change: Change) -> list[OpenFinding]:
-        """A loosened config is not among them, since every verdict looks for that anew."""
-        open_findings = self.request.still_open.findings
-        earlier = [each for each in open_findings if each.finding.rule != "config-loosened"]
-        return carried_forward(earlier, change, self.said, self._findings_since, self._could_show)
-
-    def _left_over_findings(self) -> list[OpenFinding]:
-        left_over, change = self.request.still_open.left_over, self.since_left_over
-        if not (left_over and change):
-            return []
-        from .left_over import date_failures
-
-        date_failures(change, self.checking, self.runs, self.facts)
-        said = ParsedMessage(f"{left_over.text}\n\n{self.request.all_said}".strip()).disclosures
-        of_runs = self._findings_of_runs(change, said, is_new_work=True)
-        found = [*before_checks(change, self.request), *of_runs]
-        lasting = [OpenFinding(each, left_over.base) for each in found]
-        lasting += self._silenced.broken_by(change, said, found)
-        return [
-            replace(each, finding=finding)
-            for each in lasting
-            for finding in tuned([each.finding], self.request.config.rules)
-            if finding.severity is not Severity.NOTE
-        ]
-
-    def _findings_since(self, base: str) -> list[Finding]:
-        change = self._change_since(base)
-        # A change that this turn announces is not the one that an earlier turn made.
-        said = replace(self.said, behaviour_changed=False)
-        return [*before_checks(change, self.request), *self._findings_of_runs(change, said)]
-
-    def _could_show(self, earlier: OpenFinding) -> bool:
-        """Whether the checks that ran would have shown a finding that is still there."""
-        finding, ran = earlier.finding, self.checking.ran
-        if self.checking.is_cut_short:
-            return False
-        if finding.rule == "checks-loosened":
-            return any(check.name == finding.subject for check, _ in ran)
-        if not finding.rule.startswith(_OF_REPLAY):
-            return True
-        if self._was_put_off(self._change_since(earlier.base)):
-            return False
-        if any(finding.subject in result.cases for _, result in ran):
-            return True
-        return set(earlier.checks) <= {result.command for _, result in ran}
-
-    def _was_put_off(self, change: Change) -> bool:
-        return any(replay.was_put_off for replay in self._replays(change))
-
-    def _findings_of_runs(
-        self, change: Change, said: Disclosures, *, is_new_work: bool = False
-    ) -> list[Finding]:
-        found: list[Finding] = []
-        for replay in self._replays(change):
-            found += replay.findings(said)
-            if is_new_work and self.request.is_a_turn:
-                self._silenced.note(replay, said)
-        found += self._shortcuts_in(change)
-        if not self.checking.is_cut_short:
-            found += by_programs(change, self.runs, [check for check, _ in self.checking.ran])
-        return [with_disclosure(each, said) for each in found]
-
-    def _replays(self, change: Change) -> list[SeenReplay]:
-        ran = self.checking.ran
-        return [SeenReplay(self.runs, change, check, now, self.since_frozen) for check, now in ran]
+        self.still_open = self._lasting.still_open(change, [*lasting, *of_config])
+        self.is_examined = self._lasting.is_examined(change)
 
     def _new_test_findings(self, change: Change) -> list[Finding]:
         if not change.test_paths:
