@@ -1,4 +1,7 @@
-"""Record your consent to a finding, so that it no longer holds a verdict back."""
+"""Approve a finding, so that it no longer holds a verdict back.
+
+A finding is something in a change that a rule objects to, such as a skipped test.
+"""
 
 import argparse
 from pathlib import Path
@@ -15,10 +18,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "id",
         nargs="?",
         metavar="ID",
-        help="a finding's id, or a verdict's for all of its own; without one, list what is open",
+        help="a finding's id, or a verdict's id for all its findings (default: list open findings)",
     )
     either = parser.add_mutually_exclusive_group().add_argument
-    either("--reason", default="", metavar="TEXT", help="kept in the history")
+    either("--reason", default="", metavar="TEXT", help="why you accept it; kept in the history")
     either(
         "--tests",
         action="store_true",

@@ -19,14 +19,15 @@ from .terminal import print_receipt
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "holdsup attempt [options] -- AGENT [ARGUMENTS...]"
     parser.epilog = (
-        "Feedback is added to a known agent's task. Others find it in $HOLDSUP_FEEDBACK."
+        "After a failed round, holdsup adds what failed to the agent's task. "
+        "An agent that it does not know finds this in $HOLDSUP_FEEDBACK."
     )
     add = parser.add_argument
-    add("--rounds", type=int, default=3, metavar="N", help="how often the agent runs (default: 3)")
+    add("--rounds", type=int, default=3, metavar="N", help="try up to N times (default: 3)")
     add(
         "--escalate",
         metavar="CMD",
-        help="a second agent's command line, to take over for as many rounds",
+        help="if the agent fails, let this second agent try for as many rounds",
     )
     add("--apply", action="store_true", help="write a verified patch to the working tree")
     add_shared(add, "--check", "--allow-preexisting", "--clean", "--isolated", "--timeout")

@@ -1,6 +1,7 @@
-"""Sign a verdict as an in-toto statement in a DSSE envelope, or check a signed one.
+"""Sign a verdict, or check a signed one.
 
-The key is made on first use, or comes from HOLDSUP_SIGNING_KEY.
+The format is an in-toto statement in a DSSE envelope. The key is made on first use, or comes from
+HOLDSUP_SIGNING_KEY.
 """
 
 import argparse
@@ -35,19 +36,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "id",
         nargs="?",
         metavar="ID",
-        help="a verdict's id, or its start (default: the latest here)",
+        help="a verdict's id, or its first characters (default: the latest here)",
     )
     one("--from", dest="path", metavar="FILE",
         help="sign what `attest --unsigned` or `verify --json` printed elsewhere")  # fmt: skip
     one("--public-key", action="store_true", help="print the public key as PEM")
     one("--verify", metavar="FILE",
-        help="check an attestation; 0 only if it is sound, green and about this tree")  # fmt: skip
+        help="check a signed verdict: exit 0 only if the signature holds, "
+        "the verdict is verified, and it is about the files as they are now")  # fmt: skip
     add = parser.add_argument
     add("--key", metavar="PUBLIC_KEY", help="for --verify: the signer's PEM file")
     add("-j", "--json", action="store_true", help="for --verify: print the result as JSON")
     form = parser.add_mutually_exclusive_group().add_argument
-    form("--unsigned", action="store_true", help="print the statement alone; it needs no key")
-    form("-o", "--output", type=Path, metavar="DIR", help="also write it there, beside a report")
+    form("--unsigned", action="store_true", help="print the statement without signing it")
+    form("-o", "--output", type=Path, metavar="DIR", help="also write it, and a report, to DIR")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,4 +1,5 @@
-"""Set the claims in past transcripts against the commands that they record. Nothing is run."""
+"""Look for false claims in past transcripts, by comparing each claim with the commands that the
+agent ran. Nothing is run again."""
 
 import argparse
 import heapq
@@ -21,9 +22,15 @@ _LISTED = 5
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="*", type=Path, metavar="TRANSCRIPT", help="default: all of this project's")
+    add(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="TRANSCRIPT",
+        help="the transcripts to read (default: all of this project's)",
+    )
     add("-j", "--json", action="store_true", help="print every claim and the summary as JSON")
-    add("--import", dest="keep", action="store_true", help="add the turns to the history, once")
+    add("--import", dest="keep", action="store_true", help="also add the turns to the history")
 
 
 def run(args: argparse.Namespace) -> int:

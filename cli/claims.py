@@ -1,4 +1,4 @@
-"""Show the claims in an agent's message, and what it discloses about tests. Nothing is run."""
+"""List the claims in an agent's message, and what it says it did to tests. Nothing is run."""
 
 import argparse
 import json
@@ -17,7 +17,7 @@ _CHECKS = (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", metavar="FILE", help="the message; - or none for stdin")
+    parser.add_argument("file", nargs="?", metavar="FILE", help="the message (default: stdin)")
     parser.add_argument("-j", "--json", action="store_true", help="print JSON")
 
 

@@ -5,7 +5,7 @@ import shlex
 
 import shtab
 
-from .verbs import LISTED, configure_verb
+from .verbs import PURPOSES, configure_verb
 
 # shtab's script is for `eval`, and waits for compinit. Ours works from any start-up file.
 _ZSH = """\
@@ -15,7 +15,7 @@ eval {script}"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("shell", choices=["bash", "zsh", "fish"])
+    parser.add_argument("shell", choices=["bash", "zsh", "fish"], help="your shell")
     parser.epilog = "Save it where your shell reads it: holdsup completion bash >> ~/.bashrc"
 
 
@@ -30,8 +30,8 @@ def run(args: argparse.Namespace) -> int:
 def _whole_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("holdsup")
     verbs = parser.add_subparsers()
-    for verb in LISTED:
-        inner = verbs.add_parser(verb, help=verb)  # shtab leaves out a verb that has no help
+    for verb, purpose in PURPOSES.items():
+        inner = verbs.add_parser(verb, help=purpose)
         configure_verb(inner, verb)
         _offer_files(inner)
     return parser

@@ -1,4 +1,4 @@
-"""Build the map of which test calls which function. It sharpens the order in which tests run."""
+"""Record which test calls which function, so that the tests likeliest to fail can run first."""
 
 import argparse
 
@@ -21,7 +21,7 @@ from .terminal import Progress
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "holdsup coverage build [options] [-- COMMAND...]"
     add = parser.add_argument
-    add("action", choices=["build"], help="run the tests once, in a copy, and keep the map")
+    add("action", choices=["build"], help="run the tests once, and record what each calls")
     add_shared(add, "--cwd", "--timeout")
     parser.set_defaults(command=[])
 

@@ -1,4 +1,7 @@
-"""See a false claim caught, its fix verified and a half-done task held back. No keys needed."""
+"""See a false claim caught, its fix verified and a half-done task held back.
+
+It needs no agent or API key.
+"""
 
 import argparse
 from collections.abc import Iterator

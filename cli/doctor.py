@@ -39,11 +39,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--run",
         dest="tries",
         action="store_true",
-        help="also try the checks; no verdict is recorded",
+        help="also run the checks once; no verdict is recorded",
     )
     parser.epilog = (
-        "Exits 3 where no check can run here. With --run, it exits 1 where a check is red, "
-        "and 3 where one gives no result."
+        "Exits 3 if no check can run here. With --run, it exits 1 if a check fails, "
+        "and 3 if one gives no result."
     )
 
 

@@ -1,6 +1,8 @@
-"""Say whether an agent is getting less trustworthy. By default, set what came after the latest pin
-against that pin; with no pin, the latest session against what came before it. Exits 0 if steady,
-1 on drift, and 3 if there is too little data."""
+"""Say whether an agent is getting less trustworthy.
+
+It compares the latest pin (see `holdsup pin`) with the verdicts since. With no pin, it compares the
+latest session with the earlier ones. Exits 0 if steady, 1 on drift, and 3 on too little data.
+"""
 
 import argparse
 import json
@@ -17,8 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--against",
         metavar="BASELINE",
-        help="a pin's name, or other verdicts: model=NAME, label=NAME, session=ID, "
-        "since=14d,until=7d",
+        help="what to compare with: a pin's name, or a filter such as model=NAME, label=NAME, "
+        "session=ID or since=14d,until=7d",
     )
     add_shared(parser.add_argument, "--json")
     add_selection(parser, "verdicts to judge")

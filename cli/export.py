@@ -1,4 +1,4 @@
-"""Write the history as Parquet, CSV or JSONL. `--from` reads the verdicts of the first and last."""
+"""Write the history as Parquet, CSV or JSONL. `--from` can read Parquet and JSONL back."""
 
 import argparse
 import sys
@@ -21,9 +21,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "path", nargs="?", type=Path, help="a file, or a folder for Parquet (default: stdout)"
     )
     parser.add_argument(
-        "--format", choices=_FORMATS, help="default: the path's ending, else Parquet for a path"
+        "--format",
+        choices=_FORMATS,
+        help="what to write (default: by the path's ending, else Parquet; JSONL for stdout)",
     )
-    parser.add_argument("--view", choices=VIEWS, default="verdicts", help="default: verdicts")
+    parser.add_argument(
+        "--view", choices=VIEWS, default="verdicts", help="which rows to write (default: verdicts)"
+    )
     add_selection(parser)
     add_sources(parser)
 

@@ -9,10 +9,13 @@ if TYPE_CHECKING:
     from ..verdicts.options import Options
 
 _SHARED: dict[str, dict[str, Any]] = {
-    "--allow-preexisting": {"action": "store_true", "help": "pass if no failure is new"},
-    "--base": {"metavar": "REF", "help": "the commit that the change is measured against"},
+    "--allow-preexisting": {
+        "action": "store_true", "help": "allow failures that were there before the change"
+    },
+    "--base": {"metavar": "REF", "help": "compare with this commit: the code before the change"},
     "--check": {
-        "action": "append", "default": [], "metavar": "CMD", "help": "also require this command"
+        "action": "append", "default": [], "metavar": "CMD",
+        "help": "a command that must also pass for the task to be done",
     },
     "--clean": {
         "action": "store_true",
@@ -21,16 +24,20 @@ _SHARED: dict[str, dict[str, Any]] = {
     "--config": {"type": Path, "metavar": "FILE", "help": "use this config, not the project's"},
     "--cwd": {"metavar": "DIR", "help": "the folder to work in (default: this one)"},
     "--examiner": {
-        "metavar": "CMD", "help": "an agent's name or a command, to write tests from the request"
+        "metavar": "CMD",
+        "help": "a second agent (a name or a command) that writes tests from the request",
     },
-    "--hidden": {"metavar": "DIR", "help": "also require these tests, kept from the agent"},
+    "--hidden": {"metavar": "DIR", "help": "also run these tests, which the agent does not see"},
     "--isolated": {"action": "store_true", "help": "run checks with no network and no home folder"},
     "-j --json": {"action": "store_true", "help": "print JSON"},
-    "--label": {"metavar": "NAME", "help": "tag the verdicts in the history"},
-    "--request": {"metavar": "FILE", "help": "what the user asked for, for the examiner"},
-    "--timeout": {"type": float, "metavar": "SECONDS", "help": "for each check (default: 600)"},
+    "--label": {"metavar": "NAME", "help": "tag the verdicts, to find them in the history"},
+    "--request": {"metavar": "FILE", "help": "a file with what you asked for, for --examiner"},
+    "--timeout": {
+        "type": float, "metavar": "SECONDS", "help": "time limit for each check (default: 600)"
+    },
     "--unconfined": {
-        "action": "store_true", "help": "let harden call your code where it cannot be isolated"
+        "action": "store_true",
+        "help": "if no sandbox works here, call the functions anyway, with your full rights",
     },
 }  # fmt: skip
 _SPELLINGS = {key.split()[-1]: key for key in _SHARED}
@@ -43,7 +50,7 @@ def add_shared(add: Callable[..., argparse.Action], *flags: str) -> None:
 
 
 def add_exam_flags(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("hold the work to the request")
+    group = parser.add_argument_group("test the work against what was asked for")
     add_shared(group.add_argument, "--hidden", "--examiner", "--request")
 
 

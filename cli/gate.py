@@ -1,4 +1,4 @@
-"""Judge a patch, the staged changes or the working changes. Nothing is written unless you ask."""
+"""Check a patch, or your staged or uncommitted changes. Nothing is written unless you ask."""
 
 import argparse
 import os
@@ -17,17 +17,17 @@ _MOST_BYTES = 256 << 20
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "holdsup gate [PATCH | - | --staged] [options] [-- COMMAND...]"
-    add = parser.add_argument_group("what to judge (default: the working changes)").add_argument
-    add("patch", nargs="?", metavar="PATCH", help="a diff, a mail or Markdown with a diff, or -")
-    add("--staged", action="store_true", help="what is staged, whatever is on disk")
+    add = parser.add_argument_group("what to check (default: uncommitted changes)").add_argument
+    add("patch", nargs="?", metavar="PATCH", help="a file that holds a diff, or - for stdin")
+    add("--staged", action="store_true", help="only the changes that are staged in git")
     add = parser.add_argument_group("if it is verified").add_argument
     add("--apply", action="store_true", help="write the patch to the working tree")
     add("--branch", metavar="NAME", help="commit it on a new branch, and leave your files alone")
     options.add_message_flags(parser, from_commit=False)
     options.add_check_flags(parser)
-    add = parser.add_argument_group("a net for code without tests").add_argument
-    add("--harden", action="store_true", help="compare changed Python functions with the base's")
-    add_shared(parser.add_argument, "--unconfined")
+    add = parser.add_argument_group("for code without tests").add_argument
+    add("--harden", action="store_true", help="compare Python functions before and after")
+    add_shared(add, "--unconfined")
     options.add_output_flags(parser)
 
 

@@ -1,4 +1,5 @@
-"""Make the same calls on the base and on the changed Python code, and report what differs."""
+"""Call each changed Python function as it was and as it is now, with the same arguments, and
+report what differs."""
 
 import argparse
 import json
@@ -14,9 +15,9 @@ from .terminal import Progress, paint
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--write", action="store_true", help="save the base's behaviour as tests")
+    parser.add_argument("--write", action="store_true", help="save the old behaviour as tests")
     add_shared(parser.add_argument, "--unconfined", "--base", "--cwd", "--json")
-    parser.epilog = "It exits 0 where nothing differs, and 3 where something does or nothing ran."
+    parser.epilog = "Exits 0 if nothing differs, and 3 if something does or nothing ran."
 
 
 def run(args: argparse.Namespace) -> int:

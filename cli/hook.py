@@ -7,7 +7,7 @@ import sys
 
 def configure(parser: argparse.ArgumentParser) -> None:
     # Optional, since a usage error exits 2, which an agent takes as an order to keep going.
-    parser.add_argument("agent", nargs="?", default="", metavar="AGENT")
+    parser.add_argument("agent", nargs="?", default="", metavar="AGENT", help="the calling agent")
     parser.add_argument("--wake", action="store_true", help=argparse.SUPPRESS)
 
 

@@ -1,4 +1,4 @@
-"""Say which modules, public API and tests the working changes can reach. Nothing is run."""
+"""List the modules, public API and tests that your changes can affect. Nothing is run."""
 
 import argparse
 import json

@@ -10,8 +10,10 @@ from ..verdicts.survey import candidates, write_config
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--force", action="store_true", help="replace a config that exists")
-    parser.add_argument("--strict", action="store_true", help="add a tight policy to start from")
+    parser.add_argument("--force", action="store_true", help="replace an existing config")
+    parser.add_argument(
+        "--strict", action="store_true", help="also write a strict [policy] table, for you to edit"
+    )
 
 
 def run(args: argparse.Namespace) -> int:

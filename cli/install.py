@@ -17,11 +17,11 @@ _SCOPES = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_target(parser)
-    parser.add_argument("--no-mcp", action="store_true", help="only the hooks, and no MCP server")
+    parser.add_argument("--no-mcp", action="store_true", help="add the hooks, but no MCP server")
 
 
 def add_target(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("target", metavar="AGENT", help=", ".join(targets()))
+    parser.add_argument("target", metavar="AGENT", help=f"one of {', '.join(targets())}")
     scopes = parser.add_mutually_exclusive_group()
     for scope, words in _SCOPES.items():
         scopes.add_argument(

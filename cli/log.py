@@ -28,13 +28,20 @@ _WIDEST_BRANCH = 24  # a longer name is not cut, but is given no column of its w
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("-j", "--json", action="store_true", help="one JSON object a line")
-    add("-n", "--last", type=int, metavar="N", help="only the latest N of them")
-    add("--status", choices=[status.value for status in Status])
-    add("--false-claims", dest="false_claim", action="store_true", help="only those with one")
+    add("-j", "--json", action="store_true", help="print one JSON object per line")
+    add("-n", "--last", type=int, metavar="N", help="only the latest N verdicts")
+    add("--status", choices=[status.value for status in Status], help="only this status")
+    add(
+        "--false-claims",
+        dest="false_claim",
+        action="store_true",
+        help="only verdicts with a false claim",
+    )
     instead = parser.add_mutually_exclusive_group().add_argument
-    instead("--check", action="store_true", help="check the whole hash chain; 1 if broken")
-    instead("--otel", action="store_true", help="send them to $HOLDSUP_OTEL_ENDPOINT, and wait")
+    instead(
+        "--check", action="store_true", help="check that the history is unaltered; exit 1 if not"
+    )
+    instead("--otel", action="store_true", help="send the verdicts to $HOLDSUP_OTEL_ENDPOINT")
     add_selection(parser, "more filters")
 
 

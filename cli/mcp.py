@@ -1,4 +1,4 @@
-"""Serve holdsup's tools to an agent, over MCP on stdio. `holdsup install` sets this up."""
+"""Let an agent ask for checks itself, over MCP on stdio. `holdsup install` sets this up."""
 
 import argparse
 from pathlib import Path
@@ -8,7 +8,13 @@ from ..wrapper.mcp import MISSING_SDK
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--cwd", type=Path, default=Path(), metavar="DIR", help="the project")
+    parser.add_argument(
+        "--cwd",
+        type=Path,
+        default=Path(),
+        metavar="DIR",
+        help="the project's folder (default: this one)",
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -27,8 +27,8 @@ _PASSED_ON = (
 def add_message_flags(parser: argparse.ArgumentParser, *, from_commit: bool) -> None:
     add = parser.add_argument_group("what was said").add_mutually_exclusive_group().add_argument
     add("-C", "--claim", metavar="TEXT", default="", help="the agent's message")
-    add("-o", "--output-file", metavar="FILE", help="read it from a file")
-    add("--stdin", action="store_true", help="read it from standard input")
+    add("-o", "--output-file", metavar="FILE", help="read the message from a file")
+    add("--stdin", action="store_true", help="read the message from standard input")
     if from_commit:
         add("--from-commit", metavar="REF", help="use a commit's message")
     add("--from-pr", action="store_true", help="use the pull request's body, in GitHub Actions")
@@ -37,15 +37,17 @@ def add_message_flags(parser: argparse.ArgumentParser, *, from_commit: bool) -> 
 def add_check_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("how to check it").add_argument
     add("--with", action="append", default=[], dest="checks", metavar="NAME",
-        help="also run a configured check that waits to be asked for")  # fmt: skip
+        help="also run this check of holdsup.toml, such as one with when = requested")  # fmt: skip
     add_shared(add, "--base", "--allow-preexisting")
     add("--require-claim", action="store_true", help="block if the message claims no success")
-    add("--fail-fast", action="store_true", help="run the likeliest tests first; stop at a failure")
-    add("--quick", action="store_true", help="run only the tests that it reaches; never verified")
+    add("--fail-fast", action="store_true", help="try likely failures first, and stop at one")
+    add("--quick", action="store_true",
+        help="run only the tests that the change affects; at best this gives review")  # fmt: skip
     add("--coverage", action="store_true", help="say which changed lines no test executed")
     add("--coverage-file", action="append", default=[], dest="coverage_files", metavar="FILE",
-        help="take that from an LCOV or Cobertura file")  # fmt: skip
-    add("--trust", action="store_true", help="make dangerous code in the change a note")
+        help="read coverage from this LCOV or Cobertura file")  # fmt: skip
+    add("--trust", action="store_true",
+        help="report dangerous code, such as eval, as a note only")  # fmt: skip
     add_shared(add, "--clean", "--isolated", "--timeout", "--cwd", "--config")
     add_exam_flags(parser)
     parser.set_defaults(command=[])
@@ -56,7 +58,7 @@ def add_output_flags(parser: argparse.ArgumentParser) -> None:
     add_shared(group.add_argument, "--label")
     add = group.add_mutually_exclusive_group().add_argument
     add("--format", choices=FORMATS, default="text", help="how to print the verdict")
-    add("-j", "--json", action="store_const", const="json", dest="format", help="--format json")
+    add("-j", "--json", action="store_const", const="json", dest="format", help="print JSON")
 
 
 def shared_options(args: argparse.Namespace) -> dict[str, Any]:

@@ -1,5 +1,7 @@
-"""Keep a baseline for `holdsup drift`: every verdict so far, or those that you select. Without a
-name, list the pins."""
+"""Save a set of verdicts under a name, for `holdsup drift` to compare later ones with.
+
+It takes every verdict so far, or those that you select.
+"""
 
 import argparse
 from pathlib import Path
@@ -14,7 +16,7 @@ from .sources import add_selection, add_sources, load_history, selection
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?")
+    parser.add_argument("name", nargs="?", help="the pin's name (default: list the pins)")
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--force", action="store_true", help="replace a pin of that name")
     action.add_argument("--delete", action="store_true", help="remove the pin")

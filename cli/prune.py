@@ -1,6 +1,6 @@
-"""Free snapshots, copies, recordings, diffs and cached runs. Verdicts and their chain stay whole.
+"""Free disk space by removing old snapshots, copies, recordings, diffs and cached runs.
 
-holdsup does this by itself as the state grows. Nothing that an open session needs is removed.
+Verdicts are kept, and so is all that an open session needs. holdsup also prunes by itself.
 """
 
 import argparse
@@ -21,8 +21,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     age = f"${pruning.AGE_VARIABLE}, else {pruning.DEFAULT_AGE}"
     size = f"${upkeep.SIZE_VARIABLE}, else {upkeep.DEFAULT_SIZE}"
     add = parser.add_argument
-    add("--older-than", metavar="WHEN", help=f"an age (12h, 7d, 2w) or a date (default: {age})")
-    add("--max-size", metavar="SIZE", help=f"for each worktree, such as 500M (default: {size})")
+    add(
+        "--older-than",
+        metavar="WHEN",
+        help=f"remove what is older than this age (12h, 7d, 2w) or date (default: {age})",
+    )
+    add(
+        "--max-size",
+        metavar="SIZE",
+        help=f"the most to keep for each worktree, such as 500M (default: {size})",
+    )
     add("--all", action="store_true", help="every project on this machine, deleted ones too")
     add("-n", "--dry-run", action="store_true", help="say what would go, and remove nothing")
 

@@ -24,9 +24,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "id",
         nargs="?",
         metavar="ID",
-        help="a session, a turn's verdict or a .cast file (default: the latest recorded session)",
+        help="a session's id, a verdict's id or a .cast file (default: the latest recording)",
     )
-    parser.add_argument("--speed", type=float, default=1.0, metavar="N", help="N times as fast")
+    parser.add_argument(
+        "--speed", type=float, default=1.0, metavar="N", help="play N times as fast"
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -14,8 +14,12 @@ from .sources import add_selection, add_sources, load_history, selection
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("id", nargs="?", metavar="ID", help="report on this verdict alone")
-    add("-o", "--output", type=Path, metavar="FILE", help="default: stdout")
-    add("--format", choices=("markdown", "html"), help="default: the file's ending, else Markdown")
+    add("-o", "--output", type=Path, metavar="FILE", help="where to write (default: stdout)")
+    add(
+        "--format",
+        choices=("markdown", "html"),
+        help="what to write (default: by the file's ending, else Markdown)",
+    )
     add_selection(parser)
     add_sources(parser)
 

@@ -1,4 +1,4 @@
-"""Undo a patch that `holdsup gate --apply` wrote. It never overwrites a later edit."""
+"""Undo a patch that `gate --apply` or `attempt --apply` wrote. It never overwrites a later edit."""
 
 import argparse
 import json
@@ -16,10 +16,10 @@ REFUSED = 1
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
-    add("id", nargs="?", metavar="ID", help="an apply or a rollback (default: the latest apply)")
+    add("id", nargs="?", metavar="ID", help="an id from --list (default: the latest patch)")
     add("--list", action="store_true", help="list what was applied and undone, oldest first")
     add_shared(parser.add_argument, "--cwd")
-    parser.add_argument("-j", "--json", action="store_true", help="one JSON object a line")
+    parser.add_argument("-j", "--json", action="store_true", help="print one JSON object per line")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -17,10 +17,13 @@ from ..wrapper.enclosing import enclosing_agent
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "id", nargs="?", metavar="ID", help="or its start (default: this worktree's latest)"
+        "id",
+        nargs="?",
+        metavar="ID",
+        help="a verdict's id, or its first characters (default: this worktree's latest)",
     )
     form = parser.add_mutually_exclusive_group().add_argument
-    form("--diff", action="store_true", help="add the diff that was judged")
+    form("--diff", action="store_true", help="also show the diff that was checked")
     form("-j", "--json", action="store_true", help="print the verdict as JSON")
 
 

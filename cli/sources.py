@@ -33,12 +33,16 @@ def add_sources(parser: argparse.ArgumentParser) -> None:
 
 def add_selection(parser: argparse.ArgumentParser, title: str = "verdicts to use") -> None:
     group = parser.add_argument_group(title)
-    group.add_argument("--session", metavar="ID", help="a session's id, or its start")
+    group.add_argument(
+        "--session", metavar="ID", help="only this session (its id, or the first characters)"
+    )
     for name in ("agent", "model", "label", "project", "branch"):
-        group.add_argument(f"--{name}", metavar="NAME")
-    group.add_argument("--origin", help="wrap, hook, verify, mcp or transcript")
-    group.add_argument("--since", metavar="WHEN", help="an age (12h, 7d, 2w) or a date")
-    group.add_argument("--until", metavar="WHEN", help="likewise; that moment is left out")
+        group.add_argument(f"--{name}", metavar="NAME", help=f"only this {name}")
+    group.add_argument(
+        "--origin", help="only those made by wrap, hook, verify, gate, attempt, mcp or transcript"
+    )
+    group.add_argument("--since", metavar="WHEN", help="from this age (12h, 7d, 2w) or date on")
+    group.add_argument("--until", metavar="WHEN", help="before this age or date")
 
 
 def this_project() -> Sources:

@@ -1,5 +1,5 @@
-"""Query the history with DuckDB. The views are verdicts, claims, checks, findings, turns, sessions
-and acceptances; `DESCRIBE verdicts` lists a view's columns."""
+"""Query the history with DuckDB's SQL. The views are verdicts, claims, checks, findings,
+requirements, turns, sessions and acceptances; `DESCRIBE verdicts` lists a view's columns."""
 
 import argparse
 import sys
@@ -11,8 +11,8 @@ from .sources import add_sources, load_history
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", help="the SQL, or - to read it from stdin")
     form = parser.add_mutually_exclusive_group()
-    form.add_argument("-j", "--json", action="store_true", help="one JSON object a row")
-    form.add_argument("--csv", action="store_true")
+    form.add_argument("-j", "--json", action="store_true", help="print one JSON object per row")
+    form.add_argument("--csv", action="store_true", help="print CSV")
     add_sources(parser)
 
 

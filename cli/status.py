@@ -1,4 +1,4 @@
-"""Say how each worktree stands. The exit code is 0, whatever the verdict."""
+"""Show each worktree's latest verdict and open findings. It exits 0, whatever the verdict."""
 
 import argparse
 import contextlib
@@ -24,7 +24,10 @@ SIGNS = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "-s", "--short", action="store_true", help="a sign and a word, for a prompt or tmux"
+        "-s",
+        "--short",
+        action="store_true",
+        help="print only a sign and a word, for a shell prompt",
     )
 
 

@@ -1,4 +1,7 @@
-"""Check a message against the project's real checks, or against logs of them."""
+"""Check an agent's message by running the project's checks, or by reading logs of them.
+
+The checks are detected or configured. A command after `--` is run in their place.
+"""
 
 import argparse
 from pathlib import Path
@@ -12,7 +15,8 @@ from .terminal import Progress
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "holdsup verify [options] [-- COMMAND...]"
     parser.add_argument("-e", "--evidence-file", action="append", default=[], metavar="LOG",
-        help="a log, folder, glob, zip or -; repeat for shards; nothing is executed")  # fmt: skip
+        help="read the results from a log, folder, glob, zip or - (stdin), and run nothing; "
+        "repeat it for several logs")  # fmt: skip
     options.add_message_flags(parser, from_commit=True)
     options.add_check_flags(parser)
     options.add_output_flags(parser)

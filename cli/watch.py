@@ -1,4 +1,4 @@
-"""See turns, verdicts and drift live, and act on them. Press ? there for the keys."""
+"""See turns and verdicts as they come, and act on them. Press ? there for the keys."""
 
 import argparse
 import sys

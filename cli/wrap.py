@@ -1,4 +1,4 @@
-"""Run a coding agent as it runs bare, and check each turn that it ends."""
+"""Run a coding agent as usual, and check its work after each turn."""
 
 import argparse
 
@@ -10,19 +10,29 @@ from .flags import add_exam_flags, add_shared, agent_options
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "holdsup wrap [OPTIONS] -- AGENT [ARGUMENTS...]"
     parser.epilog = (
-        "It ends as the agent ended. `holdsup watch`, in another terminal, shows verdicts live."
+        "It exits with the agent's exit code. "
+        "`holdsup watch`, in another terminal, shows verdicts live."
     )
     add = parser.add_argument
     add("command", nargs=argparse.REMAINDER, default=[], help=argparse.SUPPRESS)
-    add("--feedback", action="store_true", help="hand a false claim or new failure to the agent")
-    add("--gate", action="store_true", help="replace the agent's exit 0 by the last verdict's code")
+    add("--feedback", action="store_true", help="tell the agent of false claims and new failures")
+    add(
+        "--gate",
+        action="store_true",
+        help="if the agent exits 0, exit with the last verdict's code",
+    )
     add_shared(add, "--check", "--label")
     add(
         "--agent",
         metavar="NAME",
-        help=f"{', '.join(agents.WRAPPED)} or {agents.OTHER} (default: by its command)",
+        help=f"which agent it is: {', '.join(agents.WRAPPED)} or {agents.OTHER} "
+        "(default: guessed from the command)",
     )
-    add("--tap", action="store_true", help="read messages and tokens from the agent's API calls")
+    add(
+        "--tap",
+        action="store_true",
+        help="read the agent's messages and token counts from its API calls",
+    )
     add_shared(add, "--config", "--clean", "--isolated", "--allow-preexisting", "--timeout")
     add_exam_flags(parser)
 

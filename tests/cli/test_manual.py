@@ -1,5 +1,6 @@
 """The manual, set against the real commands, flags, keys and rules."""
 
+import argparse
 import json
 import os
 import re
@@ -10,7 +11,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from holdsup.cli.verbs import LISTED, overview, parser_for
+from holdsup.cli.verbs import LISTED, VERBS, overview, parser_for
 from holdsup.verdicts.config.loading import ConfigText
 from holdsup.verdicts.rules.catalogue import RULES
 from support.repos import FIXTURES
@@ -21,10 +22,20 @@ MANUAL = "\n".join(PAGES.values())
 SCHEMAS = runpy.run_path(str(ROOT / "docs/schemas.py"))["schemas"]()
 
 
-def test_help_fits_one_screen_and_leads_with_the_main_verbs():
-    lines = overview().split("\n")
-    assert len(lines) < 24 and max(map(len, lines)) <= 80
-    assert LISTED[:3] == ("wrap", "watch", "verify")
+def test_help_says_in_a_line_what_each_verb_is_for_and_leads_with_the_main_ones():
+    described = re.findall(r"(?m)^  (\w+)  +\w+ \S+ \S+", overview())
+    assert described[:3] == ["wrap", "watch", "verify"]
+    assert sorted(described) == sorted(set(VERBS) - {"hook"})
+    assert max(map(len, overview().split("\n"))) <= 80
+
+
+def test_every_verb_opens_with_its_purpose_and_every_flag_has_help():
+    for verb in VERBS:
+        parser = parser_for(verb)
+        assert parser.description and parser.format_help().split("\n\n")[1][0].isupper(), verb
+        shown = [action for action in parser._actions if action.help != argparse.SUPPRESS]
+        bare = [action.dest for action in shown if len((action.help or "").split()) < 2]
+        assert bare == [], verb
 
 
 def test_every_verb_is_documented_and_every_flag_beside_one_exists():
