@@ -57,6 +57,7 @@ class Facts:
     failed_before: set[str] = field(default_factory=set[str])  # known where a check is red
     # What each failure blames that the base shares, and that may come from our surroundings.
     differences: dict[str, str] = field(default_factory=dict[str, str])
+    red_only_when_clean: set[str] = field(default_factory=set[str])  # checks, wholly or in part
     written: set[str] = field(default_factory=set[str])  # failures in tests that the change adds
     only_tests_changed: bool = False  # and perhaps documents
     tolerated: set[str] = field(default_factory=set[str])  # red checks with no new failure

@@ -17,6 +17,8 @@ from ..core.disk import size_on_disk
 from ..core.project import Project, write_private
 from ..core.records import Json
 from ..core.tables import as_table
+from ..evidence.clean import shelf
+from ..evidence.clean.pruning import prune_environments
 from ..evidence.snapshots import Snapshots
 from ..evidence.snapshots.checkout import remove
 from ..evidence.snapshots.copies_folder import remove_copies, set_copies_aside
@@ -102,7 +104,14 @@ def prune(
     if not project.state.is_dir():
         return Pruned()
     with locked(project.state / "snapshots" / "pruning"):
-        return _Pruning(project, limits, dry_run, unasked).run()
+        result = _Pruning(project, limits, dry_run, unasked).run()
+        if (project.state / shelf.FOLDER).is_dir():
+            room = limits.size - result.left
+            result.freed["clean environments"], left = prune_environments(
+                project.state, limits.oldest, room, spare_latest=unasked, dry_run=dry_run
+            )
+            result.left += left
+        return result
 
 
 class _Pruning:

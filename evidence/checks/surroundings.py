@@ -96,6 +96,12 @@ def why_it_could_not_run(output: str) -> str | None:
     return set_up_problem(output) or _obstacle(ending)
 
 
+def fails_for_lack_of_network(result: CheckResult) -> bool:
+    """Whether each failure tells of a connection that could not be made."""
+    signs: dict[str, str] = {pattern: _OBSTACLES[pattern] for pattern in (_NO_NETWORK, _REFUSED)}
+    return bool(_cause_of_all(result, result.output, lambda text: _first_of(signs, text)))
+
+
 def difference_in(output: str, source: Source, copies: str | None) -> str | None:
     """What a failure's output blames that may be otherwise where the agent works.
 

@@ -144,7 +144,7 @@ class Room:
         if installation.files:
             files = listing(sorted(installation.files))
             show(f"# --clean: installing with {installation.tool} from {files}\n".encode())
-        remove(entered.kept)
+        shelf.make_room_beside(entered.kept)
         remove(entered.parking)
         site = BuildSite(entered.kept, self.machine, self.copy.confinement, entered.timeout, show)
         try:

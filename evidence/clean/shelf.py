@@ -17,10 +17,12 @@ from ...core.project import Project, make_private, write_private
 from ...core.records import Tool
 from ...core.worktrees import Repository
 from ..languages.installing import Installation
+from ..snapshots.checkout import remove
 from ..source import Source
 
 FOLDER = "environments/v1"
 _MARK = "ready"
+_MOST_KEPT = 16
 
 
 class Kept(NamedTuple):
@@ -59,13 +61,27 @@ def mark_as_used(folder: Path) -> None:
     (folder / _MARK).touch()
 
 
-def unmark(folder: Path) -> None:
-    """Before it is removed, so that a kill leaves nothing that looks whole."""
+def discard(folder: Path) -> None:
+    """The mark goes first, so that a kill leaves nothing that looks whole."""
     (folder / _MARK).unlink(missing_ok=True)
+    remove(folder)
 
 
-def kept_in(state: Path) -> Iterator[Kept]:
-    for folder in (state / FOLDER).glob("*"):
+def make_room_beside(folder: Path) -> None:
+    """Each edit of a lock file adds one, and a day of those must not wait for `prune`."""
+    kept = sorted(_kept_in(folder.parent), reverse=True)
+    for number, each in enumerate(kept, start=1):
+        if number >= _MOST_KEPT or not each.used:
+            discard(each.folder)
+
+
+def kept_for(state: Path) -> list[Kept]:
+    """The least recently used first."""
+    return sorted(_kept_in(state / FOLDER))
+
+
+def _kept_in(shelf: Path) -> Iterator[Kept]:
+    for folder in shelf.glob("*"):
         kept = None
         with suppress(OSError, ValueError):
             mark = folder / _MARK

@@ -5,13 +5,15 @@ Every member has a default, so a language gives only what it has.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from ..source import Source, folders_above, inside
+
 if TYPE_CHECKING:
     from ...core.records import Tool
-    from ..source import Source
     from ..workspaces.processes import Launch
 
 
@@ -25,6 +27,13 @@ class ToolFailed(CannotInstall):
     def __init__(self, cause: str, output: str) -> None:
         super().__init__(cause)
         self.output = output
+
+
+def outside_the_project(manifest: str, path: str) -> CannotInstall:
+    return CannotInstall(
+        f"{manifest} needs {path}, which lies outside the project, and --clean uses only what is "
+        "inside. Name a published version, or run without --clean"
+    )
 
 
 class Machine(Protocol):
@@ -144,3 +153,23 @@ class Installer(Protocol):
     def installation(self, source: Source, folder: str, machine: Machine) -> Installation | None:
         """For a command that runs in this folder. Raises `CannotInstall` with no safe fetch."""
         return None
+
+
+class NoSafeFetch(Installer):
+    """For a tool that `--clean` cannot serve. Its checks would use the user's own packages."""
+
+    def __init__(self, ecosystems: tuple[str, ...], programs: str, reasons: dict[str, str]) -> None:
+        """`reasons` has a pattern for the name of each manifest."""
+        self.ecosystems = ecosystems
+        self.programs = programs
+        self._reasons = reasons
+
+    def installation(self, source: Source, folder: str, machine: Machine) -> None:
+        for above in folders_above(inside(folder, "file")):
+            for path in source.by_folder.get(above, ()):
+                for pattern, reason in self._reasons.items():
+                    if re.fullmatch(pattern, path.rpartition("/")[2]):
+                        raise CannotInstall(
+                            f"--clean has no safe way to fetch what {path} declares, since "
+                            f"{reason}. Run without --clean"
+                        )

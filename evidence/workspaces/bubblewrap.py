@@ -157,6 +157,9 @@ class BoundCopy(MountedCopy):
                 options += ["--tmpfs", str(private)]
         options += ["--dir", _HOME, *self._mounts, *self._scratch_mounts(), "--remount-ro", "/"]
         variables = {**toolchains.download_variables(), "HOME": _HOME, "XDG_CACHE_HOME": _CACHE}
+        for name in variables.keys() & launch.env.keys():
+            if any(map(Path(launch.env[name]).is_relative_to, self.outside)):
+                del variables[name]  # it leads to a clean environment's own downloads
         return _View(options, variables)
 
 

@@ -65,7 +65,7 @@ def classified(path: str, source: Path) -> Ignored:
     kind = kind_by_content(source)
     if kind is Kind.ENVIRONMENT:
         return Ignored(path, kind, source.resolve())
-    if _is_package_folder(source):
+    if is_package_folder(source):
         return Ignored(path, Kind.PACKAGES, source.resolve())
     if kind is not None:
         return Ignored(path, kind, source)
@@ -74,7 +74,7 @@ def classified(path: str, source: Path) -> Ignored:
     return Ignored(path, Kind.BULK, source)
 
 
-def _is_package_folder(source: Path) -> bool:
+def is_package_folder(source: Path) -> bool:
     if not any(source.name in each.copying.package_folders for each in environments()):
         return False
     return os.path.exists(source) and source.resolve().name == source.name  # noqa: PTH110

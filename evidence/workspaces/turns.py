@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Generator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from ...core.project import Project, make_private
 from ...core.text import one_line
@@ -32,6 +33,13 @@ def only_run(project: Project, on_output: OnOutput | None) -> Generator[None]:
             stack.enter_context(locked(project.state / _LOCK))
         clear_abandoned()
         yield
+
+
+@contextmanager
+def between_runs(state: Path) -> Generator[bool]:
+    """Keep the runs of a repository's worktrees waiting. Gives False if one is under way."""
+    with (state / _LOCK).open("ab") as file:
+        yield try_lock(file.fileno())
 
 
 def _wait_for(descriptor: int, on_output: OnOutput) -> None:

@@ -52,6 +52,7 @@ class Predicate:
     # Statements of release 0.1 lack these.
     requirements: tuple[Requirement, ...] = ()
     exams: tuple[Exam, ...] = ()
+    dependency_digest: str | None = None
 
 
 def evidence_of(verdict: Verdict) -> Evidence:

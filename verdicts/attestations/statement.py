@@ -3,6 +3,8 @@
 import contextlib
 import hashlib
 import json
+import os
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -81,14 +83,24 @@ def _predicate(project: Project, verdict: Verdict) -> Predicate:
         replace(check, output="", failures=tuple(replace(f, output="") for f in check.failures))
         for check in verdict.checks
     )
+    locks = _lock_files(project, verdict)
     return Predicate(
         **facts,
         evidence=evidence_of(verdict),
-        lock_files=_lock_files(project, verdict),
+        lock_files=locks,
+        dependency_digest=_dependency_digest(locks or (), verdict),
         journal_record=None,
         journal_head=None,
         signed_from="file",
     )
+
+
+def _dependency_digest(locks: Sequence[LockFile], verdict: Verdict) -> str | None:
+    """Of the lock files, and of the environments that `--clean` made."""
+    lines = {f"{each.sha256}  {each.path}\n" for each in locks}
+    lines |= {f"{each.environment_digest}\n" for each in verdict.checks if each.environment_digest}
+    text = "".join(sorted(lines))
+    return hashlib.sha256(os.fsencode(text)).hexdigest() if text else None
 
 
 def _lock_files(project: Project, verdict: Verdict) -> tuple[LockFile, ...] | None:

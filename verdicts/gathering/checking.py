@@ -45,7 +45,7 @@ class Checking:
             first = len(self._facts.checks)
             part = run_a_part(check, self._runs, self._source, self._change, impact)
             if part:
-                self._take_part(part)
+                self._take_part(check, part)
             else:
                 self._run(check, [meter.on(check)] if meter else [])
             last = self._facts.checks[-1]
@@ -106,8 +106,8 @@ class Checking:
         for result in red:
             self._facts.written |= written.failures_of(result)
 
-    def _take_part(self, part: Part) -> None:
-        self._add(part.result)
+    def _take_part(self, check: Check, part: Part) -> None:
+        self._add(self._explained(check, part.result))
         self._facts.broken |= part.broken
         self._facts.known |= set(self._request.still_open.regressions)
         self._facts.partial = True
@@ -115,7 +115,8 @@ class Checking:
 
     def _run(self, check: Check, instruments: Sequence[Instrument]) -> None:
         stops_early = self._request.options.fail_fast and not self._request.tolerates_old_failures
-        for result in self._results(check, instruments, stops_early):
+        results = self._results(check, instruments, stops_early)
+        for result in (self._explained(check, each) for each in results):
             if stops_early and result.outcome is Outcome.FAIL:
                 self.is_cut_short = True
             else:
@@ -123,6 +124,18 @@ class Checking:
             self._add(result)
             if self._facts.checks[-1].outcome is Outcome.FAIL and self._change:
                 self._facts.checks[-1] = self._compared(check, result, self._change)
+
+    def _explained(self, check: Check, result: CheckResult) -> CheckResult:
+        """Under `--clean`, with what the live environment has that it lacks."""
+        has_run = result.environment_digest and result.exit_code is not None
+        if not has_run or result.outcome not in (Outcome.FAIL, Outcome.ERROR):
+            return result
+        from .live_environment import with_cause
+
+        explained = with_cause(result, check, self._source, self._request)
+        if explained:
+            self._facts.red_only_when_clean.add(result.name)
+        return explained or result
 
     def _results(
         self, check: Check, instruments: Sequence[Instrument], stops_early: bool
@@ -172,7 +185,7 @@ class Checking:
         elif _is_tolerable(result):
             allowed = self._request.tolerates_old_failures
             (facts.tolerated if allowed else facts.tolerable).add(result.name)
-        if on_base:
+        if on_base and result.name not in facts.red_only_when_clean:
             differences = shared_differences(result, on_base, change, self._request.project)
             differences = of_a_stand_in(result, on_base, check) | differences
             facts.differences |= differences

@@ -23,6 +23,8 @@ def in_fairness(claim: Claim, refutation: Ruling, facts: Facts) -> Ruling:
         return unchecked(f"{refutation.reason} here, but it may be said of another branch")
     if claim.kind not in _OF_TOOLS and not claim.chore and _fails_only_once_built(facts):
         return unchecked(f"{refutation.reason}, but only after a new build")
+    if _may_hold_without_clean(claim, refutation, facts):
+        return unchecked(f"{refutation.reason}, but only with --clean")
     if claim.kind is ClaimKind.COVERAGE:
         return refutation  # a figure is no failure to own up to
     concession = _concession_for(claim, refutation, facts)
@@ -44,6 +46,16 @@ def _fails_only_once_built(facts: Facts) -> bool:
     """The agent's own run, on the old build, was green too."""
     red = [check for check in facts.test_checks if check.outcome is Outcome.FAIL]
     return bool(red) and all(check.passed_unbuilt for check in red)
+
+
+def _may_hold_without_clean(claim: Claim, refutation: Ruling, facts: Facts) -> bool:
+    """The agent spoke of the live environment, where fewer tests may fail or be skipped."""
+    checks = facts.of_kind(CheckKind(claim.kind)) if claim.kind in _OF_TOOLS else facts.checks
+    if any(check.name in facts.red_only_when_clean for check in checks):
+        return True
+    is_green = all(check.outcome is not Outcome.FAIL for check in checks)
+    skips = any(check.environment_digest and check.skipped for check in checks)
+    return is_green and skips and not _rests_on_an_agents_work(refutation, facts)
 
 
 def _meets_its_condition(claim: Claim, facts: Facts) -> bool:

@@ -96,9 +96,11 @@ def _without_a_session(project: Project, record: Record) -> Request:
     snapshots = Snapshots(project)
     source = Source(snapshots, snapshots.take())
     options = Options(label=data.get("label"), isolated="isolated" in str(data.get("isolation")))
+    ran = read_verdict(data).checks if record.kind == "verdict" else ()
+    options = replace(options, clean=any(check.environment_digest for check in ran))
     request = Request.in_folder(project.root, options, str(data.get("message") or ""))
     known = available_checks(request.config, source, source, project.root)
-    for check in read_verdict(data).checks if record.kind == "verdict" else ():
+    for check in ran:
         if check.name == check.command and all(each.command != check.command for each in known):
             options = replace(options, command=check.command)
             request = replace(request, options=options, cwd=check.cwd or ".")

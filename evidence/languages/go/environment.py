@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..environments import (
     NATIVE_CODE,
@@ -14,6 +15,9 @@ from ..environments import (
     Redirection,
     Toolchain,
 )
+
+if TYPE_CHECKING:
+    from ..installing import Installer
 
 
 class GoToolchain(Toolchain):
@@ -46,6 +50,11 @@ class GoEnvironment(Environment):
     toolchain = GoToolchain()
     copying = GoCopying()
     redirection = GoRedirection()
+
+    def installer(self) -> "Installer":
+        from .installing import GoInstaller
+
+        return GoInstaller()
 
     def versions(self, program: Path, module: str, folder: Path) -> Iterator[tuple[str, str]]:
         if program.name != "go":

@@ -1,6 +1,11 @@
 """The JVM, and what is built for it."""
 
+from typing import TYPE_CHECKING
+
 from ..environments import Build, Copying, Environment, Toolchain
+
+if TYPE_CHECKING:
+    from ..installing import Installer
 
 
 class JavaToolchain(Toolchain):
@@ -16,3 +21,12 @@ class JavaEnvironment(Environment):
 
     toolchain = JavaToolchain()
     copying = JavaCopying()
+
+    def installer(self) -> "Installer":
+        from ..installing import NoSafeFetch
+
+        reasons = {
+            r"pom\.xml": "Maven runs the project's extensions as it fetches",
+            r"(?:build|settings)\.gradle(?:\.kts)?": "Gradle runs the build script as it fetches",
+        }
+        return NoSafeFetch(("maven", "gradle"), r"mvnw?|gradlew?", reasons)

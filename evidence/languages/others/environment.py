@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..environments import (
     NATIVE_CODE,
@@ -12,6 +13,9 @@ from ..environments import (
     Variables,
 )
 from . import mise
+
+if TYPE_CHECKING:
+    from ..installing import Installer
 
 
 class OtherCopying(Copying):
@@ -42,3 +46,14 @@ class OtherEnvironments(Environment):
 
     copying = OtherCopying()
     redirection = OtherRedirection()
+
+    def installer(self) -> "Installer":
+        from ..installing import NoSafeFetch
+
+        reasons = {
+            r"composer\.json": "holdsup cannot drive Composer",
+            r".*\.(?:sln|slnx|[cf]sproj)": "dotnet runs the project's targets as it fetches",
+            r"Package\.swift|mix\.exs|cpanfile": "that file is code",
+        }
+        programs = r"composer|php|dotnet|swift|mix|prove|carton"
+        return NoSafeFetch(("php", "dotnet"), programs, reasons)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..environments import (
     NATIVE_CODE,
@@ -17,6 +18,9 @@ from ..environments import (
     Variables,
     holds,
 )
+
+if TYPE_CHECKING:
+    from ..installing import Installer
 
 _TARGET_VARIABLES = ("CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR")
 
@@ -65,6 +69,11 @@ class RustEnvironment(Environment):
     toolchain = RustToolchain()
     copying = RustCopying()
     redirection = RustRedirection()
+
+    def installer(self) -> "Installer":
+        from .installing import CargoInstaller
+
+        return CargoInstaller()
 
 
 def _builds_elsewhere(root: Path, variables: Variables) -> bool:
