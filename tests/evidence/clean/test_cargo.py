@@ -18,8 +18,8 @@ pytestmark = needs("cargo")
 PROJECT = {
     ".gitignore": "target/\n",
     "Cargo.toml": (
-        '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n\n[lib]\ndoctest = false\n\n'
-        '[dependencies]\ntax = "1"\n'
+        '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n\n'
+        '[lib]\ndoctest = false\n\n[dependencies]\ntax = "1"\n'
     ),
     "src/lib.rs": "#[test]\nfn rate() {\n    assert_eq!(tax::RATE, 20);\n}\n",
 }

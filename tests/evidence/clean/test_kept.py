@@ -15,7 +15,7 @@ def test_a_cold_run_shows_progress_and_a_warm_one_has_none(go_repo):
     cold, warm = [], []
     clean(go_repo, on_output=cold.append)
     clean(go_repo, on_output=warm.append)
-    assert b"installing with go from go.mod and go.sum" in b"".join(cold)
+    assert b"installing with go from go.mod, go.sum" in b"".join(cold)
     assert b"installing" not in b"".join(warm)
 
 

@@ -13,10 +13,11 @@ from support.verdicts import rules
 pytestmark = pytest.mark.slow
 
 COMMAND = "python3 -m unittest"
+OPENING = "import os, unittest\n\n\nclass T(unittest.TestCase):\n    def test_it(self):\n"
 
 
 def project(tmp_path, body, **files):
-    test = f"import os, unittest\n\n\nclass T(unittest.TestCase):\n    def test_it(self):\n        {body}\n"
+    test = f"{OPENING}        {body}\n"
     return Repo(tmp_path / "shop", {".gitignore": "__pycache__\n", "test_it.py": test, **files})
 
 
@@ -54,7 +55,7 @@ def test_where_the_output_names_no_file_the_likely_ones_are_listed(tmp_path):
     ignore(repo, {".env": "", "a.txt": ""})
     verdict = clean(repo, COMMAND)
     assert (verdict.status, verdict.false_claim) == ("blocked", False)
-    assert "a file that git ignores (`.env` and `a.txt`)" in verdict.headline
+    assert "a file that git ignores (`.env`, `a.txt`)" in verdict.headline
 
 
 def test_a_failure_that_the_live_environment_shares_is_a_false_claim(tmp_path):
