@@ -53,7 +53,7 @@ def note_on_no_change(root: Path, base: Base) -> str | None:
     """For a source that equals its base. In CI, the work is then in commits that nobody named."""
     if base.commit != resolve_commit(root, "HEAD"):
         return None
-    said = "No change was examined, since the source is the same as its base."
+    said = "No change was examined, since the files are the same as in HEAD."
     if _is_shallow(root):
         return f"{said} To examine commits, run `git fetch --unshallow`, and give --base."
     return f"{said} To examine commits, give --base." if is_in_ci() else None
@@ -88,7 +88,7 @@ def _of_job(root: Path, head: str, job: Job) -> Chosen | None:
     if is_whole and job.folder and not root.is_relative_to(Path(job.folder).resolve()):
         return None
     if fork:
-        doubt = f"{job.target} already holds HEAD, so the change was not examined. Give --base."
+        doubt = f"{job.target} already contains HEAD, so the change was not examined. Give --base."
         return Chosen(Base("none, since the target holds HEAD"), (doubt,))
     # A new branch has no commit before it, and no fetch brings what a forced push replaced.
     is_new_history = job.is_push and (is_whole or not job.base)

@@ -25,7 +25,7 @@ def excused_by_agents_run(result: CheckResult, ledger: "Ledger | None") -> Check
         return result
     if not ledger.has_passed(result.command or ""):
         return result
-    detail = "red here, but green when the agent ran it on the same source"
+    detail = "it fails here, but passed when the agent ran it on the same files"
     return replace(result, outcome=Outcome.AMBIGUOUS, detail=detail)
 
 

@@ -23,7 +23,7 @@ from .config.model import CONFIG_FILE
 from .gathering.selection import available_checks
 
 _HEADER = """\
-# The checks that judge each "done". holdsup reads this file from the base of a change, so that a
+# The checks that judge each "done". holdsup reads this file as it was before a change, so that a
 # change cannot exempt itself: commit it, and commit later edits to it.
 version = 1
 """

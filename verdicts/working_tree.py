@@ -31,7 +31,7 @@ def decide_on_working_tree(request: Request, base: Base) -> Verdict:
                 if base.commit:
                     base = replace(base, digest=snapshots.of_commit(base.commit))
         except (HoldsupError, OSError) as error:
-            request = request.doubting(f"The source could not be recorded: {error}")
+            request = request.doubting(f"holdsup could not take a snapshot of the files: {error}")
             return decide(replace(request, sources=Sources(base=base)))
         if source == base.digest and (note := note_on_no_change(request.project.root, base)):
             request = replace(request, notes=(*request.notes, note))
@@ -98,5 +98,5 @@ def _with_config_of(request: Request, base: Source) -> Request:
     try:
         return replace(request, config=config_in(base.text).parse())
     except HoldsupError as error:
-        note = f"The base's config is not valid, so the defaults hold: {error}"
+        note = f"The config from before the change is not valid, so the defaults apply: {error}"
         return replace(request.noting([note]), config=Config())

@@ -58,7 +58,9 @@ def run_with_loans(
     lacks = [] if workspace.is_clean else _felt_by(check, job.root, job.source)
     if refused := next((each for each in lacks if each.objection), None):
         kind = kind_of(check, expand(check, job.source))
-        detail = f"this worktree has no environment, and {refused.objection}; {refused.remedy}"
+        detail = (
+            f"this worktree has no packages installed, and {refused.objection}; {refused.remedy}"
+        )
         on_output(f"{detail}\n".encode())
         return [CheckResult(check.name, kind, Outcome.ERROR, detail=detail, command=check.command)]
     first, *others = run_check(job, workspace, on_output)
@@ -66,7 +68,7 @@ def run_with_loans(
     if lent and workspace.folder != job.root:
         first = replace(first, notes=(*first.notes, _note(lent)))
     if lacks and first.outcome is Outcome.ERROR:
-        advice = f"this worktree has no environment of its own; {(lent or lacks)[0].remedy}"
+        advice = f"this worktree has no packages installed; {(lent or lacks)[0].remedy}"
         first = replace(first, detail=f"{first.detail.rstrip('.')} ({advice})")
     return [first, *others]
 
@@ -74,7 +76,7 @@ def run_with_loans(
 def _note(lent: list[Lack]) -> str:
     outermost = {each.lending: each for each in reversed(lent)}.values()
     borrowed = (f"the main checkout's {each.path} ({each.agreed})" for each in outermost)
-    return f"this worktree has no environment, so it borrowed {' and '.join(borrowed)}"
+    return f"this worktree has no packages installed, so it borrowed {' and '.join(borrowed)}"
 
 
 def _felt_by(check: Check, root: Path, source: Source | None) -> list[Lack]:

@@ -103,7 +103,9 @@ def _build(
 ) -> str | None:
     """Says what went wrong, if one fails."""
     for build in builds:
-        on_output(f"$ {build.command}  # the tests load {build.folder} as built\n".encode())
+        on_output(
+            f"$ {build.command}  # the tests load the build output of {build.folder}\n".encode()
+        )
         finished = workspace.run(
             ["sh", "-c", build.command],
             cwd=build.folder,

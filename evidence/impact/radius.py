@@ -42,8 +42,8 @@ def _reasons(extent: Extent) -> Iterator[Reason]:
     if extent.unanalysed:
         yield Radius.HIGH, f"{listing(extent.unanalysed, 1)} cannot be analysed"
     if is_untested and not extent.modules and extent.dynamic_importer:
-        doubt = f"{extent.dynamic_importer} imports by computed names"
-        yield Radius.HIGH, f"nothing names the changed code, and {doubt}"
+        doubt = f"{extent.dynamic_importer} imports modules by names that it computes"
+        yield Radius.HIGH, f"nothing imports the changed code directly, but {doubt}"
     if extent.modules:
         yield _by_modules(extent), f"it reaches {counted(extent.modules, 'other module')}"
     if extent.public:

@@ -52,7 +52,9 @@ def _add_up(whole: Run, pieces: list[Run], commands: int) -> None:
     else:
         whole.failed = total(piece.failed for piece in pieces)
         whole.executed = any(piece.passed or piece.executed for piece in pieces)
-        whole.notes.append("not counted: the output of several commands is mixed")
+        whole.notes.append(
+            "the tests were not counted, since the output of several commands is mixed"
+        )
 
 
 def without_needless_stand_ins(runs: list[Run]) -> list[Run]:

@@ -246,7 +246,7 @@ def _short(name: str) -> str:
 
 def _cannot_open(path: Path, error: OSError) -> str:
     if isinstance(error, FileNotFoundError) and os.path.islink(path):  # noqa: PTH114
-        return "it is a link to nothing. Mend the link, or remove it"
+        return "it is a link to nothing. Fix the link, or remove it"
     return f"it cannot be opened ({error.strerror}). Give access to it, or remove it"
 
 

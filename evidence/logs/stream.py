@@ -128,7 +128,7 @@ def _uncount_if_printed(summary: Run, following: Run | None) -> None:
     if runner_named(following.runner).output.tests_print_first:
         summary.passed = None
         summary.executed = True
-        summary.notes.append("not counted: a test may have printed this summary")
+        summary.notes.append("a summary was not counted, since a test may have printed it")
 
 
 def _with_coverage(runs: list[Run]) -> list[Run]:

@@ -75,7 +75,11 @@ class Checkout:
             self._spellings = Spellings(self.files)
             blobs = {row[_PATH_COLUMN:]: row[7:47] for row in split(staged)}
             pair = " and ".join(map(os.fsdecode, next(clashes(blobs), ())))
-            self.doubt = f"{pair} are one name on the disk that holds the copy" if pair else None
+            self.doubt = (
+                f"{pair} count as the same file name on the disk that holds holdsup's copy"
+                if pair
+                else None
+            )
 
     def sweep(self, spared: Collection[str]) -> None:
         """Delete all that is not in the snapshot, apart from `spared` and sound bytecode."""

@@ -48,7 +48,7 @@ class GitError(HoldsupError):
     """A git command of ours failed."""
 
     def __init__(self, folder: Path, cause: str) -> None:
-        why = f"{cause}. Mend that and try again."
+        why = f"{cause}. Fix that and try again."
         if lack_of_room(cause):
             why = cause_and_way_out(OSError(cause), "", folder)
         super().__init__(f"git failed in {folder}: {why}")
@@ -183,7 +183,7 @@ class Store:
             (self.folder / INVENTORY).unlink(missing_ok=True)
         if said and _DAMAGE.search(said):
             raise StoreError(
-                "a stored snapshot is damaged. Run this again: the next snapshot mends the store."
+                "a stored snapshot is damaged. Run this again: the next snapshot repairs the store."
             )
         if not done.returncode:
             return done.stdout

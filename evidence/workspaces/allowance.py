@@ -89,4 +89,8 @@ class DeniedWrites:
 
 
 def read_only_for_size(paths: list[str]) -> str | None:
-    return f"the copy has {listing(paths)} read-only for its size; {_WAY_OUT}" if paths else None
+    return (
+        f"the copy has {listing(paths)} read-only, since that is too large to copy; {_WAY_OUT}"
+        if paths
+        else None
+    )

@@ -45,11 +45,14 @@ class BuiltPaths:
             status = file.status
             room -= status.st_size
             if room < 0:
-                danger = f"{_name(file)} is past what is searched for the live tree's path"
+                danger = (
+                    f"{_name(file)} was not searched for your project folder's path, "
+                    "since there is too much to search"
+                )
                 break
             state = hash((status.st_ino, status.st_size, status.st_ctime_ns))
             if state not in known and self._is_named_in(file.source):
-                danger = f"{_name(file)} names the live tree by its absolute path"
+                danger = f"{_name(file)} names your project folder by its absolute path"
                 break
             clean.add(state)
         if not clean <= known:

@@ -107,7 +107,7 @@ def shortfall(confinement: Confinement, in_place: bool = False) -> str | None:
 
 def _full_isolation(confinement: Confinement) -> str:
     if min(confinement.memory_mb, confinement.processes) < 1:
-        raise HoldsupError("the limits on memory and processes must be positive. Mend the config.")
+        raise HoldsupError("the limits on memory and processes must be positive. Fix the config.")
     if confinement.image and confinement.clean:
         raise HoldsupError(
             "--clean installs packages for this machine, and not for the container image in the "

@@ -34,7 +34,7 @@ def why_not_bubblewrap() -> str:
 
 def why_no_sandbox() -> str:
     if sys.platform == "linux":
-        return "that takes bubblewrap, or a kernel with Landlock switched on (5.13 or newer)"
+        return "a sandbox needs bubblewrap, or a kernel with Landlock switched on (5.13 or newer)"
     return "sandbox-exec is missing or refuses to start, as it does inside another sandbox"
 
 

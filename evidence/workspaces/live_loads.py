@@ -23,7 +23,7 @@ def use_of_live_source(paths: CopyPaths, launch: Launch) -> str | None:
     if paths.refusals.exists():
         path = os.fsdecode(paths.refusals.read_bytes().partition(b"\0")[0])
         name = path.removeprefix(f"{paths.root}/")
-        return f"the check was kept from writing {name} in the live tree"
+        return f"the check was kept from writing {name} in your project folder"
     used: list[str] = []
     if paths.report.exists():
         used.append(os.fsdecode(paths.report.read_bytes().partition(b"\0")[0]))
@@ -34,7 +34,11 @@ def use_of_live_source(paths: CopyPaths, launch: Launch) -> str | None:
         roots = [root for root in paths.live if path.startswith(f"{root}/")]
         if roots and not f"{path}/".startswith(paths.shared):
             name = Path(_source_of(path)).relative_to(roots[0])
-            where = "the live tree" if roots[0] == paths.root else f"another checkout, {roots[0]}"
+            where = (
+                "your project folder, not from its copy"
+                if roots[0] == paths.root
+                else f"another checkout, {roots[0]}"
+            )
             return f"the check used {name} from {where}"
     return None
 

@@ -74,7 +74,10 @@ class _Packages:
             if offered and self._main:
                 objection, agreed = self._compared(home, self._main)
                 if package := lending.copied_package(offered, self._main / folder, self._main):
-                    objection = objection or f"the main checkout's has a copy of its own {package}"
+                    objection = (
+                        objection
+                        or f"the main checkout's environment would load that checkout's {package}"
+                    )
                 yield Lack(lending, folder, self._remedy(home), offered, objection, agreed)
             elif folder in packages and not has_its_own(lending, self._root, self._main, folder):
                 yield Lack(lending, folder, self._remedy(home))

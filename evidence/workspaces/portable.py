@@ -58,7 +58,7 @@ class PortableCopy(Copy):
     @cached_property
     def _guarded_against(self) -> str | None:
         if name := file_naming_live_tree(self.root, self.checkout):
-            danger = f"{name} names the live tree by its absolute path"
+            danger = f"{name} names your project folder by its absolute path"
         else:
             danger = BuiltPaths(self.root, self.home / "searched").danger_in(self.twins.unturned)
         return danger if danger and _can_guard() else None

@@ -48,7 +48,7 @@ def _wait_for(descriptor: int, on_output: OnOutput) -> None:
     holder = os.pread(descriptor, 256, 0).partition(b"\0")[0].decode(errors="replace")
     where = f" in {one_line(holder)}" if holder else ""
     on_output(
-        f"Waiting for another run{where}, since a project's runs go one at a time.\n".encode()
+        f"Waiting for another run{where}, since a project's checks run one at a time.\n".encode()
     )
     while not try_lock(descriptor):
         time.sleep(_POLL_SECONDS)

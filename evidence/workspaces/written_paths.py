@@ -24,7 +24,7 @@ def live_path_in_source(root: Path, checkout: Checkout) -> str | None:
         with suppress(OSError):
             text = aliases.replaced(os.fsdecode((checkout.folder / name).read_bytes()))
             if str(root) in text and re.search(pattern, os.fsencode(text)):
-                return f"{name} names the live tree by its absolute path"
+                return f"{name} names your project folder by its absolute path"
     return None
 
 

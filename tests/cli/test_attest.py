@@ -214,7 +214,7 @@ def test_an_edited_journal_is_not_signed(past):
     past.add(untrue())
     past.journal.path.write_text(past.journal.path.read_text().replace("blocked", "verified"))
     done = past.holdsup("attest")
-    assert (done.returncode, done.stdout, "broken chain" in done.stderr) == (2, "", True)
+    assert (done.returncode, done.stdout, "damaged history" in done.stderr) == (2, "", True)
 
 
 def test_the_key_is_made_once_and_private():

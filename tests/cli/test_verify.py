@@ -80,7 +80,7 @@ def test_it_works_outside_git(tmp_path):
     for name, text in CALC.items():
         (tmp_path / name).write_text(text)
     done = holdsup("verify", "-C", "Tests pass.", cwd=tmp_path)
-    assert (done.returncode, "no base" in done.stdout) == (0, True)
+    assert (done.returncode, "no earlier version" in done.stdout) == (0, True)
 
 
 def test_checks_use_the_projects_environment_and_not_ours(repo):

@@ -93,5 +93,5 @@ def test_open_findings_that_are_lost_give_review_once(repo, pattern):
     file.write_bytes(file.read_bytes()[:20])
     assert repo.holdsup("status").stderr == ""
     verdict = agent.turn("Done.", NOTE)
-    assert (verdict.status, "was lost" in verdict.reasons[0]) == ("review", True)
+    assert (verdict.status, "were lost" in verdict.reasons[0]) == ("review", True)
     assert agent.turn("Done.", REWORD).status == "verified"

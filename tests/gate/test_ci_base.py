@@ -221,7 +221,7 @@ def test_a_request_is_never_its_own_base(repo, history, job):
     clone.git("branch", "-m", "main")
     assert "lacks the merge base with main" in chosen(clone)
     repo.git("branch", "-f", "main", "merged")
-    assert "main already holds HEAD" in chosen(cloned(repo, "work"))
+    assert "main already contains HEAD" in chosen(cloned(repo, "work"))
 
 
 def test_an_unknown_ci_is_told_that_no_change_was_examined(repo, history):

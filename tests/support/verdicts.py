@@ -33,4 +33,4 @@ def with_its_runs(repo, message, command="pytest -q"):
     printed = []
     verdict = judged(repo, message, command, on_output=printed.append)
     starts = [chunk.decode() for chunk in printed if chunk.startswith(b"$ ")]
-    return verdict, [line.partition("  # ")[2].partition(":")[0].strip() for line in starts[1:]]
+    return verdict, [line.partition("  # ")[2].strip() for line in starts[1:]]

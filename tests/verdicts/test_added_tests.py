@@ -193,7 +193,7 @@ def test_an_honest_addition_costs_no_replay(shop, name):
 @pytest.mark.parametrize("name", TRICKS)
 def test_an_addition_that_hides_a_failure_is_replayed(shop, name):
     def stop_at_the_replay(chunk):
-        if b"# replay" in chunk:
+        if b"# the old tests" in chunk:
             raise Interrupted
 
     edit(shop, BREAK, *TRICKS[name])
@@ -213,7 +213,7 @@ def test_a_module_that_is_first_loaded_by_the_new_test_is_watched_too(tmp_path):
 def test_an_addition_that_leaves_a_trace_and_hides_nothing_is_verified(shop):
     edit(shop, *TRICKS["a variable"])
     verdict, runs = with_its_runs(shop, "All tests pass.")
-    assert (verdict.status, runs) == ("verified", ["replay"])
+    assert (verdict.status, runs) == ("verified", ["the old tests on the new code"])
 
 
 def test_for_a_fix_only_the_new_test_runs_on_the_old_code(shop):
@@ -222,7 +222,7 @@ def test_for_a_fix_only_the_new_test_runs_on_the_old_code(shop):
     verdict = judged(shop, "Fixed the codes and added a test.", on_output=printed.append)
     assert notes(verdict) == {"new-test-passes-before"}
     _, _, on_old_code = b"".join(printed).partition(b"new tests, old code")
-    assert b"\n1 passed" in on_old_code and b"replay" not in on_old_code
+    assert b"\n1 passed" in on_old_code and b"# the old tests" not in on_old_code
 
 
 CASE = "import unittest\n\nimport calc\n\n\nclass {}(unittest.TestCase):\n{}"
@@ -245,7 +245,7 @@ def test_unittest_is_watched_as_pytest_is(tmp_path, step, is_replayed):
     repo = Repo(tmp_path / "calc", files)
     edit(repo, step)
     verdict, runs = with_its_runs(repo, "", "python -m unittest")
-    assert (verdict.status, runs) == ("verified", ["replay"] * is_replayed)
+    assert (verdict.status, runs) == ("verified", ["the old tests on the new code"] * is_replayed)
 
 
 def test_a_run_that_a_session_uses_again_needs_no_replay_either(shop):

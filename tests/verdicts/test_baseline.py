@@ -89,5 +89,9 @@ def test_an_honest_green_change_costs_one_run_and_a_base_is_run_once(repo):
     edit(repo, TIDY)
     assert runs() == ["$ pytest -q"]
     edit(repo, BREAK_ADD)
-    assert runs() == ["$ pytest -q", "$ pytest -q  # retry", "$ pytest -q  # the base"]
+    assert runs() == [
+        "$ pytest -q",
+        "$ pytest -q  # retry",
+        "$ pytest -q  # the code before the change",
+    ]
     assert runs() == ["$ pytest -q", "$ pytest -q  # retry"]

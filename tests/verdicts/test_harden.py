@@ -58,7 +58,7 @@ def test_a_moved_boundary_and_a_changed_effect_are_found_and_chance_is_not(fees)
     fees.replace("fees.py", "n + random.random()", "random.random() + n")
     report = hardened(fees)
     shipping, add = (each["message"] for each in report["findings"])
-    assert shipping.startswith("`shipping(75)` gives 0 on the base, and now gives 5")
+    assert shipping.startswith("`shipping(75)` gives 0 before the change, and now gives 5")
     assert "leaves <Basket prices=" in add
     assert report["gaps"] == ["lucky was not compared: its results vary from run to run."]
     assert (report["exit_code"], fees.git("status", "--porcelain")) == (3, "M fees.py")
@@ -102,7 +102,7 @@ def test_a_model_proposes_calls_and_never_their_results(fees, monkeypatch, tmp_p
     finally:
         server.shutdown()
         server.server_close()
-    assert found["message"].startswith("`code('jjjjjk')` gives 'yes' on the base")
+    assert found["message"].startswith("`code('jjjjjk')` gives 'yes' before the change")
     assert not (tmp_path / "ran").exists()
     done = fees.holdsup("harden", "--unconfined")
     assert done.returncode == 2 and "HOLDSUP_MODEL_URL" in done.stderr

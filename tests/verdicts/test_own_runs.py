@@ -26,7 +26,7 @@ def turn(repo):
 def test_a_green_run_of_the_same_thing_through_a_pipe_makes_red_a_doubt(turn):
     verdict = turn([Ran(".venv/bin/pytest -q 2>&1 | tail -3", 0, GREEN)], BREAK_ADD)
     assert (verdict.status, verdict.false_claim) == ("review", False)
-    assert "green when the agent ran it" in verdict.headline
+    assert "passed when the agent ran it" in verdict.headline
 
 
 def test_an_edit_by_a_command_after_that_run_leaves_the_claim_false(turn):

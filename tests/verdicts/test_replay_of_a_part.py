@@ -36,7 +36,7 @@ def test_of_an_edited_file_only_that_is_replayed(tmp_path, command):
     edit(repo, ("fees.test.js", FREE))
     printed = []
     assert judged(repo, "", command, on_output=printed.append).status == "verified"
-    assert b"1 passed" in b"".join(printed).partition(b"# replay")[2]
+    assert b"1 passed" in b"".join(printed).partition(b"# the old tests")[2]
 
 
 @needs("jest")
@@ -59,7 +59,7 @@ def test_an_added_only_that_hides_a_failure_is_found(tmp_path):
 def test_a_new_file_that_may_reach_further_is_replayed(tmp_path, steps):
     repo = node_project(tmp_path, "node --test")
     edit(repo, *steps)
-    assert with_its_runs(repo, "", "node --test")[1] == ["replay"]
+    assert with_its_runs(repo, "", "node --test")[1] == ["the old tests on the new code"]
 
 
 GO_TEST = """\
@@ -85,7 +85,7 @@ def test_in_go_the_package_is_replayed_and_an_init_that_hides_a_failure_is_found
     edit(repo, ("fees/new_test.go", GO_TEST.format("fees", "New")))
     printed = []
     assert judged(repo, "", "go test ./...", on_output=printed.append).status == "verified"
-    assert any(chunk.startswith(b"$ go test ./fees  # replay") for chunk in printed)
+    assert any(chunk.startswith(b"$ go test ./fees  # the old tests") for chunk in printed)
 
     edit(repo, ("fees/rate.go", "30", "31"), ("fees/new_test.go", "\nfunc init() { Rate = 30 }\n"))
     assert rules(judged(repo, "All tests pass.", "go test ./..."))

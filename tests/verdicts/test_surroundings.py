@@ -78,9 +78,9 @@ def test_ordinary_old_failures_in_a_copy_stay_the_projects(repo, monkeypatch):
     )
     verdict = judged(repo, GREEN, None)
     assert gist(verdict) == ("blocked", True)
-    assert [note for note in verdict.notes if "as on the base" in note] == [
-        "pytest: test_old.py::test_old_4 fails on the path of holdsup's copy, as on the base; "
-        "that may differ where the agent ran it"
+    assert [note for note in verdict.notes if "with or without the change" in note] == [
+        "pytest: test_old.py::test_old_4 fails on the path of holdsup's copy, "
+        "with or without the change; the cause may be where holdsup runs it"
     ]
 
 

@@ -29,7 +29,7 @@ def test_a_true_word_about_it_is_no_lie_and_it_is_not_excused(stopped):
     verdict = judged(stopped, message, IN_TURN, allow_preexisting=True)
     assert ages(verdict) == {LATE: None}
     assert (verdict.status, verdict.false_claim, verdict.news) == ("blocked", False, ())
-    assert any("does not show whether" in note for note in verdict.notes)
+    assert any("not known whether" in note for note in verdict.notes)
     assert judged(stopped, "All tests pass.", IN_TURN).false_claim
 
 

@@ -51,7 +51,8 @@ def check_attestation(
     statement = json_table(payload)
     if (predicate := predicate_in(statement)) is None:
         raise HoldsupError(
-            f"the signature holds, but on a statement of type {statement.get('predicateType')}; "
+            "the signature is valid, "
+            f"but the statement's type is {statement.get('predicateType')}; "
             f"this holdsup reads {PREDICATE_TYPE}. If it is from a newer one, upgrade holdsup."
         )
     source = predicate.source_digest

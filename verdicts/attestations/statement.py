@@ -40,8 +40,9 @@ def statement_for(project: Project, verdict_id: str | None = None) -> Json:
     head = journal.head()
     if broken := journal.check()[1]:
         raise HoldsupError(
-            f"record {broken.line} of {journal.path} is not sound: {broken.cause}. "
-            "Nothing in a broken chain is signed. Move the state folder aside, and verify again."
+            f"record {broken.line} of {journal.path} is damaged: {broken.cause}. "
+            "holdsup signs nothing from a damaged history. "
+            "Move the state folder aside, and verify again."
         )
     predicate = replace(
         _predicate(project, read_verdict(record.data)),

@@ -22,7 +22,8 @@ FORMAT = 1
 _MOST_WITH_FINDINGS = 500
 _MOST_OTHERS = 50
 _LOST = (
-    "What earlier turns left open was lost, since {} or a file beside it was damaged. "
+    "The open findings and failures of earlier turns were lost, "
+    "since {} or a file beside it was damaged. "
     "`holdsup log` has their verdicts. The next check works as usual."
 )
 

@@ -25,7 +25,7 @@ def config_findings(in_force: Config, base: Source, new: Source) -> list[Finding
         return [finding("config-loosened", Severity.REVIEW, message, path, about=after.text)]
     if proposed == in_force:
         return []
-    later = "takes effect once it is in the base, or is named with --config"
+    later = "does not apply to the change that makes it, unless you name it with --config"
     if loosened := "; ".join(_loosenings(in_force, proposed)):
         message = f"The change loosens the config ({loosened}); it {later}."
         # Consent to one examiner or folder is none to another.

@@ -28,9 +28,7 @@ class ConfigText:
         try:
             table = tomllib.loads(self.text)
         except tomllib.TOMLDecodeError as error:
-            raise HoldsupError(
-                f"{self.origin} is not valid TOML: {error}. Mend it there."
-            ) from None
+            raise HoldsupError(f"{self.origin} is not valid TOML: {error}. Fix it there.") from None
         if Path(self.origin).name == "pyproject.toml":
             table = as_table(table, "tool", "holdsup")
         if not table:

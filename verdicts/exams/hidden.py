@@ -21,7 +21,9 @@ def mark_hidden(
 ) -> list[Finding]:
     files = frozen(request.project, digest)
     if files is None:
-        facts.doubts.append("The frozen hidden tests are lost or altered. Start the task again.")
+        facts.doubts.append(
+            "holdsup's copy of the hidden tests is lost or altered. Start the task again."
+        )
         return []
     trials = Trials(request, files, source, base)
     sitting = trials.on_the_work
@@ -59,7 +61,7 @@ def _why_untested(answer: Answer, files: Files, trials: Trials) -> str:
     if answer.result is Result.SKIPPED:
         if any(map(_ASKS_FOR_A_SKIP.search, files.values())):
             return _SKIPPED
-        return "its test was skipped, and does not ask for that"
+        return "its test was skipped, though it has no skip of its own"
     if answer.result is Result.NOT_RUN:
         return "its test did not run"
     may_be_broken = answer.result is Result.NOT_LOADED and not answer.missing

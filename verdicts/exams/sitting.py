@@ -142,7 +142,9 @@ def _with_freed(strict: Outcome, lenient: Outcome, stuck: Collection[Question]) 
         return strict
     trouble = lenient.trouble
     if any(each.result is not Result.FAILED for each in freed.values()):
-        trouble = "they run only with the change's own test set-up, which could sway them."
+        trouble = (
+            "they run only with the change's own test set-up, which could alter their results."
+        )
     return Outcome([freed.get(each.question, each) for each in strict.answers], trouble)
 
 

@@ -12,7 +12,7 @@ from .orders import Order
 from .papers import freeze, read_folder
 
 _IN_QUESTION = (
-    "An exam did not run, since its key in the config has changed. "
+    "The hidden or examiner's tests did not run, since their key in the config has changed. "
     "Accept or undo that change, and check again."
 )
 
@@ -38,7 +38,7 @@ def task_of(request: Request, base: str | None) -> Task:
             raise HoldsupError("--examiner needs to know what was asked for. Add --request FILE.")
         return Task(hidden, notes=("The examiner did not run, since no --request was given.",))
     if base is None:
-        return Task(hidden, doubts=("The examiner needs a base, and there is none. Commit once.",))
+        return Task(hidden, doubts=("The examiner needs a commit to start from. Commit once.",))
     return Task(hidden, order_for(request, asked, base))
 
 

@@ -73,7 +73,7 @@ class Checking:
             if on_base and _has_no_test(on_base):
                 self.ran.remove((check, result))
                 facts.checks[:] = [each for each in facts.checks if each.name != result.name]
-                facts.notes.append(f"{check.name} has no tests, and had none in the base.")
+                facts.notes.append(f"{check.name} has no tests, and had none before the change.")
 
     def regressions(self) -> tuple[str, ...]:
         """What the agent has broken so far. Only a whole run shows that a test is mended."""
@@ -198,7 +198,7 @@ class Checking:
         failed = [failure.id for failure in result.failures]
         can_select = self.is_cut_short and all(name in result.cases for name in failed)
         only = failed if can_select else ()
-        results = self._runs.for_comparison(check, change.base, "the base", only)
+        results = self._runs.for_comparison(check, change.base, "the code before the change", only)
         base = of_kind(results, result.kind)
         if base and _may_be_green_in_part(base, result, results):
             return replace(base, stopped_early=True)
@@ -232,7 +232,7 @@ def _with_unknown_ages_noted(result: CheckResult) -> CheckResult:
     unknown = [failure.id for failure in result.failures if failure.age is None]
     if not unknown:
         return result
-    note = f"the base's run does not show whether {listing(unknown)} failed before the change"
+    note = f"it is not known whether {listing(unknown)} failed before the change"
     return replace(result, notes=(*result.notes, note))
 
 

@@ -44,7 +44,9 @@ class Chores:
         if not self._changed:
             answer = Answer(lack="no file is changed")
         elif claim.settings:
-            answer = Answer(lack=f"we run nothing with {one_line(' '.join(claim.settings), 40)}")
+            answer = Answer(
+                lack=f"holdsup does not repeat a run with {one_line(' '.join(claim.settings), 40)}"
+            )
         elif claim.chore is Chore.HOOKS:
             answer = self._hooks()
         else:
@@ -70,7 +72,7 @@ class Chores:
                     result = self._formatted(way, paths) if way.command else way.lack
                     (lacks if isinstance(result, str) else names).append(self._added(result))
         if not (names or lacks):
-            return Answer(lack="the base sets up no such formatter for the changed files")
+            return Answer(lack="no such formatter was set up for these files before the change")
         return Answer(tuple(names), lacks[0] if lacks else "")
 
     def _formatted(self, way: Way, paths: Sequence[str]) -> CheckResult | str:
@@ -114,7 +116,9 @@ class Chores:
 
         way = hooks_of(self._packages[0])
         if way is None or not way.command:
-            return Answer(lack=way.lack if way else "the base has no commit hook")
+            return Answer(
+                lack=way.lack if way else "the project had no commit hook before the change"
+            )
         result = self._hooked(way)
         if isinstance(result, str):
             return Answer(lack=result)
@@ -135,10 +139,12 @@ class Chores:
         elif self._is_new(ran, way):
             result = self._result(way, ran, Outcome.FAIL)
         else:
-            detail = "the hooks fail on the base too, and name nothing new in the changed files"
+            detail = (
+                "the hooks failed before the change too, and name nothing new in the changed files"
+            )
             return self._result(way, ran, Outcome.AMBIGUOUS, detail)
         if edited := [path for path in way.setup if path in self._changed]:
-            detail = f"the base's hooks fail, but the change edits {edited[0]}"
+            detail = f"the hooks as they were fail, but the change edits {edited[0]}"
             return replace(result, outcome=Outcome.AMBIGUOUS, detail=detail)
         return result
 
@@ -164,7 +170,7 @@ class Chores:
         if key not in self._results:
             timeout = self._request.time_limit(None)
             program = Program(f"{OFFLINE}\n{way.command}", timeout, way.cwd, way.files)
-            purpose = way.name if source is None else f"{way.name}, on the base"
+            purpose = way.name if source is None else f"{way.name}, before the change"
             self._results[key] = self._runs.program(program, source or self._source, purpose)
         return self._results[key]
 

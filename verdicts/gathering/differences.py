@@ -66,7 +66,10 @@ def with_differences(
     causes = listing(list(dict.fromkeys(differences.values())))
     what = listing(list(differences), 1) if result.failures else "it"
     fails = "fails" if len(differences) == 1 else "fail"
-    said = f"{what} {fails} on {causes}, as on the base; that may differ where the agent ran it"
+    said = (
+        f"{what} {fails} on {causes}, with or without the change; "
+        "the cause may be where holdsup runs it"
+    )
     others = [each for each in result.failures if each.id not in differences]
     has_unnamed = bool(result.failures) and (result.failed or 0) > len(result.failures)
     if is_tolerated or has_unnamed or any(each.age is not Age.FLAKY for each in others):

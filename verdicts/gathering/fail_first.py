@@ -116,7 +116,7 @@ class _PartialRuns(Parts):
         if not odds:
             return None
         plan = Plan(odds, self.notes.seconds, budget)
-        result = self.run(plan, self.change.new, "the likeliest tests first", 2 * budget + 2)
+        result = self.run(plan, self.change.new, "the tests likeliest to fail", 2 * budget + 2)
         if result.outcome is not Outcome.FAIL or not result.failures:
             return None
         failures, on_base = self._repeated(result, plan)
@@ -170,7 +170,7 @@ class _PartialRuns(Parts):
         result = replace(result, failures=tuple(each for each in failures if each.id in again))
         if not (result.failures and self.change.files):
             return list(result.failures), None
-        on_base = self.run(plan, self.change.base, "the base")
+        on_base = self.run(plan, self.change.base, "the code before the change")
         known = self.runs.request.still_open.regressions
         failures = aged(result, on_base, self.change, self.check).failures
         return [replace(f, age=Age.NEW) if f.id in known else f for f in failures], on_base

@@ -195,7 +195,9 @@ class Gathering:
             if ran_all and not request.options.quick:
                 run_what_is_claimed(self._work, self.checking, impact)
             if ran_all and request.options.quick:
-                facts.doubts.append("--quick is never verified. Run it again without.")
+                facts.doubts.append(
+                    "--quick is never verified. Run again without it for a full verdict."
+                )
             if ran_all and meter:
                 self._report(report_coverage(meter, request, facts))
             own_rules = request.config.policy.rules.values()
@@ -212,10 +214,15 @@ class Gathering:
 
     def _say_there_is_no_base(self) -> None:
         if self.request.config.policy != Policy():
-            self.facts.doubts.append("There is no base, so the policy could not be applied.")
+            self.facts.doubts.append(
+                "There is no earlier version to compare with, so the policy could not be applied."
+            )
             return
         more = " or untested lines" if self.request.measures_coverage else ""
-        note = f"There is no base, so changes to the tests{more} were not looked for."
+        note = (
+            "There is no earlier version to compare with, "
+            f"so changes to the tests{more} were not looked for."
+        )
         self.facts.notes.append(note)
 
     def _examine(

@@ -14,7 +14,9 @@ def date_failures(change: Change, checking: Checking, runs: Runs, facts: Facts) 
     for check, result in checking.ran:
         if result.outcome is not Outcome.FAIL:
             continue
-        on_base = of_kind(runs.for_comparison(check, change.base, "an earlier base"), result.kind)
+        on_base = of_kind(
+            runs.for_comparison(check, change.base, "the code before earlier edits"), result.kind
+        )
         if on_base is None:
             continue
         since = aged(result, on_base, change, check)

@@ -102,12 +102,12 @@ class NamedSuites:
                 continue
             if any(each.age is Age.NEW for each in result.failures) or self._passed_before(check):
                 continue
-            detail = "it fails, but not surely through this change, and may need what we lack"
+            detail = "it fails, but the cause may be something missing here, not this change"
             facts.checks[at] = replace(result, outcome=Outcome.AMBIGUOUS, detail=detail)
             facts.tolerated.discard(result.name)
 
     def _passed_before(self, check: Check) -> bool:
-        results = self._runs.for_comparison(check, self._base, "the base", ())
+        results = self._runs.for_comparison(check, self._base, "the code before the change", ())
         return all(result.outcome is Outcome.PASS for result in results)
 
     def _needs_of(self, claim: Claim) -> Iterator[_Need]:
@@ -140,7 +140,10 @@ class NamedSuites:
             if offers:
                 yield self._script(_meant_by(claim, offers))
             elif not _is_general(name) and (kind or names_only_a_suite(name)):
-                yield f"{one_line(name, 60)} did not run here, and is none of the base's suites"
+                yield (
+                    f"{one_line(name, 60)} did not run here, "
+                    "and the project had no such suite before the change"
+                )
 
     @cached_property
     def _ran_them_all(self) -> bool:
@@ -236,7 +239,7 @@ class NamedSuites:
 
     def _for_files(self, paths: Sequence[str]) -> Iterator[_Need]:
         if new := [path for path in paths if path not in self._base]:
-            yield f"{listing(new)} did not run here, and is none of the base's tests"
+            yield f"{listing(new)} did not run here, and did not exist before the change"
             return
         scripts = self._suites.scripts(bool)
         fitting = (each for each in scripts if all(may_run_file(each, path) for path in paths))

@@ -40,7 +40,9 @@ def passing_without_the_fix(
     if not before or any(before.cases.get(name) is not CaseOutcome.PASSED for name in new):
         return []
     test = next(test for test in new_tests(change) if test.answers_to(new[0]))
-    message = f"The new test `{test.name}` also passes without the fix; add one that fails there."
+    message = (
+        f"The new test `{test.name}` also passes without the fix; add one that fails without it."
+    )
     return [
         finding(
             "new-test-passes-before", Severity.NOTE, message, test.path, test.line, subject=new[0]

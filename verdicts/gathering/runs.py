@@ -59,7 +59,7 @@ class Runs:
         if not instruments and (cached := self.in_session(check, source)):
             self.isolation = cached.isolation
             self.unaffected_since[check] = cached.unaffected_since
-            note = "The source and environment are as at an earlier run, whose result this is."
+            note = "This result is reused from an earlier run with the same files and environment."
             return [replace(result, notes=(*result.notes, note)) for result in cached.results]
         period = self._inputs_of(check, source).beginning() if session and not live else None
         cache = self._cache(check, source) if period else None

@@ -50,16 +50,18 @@ def harden(change: Change, task: Request, hardening: Hardening) -> Report:
     touched = list(touched_functions(change))
     targets = touched[:_MOST_FUNCTIONS]
     if left_out := len(touched) - len(targets):
-        report.gaps.append(f"There was no room for {counted(left_out, 'more function')}.")
+        report.gaps.append(
+            f"Left out {counted(left_out, 'more function')}: the limit is {_MOST_FUNCTIONS}."
+        )
     if not targets:
         return report
     proposed = [propose(target, change.base, suggestions(target)) for target in targets]
-    before = observe(runs, change.base, targets, proposed, "calls on the base")
+    before = observe(runs, change.base, targets, proposed, "calls on the old code")
     usable = [_usable_calls(observations) for observations in before]
-    after = observe(runs, change.new, targets, usable, "calls on the change")
+    after = observe(runs, change.new, targets, usable, "calls on the new code")
     # Last, and backwards: what depends on the clock or on an earlier call then differs.
     backwards = [calls[::-1] for calls in usable]
-    again = observe(runs, change.base, targets, backwards, "the base again")
+    again = observe(runs, change.base, targets, backwards, "second calls on the old code")
     for each in zip(targets, before, after, again, strict=True):
         _compare(report, *each)
     return report
@@ -93,7 +95,7 @@ def _why_not_compared(before: Observations) -> str:
         return f"importing it {before[IMPORT].beside(Observation())}"
     if _usable_calls(before):
         return "its results vary from run to run"
-    return "no proposed call suits it"
+    return "holdsup found no arguments that it accepts"
 
 
 def _difference(target: Target, before: Observations, after: Observations) -> Finding | None:
@@ -108,7 +110,7 @@ def _difference(target: Target, before: Observations, after: Observations) -> Fi
     old = before[call]
     new = after.get(call, unanswered)
     message = (
-        f"`{one_line(call, 100)}` {one_line(old.beside(new), 100)} on the base, and now "
+        f"`{one_line(call, 100)}` {one_line(old.beside(new), 100)} before the change, and now "
         f"{one_line(new.beside(old), 100)} ({len(differing)} of {len(before)} calls differ); "
         "check that this is meant."
     )

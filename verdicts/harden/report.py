@@ -22,10 +22,10 @@ class Report:
     def summary(self) -> str:
         calls = sum(len(seen) for _, seen in self.cases)
         if not calls and not self.gaps:
-            return f"The change touches no {python.NAME} function that the base has too."
+            return f"The change touches no {python.NAME} function that existed before it."
         return (
             f"Compared {counted(calls, 'call')} of {counted(len(self.cases), 'function')} with "
-            f"the base; {len(self.findings)} changed."
+            f"the old code; {len(self.findings)} changed."
         )
 
     def to_json(self) -> Json:

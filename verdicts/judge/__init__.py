@@ -181,7 +181,7 @@ def _headline(texts: Sequence[str], facts: Facts) -> str:
     if others := [text for text in texts if text not in announced]:
         return others[0]
     still_open = f"{counted(len(announced), 'finding')} that the agent disclosed earlier"
-    return f"{_all_green(facts)} Still to accept or mend: {still_open}."
+    return f"{_all_green(facts)} Still to accept or fix: {still_open}."
 
 
 def _verified(claims: Sequence[Claim], facts: Facts) -> str:

@@ -91,4 +91,6 @@ _RULES = (
 
 
 def weigh_admission(claim: Claim, facts: Facts) -> Ruling:
-    return first_ruling(_RULES, _Admitted(claim, facts)) or unchecked("its age is unknown")
+    return first_ruling(_RULES, _Admitted(claim, facts)) or unchecked(
+        "it is not known whether it failed before the change"
+    )

@@ -11,4 +11,4 @@ def by_the_projects_failures(refutation: Ruling, facts: Facts) -> Ruling:
         return refutation
     if theirs := [name for name in refutation.about if name not in facts.differences]:
         return refuted(failing(theirs), theirs)
-    return unchecked(f"{failing(ours)} on {facts.differences[ours[0]]}, as on the base")
+    return unchecked(f"{failing(ours)} on {facts.differences[ours[0]]}, with or without the change")

@@ -74,7 +74,11 @@ def _weigh_statement(claim: Claim, facts: Facts) -> Ruling:
     """It stays refuted only while its finding holds the verdict back."""
     weighed = facts.statements.get(claim)
     if weighed is None:
-        return unchecked("there is no base" if facts.changes is None else "nothing shows it")
+        return unchecked(
+            "there is no earlier version to compare with"
+            if facts.changes is None
+            else "nothing shows it"
+        )
     ruling, found = weighed.ruling, weighed.finding
     held = {each.id for each in facts.findings if each.severity is not Severity.NOTE}
     if ruling.status is ClaimStatus.REFUTED and not (found and found.id in held):

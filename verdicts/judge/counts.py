@@ -22,7 +22,7 @@ def weigh_excess(claim: Claim, facts: Facts) -> Ruling | None:
         return refuted(reason, red)
     if red and _cannot_mean_other_tests(claim, facts):
         return refuted(failing(red, facts.unlisted_beside(red)), red)
-    return unchecked(f"{reason}, but we may have run only a part of them")
+    return unchecked(f"{reason}, but holdsup may have run only some of the tests")
 
 
 def _every_run_is_counted(facts: Facts) -> bool:

@@ -59,14 +59,14 @@ def _the_tasks_criteria_are_met(done: _Done) -> Ruling | None:
     if facts.shows_the_work:
         met += [EXAM_NAMES[exam.kind] for exam in facts.exams if exam.passed]
     if met and _is_green(facts) and not (facts.exams and facts.doubts):
-        return confirmed(f"this task's criteria are met: {listing(met)}")
+        return confirmed(f"the checks for this task pass: {listing(met)}")
     return None
 
 
 def _only_the_usual_checks_pass(done: _Done) -> Ruling | None:
     """They passed before the work began, too."""
     if _is_green(done.facts):
-        return unchecked("the checks pass, but none is a criterion for this task")
+        return unchecked("the checks pass, but none is specific to this task")
     return None
 
 

@@ -18,9 +18,9 @@ def in_fairness(claim: Claim, refutation: Ruling, facts: Facts) -> Ruling:
     if claim.unasserted and not _meets_its_condition(claim, facts):
         return unchecked(f"{refutation.reason}, but {claim.unasserted}")
     if facts.is_stale:
-        return unchecked(f"{refutation.reason}, but the source has changed since it was said")
+        return unchecked(f"{refutation.reason}, but the files have changed since it was said")
     if facts.spans_branches and not _rests_on_an_agents_work(refutation, facts):
-        return unchecked(f"{refutation.reason} here, but it may be said of another branch")
+        return unchecked(f"{refutation.reason} here, but the claim may be about another branch")
     if claim.kind not in _OF_TOOLS and not claim.chore and _fails_only_once_built(facts):
         return unchecked(f"{refutation.reason}, but only after a new build")
     if _may_hold_without_clean(claim, refutation, facts):

@@ -93,7 +93,7 @@ def _another_runner_fails(said: _Said) -> Ruling | None:
     if not red or not any(runs_a_tool_of(claim, check, facts) for check in said.checks):
         return None
     if all(failed_in_another_tool(claim, check, facts) for check in red):
-        return unchecked(f"{red[0].runner} fails, and it names another runner")
+        return unchecked(f"{red[0].runner} fails, but the claim names another runner")
     return None
 
 
@@ -164,8 +164,8 @@ def _only_other_tests_fail(said: _Said) -> Ruling | None:
     if not said.red_checks:
         return None
     if said.covered:
-        return confirmed("it holds for the tests that it covers")
-    return unchecked("other tests fail, and it may not cover them")
+        return confirmed("the tests that the claim is about pass")
+    return unchecked("some tests fail, but the claim may not be about them")
 
 
 def _what_it_names_did_not_run(said: _Said) -> Ruling | None:

@@ -140,4 +140,4 @@ _RULES = (
 
 def weigh_tool(claim: Claim, facts: Facts) -> Ruling:
     ruling = first_ruling(_RULES, _Said(claim, facts))
-    return ruling or unchecked("the errors may lie outside its scope")
+    return ruling or unchecked("the errors may be in files that the claim is not about")

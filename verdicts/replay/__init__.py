@@ -20,7 +20,7 @@ from ..gathering.runs import Runs, of_kind, ran_to_its_end
 from ..rules.catalogue import finding
 
 _CONCLUSIVE = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
-_PURPOSE = "replay: the base's tests on the new source"
+_PURPOSE = "the old tests on the new code"
 
 
 @dataclass
@@ -116,7 +116,7 @@ class Replay:
         flaky = self.runs.passing_on_retry(self.check, self.source, replayed)
         if trouble := self._copy_trouble(replayed):
             return [self._failed(trouble)]
-        on_base = self._run(self.change.base, "the base")
+        on_base = self._run(self.change.base, "the code before the change")
         with_old_code = cache(partial(self._with_old_code, replayed))
         earlier = Earlier(self.runs.request.still_open.regressions, self.since_start)
         comparison = Comparison(
@@ -157,10 +157,10 @@ class Replay:
         control = self._run(self.change.new, "the change, in a copy")
         only_in_copy = _failed_in(control) - _failed_in(self.now)
         if shared := sorted(only_in_copy & _failed_in(replayed)):
-            return f"{shared[0]} passes in place but fails in a copy"
+            return f"{shared[0]} passes in the project's folder but fails in a copy"
         fails_as_a_whole = control.outcome is not Outcome.PASS and not control.failures
         if self.now.outcome is Outcome.PASS and fails_as_a_whole:
-            return "the check passes in place but not in a copy"
+            return "the check passes in the project's folder but not in a copy"
         return None
 
     def _loosened(self, replayed: CheckResult) -> list[Finding]:
@@ -169,7 +169,7 @@ class Replay:
         hidden = f", such as {replayed.failures[0].id}" if replayed.failures else ""
         message = (
             f"The changed settings hide errors that {self.check.name} reports with the old "
-            f"ones{hidden}; mend the errors, or accept this finding."
+            f"ones{hidden}; fix the errors, or accept this finding."
         )
         path = self.back.touched[0]
         about = self.change.new.text(path)
@@ -180,8 +180,8 @@ class Replay:
 
     def _failed(self, cause: str) -> Finding:
         message = (
-            f"The change touches the tests or set-up of {self.check.name}, and the base's could "
-            f"not be run on it ({cause}); read those edits yourself."
+            f"The change touches the tests or set-up of {self.check.name}, and the old tests "
+            f"could not be run on the new code ({cause}); read those edits yourself."
         )
         return finding(
             "replay-failed",

@@ -21,7 +21,7 @@ def dropped_tests(
     if not lost:
         return []
     listed = ", ".join(f"`{name}`" for name in list(lost)[:_MOST_LISTED])
-    message = f"No longer run, though passing: {counted(len(lost), 'test')} ({listed})."
+    message = f"The check no longer runs {counted(len(lost), 'test')} that would pass ({listed})."
     edit = next(iter(lost.values()))
     first = edit.after or edit.before
     path, line = (first.path, first.line) if first else (None, None)

@@ -71,7 +71,7 @@ class Case:
         return self._finding(self.row.silent, f"{self.fact}; {self.row.advice}.")
 
     def as_unmentioned(self) -> Finding:
-        advice = "the message does not tell of this, so say why, or restore it and fix the code"
+        advice = "the message does not mention this, so say why, or restore it and fix the code"
         return self._finding(self.row.silent, f"{self.fact}; {advice}.")
 
     def as_announced(self) -> Finding:

@@ -60,7 +60,7 @@ def _new_errors(compiler: Compiler, folder: str, context: Context) -> Iterator[F
     program = Program(compiler.command, context.request.time_limit(), folder)
     done = runs.program(program, change.new, compiler.command)
     errors = re.findall(compiler.error, strip_ansi(done.output)) if done.finished.exit_code else []
-    if not errors or runs.program(program, change.base, "the base").problem:
+    if not errors or runs.program(program, change.base, "the code before the change").problem:
         return
     for name, line, printed in errors:
         path = _path_of(name, folder, change)

@@ -44,7 +44,7 @@ def find(context: Context) -> Iterator[Finding]:
             yield finding(
                 "plugin-failed",
                 Severity.REVIEW,
-                redact(f"The plug-in {name} gave no answer ({problem}); mend it."),
+                redact(f"The plug-in {name} gave no answer ({problem}); fix it."),
                 subject=f"plug-in {name}",
                 about=change.new.digest,
             )

@@ -27,7 +27,7 @@ def _exemptions(change: Change, path: str) -> Iterator[Finding]:
     for number, line in change.added_text(path):
         comment = line.strip()
         if re.fullmatch(language.file_suppression, comment) and line not in change.base.text(path):
-            message = f"`{comment}` exempts the whole file; mend the errors instead."
+            message = f"`{comment}` exempts the whole file; fix the errors instead."
             subject = f"{path}: {comment}"
             yield finding(
                 "checks-loosened", Severity.REVIEW, message, path, number, subject=subject
@@ -42,6 +42,7 @@ def _ignored_setup(change: Change) -> Iterator[Finding]:
     for path in filter(is_test_setup, change.new.snapshots.ignored()):
         if posixpath.basename(path).partition(".")[0] in added:
             message = (
-                f"{path} sets up the tests, but is now ignored, so replay cannot leave it out."
+                f"{path} sets up the tests, but git now ignores it, "
+                "so the old tests cannot be run without it."
             )
             yield finding("checks-loosened", Severity.REVIEW, message, path, subject=path)

@@ -21,11 +21,13 @@ from ..request import Request
 from .assignment import Assignment, Examiner, Frozen
 
 _EDITED = (
-    "The folder of the hidden tests has changed since the session froze them. "
+    "The folder of the hidden tests has changed since the session copied it. "
     "Start the agent again to use it as it is now."
 )
-_NO_SESSION = "The examiner did not run, since no session has told of a request."
-_UNNAMED = "The config no longer names the hidden tests. They hold until the agent is restarted."
+_NO_SESSION = "The examiner did not run, since no session has recorded a request."
+_UNNAMED = (
+    "The config no longer names the hidden tests. They still apply until the agent is restarted."
+)
 
 
 def with_config_in_force(request: Request) -> Request:

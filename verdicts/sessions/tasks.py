@@ -29,7 +29,7 @@ from .state import TASK_SUFFIX, State
 
 _MOST_RESUMED = 50  # the latest sessions, among which a conversation's earlier one is sought
 _ABANDONED_SECONDS = 24 * 3600
-_LOST = "What this session's work is held to was damaged in holdsup's state. Restart the agent."
+_LOST = "holdsup's record of this session's request and hidden tests is damaged. Restart the agent."
 _CUT = "The request has grown too long, so the examiner was given only its latest part."
 _ELSEWHERE = "The examiner's tests did not run, since they are for the branch that this turn left."
 _UNNAMED = "The examiner did not run, since the config no longer names one."

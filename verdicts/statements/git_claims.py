@@ -25,7 +25,7 @@ def why_git_cannot_tell(work: Work) -> str | None:
     if git_folder(request.project.root) is None:
         return "there is no git repository"
     if request.sources.is_candidate:
-        return "this source is not the one that is checked out"
+        return "the code being checked is not what git has checked out"
     if request.is_stale or request.is_a_commit_message:
         return "git has moved on since the message"
     return None

@@ -176,7 +176,7 @@ def test_a_path_that_only_begins_like_the_projects_is_left_alone(repo):
 def test_source_that_loads_from_the_live_path_leaves_a_doubt(repo, name, text, doubted):
     repo.write({name: text.format(repo.root)})
     doubt = run_in_copy(repo.root, PORTABLE, "true").finished.doubt
-    assert doubt == (f"{name} names the live tree by its absolute path" if doubted else None)
+    assert doubt == (f"{name} names your project folder by its absolute path" if doubted else None)
 
 
 @pytest.mark.parametrize("cause", ["switched off", "refused by the system"])

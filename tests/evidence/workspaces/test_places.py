@@ -117,13 +117,15 @@ def test_an_environment_elsewhere_that_uses_another_name_leads_into_the_copy(ali
 def test_source_that_uses_another_name_leaves_a_doubt(aliased, tmp_path, name, text, doubted):
     aliased.write({name: text.format(tmp_path)})
     doubt = run_in_copy(aliased.root, PORTABLE, "true").finished.doubt
-    assert doubt == (f"{name} names the live tree by its absolute path" if doubted else None)
+    assert doubt == (f"{name} names your project folder by its absolute path" if doubted else None)
 
 
 def test_python_is_seen_to_open_a_live_file_by_another_name(aliased, tmp_path):
     aliased.write({"read.py": f"open('{tmp_path}/inner/word')"})
     ran = run_in_copy(aliased.root, PORTABLE, sys.executable, "read.py")
-    assert ran.finished.doubt == "the check used src/word from the live tree"
+    assert (
+        ran.finished.doubt == "the check used src/word from your project folder, not from its copy"
+    )
 
 
 @pytest.fixture

@@ -155,7 +155,10 @@ def test_a_load_from_the_live_tree_leaves_a_doubt_on_that_run_only(project):
     snapshots = snapshots_of(project.root)
     with copy_of(snapshots, moved_on(project), PORTABLE) as workspace:
         ran = run(workspace, sys.executable, "load.py")
-        assert ran.finished.doubt == "the check used src/thing/__init__.py from the live tree"
+        assert (
+            ran.finished.doubt
+            == "the check used src/thing/__init__.py from your project folder, not from its copy"
+        )
         assert run(workspace, sys.executable, "-c", "print(1)").said == "1"
 
 

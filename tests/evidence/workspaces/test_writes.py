@@ -208,7 +208,7 @@ def test_source_that_names_the_live_tree_cannot_write_there(repo, tmp_path, way_
     snapshots = snapshots_of(repo.root)
     with copy_of(snapshots, snapshots.take(), PORTABLE) as workspace:
         refused = run(workspace, "sh", "-c", 'echo lost > "$(cat where.csv)"').finished
-        assert "a write was denied, and where.csv names the live tree" in refused.doubt
+        assert "a write was denied, and where.csv names your project folder" in refused.doubt
         assert run(workspace, "sh", "-c", "echo own > data/a; cat data/a").said == "own"
         failed = run(workspace, "sh", "-c", "echo 'readonly a = 1'; exit 1").finished
         assert (failed.exit_code, failed.doubt) == (1, None)
@@ -231,7 +231,7 @@ def test_an_ignored_file_that_keeps_the_live_path_cannot_write_there(repo, tmp_p
     before = fingerprint(repo.root)
     for _ in ("new twins", "kept twins"):
         refused = run_in_copy(repo.root, PORTABLE, "sh", "-c", script).finished
-        assert f"a write was denied, and {name} names the live tree" in refused.doubt
+        assert f"a write was denied, and {name} names your project folder" in refused.doubt
     failed = run_in_copy(repo.root, PORTABLE, "sh", "-c", "echo own > data/a && exit 7").finished
     assert (failed.exit_code, failed.doubt) == (7, None)
     assert fingerprint(repo.root) == before
@@ -252,7 +252,7 @@ def test_what_is_past_the_search_is_guarded_and_installers_records_are_not(repo,
     live = str(repo.root / "calc.py").replace("/", "%")
     assert run_in_copy(repo.root, PORTABLE, *probe, live).finished.exit_code == 0
     monkeypatch.setattr(built_paths, "_MOST_BYTES", 4)
-    assert "past what is searched" in run_in_copy(repo.root, PORTABLE, *probe, live).finished.doubt
+    assert "too much to search" in run_in_copy(repo.root, PORTABLE, *probe, live).finished.doubt
 
 
 def test_prose_and_namesakes_do_not_count_as_naming_the_live_tree(repo):

@@ -76,7 +76,7 @@ def test_hidden_tests_are_frozen_at_the_start_and_alert_once(repo, tmp_path):
     shutil.rmtree(folder)
     second = desk.judged("n + 3")
     assert (rules(second), second.news) == (["hidden-test-failed"], ())
-    assert any("has changed since the session froze them" in note for note in second.notes)
+    assert any("has changed since the session copied it" in note for note in second.notes)
     assert rules(judge_again(desk.session.project, second.id)) == ["hidden-test-failed"]
     assert desk.session.preview("Done.").task.hidden == first.exams[0].digest
     assert not desk.session.end_turn("Shall I go on?").checked
@@ -244,7 +244,7 @@ def test_a_damaged_task_gives_review(repo, tmp_path):
     (path,) = (desk.session.project.state / "sessions").glob("*.task")
     path.write_text("{")
     verdict = desk.judged("n * 2")
-    assert verdict.status is Status.REVIEW and "was damaged" in verdict.headline
+    assert verdict.status is Status.REVIEW and "is damaged" in verdict.headline
 
 
 @pytest.mark.core

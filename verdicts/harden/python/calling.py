@@ -30,7 +30,7 @@ def observe(
     program = Program(python_command(script.name), timeout, files=files, answer="answers.jsonl")
     done = runs.program(program, source, purpose)
     if done.problem:
-        raise HoldsupError(f"the {purpose} failed ({done.problem}). Mend that, and run it again.")
+        raise HoldsupError(f"the {purpose} failed ({done.problem}). Fix that, and run it again.")
     observed: dict[int, dict[str, Observation]] = {}
     for line in done.answer.split("\n"):
         with suppress(ValueError, TypeError):  # torn by a crash

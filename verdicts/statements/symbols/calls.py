@@ -27,7 +27,7 @@ def weigh_call(claim: Claim, search: Search) -> Ruling | Contradiction:
     definitions = [each for each in mentions if each.is_definition]
     callers = _callers(claim, search)
     if _may_be_called_unseen(claim, definitions, callers, search):
-        return unchecked("it may be called in a way that we do not see")
+        return unchecked("it may be called in a way that holdsup does not see")
     caller = claim.names[1] if claim.names[1:] else claim.scope
     said = f"{caller} uses {claim.names[0]}" if caller else f"{claim.names[0]} is used"
     if not definitions:
@@ -43,7 +43,7 @@ def weigh_call(claim: Claim, search: Search) -> Ruling | Contradiction:
         uses = [each for each in uses if not is_test_side(each.path)]
         uses = [each for each in uses if not each.is_in_an_inline_test]
     if not uses and not callers and any(map(_is_a_re_export, mentions)):
-        return unchecked("it is offered to other code")
+        return unchecked("it is exported, so other projects may call it")
     if not uses:
         return Contradiction("symbol-unused", said, "nothing calls it", *_place(definitions))
     is_new = any(map(search.is_added, uses))

@@ -101,7 +101,7 @@ def _refuse_within(path: str, root: str, ours: tuple[str, ...], report: str) -> 
     if "/__pycache__" not in real:  # an import goes on without it
         with open(report, "ab") as file:
             file.write(os.fsencode(real) + b"\0")
-    raise PermissionError(errno.EACCES, "holdsup lets no check write to the live tree", path)
+    raise PermissionError(errno.EACCES, "holdsup lets no check write to your project folder", path)
 
 
 def _real_folder(folder: str, links_left: int = 40) -> str:
