@@ -256,7 +256,7 @@ def find_program(words: Sequence[str], known: Container[str] = ()) -> int:
 
 
 def _takes_value(flag: str, launcher: str) -> bool:
-    if (launcher, flag) in (("python", "-u"), ("time", "-p"), ("pnpm", "-r")):
+    if (launcher, flag) in (("python", "-u"), ("time", "-p"), ("pnpm", "-r"), ("alr", "-n")):
         return False
     return flag in launchers.LAUNCHER_VALUED
 

@@ -21,7 +21,7 @@ LAUNCHING_WORDS = {
     "rtk": ("test", "err", "proxy", "summary"),
     "uv": ("run", "tool"),
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("exec", "dlx", "x")),
-    **dict.fromkeys(("bundle", "composer", "mise", "fnm", "asdf", "rbenv"), ("exec",)),
+    **dict.fromkeys(("bundle", "composer", "mise", "fnm", "asdf", "rbenv", "alr"), ("exec",)),
 }
 # These run a program by its name where the project has no script of that name.
 RUN_PROGRAMS_TOO = frozenset(("yarn", "pnpm", "bun"))

@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
-from .languages import has_test_name, language_of
+from .languages import has_test_name, is_generated, language_of
 from .runners.setup_files import test_setups
 
 _TEST_FOLDER = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|e2e|(?:unit|integration)[_-]?tests?|[^/]+\.Tests?|test[_-]?data"
+    r"(?:^|/)(?:tests?|testsuite|__tests__|e2e|(?:unit|integration)[_-]?tests?|[^/]+\.Tests?|test[_-]?data"
     r"|__snapshots__|__mocks__|__fixtures__)/|^(?:specs?|testing|fixtures)/"
 )
 _TEST_DATA = re.compile(
@@ -66,6 +66,8 @@ def is_output_folder(path: str) -> bool:
 
 def is_leftover(path: str, committed: bool) -> bool:
     """Whether a file that a run wrote is its output, and so no change to the source."""
+    if is_generated(path):
+        return True
     if committed:
         return bool(_LEFTOVER.search(path)) and path.endswith(_REPORT_SUFFIXES)
     return bool(_LEFTOVER.search(path)) or not is_code(path)

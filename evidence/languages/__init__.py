@@ -4,6 +4,8 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
+from .ada import Ada
+from .fortran import Fortran
 from .go import Go
 from .java import Java
 from .javascript import JavaScript
@@ -16,7 +18,17 @@ from .rust import Rust
 if TYPE_CHECKING:
     from ..source import Source
 
-LANGUAGES: tuple[Language, ...] = (Python(), JavaScript(), Go(), Rust(), Java(), Ruby(), Others())
+LANGUAGES: tuple[Language, ...] = (
+    Python(),
+    JavaScript(),
+    Go(),
+    Rust(),
+    Java(),
+    Ruby(),
+    Fortran(),
+    Ada(),
+    Others(),
+)
 
 _BY_SUFFIX = {
     suffix: language
@@ -28,6 +40,7 @@ _TEST_FILE = re.compile(
     "|".join([_TEST_FILE_IN_ANY_LANGUAGE, *(each.test_files for each in LANGUAGES)])
 )
 _INSTALLED = "|".join(each.installed_code for each in LANGUAGES if each.installed_code)
+_GENERATED = "|".join(each.generated for each in LANGUAGES if each.generated)
 
 
 def language_of(path: str) -> Language | None:
@@ -68,6 +81,11 @@ def holds_only_types(path: str) -> bool:
 def is_written_here(path: str) -> bool:
     """False for installed or minified code."""
     return not re.search(_INSTALLED, path)
+
+
+def is_generated(path: str) -> bool:
+    """Whether a build writes it anew, wherever it lies and even if it is committed."""
+    return bool(re.search(_GENERATED, path))
 
 
 def missing_dependency(output: str, source: "Source") -> str | None:

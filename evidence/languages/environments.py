@@ -114,6 +114,7 @@ class Copying(Protocol):
     build_folders: tuple[str, ...] = ()  # patterns for names; these are copied whatever their size
     left_out: tuple[str, ...] = ()  # globs for names
     builds: tuple[Build, ...] = ()
+    record_suffixes: tuple[str, ...] = ()  # of the files by which a build knows what it has done
 
     def kind_of(self, path: Path) -> Kind | None:
         """For an ignored folder that is known by what it holds."""
@@ -125,6 +126,13 @@ class Copying(Protocol):
 
     def stale_names(self, folder: str) -> tuple[str, ...]:
         """The entries of an ignored folder that would be wrong in a copy."""
+        return ()
+
+    def misleading(self, copy: Path, records: list[str], files: Collection[str]) -> Iterable[str]:
+        """The built files that a copy must lack, or a build might take them for current.
+
+        `records` are all that the copy has, ignored or not. `files` are the snapshot's.
+        """
         return ()
 
     def is_own_cache(self, path: str) -> bool:

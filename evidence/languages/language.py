@@ -57,6 +57,7 @@ class Language(Protocol):
     unread_suffixes: tuple[str, ...] = ()  # its code too, but in a form that we do not parse
     declaration_suffixes: tuple[str, ...] = ()  # of files that hold only types, and never run
     installed_code: str | None = None  # a pattern for a part of a path
+    generated: str | None = None  # a pattern for the paths of files that every build may write
     has_inline_tests: bool = False  # any source file may hold tests
     inline_test_code: str | None = None  # a pattern that tells a piece of those from other code
     doctest_mark: str | None = None  # it opens an example in documentation that may be run

@@ -23,7 +23,7 @@ from .processes import Finished, Launch, OnOutput
 from .relocation import Relocation
 from .repositories import BORROWED, make_repository
 from .sandboxes.rights import Access
-from .staleness import StaleOutput
+from .staleness import StaleOutput, remove_misleading
 from .twins import Twins
 from .workspace import Workspace
 
@@ -85,6 +85,7 @@ class Copy(Workspace, ABC):
             self.twins.fill()
         except TooLarge as error:
             self.refusal = error
+        remove_misleading(self.checkout, self.twins.outputs)
 
     def take_in(self, tree: Path, paths: Sequence[str], readable: Path, writable: Path) -> None:
         """Give the copy twins of folders that were installed in another tree. Raises `TooLarge`."""

@@ -1,4 +1,4 @@
-"""Noticing a check that used build output without rebuilding it from the snapshot's source."""
+"""Keeping outdated build output from a check, and noticing a check that used some."""
 
 import filecmp
 import os
@@ -50,6 +50,22 @@ class StaleOutput:
         if mtime < built_at:  # else an earlier run in this copy rebuilt it
             os.utime(twin, ns=(mtime, mtime), follow_symlinks=False)  # a large one may be a link
             self._watched.append(_Watched(output, source, mtime))
+
+
+def remove_misleading(checkout: Checkout, outputs: list[Path]) -> None:
+    """Some builds go by records of their own, so making their output look old is not enough."""
+    copy = checkout.folder
+    top = len(f"{copy}/")
+    paths = [*checkout.files, *(os.fsencode(str(each)[top:]) for each in outputs)]
+    for copying in (each.copying for each in environments() if each.copying.record_suffixes):
+        suffixes = tuple(map(os.fsencode, copying.record_suffixes))
+        records = [os.fsdecode(path) for path in paths if path.endswith(suffixes)]
+        if not records:
+            continue
+        files = list(map(os.fsdecode, checkout.files))
+        for path in list(copying.misleading(copy, records, files)):
+            with suppress(OSError):
+                (copy / path).unlink()
 
 
 def _source_suffixes(root: Path, command: str) -> dict[str, tuple[str, ...]]:

@@ -1,0 +1,61 @@
+"""gfortran and fpm, and what they leave behind."""
+
+import gzip
+import posixpath
+import re
+import zlib
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from ..environments import NATIVE_CODE, Build, Copying, Environment, Redirection, Toolchain
+from . import Fortran
+
+# fpm names an object after the path of its source, and fetches into `build/dependencies`.
+_OF_A_DEPENDENCY = "build_dependencies_"
+
+
+class FortranToolchain(Toolchain):
+    settings = ("FPM_FC", "FPM_CC", "FPM_CXX", "FPM_FFLAGS", "FPM_CFLAGS", "FPM_LDFLAGS")
+
+
+class FortranCopying(Copying):
+    builds = (Build(Fortran.suffixes, NATIVE_CODE),)
+    record_suffixes = (".o.digest", ".mod", ".smod")
+
+    def misleading(self, copy: Path, records: list[str], files: Collection[str]) -> Iterator[str]:
+        """fpm's digests leave out included files, and a module's file outlives the module."""
+        digests = [path for path in records if path.endswith(".digest")]
+        yield from (path for path in digests if _OF_A_DEPENDENCY not in path)
+        fetched = "\n".join(path for path in digests if _OF_A_DEPENDENCY in path)
+        names = set(map(posixpath.basename, files))
+        for path in set(records).difference(digests):
+            source = _source_of(copy / path)
+            if source is None or f"_{source}.o.digest" in fetched:
+                continue
+            beside = posixpath.join(posixpath.dirname(path), f"{posixpath.splitext(source)[0]}.o")
+            # With neither its source nor its object, it is of an installed library.
+            if source in names or (copy / beside).exists():
+                yield from (path, beside)
+
+
+def _source_of(module: Path) -> str | None:
+    """The name of the file that gfortran made a module from."""
+    try:
+        with gzip.open(module) as file:
+            header = file.readline(1000).decode(errors="replace")
+    except (OSError, EOFError, zlib.error):
+        return None
+    found = re.match(r"GFORTRAN module version \S+ created from (.+)", header)
+    return posixpath.basename(found[1]) if found else None
+
+
+class FortranRedirection(Redirection):
+    recipes = ("fpm.toml",)
+
+
+class FortranEnvironment(Environment):
+    pointers = ("fpm.toml",)
+
+    toolchain = FortranToolchain()
+    copying = FortranCopying()
+    redirection = FortranRedirection()
