@@ -44,6 +44,8 @@ def _require_no_run(options: Options) -> None:
         raise HoldsupError("a log and a command were both given. Give one of them.")
     if options.quick or options.coverage or options.coverage_files:
         raise HoldsupError("--quick and --coverage need a run, and a log was given. Drop one.")
+    if options.clean:
+        raise HoldsupError("--clean needs a run, and a log was given. Drop one.")
     if options.hidden or options.examiner:
         raise HoldsupError("--hidden and --examiner need a run, and a log was given. Drop one.")
 

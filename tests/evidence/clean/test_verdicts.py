@@ -111,3 +111,10 @@ def test_a_patch_is_gated_with_it(tmp_path):
     done = repo.holdsup("gate", patch, "--clean", "--", COMMAND)
     assert done.returncode == 1
     assert "`local_settings.py`, which git ignores" in done.stdout
+
+
+def test_a_log_cannot_stand_in_for_a_clean_run(repo):
+    repo.write({"ci.log": "2 passed in 0.01s\n"})
+    done = repo.holdsup("verify", "--clean", "-e", "ci.log")
+    assert done.returncode == 2
+    assert "--clean needs a run" in done.stderr
