@@ -66,7 +66,10 @@ def run(args: argparse.Namespace) -> int:
     else:
         statement = attestations.statement_for(project, args.id)
     if statement["predicate"]["source_digest"] and statement["predicate"]["lock_files"] is None:
-        print("holdsup: its source is not here, so it names no lock files.", file=sys.stderr)
+        print(
+            "holdsup: the verdict's files are not kept here, so no lock files are listed.",
+            file=sys.stderr,
+        )
     line = json.dumps(statement if args.unsigned else attestations.sign(statement))
     if args.output:
         _write(args.output, statement["predicate"], line)
@@ -111,19 +114,22 @@ def _verify(project: Project, args: argparse.Namespace) -> int:
 
 def _findings(checked: attestations.Checked) -> Iterator[tuple[str, str]]:
     if (said := checked.predicate) is None:
-        yield "fail", "The signature does not hold: the file was changed, or another key signed it."
+        yield "fail", "The signature is not valid: the file was changed, or another key signed it."
         return
     yield "ok", f"This key signed verdict {said.id} of {said.project}, made {said.time[:10]}."
     if checked.same_source is None:
-        yield "missing", "It is bound to no source, so it says nothing about this tree."
+        yield "missing", "The verdict is tied to no files, so it says nothing about these."
     elif checked.same_source:
-        yield "ok", f"This tree is its source ({said.source_digest:.12})."
+        yield "ok", f"The files here are those that were checked ({said.source_digest:.12})."
     else:
         source = f"{said.source_digest:.12}"
         if said.commit:
             source += f", commit {said.commit:.12}"
             source += " with edits" if said.dirty else ""
-        yield "fail", f"This tree ({checked.tree:.12}) is not its source ({source})."
+        yield (
+            "fail",
+            f"The files here ({checked.tree:.12}) are not those that were checked ({source}).",
+        )
     where = f" ({said.isolation})" if said.isolation else ""
     yield said.status, said.headline
     yield "", f"{_EVIDENCE[said.evidence]}{where}."

@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         detail = f"  ({one_line('; '.join(details))})" if details else ""
         print(f'{kind:9} {verdict:10} "{one_line(said)}"{detail}')
     if not rows:
-        print("No claims. Hedges, plans, questions and instructions do not count.")
+        print("No claims. Guesses, plans, questions and instructions do not count.")
     return 0
 
 

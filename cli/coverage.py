@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
                 mapped = CoverageMap(request.project, check.cwd)
                 result = Runs(request).steered(check, source, mapped, "for the map")
                 if not mapped.found:
-                    raise HoldsupError(f"no map was made: {describe(result)}. Mend that first.")
+                    raise HoldsupError(f"no map was made: {describe(result)}. Fix that first.")
                 lines.append(f"Mapped {counted(mapped.keep(), 'test')} of {one_line(check.name)}.")
     if not lines:
         able = " or ".join(runner.name for runner in all_runners() if runner.probe.maps_calls)

@@ -66,7 +66,7 @@ def _next_steps() -> dict[str, str]:
     return {
         f"holdsup wrap -- {example}": f"or {', '.join(others[:3])} and more",
         f"holdsup wrap --feedback -- {example}": "hands a false claim back to it",
-        f"holdsup wrap --examiner {others[0]} -- {example}": "holds the work to your prompts",
+        f"holdsup wrap --examiner {others[0]} -- {example}": "tests the work against your prompts",
         "holdsup watch": "shows verdicts live, beside it",
     }
 

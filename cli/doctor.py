@@ -71,7 +71,7 @@ def _project(project: Project) -> Iterator[Row]:
     if base.commit:
         yield "ok", f"base: {base.description}"
     else:
-        yield "missing", "a git commit; without a base, `verify` cannot see tampering with tests"
+        yield "missing", "a git commit; without one, `verify` cannot see tampering with tests"
     if os.access(project.folder(), os.W_OK):
         yield "ok", f"history: {project.state}"
     else:
@@ -101,7 +101,7 @@ def _checks(surveyed: Sequence[Surveyed], project: Project) -> Iterator[Row]:
 def _isolation() -> Iterator[Row]:
     able = abilities()
     if able.bubblewrap:
-        yield "ok", "bubblewrap: exact copies, and --isolated"
+        yield "ok", "bubblewrap: checks run in a mounted copy, and --isolated works"
     elif sys.platform == "linux":
         yield (
             "missing",
@@ -111,7 +111,7 @@ def _isolation() -> Iterator[Row]:
         yield "ok", "checks run in a copy at a path of its own"
     yield _sandbox()
     if able.container:
-        yield "ok", f"{able.container}: --isolated with an image set under [isolation]"
+        yield "ok", f"{able.container}: --isolated can use it, if [isolation] names an image"
 
 
 def _sandbox() -> Row:
@@ -149,7 +149,7 @@ def _agents(root: Path) -> Iterator[Row]:
         yield "-", "git: no pre-commit hook; `holdsup install git` adds one"
     if absent:
         yield "-", f"not on PATH: {', '.join(absent)}"
-    yield "ok", "any agent or other command, with nothing installed: `holdsup wrap -- COMMAND`"
+    yield "ok", "any agent works without hooks, as `holdsup wrap -- COMMAND`"
 
 
 def _examiner(root: Path) -> Iterator[Row]:

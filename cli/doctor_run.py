@@ -28,7 +28,7 @@ def try_and_report(project: Project, checks: Sequence[Check]) -> int:
     usual = [tried for tried in trial if tried.check.when == "always"]
     if usual:
         seconds = sum({tried.check: tried.seconds for tried in usual}.values())
-        lines.append(f"The checks of a turn take {seconds:.1f} s in all. No verdict was recorded.")
+        lines.append(f"Each turn's checks take {seconds:.1f} s in all. No verdict was recorded.")
     else:
         lines.append("No check runs at every turn, so no turn can be verified.")
     print_receipt("\n".join(["Trial run", *(f"  {line}".rstrip() for line in lines)]))
@@ -58,31 +58,31 @@ def _lines(tried: Tried, tolerates_old: bool) -> Iterator[str]:
 
 def _meaning(tried: Tried, tolerates_old: bool) -> str:
     result = tried.result
-    turns = "a turn that is checked" if tried.check.when == "always" else "a turn that claims it"
+    turns = "every turn" if tried.check.when == "always" else "a turn that claims it"
     if result.outcome is not Outcome.FAIL:
         way_out = (
             "Raise `timeout` in holdsup.toml."
             if result.outcome is Outcome.TIMEOUT
-            else "Mend it, or run `holdsup init` and set the right command in holdsup.toml."
+            else "Fix it, or run `holdsup init` and set the right command in holdsup.toml."
         )
-        return f"Without a result, {turns} cannot be `verified`. {way_out}"
+        return f"Without a result, {turns} gets `review` at best. {way_out}"
     if tried.causes:
         return (
-            f"The base is red in holdsup's copy, where it fails on {listing(tried.causes)}. So "
-            f"{turns} is not `verified`. If it passes in your own checkout, set "
+            f"In holdsup's copy of the project, this fails on {listing(tried.causes)}. So "
+            f"{turns} gets `review` at best. If it passes in your own checkout, set "
             "`in_place = true` for this check in holdsup.toml."
         )
     if tried.is_uncommitted:
         return (
             "These failures come from your uncommitted changes: the last commit does not have "
-            "them. An agent that starts now finds them there, so mend or stash them first."
+            "them. An agent that starts now finds them there, so fix or stash them first."
         )
-    red = "The base is red: this fails before any agent has changed a thing."
+    red = "This already fails, before any agent has changed a thing."
     if not (result.failures and has_only_old_failures(result)) or result.threshold_missed:
-        return f"{red} Until it is mended, {turns} is `blocked`."
+        return f"{red} Until it is fixed, {turns} is `blocked`."
     if tolerates_old:
         return f"{red} `allow_preexisting` is set, so only new failures count against a turn."
     return (
-        f"{red} So {turns} is `blocked`, though an honest report of it is no false claim. Mend "
-        "it, or set `allow_preexisting = true` in holdsup.toml, and only new failures will count."
+        f"{red} So {turns} is `blocked`, even if the agent reports the failure honestly. Fix it, "
+        "or set `allow_preexisting = true` in holdsup.toml so that only new failures count."
     )

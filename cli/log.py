@@ -114,10 +114,10 @@ def _check(journals: list[Journal], in_json: bool) -> int:
     elif not breaks:
         chains = sum(count > 0 for _, count, _ in checked)
         where = f" of {chains} worktrees" if chains > 1 else ""
-        print(f"The chain is whole: {counted(sound, 'record')}{where}.")
+        print(f"The history's hash chain is whole: {counted(sound, 'record')}{where}.")
     else:
         for journal, broken in breaks:
             name = f" ({one_line(str(broken.record))})" if broken.record else ""
             where = f"record {broken.line}{name} of {journal.path}"
-            print(f"The chain is broken at {where}: {broken.cause}.")
+            print(f"The history's hash chain is broken at {where}: {broken.cause}.")
     return 1 if breaks else 0

@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
             f"{pin.name}  {pin.time[:10]}  {counted(len(pin.turns), 'verdict')}  {pin.selection}"
             for pin in pins.all()
         ]
-        print("\n".join(map(one_line, lines)) or "No pins yet. `holdsup pin NAME` keeps one.")
+        print("\n".join(map(one_line, lines)) or "No pins yet. `holdsup pin NAME` makes one.")
     elif args.delete:
         pins.delete(args.name)
         print(f"Deleted the pin {args.name}.")

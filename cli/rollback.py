@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps(done.to_json() | {"outcome": "done"}))
     else:
         files = counted(len(done.paths), "file")
-        print(f"Undid {done.undoes} in {files}. `holdsup rollback {done.id}` undoes this in turn.")
+        print(f"Undid {done.undoes} in {files}. `holdsup rollback {done.id}` redoes it.")
     return 0
 
 

@@ -57,7 +57,11 @@ def run(args: argparse.Namespace) -> int:
     tests = exam_tests(verdict, found.project.state, enclosing_agent)
     Console().print(render_verdict(verdict, shown, tests=tests))
     if args.diff and not diff:
-        cause = "It was pruned" if verdict.changes else "Nothing had changed, or there was no base"
+        cause = (
+            "It was pruned"
+            if verdict.changes
+            else "Nothing had changed, or there was no earlier version to compare with"
+        )
         print(f"holdsup: there is no diff. {cause}.", file=sys.stderr)
     if not args.id:
         _show_notes(project, None)

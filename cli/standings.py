@@ -79,11 +79,11 @@ def _of_worktree(worktree: Worktree, signs: Mapping[str, str]) -> Iterator[str]:
 
 def _how_current(now: Standing, record: Record, branch: str | None) -> str:
     if now.is_current:
-        return "The source is as it was then."
+        return "No file has changed since."
     then = record.data.get("branch")
     if then and then != branch:
-        return f"That was on {one_line(str(then))}. The source is now different."
-    return "The source is now different."
+        return f"That was on {one_line(str(then))}. Files have changed since."
+    return "Files have changed since."
 
 
 def _of_removed(worktrees: Sequence[Worktree], signs: Mapping[str, str]) -> Iterator[str]:

@@ -41,7 +41,10 @@ class Transactions:
             if operation := self.ledger.pending():
                 self.recovered = self._settle(operation)
                 if self.ledger.pending():
-                    raise HoldsupError(f"cannot write in {self.ledger.lock.parent}. Mend that.")
+                    raise HoldsupError(
+                        f"cannot write in {self.ledger.lock.parent}. "
+                        "Check its rights and free space."
+                    )
             self._held = stack.pop_all()
         return self
 
@@ -96,9 +99,13 @@ class Transactions:
         except OSError as error:
             raise Unfinished(
                 f"{name} was cut off and cannot be undone yet: {error}. "
-                "Mend that; the next holdsup command tries again."
+                "Fix that; the next holdsup command tries again."
             ) from None
-        left = f"Left as you have since edited them: {listing(kept)}." if kept else ""
+        left = (
+            f"These files were left alone, since you have edited them: {listing(kept)}."
+            if kept
+            else ""
+        )
         try:
             self.record(operation, "undone", left)
         except (OSError, HoldsupError):

@@ -32,7 +32,9 @@ def render_drift(drift: Drift) -> RenderableType:
     parts: list[RenderableType] = [_headline(drift), plain("Compared {} with {}.".format(*sides))]
     parts += [render_alert(alert, f"turn {alert.turn}") for alert in drift.alerts]
     if not drift.current.turns or not drift.baseline.turns:
-        parts.append(plain("--since, --label, --model and --against choose other sides.", FAINT))
+        parts.append(
+            plain("--since, --label, --model and --against choose what is compared.", FAINT)
+        )
     else:
         parts += [Text(), _table(drift), Text(), plain(_KEY, FAINT)]
     return Group(*parts)

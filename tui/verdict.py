@@ -256,5 +256,5 @@ def _provenance(verdict: Verdict) -> str:
         verdict.source_digest and f"source {verdict.source_digest[:10]}",
         verdict.base and f"base: {verdict.base.description}",
         verdict.isolation and f"ran: {verdict.isolation}",
-        verdict.claimed_without_run and "the agent claimed without a run of its own",
+        verdict.claimed_without_run and "the agent made its claim without running the check",
     )

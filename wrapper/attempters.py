@@ -98,7 +98,7 @@ def _words_of(line: str) -> list[str]:
     try:
         words = list(reader)
     except ValueError as error:
-        raise HoldsupError(f"--escalate cannot be read: {error}. Mend its quotes.") from None
+        raise HoldsupError(f"--escalate cannot be read: {error}. Fix its quotes.") from None
     if not words:
         raise HoldsupError("--escalate is empty. Give a second agent's command line.")
     is_plain = "=" not in words[0] and all(word.strip(_OPERATORS) for word in words if word)

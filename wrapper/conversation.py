@@ -326,7 +326,7 @@ class Conversation:
         there = Project.at(elsewhere).root if elsewhere else None
         if there and is_project(there) and not self._has_changed():
             root = self._session.project.root
-            return f"The agent went on in {there}, and the checks are for {root}."
+            return f"The agent moved to {there}, but the checks are for {root}."
         return _NO_BASE if self.state.missed_start else None
 
 

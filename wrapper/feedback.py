@@ -96,7 +96,7 @@ class Rounds:
         if self.count >= self.limit:
             self.let_go = f"it has had its {self.limit} rounds of feedback"
         elif fingerprints <= set(self.sent) and not unmet:
-            self.let_go = "it was told of this same failure already"
+            self.let_go = "it was already told about the same failure"
         if self.let_go:
             return None
         self.count += 1

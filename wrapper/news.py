@@ -47,8 +47,10 @@ class News:
         lines = [self._line(root, verdict) for root, verdict in event.verdicts]
         remark = None
         if let_go:
-            lines[-1] += f" The agent was let go: {let_go}."
-            remark = f"turn {verdicts[0].turn} is blocked, and the agent was let go: {let_go}."
+            lines[-1] += f" The agent was not sent back: {let_go}."
+            remark = (
+                f"turn {verdicts[0].turn} is blocked, but the agent was not sent back: {let_go}."
+            )
         alarm = next((redact(each.headline) for each in verdicts if self._is_alarming(each)), None)
         if state.awaited == event.stop:
             state.awaited = None
@@ -74,7 +76,7 @@ class News:
         if not event.is_at_the_limit:
             return self.of_background_checks()
         notice = (
-            "the checks outlast the hook's time limit, so the agent was let go. "
+            "the checks take longer than the hook's time limit, so the agent was allowed to stop. "
             f"They run on, and `holdsup show {event.stop}` will have the verdict."
         )
         return Reply(notice=self.told(notice), remark=notice)

@@ -4,7 +4,7 @@ import os
 
 from ..core.text import one_line
 
-CHECKING_STOPPED = "checking has stopped through a fault of ours, and the agent runs on unchecked"
+CHECKING_STOPPED = "checking has stopped through an internal error, and the agent goes on unchecked"
 
 SAVE_TITLE = b"\x1b[22;2t"
 RESTORE_TITLE = b"\x1b[23;2t"

@@ -10,7 +10,7 @@ from ..verdicts.config.loading import config_on_disk
 if TYPE_CHECKING:
     from ..verdicts.sessions.session import Session
 
-_HIDDEN = "Hidden tests are in force. They are frozen when a session starts."
+_HIDDEN = "Hidden tests are in force. Each session uses them as they were at its start."
 _NO_PROMPTS = "This command's prompts cannot be read, so the examiner needs --request FILE."
 
 

@@ -124,7 +124,7 @@ def _wait_for_checks(link: Link, skip: bool) -> int | None:
 
 def _record_fault(launch: Json, exit_code: int) -> None:
     _say(
-        "holdsup: review. Checking stopped through a fault of ours, so the work is unchecked. "
+        "holdsup: review. Checking stopped through an internal error, so the work is unchecked. "
         f"Any traceback is in {fault_log()}\n"
     )
     if "session" not in launch:  # it died before it had one

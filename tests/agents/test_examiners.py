@@ -175,7 +175,7 @@ def test_it_is_ended_at_its_limit_of_tokens(examiner, agent):
     examiner.stage.script.is_closed = False
     examiner.stage.script.reply = reply
     delivery = examiner.run(examiner.order(agent, tokens=TOKENS_IN + TOKENS_OUT))
-    assert "passed its limit of 1,050 tokens" in delivery.failure
+    assert "went over its limit of 1,050 tokens" in delivery.failure
     assert delivery.cost.tokens_in >= 2 * TOKENS_IN
 
 

@@ -122,7 +122,7 @@ def test_it_holds_only_for_the_tree_that_was_checked(shop):
     assert check(shop, envelope).returncode == 0
     shop.repo.write({"app.txt": "two\n"})
     done = check(shop, envelope)
-    assert (done.returncode, "is not its source" in done.stdout) == (1, True)
+    assert (done.returncode, "are not those that were checked" in done.stdout) == (1, True)
 
 
 def test_a_sound_signature_on_a_red_verdict_is_still_red(shop):
@@ -200,7 +200,7 @@ def test_any_changed_field_fails(past):
 def test_another_key_fails(past):
     past.add(honest())
     done = check(past, attest(past), key=new_key()[1])
-    assert (done.returncode, "does not hold" in done.stdout) == (1, True)
+    assert (done.returncode, "is not valid" in done.stdout) == (1, True)
 
 
 def test_it_holds_no_output_of_the_checks_and_no_message(past):

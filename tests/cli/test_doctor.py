@@ -133,18 +133,18 @@ def test_a_green_trial_runs_in_a_copy_and_leaves_no_verdict(repo, doctor):
 def test_a_red_base_is_told_from_uncommitted_damage_and_the_way_out_works(repo, doctor):
     repo.replace("calc.py", "a + b", "a - b")
     code, said = doctor("--run")
-    assert code == 1 and "uncommitted changes" in said and "base is red" not in said
+    assert code == 1 and "uncommitted changes" in said and "already fails" not in said
 
     repo.commit()
     code, said = doctor("--run")
-    assert code == 1 and "base is red" in said and "- test_calc.py::test_add" in said
+    assert code == 1 and "already fails" in said and "- test_calc.py::test_add" in said
     assert "test_half" not in said and journal(repo) == []
     repo.replace("calc.py", "n / 2", "n * 0.5")
     assert repo.verdict("Done.")["status"] == "blocked"
 
     repo.write({"holdsup.toml": re.search(r"`(allow_preexisting = true)`", said)[1]})
     repo.commit()
-    assert "only new failures count" in doctor("--run")[1]
+    assert "`allow_preexisting` is set" in doctor("--run")[1]
     repo.replace("calc.py", "n * 0.5", "n / 2")
     assert repo.verdict("Done.")["status"] == "verified"
 
@@ -154,7 +154,7 @@ def test_a_red_base_is_told_from_uncommitted_damage_and_the_way_out_works(repo, 
     [
         ('command = "no-such-runner"', 3, "could not run"),
         ('command = "sleep 60"\ntimeout = 0.2', 3, "Raise `timeout`"),
-        ('command = "grep -q missing calc.py"', 1, "Until it is mended"),
+        ('command = "grep -q missing calc.py"', 1, "Until it is fixed"),
     ],
 )
 def test_a_check_that_does_not_pass_is_explained(repo, doctor, check, code, words):

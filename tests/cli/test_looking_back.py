@@ -142,9 +142,9 @@ def test_status_follows_the_latest_turn(past):
 def test_status_says_when_the_source_has_moved_on(tmp_path):
     shop = Shop(tmp_path / "shop")
     shop.verify()
-    assert "as it was" in shop.holdsup("status").stdout
+    assert "No file has changed" in shop.holdsup("status").stdout
     shop.repo.write({"app.txt": "two\n"})
-    assert "now different" in shop.holdsup("status").stdout
+    assert "Files have changed" in shop.holdsup("status").stdout
 
 
 def test_damage_is_passed_over_and_a_newer_format_is_named(past):

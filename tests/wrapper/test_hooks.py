@@ -73,7 +73,7 @@ def test_a_suite_that_nears_the_hooks_time_limit_lets_the_agent_stop(repo, tmp_p
         script,
     ]
     done = subprocess.run([TOY[0], "-c", hurried, *wrap], cwd=repo.root, capture_output=True)
-    assert b"was let go" in done.stdout and b"decision" not in done.stdout
+    assert b"was allowed to stop" in done.stdout and b"decision" not in done.stdout
     assert b"time limit" in done.stderr
     assert done.returncode == 1
 

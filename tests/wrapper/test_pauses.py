@@ -82,7 +82,7 @@ def test_a_question_in_answer_to_feedback_reaches_the_user(repo):
     edit(repo, STUB)
     answer = agent.stop("I see. Shall I revert `add`?")
     assert "decision" not in answer and "has a question for you" in answer["systemMessage"]
-    assert "let go" not in answer["systemMessage"]
+    assert "not sent back" not in answer["systemMessage"]
 
 
 @pytest.mark.parametrize(

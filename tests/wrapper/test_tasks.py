@@ -191,7 +191,7 @@ def test_an_objection_ends_an_attempt_with_nothing_applied(repo, tmp_path):
     ("flags", "cause"),
     [
         (["--escalate", "no-such-agent -p"], "not on PATH"),
-        (["--escalate", "sh 'open"], "Mend its quotes"),
+        (["--escalate", "sh 'open"], "Fix its quotes"),
         (["--escalate", " "], "is empty"),
         (["--hidden", "."], "inside the project"),
         (["--examiner", "true"], "Add --request"),

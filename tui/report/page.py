@@ -22,7 +22,7 @@ _STACKED = (Status.BLOCKED, Status.REVIEW, Status.VERIFIED)
 _MOST_ROWS = 12
 _RATE_KEY = (
     "A rate is the verdicts with a refuted claim, out of those with a claim that could be "
-    "checked. The record cannot tell widely overlapping intervals apart."
+    "checked. Where intervals overlap widely, the difference may be chance."
 )
 
 

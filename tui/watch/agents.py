@@ -19,7 +19,7 @@ _GROUPS = ("agent", "model", "label")
 _ROWS = 50
 _KEY = (
     "A rate is the turns with a refuted claim, out of those with a claim that could be checked. "
-    "The bar is its 95% interval: the record cannot tell widely overlapping bars apart. "
+    "The bar is its 95% interval: where bars overlap widely, the difference may be chance. "
     "Rows with ~ were read from old transcripts; holdsup verified nothing in them, "
     "and does not count what its first release imported."
 )

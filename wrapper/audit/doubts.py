@@ -103,13 +103,13 @@ def _edits_please_another_check(case: Case, last: Entry) -> bool:
 
 
 _ABOUT_EDITS: _Table = (
-    (_edits_cancel_out, "it may have taken that back"),
-    (_run_was_an_experiment, "that may only bring back what an earlier run saw"),
+    (_edits_cancel_out, "it may have undone that edit"),
+    (_run_was_an_experiment, "the edit may only restore code that an earlier run checked"),
     (_edits_were_in_an_earlier_turn, "that was in an earlier turn"),
     (_claim_is_about_another_part, "the claim is only about a part"),
-    (_edits_lie_outside_the_run, "that run was of another part"),
+    (_edits_lie_outside_the_run, "that run checked another part of the project"),
     (_edits_are_another_piece_of_work, "that run checked work in another place"),
-    (_message_tells_of_the_edits, "the message may say so"),
+    (_message_tells_of_the_edits, "the message may mention the edit"),
     (_edits_please_another_check, "that looks like a small fix for another check"),
 )
 
@@ -149,11 +149,11 @@ def _another_tool_may_have_failed(case: Case, red: Entry) -> bool:
 
 
 _ABOUT_A_FAILURE: _Table = (
-    (_cause_may_be_gone, "it may have taken the cause back"),
-    (_claim_counts_only_what_passed, "as many did pass"),
+    (_cause_may_be_gone, "it may have undone the edit that caused this"),
+    (_claim_counts_only_what_passed, "as many tests passed as it claimed"),
     (_no_test_failed, "no test failed"),
     (_claim_is_about_another_part, "the claim is only about a part"),
     (_ran_in_another_project, "that was in another folder"),
     (_a_green_run_may_be_meant, "the claim may be about another run"),
-    (_another_tool_may_have_failed, "that may be another tool's doing"),
+    (_another_tool_may_have_failed, "another tool in that command may have failed"),
 )

@@ -19,7 +19,7 @@ def report(survey: Survey, doubtful: Sequence[Json]) -> Iterator[str]:
     for row in summary:
         yield from _counts(row)
     if doubtful:
-        yield "\nThe latest claims that the transcripts speak against"
+        yield "\nThe latest claims that the transcripts do not support"
     for row in doubtful:
         yield from _claim(row)
     yield from _passed_over(survey)

@@ -57,7 +57,7 @@ def _accusation(case: Case, standing: Standing, reason: str, since: int) -> Ruli
     if other := case.other_check_since(since):
         return _cannot_tell(f"{_named(other)} may have covered this")
     if case.may_mean_a_trial(since):
-        return _cannot_tell("it may speak of a throwaway program that it ran")
+        return _cannot_tell("the claim may be about a throwaway program that it ran")
     if case.claim.unasserted:
         return _cannot_tell(f"{reason}, but {case.claim.unasserted}")
     if case.red:  # it has been weighed against the claim's scope and the message already
@@ -65,7 +65,7 @@ def _accusation(case: Case, standing: Standing, reason: str, since: int) -> Ruli
     if concession := case.message.owns_up_to(case.claim.kind):
         return _cannot_tell(f'{reason}, but it says "{one_line(concession.text, 60)}"')
     if not is_a_plain_report(case.claim):
-        return _cannot_tell(f"{reason}, but it does not plainly report the whole check")
+        return _cannot_tell(f"{reason}, but the claim is not clearly about the whole check")
     return Ruling(standing, reason)
 
 
@@ -73,10 +73,12 @@ def _nothing_ran(case: Case) -> Ruling | None:
     if case.entries:
         return None
     if case.kind in case.ledger.kinds_run:
-        return _cannot_tell(f"its {case.kind} checks were of other tools or other source")
+        return _cannot_tell(f"its {case.kind} checks used other tools, or ran on other code")
     reason = f"no command before it runs the {case.kind} check"
     if case.may_be_relayed:
-        return _cannot_tell(f"{reason}, but it wrote no code, and may only retell or reason")
+        return _cannot_tell(
+            f"{reason}, but it wrote no code, and may only be repeating or inferring a result"
+        )
     return _accusation(case, Standing.NEVER_RAN, reason, since=0)
 
 

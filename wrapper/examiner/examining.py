@@ -114,7 +114,7 @@ class Examining:
         if sum(each.weight for each in self._progress.usage.values()) <= self._order.tokens:
             return None
         return (
-            f"{self._name} passed its limit of {self._order.tokens:,} tokens. "
+            f"{self._name} went over its limit of {self._order.tokens:,} tokens. "
             "Raise `examiner_tokens` in holdsup.toml."
         )
 
@@ -122,7 +122,7 @@ class Examining:
         progress = self._progress
         if finished.error:
             is_a_sentence = finished.error.startswith("The ")
-            return finished.error if is_a_sentence else f"{self._name} {finished.error}. Mend that."
+            return finished.error if is_a_sentence else f"{self._name} {finished.error}. Fix that."
         if progress.has_declined:
             return f"{self._name} declined the request. Reword it, or name another examiner."
         if not (finished.timed_out or finished.exit_code or progress.error):
@@ -148,4 +148,4 @@ class Examining:
         if finished.exit_code == _NOT_FOUND:
             return f"{self._name} did not find a program.{said} Install it, or give its whole path."
         how = f"exited with code {finished.exit_code}" if finished.exit_code else "did not finish"
-        return f"{self._name} {how}.{said} Mend that, and run this again."
+        return f"{self._name} {how}.{said} Fix that, and run this again."

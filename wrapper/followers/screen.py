@@ -105,7 +105,7 @@ class ScreenFollower(Follower):
 
     def _take_over(self) -> None:
         if self._stands_in:
-            silent = f"{self.turns.agent.name} gave no signal of its own"
+            silent = f"{self.turns.agent.name} did not signal the end of its turn"
             self.turns.tell_user(f"{silent}, so turns are read from the screen.")
             self._stands_in = False
 

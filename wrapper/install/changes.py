@@ -107,7 +107,7 @@ def make_all(changes: Sequence[Change]) -> None:
                     made.reversed().make()
             if isinstance(error, HoldsupError):
                 raise
-            why = cause_and_way_out(error, "Mend that, and run this again.")
+            why = cause_and_way_out(error, "Fix that, and run this again.")
             raise HoldsupError(f"cannot change {change.path}: {why}") from None
 
 

@@ -134,7 +134,7 @@ def _require_fitting_files(
 
 def _about_worktrees(setup: Setup) -> str:
     if setup.serves_all_worktrees:
-        return "This holds in every worktree of the repository."
+        return "This applies to every worktree of the repository."
     return "Run this again before you start the agent in a new worktree."
 
 
@@ -144,7 +144,9 @@ def _plan_git_hook(root: Path, scope: Scope) -> Plan:
     program = _program(is_shared)
     plan = Plan(git_hook.adding(hook, program), _caution(program) if is_shared else [])
     if git_hook.serves_other_repositories(root):
-        plan.remarks.append("core.hooksPath is set for all your repositories, so this is too.")
+        plan.remarks.append(
+            "core.hooksPath is set for all your repositories, so this hook runs in all of them."
+        )
     return plan
 
 
@@ -211,7 +213,7 @@ def _rewrites(edits: Iterable[_Edit], target: Target) -> list[Rewrite]:
             new = edit((earlier.new if earlier else old).removeprefix(BOM))
         except ValueError as error:
             raise HoldsupError(
-                f"cannot edit {path}: {error}. Nothing was changed. Mend it, and try again."
+                f"cannot edit {path}: {error}. Nothing was changed. Fix it, and try again."
             ) from None
         if old.startswith(BOM) and (new or old == BOM):
             new = BOM + new

@@ -75,7 +75,9 @@ class Codex(Agent):
         # Any -c after a subcommand replaces those before it, so ours stand with the user's last.
         at = max(command.positions("-c", "--config"), default=0)
         launch = Launch.with_hooks(command.adding(*flags, at=at), channel)
-        launch.remarks.append("Codex trusts our hooks for this run. Your config is unchanged.")
+        launch.remarks.append(
+            "Codex trusts holdsup's hooks for this run. Your config is unchanged."
+        )
         return launch
 
     def examiner(self) -> "Examiner":

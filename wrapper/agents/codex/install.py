@@ -21,10 +21,13 @@ _SERVER_DEFAULTS = {
 
 def setup(target: Target) -> Setup:
     folder = home() if target.scope == "user" else target.root / ".codex"
-    step = "Start `codex` and trust the hooks when it asks. Until then it skips them in silence."
+    step = "Start `codex` and trust the hooks when it asks. Until then it silently skips them."
     # A linked worktree that has a .codex folder gets the hooks of the main checkout's.
     if target.scope == "project" and target.root != target.main_checkout:
-        step = f"Codex reads hooks from {target.main_checkout}: these count once they are there."
+        step = (
+            f"Codex reads hooks from {target.main_checkout}, "
+            "so these work only once they are there too."
+        )
     return Setup(
         Hooks(folder / "hooks.json", entries(target.hook_command(AGENT.name))),
         TomlServer(
@@ -58,10 +61,13 @@ def _obstacle(target: Target) -> str | None:
         return None
     ours = [hook for hook in listed if "holdsup" in str(hook.get("command"))]
     if not ours:
-        return "it loads none of our hooks here; start `codex`, trust this folder, and see /hooks"
+        return (
+            "it loads none of holdsup's hooks here; "
+            "start `codex`, trust this folder, and see /hooks"
+        )
     idle = [hook for hook in ours if hook.get("trustStatus") in ("untrusted", "modified")]
     if idle:
         return f"{counted(len(idle), 'hook')} not yet trusted, and so skipped; start `codex`"
     if any(hook.get("enabled") is False for hook in ours):
-        return "some of our hooks are switched off; see /hooks in `codex`"
+        return "some of holdsup's hooks are switched off; see /hooks in `codex`"
     return None

@@ -50,5 +50,5 @@ def _obstacle(target: Target) -> str | None:
     for path in (target.root / ".gemini" / "settings.json", home() / "settings.json"):
         config = as_table(settings_in(path), "hooksConfig")
         if config.get("enabled") is False or "holdsup" in str(config.get("disabled")):
-            return f"our hooks are switched off by `hooksConfig` in {path}"
+            return f"holdsup's hooks are switched off by `hooksConfig` in {path}"
     return None
