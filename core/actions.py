@@ -36,3 +36,4 @@ class Prompted(NamedTuple):
 
 
 Action = Ran | Edited | OutOfSight | Prompted
+IN_SUB_AGENT = OutOfSight("a sub-agent may have run it")

@@ -1,6 +1,5 @@
 """A project's root, and the private folder that holds our state for it."""
 
-import hashlib
 import os
 import re
 from contextlib import suppress
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .disk import is_full
+from .hashes import path_key
 
 
 def state_home() -> Path:
@@ -76,8 +76,7 @@ class Project:
     def rooted_at(cls, root: Path) -> "Project":
         """The root may be gone."""
         name = re.sub(r"[^A-Za-z0-9_.-]+", "-", root.name)[:40]
-        digest = hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
-        return cls(root, state_home() / "projects" / f"{name}-{digest}")
+        return cls(root, state_home() / "projects" / f"{name}-{path_key(root)}")
 
     @property
     def name(self) -> str:

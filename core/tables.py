@@ -26,6 +26,12 @@ def as_strings(value: Any) -> list[str]:
     return [item for item in items if isinstance(item, str)]
 
 
+def as_tables(value: Any) -> list[Json]:
+    """The items of a list, each as a table; empty where there is something else."""
+    items = cast("list[object]", value) if isinstance(value, list) else []
+    return [as_table(item) for item in items]
+
+
 def json_table(text: str | bytes) -> Json:
     """The object in a JSON text; empty where there is something else, or no JSON."""
     try:

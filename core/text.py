@@ -17,7 +17,7 @@ ESCAPE_SEQUENCE = re.compile(
 )
 # Controls, the marks that reverse the direction of text, and what UTF-8 cannot encode.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_GZIP = b"\x1f\x8b"
+GZIP_START = b"\x1f\x8b"
 _LISTING_WIDTH = 100
 
 
@@ -69,7 +69,7 @@ def read_text(path: str | Path, what: str, limit: int = MAX_MESSAGE_BYTES) -> st
         else:
             with Path(path).open("rb") as file:
                 data = file.read(limit + 1)
-        if data.startswith(_GZIP):
+        if data.startswith(GZIP_START):
             unpacker = zlib.decompressobj(wbits=31)
             data = unpacker.decompress(data, limit + 1)
             if not unpacker.eof and len(data) <= limit:

@@ -13,7 +13,7 @@ from .project import Project, state_home, write_private
 from .tables import json_table
 
 _NOTE, _NOTE_FORMAT = "worktree.json", 1
-_BRANCH = "refs/heads/"
+BRANCHES = "refs/heads/"
 # With refs in a reftable, the file HEAD only marks the folder as a repository.
 _IN_REFTABLE = "refs/heads/.invalid"
 
@@ -115,7 +115,7 @@ def branch_of(root: Path) -> str | None:
     ref = _line_in(own / "HEAD").removeprefix("ref: ")
     if ref == _IN_REFTABLE:
         ref = ask_git(own, "symbolic-ref", "--quiet", "HEAD")
-    return ref.removeprefix(_BRANCH) if ref.startswith(_BRANCH) else None
+    return ref.removeprefix(BRANCHES) if ref.startswith(BRANCHES) else None
 
 
 def main_checkout(root: Path) -> Path | None:

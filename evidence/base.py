@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..core.errors import HoldsupError
 from ..core.records import Base
 from .ci import Job, current_job, is_in_ci
-from .git import git, resolve_commit
+from .git import git, is_shallow, resolve_commit
 
 _DEFAULT_BRANCHES = ("main", "master", "trunk")
 
@@ -54,7 +54,7 @@ def note_on_no_change(root: Path, base: Base) -> str | None:
     if base.commit != resolve_commit(root, "HEAD"):
         return None
     said = "No change was examined, since the files are the same as in HEAD."
-    if _is_shallow(root):
+    if is_shallow(root):
         return f"{said} To examine commits, run `git fetch --unshallow`, and give --base."
     return f"{said} To examine commits, give --base." if is_in_ci() else None
 
@@ -84,7 +84,7 @@ def _of_job(root: Path, head: str, job: Job) -> Chosen | None:
     fork = None if job.is_push or job.base else _fork_from_target(root, head, job)
     if fork and fork != head:
         return _found(f"the merge base with {job.target}", fork)
-    is_whole = not _is_shallow(root)
+    is_whole = not is_shallow(root)
     if is_whole and job.folder and not root.is_relative_to(Path(job.folder).resolve()):
         return None
     if fork:
@@ -149,7 +149,7 @@ def _remedy(root: Path, ref: str, job: Job | None) -> str:
     if job and ref == job.target:
         # A clone of one branch keeps no other, unless it is told where.
         ref = shlex.quote(f"+{ref}:refs/remotes/origin/{ref}")
-    if not _is_shallow(root):
+    if not is_shallow(root):
         return f"Add a step that runs `git fetch origin {ref}`, or give --base."
     if not job:
         return "Run `git fetch --unshallow`."
@@ -162,10 +162,6 @@ def _parents(root: Path, ref: str) -> list[str]:
     """As the commit itself has them: at the edge of a shallow clone, `ref^` names nothing."""
     header = (git(root, "cat-file", "commit", ref) or "").partition("\n\n")[0]
     return [line.split()[1] for line in header.split("\n") if line.startswith("parent ")]
-
-
-def _is_shallow(root: Path) -> bool:
-    return git(root, "rev-parse", "--is-shallow-repository") == "true"
 
 
 def _default_branch(root: Path) -> _Branch | None:

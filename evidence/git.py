@@ -52,3 +52,7 @@ def uncommitted_in(root: Path) -> list[str]:
 
 def resolve_commit(folder: Path, ref: str) -> str | None:
     return git(folder, "rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+
+
+def is_shallow(root: Path) -> bool:
+    return git(root, "rev-parse", "--is-shallow-repository") == "true"

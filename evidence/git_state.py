@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from ..core.worktrees import ask_git, git_folder
-from .git import git
+from ..core.worktrees import BRANCHES, ask_git, git_folder
+from .git import git, is_shallow
 
 RECENT_SECONDS = 12 * 3600  # how far back a message may look, where no session says
 RECENTLY = f"{RECENT_SECONDS}.seconds.ago"
-_LOCAL = "refs/heads/"
 _REMOTE = "refs/remotes/"
 
 
@@ -23,7 +22,7 @@ class GitState:
 
     @cached_property
     def is_shallow(self) -> bool:
-        return self._lines("rev-parse", "--is-shallow-repository") == ["true"]
+        return is_shallow(self._root)
 
     @cached_property
     def _refs(self) -> dict[str, tuple[str, str]]:
@@ -34,11 +33,11 @@ class GitState:
 
     def tip_of(self, branch: str) -> str | None:
         """Of a local branch."""
-        return self._refs.get(_LOCAL + branch, (None,))[0]
+        return self._refs.get(BRANCHES + branch, (None,))[0]
 
     def upstream_of(self, branch: str) -> str:
         """The ref that it is set to follow, which may be gone. Empty where there is none."""
-        return self._refs.get(_LOCAL + branch, ("", ""))[1]
+        return self._refs.get(BRANCHES + branch, ("", ""))[1]
 
     def has_ref(self, name: str) -> bool:
         """Whether a branch, here or on a remote, or a tag has this name or ends in it."""
@@ -50,14 +49,14 @@ class GitState:
         return [name for name in remote if name.partition("/")[2] == branch]
 
     def branches_with(self, commit: str) -> list[str]:
-        return self._holding(commit, _LOCAL)
+        return self._holding(commit, BRANCHES)
 
     def remote_branches_with(self, commit: str) -> list[str]:
         return [name for name in self._holding(commit, _REMOTE) if not name.endswith("/HEAD")]
 
     def _holding(self, commit: str, kind: str) -> list[str]:
         if commit not in self._holders:
-            asked = ("for-each-ref", "--format=%(refname)", "--contains", commit, _LOCAL, _REMOTE)
+            asked = ("for-each-ref", "--format=%(refname)", "--contains", commit, BRANCHES, _REMOTE)
             self._holders[commit] = self._lines(*asked)
         return [ref.removeprefix(kind) for ref in self._holders[commit] if ref.startswith(kind)]
 

@@ -8,10 +8,10 @@ from typing import Self
 
 from ..core.disk import cause_and_way_out, lack_of_room
 from ..core.errors import HoldsupError
+from ..core.locks import locked
 from ..core.project import Project
 from ..core.text import listing
 from ..evidence.git import resolve_commit
-from ..evidence.snapshots.store import locked
 from ..history.journal import Journal
 from .branches import create_branch
 from .disk import Disk

@@ -4,6 +4,7 @@ import fcntl
 import os
 from pathlib import Path
 
+from ..core.locks import is_held
 from ..core.project import make_private
 
 # Seconds of a recording. An agent may signal a turn's end before it has drawn the last words.
@@ -35,11 +36,4 @@ def hold_live(state: Path, turn_id: str) -> int:
 
 def is_checking(state: Path, turn_id: str) -> bool:
     """False once the process that owed this turn a verdict has gone, even by `kill -9`."""
-    try:
-        with live_path(state, turn_id).open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return True
-    except OSError:
-        return False
-    return False
+    return is_held(live_path(state, turn_id))

@@ -13,6 +13,7 @@ CHECKING = "checking"
 INTERRUPTED = "interrupted"  # the process that owed the verdict has gone
 QUIET = "quiet"  # nothing changed and nothing was claimed
 
+_MOST_SESSIONS = 100
 _SHARED = """id, time, seq, source, session, turn, project, origin, agent, status, false_claim,
     branch, left(message, 2000) AS message"""
 _NAMES = "id, session, project, agent, model, label, branch, message"
@@ -127,7 +128,7 @@ def _unjudged_status(turn: Json, state: Path | None) -> str:
     return CHECKING if state and is_checking(state, turn["id"]) else INTERRUPTED
 
 
-def recent_sessions(history: History, limit: int = 100) -> list[SessionSummary]:
+def recent_sessions(history: History) -> list[SessionSummary]:
     """The latest to be active first. Exports hold verdicts only, so both tables are asked."""
     rows = history.query(f"""
         SELECT session AS id, max(time) AS time, any_value(project) AS project,
@@ -139,7 +140,7 @@ def recent_sessions(history: History, limit: int = 100) -> list[SessionSummary]:
             SELECT session, time, project, agent, label, status FROM stored.verdicts
             UNION ALL SELECT id, time, project, agent, label, NULL FROM stored.sessions
         )
-        WHERE session IS NOT NULL GROUP BY session ORDER BY 2 DESC LIMIT {limit:d}""")
+        WHERE session IS NOT NULL GROUP BY session ORDER BY 2 DESC LIMIT {_MOST_SESSIONS}""")
     return [SessionSummary(**row) for row in rows]
 
 

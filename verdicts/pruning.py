@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..core.disk import size_on_disk
+from ..core.locks import locked
 from ..core.project import Project, write_private
 from ..core.records import Json
 from ..core.tables import as_table
@@ -23,7 +24,6 @@ from ..evidence.snapshots import Snapshots
 from ..evidence.snapshots.checkout import remove
 from ..evidence.snapshots.copies_folder import remove_copies, set_copies_aside
 from ..evidence.snapshots.objects import object_files
-from ..evidence.snapshots.store import locked
 from ..history.artifacts import is_checking
 from ..history.decoding import time_of
 from ..history.journal import Journal

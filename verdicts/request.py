@@ -134,9 +134,8 @@ class Request:
     still_open: StillOpen = field(default_factory=StillOpen)
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # known beforehand; they give review
-    is_a_turn: bool = (
-        False  # the change is an agent's finished work, so what it leaves open is kept
-    )
+    # The change is an agent's finished work, so what it leaves open is kept.
+    is_a_turn: bool = False
     spans_branches: bool = False  # the message may be about another branch than this source's
     is_stale: bool = False  # the source has changed since the message was written
     is_a_commit_message: bool = False

@@ -34,7 +34,7 @@ def decide_on_working_tree(request: Request, base: Base) -> Verdict:
             request = request.doubting(f"holdsup could not take a snapshot of the files: {error}")
             return decide(replace(request, sources=Sources(base=base)))
         if source == base.digest and (note := note_on_no_change(request.project.root, base)):
-            request = replace(request, notes=(*request.notes, note))
+            request = request.noting([note])
         return decide_on(request, source, base)
 
 

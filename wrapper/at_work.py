@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..core.project import Project, write_private
 
-_LONGEST_TURN_SECONDS = 24 * 3600
+LONGEST_TURN_SECONDS = 24 * 3600
 
 
 def began(root: Path, session: str) -> float | None:
@@ -30,7 +30,7 @@ def has_another(root: Path, session: str, since: float) -> bool:
     for path in _folder(root).glob("[!.]*"):
         with suppress(OSError):
             status = path.stat()
-            if time.time() - status.st_mtime > _LONGEST_TURN_SECONDS:
+            if time.time() - status.st_mtime > LONGEST_TURN_SECONDS:
                 path.unlink()  # an agent that was killed leaves its turn open
             elif path.name != session and (status.st_size or status.st_mtime >= since):
                 return True

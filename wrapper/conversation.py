@@ -4,11 +4,11 @@
 them, where they keep the state, and how they run a check in the background.
 """
 
-import hashlib
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from ..core.hashes import text_key
 from ..core.project import Project
 from ..core.redact import redact
 from ..verdicts.sessions.session import Session
@@ -332,4 +332,4 @@ class Conversation:
 
 def _digest(prompt: str) -> str:
     """Of its start, since an agent cuts the prompts of its timers short."""
-    return hashlib.sha256(prompt[:200].encode(errors="replace")).hexdigest()[:16]
+    return text_key(prompt[:200], 16)

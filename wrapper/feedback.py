@@ -1,6 +1,5 @@
 """What an agent is told about a turn that does not hold up, and when it is told no more."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..claims import ParsedMessage
+from ..core.hashes import text_key
 from ..core.records import (
     Age,
     CheckKind,
@@ -243,8 +243,8 @@ def _clean(text: str, width: int) -> str:
 
 
 def _key(requirement: Requirement) -> str:
-    return hashlib.sha256(requirement.text.encode(errors="replace")).hexdigest()[:16]
+    return text_key(requirement.text, 16)
 
 
 def _fingerprint(problem: Problem) -> str:
-    return hashlib.sha256(_VARIES_BY_RUN.sub("", problem.identity).encode()).hexdigest()[:16]
+    return text_key(_VARIES_BY_RUN.sub("", problem.identity), 16)

@@ -252,10 +252,6 @@ def environments() -> tuple[Environment, ...]:
     return tuple(environment for environment in found if environment is not None)
 
 
-def folders_upward(root: Path, cwd: str) -> list[Path]:
-    return [root / folder for folder in (Path(cwd), *Path(cwd).parents)]
-
-
 def holds(folder: Path, name: str) -> bool:
     """False too where we may not look, for which `Path.exists` raises."""
     return os.path.exists(folder / name)  # noqa: PTH110

@@ -3,13 +3,13 @@
 That is `copies` in its state folder, or else `copies` is a link to a private folder elsewhere.
 """
 
-import hashlib
 import os
 import re
 import stat
 from contextlib import suppress
 from pathlib import Path
 
+from ...core.hashes import path_key
 from ...core.project import Project, make_private
 from .checkout import remove
 
@@ -33,14 +33,14 @@ def copies_folder(project: Project) -> Path:
         if not _is_ours(entry):
             return entry.resolve()  # the user has moved the copies to another disk
         folder = entry.readlink()
-        if folder.name == _key(entry) and _is_private(folder.parent):
+        if folder.name == path_key(entry) and _is_private(folder.parent):
             return make_private(folder)
         entry.unlink()
     if is_plain(entry) or not (shelf := _private_shelf()):
         return make_private(entry)
     remove(entry)  # an earlier release kept them here
     _remove_orphans(shelf)
-    folder = shelf / _key(entry)
+    folder = shelf / path_key(entry)
     remove(_owner_of(folder))
     _owner_of(folder).symlink_to(entry)
     entry.symlink_to(folder)
@@ -51,7 +51,7 @@ def remove_copies(project: Project) -> None:
     entry = project.state.resolve() / "copies"
     if _is_ours(entry):
         folder = entry.readlink()
-        if folder.name == _key(entry) and _is_private(folder.parent):
+        if folder.name == path_key(entry) and _is_private(folder.parent):
             remove(folder)
             remove(_owner_of(folder))
     remove(entry)
@@ -65,10 +65,6 @@ def set_copies_aside(project: Project) -> Path:
     for each in copies:
         each.rename(aside / each.name)
     return aside
-
-
-def _key(entry: Path) -> str:
-    return hashlib.sha256(os.fsencode(entry)).hexdigest()[:12]
 
 
 def _is_ours(entry: Path) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from ...core.locks import hold
 from ...core.project import Project
 
 
@@ -89,10 +90,7 @@ def lease(project: Project) -> Lease:
 
 def reserve(project: Project, digest: str) -> BinaryIO:
     """While this is open, that one snapshot is not pruned."""
-    path = project.folder("snapshots", "reserved") / digest
-    descriptor = os.open(path, os.O_RDONLY | os.O_CREAT, 0o600)
-    fcntl.flock(descriptor, fcntl.LOCK_SH)
-    return os.fdopen(descriptor, "rb")
+    return hold(project.folder("snapshots", "reserved") / digest)
 
 
 def reserved(project: Project) -> Iterator[str]:

@@ -11,6 +11,7 @@ from types import MappingProxyType
 
 from ...core.disk import lack_of_room, size_on_disk
 from ...core.errors import HoldsupError
+from ...core.locks import locked
 from ...core.project import Project
 from ...core.records import FileChange
 from . import differences, merges
@@ -27,7 +28,7 @@ from .objects import (
 )
 from .read_ahead import ReadAhead
 from .repository import ask
-from .store import EXECUTABLE, FILE, GitError, Store, locked, parse_tree
+from .store import EXECUTABLE, FILE, GitError, Store, parse_tree
 from .worktree import Worktree, refuse_unbounded
 
 

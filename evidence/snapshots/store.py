@@ -1,6 +1,5 @@
 """The private git repository that holds a project's snapshots, and nothing of the user's."""
 
-import fcntl
 import os
 import re
 import shutil
@@ -104,18 +103,6 @@ def parse_tree(listing: bytes) -> dict[bytes, Entry]:
     """Read what `git ls-tree -z` prints."""
     rows = (row.partition(b"\t") for row in split(listing))
     return {path: (head[:6], head.rpartition(b" ")[2]) for head, _, path in rows}
-
-
-@contextmanager
-def locked(path: Path) -> Generator[None]:
-    """Wait for other threads and processes. The kernel frees the lock of one that dies."""
-    make_private(path.parent)
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def _holds(path: Path, text: str) -> bool:

@@ -1,6 +1,5 @@
 """Keep one comment on a pull request up to date."""
 
-import hashlib
 import time
 from collections.abc import Callable, Iterator
 from http import HTTPStatus
@@ -9,6 +8,7 @@ from typing import Any
 import httpx
 
 from ...core.errors import HoldsupError
+from ...core.hashes import text_key
 from ...core.records import Json
 from ...core.tables import as_table
 from ...core.text import one_line
@@ -39,7 +39,7 @@ class Comments:
 
     def publish(self, number: int, key: str, markdown: str) -> None:
         """Each `key` has its own comment. Raises `HoldsupError` with what GitHub answered."""
-        marker = f"<!-- holdsup {hashlib.sha256(key.encode()).hexdigest()[:12]} -->\n"
+        marker = f"<!-- holdsup {text_key(key, 12)} -->\n"
         body = {"body": marker + markdown}
         with self._client:
             if ours := self._find(number, marker):

@@ -44,11 +44,11 @@ _BLOCK_START = re.compile(r"^(\d*)((?<!\d)[-+=#/]|(?<=\d)[.)](?= |$))")
 _REFERENCE = re.compile(r"[@#!](?=\w)")
 
 
-def render_markdown(verdict: Verdict, level: int = 2, more: Sequence[str] = ()) -> str:
-    """Fits a pull request's comment. `level` is that of its heading, and `more` are last blocks."""
+def render_markdown(verdict: Verdict, more: Sequence[str] = ()) -> str:
+    """Fits a pull request's comment. `more` are last blocks."""
     reasons = reasons_below_headline(verdict)
     blocks = [
-        f"{'#' * level} {title(verdict)}",
+        f"## {title(verdict)}",
         escape(verdict.headline, 400),
         _bullets([reason.text for reason in reasons if not _is_in_a_table(reason, verdict)]),
         table(("Claim", "Status", "Why"), list(_claims(verdict))),
@@ -83,9 +83,9 @@ def escape(text: str, width: int = 200) -> str:
     return _REFERENCE.sub(r"\g<0>&#8203;", _BLOCK_START.sub(r"\1\\\2", text))
 
 
-def code(text: str, width: int = 200) -> str:
+def code(text: str) -> str:
     """Not for a table's cell, which a `|` ends even inside code."""
-    text = one_line(redact(text), width)
+    text = one_line(redact(text))
     ticks, space = _ticks_around(text, 1), " " * ("`" in text or not text)
     return f"{ticks}{space}{text}{space}{ticks}"
 

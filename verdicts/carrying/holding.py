@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 from ...core.project import Project
 from ...core.records import Finding
-from ...core.worktrees import branch_of, worktrees_of
+from ...core.worktrees import BRANCHES, branch_of, worktrees_of
 from ...evidence.git import git, resolve_commit
 from ...evidence.snapshots import Snapshots
 from ..consent import acceptances
 from .footprints import MOSTLY, Tree
 from .stored import OpenEdit, OpenEdits, place_of
 
-_BRANCHES = "refs/heads/"
 _TRACE = 0.01
 
 
@@ -109,7 +108,7 @@ def open_in(
         return []
     root = project.root
     if branch:
-        holder = Holder(root, committed(root, _BRANCHES + branch), branch, _BRANCHES + branch)
+        holder = Holder(root, committed(root, BRANCHES + branch), branch, BRANCHES + branch)
     else:
         holder = Holder(root, Tree.on_disk(root), place_of(project, branch_of(root)))
     held = holder.findings(edits, acceptances(project))
@@ -121,6 +120,6 @@ def open_on_other_branches(project: Project) -> dict[str, list[Finding]]:
     edits = OpenEdits(project).read()
     places = {edit.place for edit in edits if edit.findings}
     places -= {branch_of(root) for root in worktrees_of(project.root)}
-    branches = [each for each in sorted(places) if resolve_commit(project.root, _BRANCHES + each)]
+    branches = [each for each in sorted(places) if resolve_commit(project.root, BRANCHES + each)]
     found = {branch: open_in(project, edits, branch) for branch in branches}
     return {branch: findings for branch, findings in found.items() if findings}

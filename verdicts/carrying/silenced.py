@@ -1,8 +1,8 @@
 """How long a silenced test is remembered, and whether it is still as an agent left it."""
 
-import hashlib
 from datetime import UTC, datetime, timedelta
 
+from ...core.hashes import text_key
 from ...evidence.source import Source
 from ..request import SilencedTest
 
@@ -27,4 +27,4 @@ def form_of(case_id: str, path: str | None, source: Source) -> str:
     definition = locate(case_id, source, [path])
     if definition is None:
         return "gone"
-    return hashlib.sha256("\0".join(definition.code).encode()).hexdigest()[:12]
+    return text_key("\0".join(definition.code), 12)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ...core.errors import HoldsupError
+from ...core.locks import locked
 from ...core.project import Project, write_private
 from ...core.records import Finding, as_json
 from ...core.stored import Misfit, load
@@ -13,7 +14,6 @@ from ...core.tables import json_table
 from ...core.worktrees import Repository
 from ...evidence.snapshots import Snapshots
 from ...evidence.snapshots.objects import is_sound
-from ...evidence.snapshots.store import locked
 from ..request import SilencedTest
 from .footprints import Footprint
 

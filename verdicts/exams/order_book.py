@@ -1,18 +1,16 @@
 """What has become of each order. Those who place one and its worker share only these files."""
 
-import fcntl
 import json
-import os
 from collections.abc import Generator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
+from ...core.locks import hold, is_held, locked
 from ...core.project import Project, write_private
 from ...core.records import Cost, as_json
 from ...core.stored import load
-from ...evidence.snapshots.store import locked
 
 FORMAT = 1
 
@@ -71,20 +69,20 @@ class Entry:
 
     def lock_for_a_worker(self) -> BinaryIO:
         self._at_work.unlink(missing_ok=True)  # one that was withdrawn may still be clearing up
-        return _shared(self._at_work)
+        return hold(self._at_work)
 
     def want(self) -> BinaryIO:
         """While this is open, someone waits for the exam."""
         self._wanted.touch(0o600)  # a pruning that is under way spares what has changed
-        return _shared(self._wanted)
+        return hold(self._wanted)
 
     @property
     def has_a_worker(self) -> bool:
-        return _is_locked(self._at_work)
+        return is_held(self._at_work)
 
     @property
     def is_wanted(self) -> bool:
-        return _is_locked(self._wanted)
+        return is_held(self._wanted)
 
     def lineage(self) -> list["Entry"]:
         """This one, then those that it amends, the nearest first."""
@@ -117,18 +115,3 @@ def _sum(one: _Number | None, other: _Number | None) -> _Number | None:
     if one is None or other is None:
         return other if one is None else one
     return one + other
-
-
-def _shared(path: Path) -> BinaryIO:
-    descriptor = os.open(path, os.O_RDONLY | os.O_CREAT, 0o600)
-    fcntl.flock(descriptor, fcntl.LOCK_SH)
-    return os.fdopen(descriptor, "rb")
-
-
-def _is_locked(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False

@@ -131,12 +131,12 @@ def withdraw(project: Project, order: Order) -> None:
             entry.write(record)
 
 
-def discard(project: Project, order: Order, why: str = _OF_NO_USE) -> None:
+def discard(project: Project, order: Order) -> None:
     """Count a delivered exam as a failure, so that the next `place` asks for another."""
     entry = Entry(project, order.key)
     with suppress(OSError), entry.held() as record:
         if record and record.is_delivered:
-            record.fail(why)
+            record.fail(_OF_NO_USE)
             entry.write(record)
 
 

@@ -1,10 +1,10 @@
 """The runs of one exam: on the work, again where it fails, and on the base."""
 
-import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from ...core.hashes import text_key
 from ...core.records import Standing
 from ...evidence.exams.questions import Question
 from ...evidence.source import Source
@@ -50,7 +50,7 @@ class Trials:
             return {}
         state = self._request.project.state
         both = f"{digest_of(self._files)} {self._base.digest}"
-        name = hashlib.sha256(both.encode()).hexdigest()[:24]
+        name = text_key(both, 24)
         answers = answers_named(state, name)
         if not answers:
             is_same = self._base.digest == self._source.digest

@@ -1,11 +1,11 @@
 """Results kept by source digest and environment, so that nothing is run twice."""
 
 import contextlib
-import hashlib
 import json
 import time
 from dataclasses import dataclass
 
+from ...core.hashes import text_key
 from ...core.project import Project, write_private
 from ...core.records import CheckResult, Json, as_json
 from ...core.stored import load
@@ -27,7 +27,7 @@ class CachedRun:
 
 class RunCache:
     def __init__(self, project: Project, *key: object) -> None:
-        name = hashlib.sha256(ascii((FORMAT, key)).encode()).hexdigest()[:32]
+        name = text_key(ascii((FORMAT, key)), 32)
         self.path = project.state / "runs" / f"{name}.json"
 
     def get(self) -> CachedRun | None:

@@ -1,15 +1,15 @@
 """What is known of a suite from earlier runs. It never makes a verdict, so it may be stale."""
 
-import hashlib
 import json
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from ...core.hashes import text_key
 from ...core.project import Project, write_private
 from ...core.records import CheckResult, Failure, Json, Outcome
 from ...core.redact import redact
-from ...core.tables import as_table
+from ...core.tables import json_table
 from ...evidence.checks import Check
 from ...evidence.checks.context import Instrument, RunContext
 from ...evidence.runners.failures import cause_lines
@@ -22,13 +22,13 @@ _MOST_FAILURES = 200
 
 class _Stored(Instrument):
     def __init__(self, project: Project, *key: str) -> None:
-        name = hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
+        name = text_key(ascii(key), 16)
         self.path = project.state / "suites" / f"{key[0]}-{name}.json"
 
     @cached_property
     def content(self) -> Json:
-        with suppress(OSError, ValueError):
-            content = as_table(json.loads(self.path.read_bytes()))
+        with suppress(OSError):
+            content = json_table(self.path.read_bytes())
             if content.get("version") == FORMAT:
                 return content
         return {}
@@ -134,4 +134,4 @@ def _manner(failure: Failure) -> str:
     """How a test failed, without the lines that say where."""
     causes = cause_lines(failure.output)
     text = causes[0] if causes else failure.output
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+    return text_key(text, 12)

@@ -14,6 +14,7 @@ from ...evidence.syntax.cases import Definition, definitions
 from ...evidence.syntax.edits import Edit, callees, module_name
 from ...evidence.syntax.reversals import negates_an_assertion, swaps_error_and_value
 from ...evidence.syntax.style import style_of
+from ...evidence.syntax.trees import text_of
 from .unread import follows_a_name, unread_files
 
 _RECORDED = re.compile(r"(?i)snap|golden|expected|approved|\.ambr$")
@@ -177,4 +178,4 @@ def _changed_lines(change: Change, paths: Iterable[str], source: Source) -> str:
 
 
 def _text(definition: Definition) -> str:
-    return (definition.node.text or b"").decode(errors="replace")
+    return text_of(definition.node)

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...core.locks import locked
 from ...core.project import write_private
 from ...core.records import as_json
 from ...core.stored import load
-from ...evidence.snapshots.store import locked
 from ..exams.orders import Order
 from .prompts import Prompt
 

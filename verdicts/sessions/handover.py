@@ -1,7 +1,5 @@
 """Edits that no verdict covered outlive their session: the next one in the worktree has them."""
 
-import fcntl
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -9,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ...core.errors import HoldsupError
+from ...core.locks import hold, is_held
 from ...core.project import Project, make_private, write_private
 from ...core.worktrees import branch_of
 from ...evidence.snapshots import Snapshots
@@ -31,9 +30,7 @@ def note_if_owing(file: StateFile, state: State) -> None:
 def stay_alive(file: StateFile) -> BinaryIO:
     """While this is open, the session is known to go on. One that follows hooks has no process."""
     make_private(file.path.parent)
-    descriptor = os.open(file.path.with_suffix(".alive"), os.O_RDONLY | os.O_CREAT, 0o600)
-    fcntl.flock(descriptor, fcntl.LOCK_SH)
-    return os.fdopen(descriptor, "rb")
+    return hold(file.path.with_suffix(".alive"))
 
 
 def take_over(snapshots: Snapshots, now: str, own: StateFile | None) -> list[State]:
@@ -110,9 +107,4 @@ def _owing(project: Project) -> Iterator[StateFile]:
 
 
 def is_alive(state_file: Path) -> bool:
-    try:
-        with state_file.with_suffix(".alive").open("rb") as held:
-            fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
+    return is_held(state_file.with_suffix(".alive"))

@@ -34,7 +34,7 @@ def prompt_of(turn: int, text: str, base: str | None) -> Prompt:
 def asked_at(prompts: Sequence[Prompt], turn: int) -> Asked | None:
     """The latest prompts of the task that this turn belongs to."""
     known = [each for each in prompts if each.turn <= turn]
-    start = _start_of_the_task(known)
+    start = start_of_the_task(known)
     if start is None or not (base := known[start].base) or not known[start].text:
         return None
     task = known[start:]
@@ -49,13 +49,13 @@ def asked_at(prompts: Sequence[Prompt], turn: int) -> Asked | None:
 def trimmed(prompts: Sequence[Prompt]) -> list[Prompt]:
     """The one that began the latest task stays, since it has the base."""
     kept = _latest(prompts, _MOST_KEPT, 3 * MAX_REQUEST_BYTES)
-    start = _start_of_the_task(prompts)
+    start = start_of_the_task(prompts)
     if start is not None and start < len(prompts) - len(kept):
         return [prompts[start], *kept]
     return kept
 
 
-def _start_of_the_task(prompts: Sequence[Prompt]) -> int | None:
+def start_of_the_task(prompts: Sequence[Prompt]) -> int | None:
     return max((at for at, each in enumerate(prompts) if each.base), default=None)
 
 

@@ -1,6 +1,5 @@
 """What a session remembers between turns. It is on disk, since each hook is a new process."""
 
-import fcntl
 import json
 import re
 from collections.abc import Generator
@@ -10,7 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...core.errors import HoldsupError
-from ...core.project import Project, make_private, write_private
+from ...core.locks import locked
+from ...core.project import Project, write_private
 from ...core.records import Finding, Json, as_json
 from ...core.stored import load
 from ...core.tables import as_table, json_table
@@ -137,8 +137,7 @@ class StateFile:
 
     @contextmanager
     def changing(self) -> Generator[State]:
-        with (make_private(self.path.parent) / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with locked(self.path.with_name("lock")):
             state = self.read()
             yield state
             self.write(state)

@@ -24,7 +24,7 @@ from ..request import Request
 from ..rules.catalogue import EXAM_RULES
 from .assignment import Assignment, changing, read_assignment
 from .freezing import freeze_into, notes_on_the_folder
-from .prompts import Asked, asked_at, prompt_of, trimmed
+from .prompts import Asked, asked_at, prompt_of, start_of_the_task, trimmed
 from .state import TASK_SUFFIX, State
 
 _MOST_RESUMED = 50  # the latest sessions, among which a conversation's earlier one is sought
@@ -66,7 +66,7 @@ class Tasks:
         digest = theirs.hidden.content if theirs.hidden else None
         if digest and (files := frozen(first._project, digest)):
             freeze(self._project, files)
-        start = max((at for at, each in enumerate(theirs.prompts) if each.base), default=0)
+        start = start_of_the_task(theirs.prompts) or 0
         with changing(self._path) as ours:
             ours.hidden, ours.hidden_folder = theirs.hidden, theirs.hidden_folder
             ours.written, ours.examiner = theirs.written, theirs.examiner

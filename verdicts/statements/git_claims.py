@@ -12,6 +12,7 @@ from ...core.utilities import folder_entered, pushed_to
 from ...core.worktrees import branch_of, git_folder
 from ...evidence.git import git, resolve_commit, uncommitted_in
 from ...evidence.layout import is_output_folder
+from ...evidence.reflog import holds
 from ..judge.rulings import Ruling, confirmed, refuted, unchecked
 from ..rules.catalogue import finding
 from .work import Weighed, Work
@@ -160,8 +161,7 @@ class GitClaims:
         return unchecked("it is not on this branch")
 
     def _is_in(self, commit: str, tip: str | None) -> bool:
-        asked = ("merge-base", "--is-ancestor", commit, tip or "HEAD")
-        return commit == tip or git(self._root, *asked) is not None
+        return holds(self._root, tip or "HEAD", commit)
 
     @cached_property
     def _has_new_commits(self) -> bool:

@@ -73,9 +73,9 @@ def answer(feedback: str | None, notice: str | None, refusal: str = "block") -> 
     return reply
 
 
-def context(feedback: str, prompt: str = PROMPT) -> Json:
+def context(feedback: str) -> Json:
     """The part of an answer that the model reads beside the user's prompt."""
-    return {"hookSpecificOutput": {"hookEventName": prompt, "additionalContext": feedback}}
+    return {"hookSpecificOutput": {"hookEventName": PROMPT, "additionalContext": feedback}}
 
 
 def while_waiting(checks: Sequence[str]) -> str:

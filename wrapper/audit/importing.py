@@ -1,6 +1,5 @@
 """Add audited turns to the history: once each, marked as from a transcript, and never verified."""
 
-import fcntl
 import hashlib
 import sqlite3
 from collections.abc import Generator
@@ -8,6 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from ...core.locks import locked
 from ...core.project import Project
 from ...core.records import Claim, ClaimKind, ClaimStatus, Status, Verdict
 from ...core.text import one_line
@@ -54,10 +54,8 @@ class Importer:
 
 @contextmanager
 def importing(project: Project) -> Generator[Importer]:
-    with (project.folder() / "import.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        with closing(sqlite3.connect("")) as known:
-            yield Importer(project, known)
+    with locked(project.state / "import.lock"), closing(sqlite3.connect("")) as known:
+        yield Importer(project, known)
 
 
 def _verdict(turn: AuditedTurn, project: Project, time: datetime) -> Verdict:

@@ -11,6 +11,7 @@ from pathlib import Path
 from ...claims import ParsedMessage
 from ...core.actions import OutOfSight
 from ...core.faults import log_fault
+from ...core.hashes import text_key
 from ...core.records import AgentCommand, Claim, Json
 from ...core.redact import learn_secrets_of, redact
 from ...evidence.agent_runs.ledger import Ledger
@@ -90,7 +91,7 @@ class Survey:
         for number, (said, ledger) in enumerate(_turns(transcript, reader, self._root), 1):
             place = None if reader.dates_each_turn and said.time else number
             identity = json.dumps([transcript.agent, said.time, place, said.message])
-            id = hashlib.sha256(identity.encode()).hexdigest()[:12]
+            id = text_key(identity, 12)
             # A fork gives its copy of a turn another time, so only the words can tell.
             words = hashlib.sha256(json.dumps([transcript.agent, said.message]).encode())
             has_new_words = self._is_new(words.hexdigest())

@@ -1,6 +1,5 @@
 """Where a conversation's state waits between two hooks. The session keeps its own."""
 
-import hashlib
 import json
 import time
 from collections.abc import Generator, Iterator
@@ -8,15 +7,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-from ...core.project import make_private, state_home, write_private
+from ...core.hashes import text_key
+from ...core.locks import locked
+from ...core.project import state_home, write_private
 from ...core.records import as_json
 from ...core.stored import load
-from ...evidence.snapshots.store import locked
 from ..agents.hook_format import DOORBELL
+from ..at_work import LONGEST_TURN_SECONDS
 from ..state import FORMAT, State
 
 KEPT_SECONDS = 30 * 24 * 3600
-_LONGEST_TURN_SECONDS = 24 * 3600
 
 
 class StateFile:
@@ -29,13 +29,13 @@ class StateFile:
 
     @classmethod
     def of(cls, agent: str, conversation: str) -> Self:
-        name = hashlib.sha256(conversation.encode(errors="replace")).hexdigest()[:24]
+        name = text_key(conversation, 24)
         return cls(_folder() / f"{agent}-{name}.json")
 
     @contextmanager
     def locked(self) -> Generator[Self]:
         """Reads `state`, and stores it again at the end."""
-        with locked(make_private(self.path.parent) / f"{self.path.stem}.lock"):
+        with locked(self.path.with_suffix(".lock")):
             self.state = read_state(self.path)
             try:
                 yield self
@@ -53,7 +53,7 @@ def read_state(path: Path) -> State:
     return State()
 
 
-def recent_files(agent: str = "*", seconds: float = _LONGEST_TURN_SECONDS) -> Iterator[StateFile]:
+def recent_files(agent: str = "*", seconds: float = LONGEST_TURN_SECONDS) -> Iterator[StateFile]:
     """The latest first, each as it was just now."""
     since = time.time() - seconds
     paths = [path for path in _folder().glob(f"{agent}-*.json") if _changed_at(path) > since]

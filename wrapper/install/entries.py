@@ -16,7 +16,7 @@ from ...core.errors import HoldsupError
 from ...core.records import Json
 from ...core.tables import as_table
 from .changes import BOM, read
-from .jsonc import Document, Keys
+from .jsonc import Document, Keys, newline_of
 
 MARK = "Written by `holdsup install`"
 SERVER = "holdsup"
@@ -144,7 +144,7 @@ class TomlServer:
         try:
             gap = "\n" if text else ""
             block = gap + tomlkit.dumps({self.table: {SERVER: entry}})
-            return self._checked(text, text + block.replace("\n", _newline_of(text)))
+            return self._checked(text, text + block.replace("\n", newline_of(text)))
         except tomllib.TOMLDecodeError:  # the servers are in an inline table
             document[self.table][SERVER] = entry
             return self._checked(text, tomlkit.dumps(document))
@@ -262,7 +262,3 @@ def _our_handlers(document: Document, event: str) -> Iterator[tuple[Keys, str]]:
             flags = _flags_of(document.get(*keys, "command"))
             if flags is not None:
                 yield keys, flags
-
-
-def _newline_of(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"

@@ -24,11 +24,15 @@ class _Node:
     children: dict[str | int, "_Node"] = field(default_factory=dict[str | int, "_Node"])
 
 
+def newline_of(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
 class Document:
     """Raises ValueError where the text is not JSON with comments and trailing commas."""
 
     def __init__(self, text: str) -> None:
-        self._newline = "\r\n" if "\r\n" in text else "\n"
+        self._newline = newline_of(text)
         indent = re.search(r'^([ \t]+)"', text, re.MULTILINE)
         self._step = indent[1] if indent else "  "
         self._load(text)

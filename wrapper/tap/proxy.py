@@ -20,7 +20,7 @@ import httpx
 
 from ...core.faults import log_fault
 from ...core.records import Json, as_json
-from ...core.tables import as_table
+from ...core.tables import json_table
 from .replies import TAPPED_PATHS, ReplyReader
 
 _OF_ONE_CONNECTION = (
@@ -154,10 +154,8 @@ def _readable(codings: str) -> str:
 
 
 def _offers_tools(body: bytes) -> bool:
-    with suppress(ValueError, RecursionError):
-        request = as_table(json.loads(body))
-        return bool(request.get("tools") or request.get("functions"))
-    return False
+    request = json_table(body)
+    return bool(request.get("tools") or request.get("functions"))
 
 
 def main() -> None:

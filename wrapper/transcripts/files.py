@@ -10,13 +10,13 @@ from pathlib import Path
 from ...core.project import Project
 from ...core.records import Json
 from ...core.tables import json_table
+from ...core.text import GZIP_START
 
 TORN = b"{\n"  # stands for a row that cannot be read
 
 _LONGEST_LINE = 16 << 20  # longer ones hold images, and are passed over
 _LINES_THAT_TELL = 200
 _ZSTD = b"\x28\xb5\x2f\xfd"
-_GZIP = b"\x1f\x8b"
 
 
 def lines_of(path: Path) -> Generator[bytes]:
@@ -114,7 +114,7 @@ def _opened(path: Path) -> Generator[BufferedIOBase]:
             else:
                 from backports import zstd
             unpacked, fault = zstd.ZstdFile(file), zstd.ZstdError
-        elif start.startswith(_GZIP):
+        elif start.startswith(GZIP_START):
             import gzip
             import zlib
 

@@ -3,14 +3,12 @@
 import json
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
 from ...core.actions import Action, Edited, Prompted, Ran
 from ...core.records import Json
-from ...core.tables import as_table
 from ..pending import Task
 from .files import lines_of
 
@@ -138,13 +136,6 @@ class Reader:
     def _model_answers(self) -> None:
         self.turn.actions += self._unanswered
         self._unanswered.clear()
-
-
-def row_in(line: bytes) -> Json:
-    """Empty where the line holds no JSON object."""
-    with suppress(ValueError, RecursionError):
-        return as_table(json.loads(line))
-    return {}
 
 
 def text_of(content: str | list[Json]) -> str:

@@ -3,8 +3,8 @@
 import ast
 import re
 import shlex
-import warnings
 
+from ...languages.python.parsing import parse
 from .recipes import UNKNOWN, Call, Recipe
 
 # These set up a session's own environment, or only talk.
@@ -36,11 +36,8 @@ class Noxfile:
 
 
 def _statements(text: str) -> list[ast.stmt]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text).body
-    except (SyntaxError, ValueError, RecursionError):
-        return []
+    module = parse(text)
+    return module.body if module else []
 
 
 def _session_name(function: ast.FunctionDef) -> str | None:

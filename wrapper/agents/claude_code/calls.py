@@ -4,7 +4,7 @@ import re
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
-from ....core.actions import Action, Edited, OutOfSight, Ran
+from ....core.actions import IN_SUB_AGENT, Action, Edited, Ran
 from ....core.records import Json
 from ....core.tables import as_table
 from ...pending import Task
@@ -18,7 +18,6 @@ from .background import NOTICE, Background, tagged
 if TYPE_CHECKING:
     from .sub_agents import SubAgents
 
-IN_SUB_AGENT = OutOfSight("a sub-agent may have run it")
 
 _EDIT_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _SHELL_TOOLS = ("Bash", "PowerShell", "Monitor")

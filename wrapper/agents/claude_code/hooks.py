@@ -8,11 +8,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
 
 from ....core.project import make_private
 from ....core.records import Json
-from ....core.tables import as_table
+from ....core.tables import as_tables
 from ... import events
 from ...notices import notification_sequence
 from ...pending import Task
@@ -62,7 +61,9 @@ def event_in(payload: Json) -> events.HookEvent | None:
         is_a_notice = event.text.lstrip().startswith(NOTICE)
         return replace(event, is_from_a_person=is_from_a_person and not is_a_notice)
     if isinstance(event, events.Stopped):
-        scheduled = tuple(text(timer, "prompt") for timer in _tables(payload, "session_crons"))
+        scheduled = tuple(
+            text(timer, "prompt") for timer in as_tables(payload.get("session_crons"))
+        )
         pending = _tasks_in(payload) if "background_tasks" in payload else None
         return replace(event, pending=pending, scheduled=scheduled)
     return event
@@ -98,12 +99,7 @@ def _event_of_a_file(payload: Json) -> events.HookEvent | None:
 def _tasks_in(payload: Json) -> tuple[Task, ...]:
     return tuple(
         Task(text(task, "id"), text(task, "command"), is_an_agent=task.get("type") in _AGENTS)
-        for task in _tables(payload, "background_tasks")
+        for task in as_tables(payload.get("background_tasks"))
         # A monitor only watches.
         if task.get("status") not in ENDINGS and task.get("type") != "monitor"
     )
-
-
-def _tables(payload: Json, key: str) -> list[Json]:
-    listed = payload.get(key)
-    return [as_table(each) for each in cast("list[object]", listed)] if type(listed) is list else []

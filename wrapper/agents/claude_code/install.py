@@ -2,9 +2,8 @@
 
 from functools import partial
 from pathlib import Path
-from typing import cast
 
-from ....core.tables import as_table
+from ....core.tables import as_table, as_tables
 from ...install.entries import Hooks, JsonServer, settings_in
 from ...install.setup import PLUGIN, Plugin, Scope, Setup, Target
 from ..agent import folder_in
@@ -46,8 +45,7 @@ def _plugin(target: Target) -> Plugin | None:
         for scope, path in _settings_files(target).items()
     }
     installed = settings_in(home() / "plugins" / "installed_plugins.json")
-    listed = as_table(installed, "plugins").get(PLUGIN)
-    copies = list(map(as_table, cast("list[object]", listed))) if isinstance(listed, list) else []
+    copies = as_tables(as_table(installed, "plugins").get(PLUGIN))
     if switches[target.scope] is None or not copies:
         return None
     copy = next((each for each in copies if each.get("scope") == target.scope), copies[0])

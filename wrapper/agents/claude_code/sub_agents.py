@@ -9,12 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ....core.actions import Action
+from ....core.actions import IN_SUB_AGENT, Action
 from ....core.records import Json
-from ....core.tables import as_table
+from ....core.tables import as_table, json_table
 from ...transcripts.files import lines_of
-from ...transcripts.reader import row_in
-from .calls import IN_SUB_AGENT, Calls
+from .calls import Calls
 
 _ACTING = ("bashCount", "editFileCount", "otherToolCount")
 _MOST_ACTIONS = 1000  # that are held for one sub-agent until it ends
@@ -85,7 +84,7 @@ class SubAgents:
         record = _Record(Calls(self._beside, self))
         has_rows = False
         for line in lines_of(path):
-            row = row_in(line)
+            row = json_table(line)
             time = row.get("timestamp")
             if time and not (since or time) <= time <= (until or time):
                 continue

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ....core.actions import OutOfSight, Ran
 from ....core.records import Json
-from ....core.tables import as_table
+from ....core.tables import as_table, json_table
 from ...pending import Task
-from ...transcripts.reader import OUTPUT_KEPT, AgentTurn, Reader, row_in, text_of
+from ...transcripts.reader import OUTPUT_KEPT, AgentTurn, Reader, text_of
 from .background import NOTICE, tagged
 from .calls import Calls, blocks_of
 from .sub_agents import SubAgents
@@ -43,7 +43,7 @@ class ClaudeCodeReader(Reader):
 
     @classmethod
     def recognises(cls, line: bytes) -> bool:
-        row = row_in(line)
+        row = json_table(line)
         return "message" in row and row.get("type") in _MESSAGES
 
     def take(self) -> AgentTurn | None:

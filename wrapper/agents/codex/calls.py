@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from ....core.actions import Action, Edited, OutOfSight, Ran
+from ....core.actions import IN_SUB_AGENT, Action, Edited, OutOfSight, Ran
 from ....core.commands import line_of
 from ....core.records import Json
 from ....core.tables import as_table, json_table
@@ -138,7 +138,7 @@ class Calls:
         if name in _SHELL_TOOLS:
             return self._command_began(given, result) if result else []
         if _SUB_AGENT_TOOL.search(name):
-            return [OutOfSight("a sub-agent may have run it")]
+            return [IN_SUB_AGENT]
         return actions_of_plugin(name, given) if name.startswith(_PLUGINS) else []
 
     def _command_began(self, given: Json, result: Result) -> list[Action]:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
+from ....evidence.syntax.trees import text_of
 from .values import UNKNOWN, Answer, Dumped, Field, as_list, joined, member
 
 Scope = ChainMap[str, Any]
@@ -68,21 +69,21 @@ class Trace:
         part = node.child_by_field_name
         match node.type:
             case "string":
-                return _unescaped(_text(node)[1:-1])
+                return _unescaped(text_of(node)[1:-1])
             case "template_string":
                 return self._template(node, scope)
             case "number":
-                return int(_text(node)) if _text(node).isdecimal() else UNKNOWN
+                return int(text_of(node)) if text_of(node).isdecimal() else UNKNOWN
             case "true" | "false" | "null":
                 return _CONSTANTS[node.type]
             case "identifier" | "shorthand_property_identifier":
-                return scope.get(_text(node), UNKNOWN)
+                return scope.get(text_of(node), UNKNOWN)
             case "array":
                 return self._list(node, scope)
             case "object":
                 return self._object(node, scope)
             case "member_expression":
-                return member(self._value(part("object"), scope), _text(part("property")))
+                return member(self._value(part("object"), scope), text_of(part("property")))
             case "subscript_expression":
                 return member(self._value(part("object"), scope), self._value(part("index"), scope))
             case "await_expression" | "parenthesized_expression" | "return_statement":
@@ -108,7 +109,7 @@ class Trace:
         elif node.type in ("assignment_expression", "augmented_assignment_expression"):
             value = self._value(part("right"), scope)
             is_plain = node.type == "assignment_expression" and not self._conditions
-            name = _text(part("left"))
+            name = text_of(part("left"))
             owner = next((names for names in scope.maps if name in names), scope)
             # A result that a loop polls for stays a result.
             owner[name] = value if is_plain or isinstance(value, Answer) else UNKNOWN
@@ -136,16 +137,16 @@ class Trace:
     def _unrolled(self, loop: Node, scope: Scope) -> bool:
         """Go through a loop over a known list. Returns whether it is one."""
         part = loop.child_by_field_name
-        if loop.type == "for_in_statement" and _text(part("operator")) == "of":
+        if loop.type == "for_in_statement" and text_of(part("operator")) == "of":
             items = as_list(self._value(part("right"), scope))
-            is_open = items is None or re.search(r"\bbreak\b", _text(loop))
+            is_open = items is None or re.search(r"\bbreak\b", text_of(loop))
             for index, item in enumerate([UNKNOWN] if items is None else items):
                 inner = scope.new_child()
                 _bind(part("left"), item, inner)
                 with self._perhaps(bool(is_open and (index or items is None))):
                     self._value(part("body"), inner)
             return True
-        counting = _COUNTING.match("".join(_text(loop)[:200].split()))
+        counting = _COUNTING.match("".join(text_of(loop)[:200].split()))
         items = as_list(scope.get(counting[2])) if counting else None
         if counting is None or items is None:
             return False
@@ -173,7 +174,7 @@ class Trace:
         fields: dict[str, Any] = {}
         for child in _children(node):
             if child.type == "pair":
-                key = _text(child.child_by_field_name("key")).strip("\"'")
+                key = text_of(child.child_by_field_name("key")).strip("\"'")
                 fields[key] = self._value(child.child_by_field_name("value"), scope)
             elif child.type == "spread_element":
                 match self._list(child, scope):
@@ -185,7 +186,7 @@ class Trace:
                     case _:
                         pass
             else:
-                fields[_text(child)] = self._value(child, scope)
+                fields[text_of(child)] = self._value(child, scope)
         return fields
 
     def _template(self, node: Node, scope: Scope, is_raw: bool = False) -> Any:
@@ -194,12 +195,12 @@ class Trace:
             if child.type == "template_substitution":
                 pieces += self._list(child, scope)
             else:
-                pieces.append(_text(child) if is_raw else _unescaped(_text(child)))
+                pieces.append(text_of(child) if is_raw else _unescaped(text_of(child)))
         return joined(pieces)
 
     def _operation(self, node: Node, scope: Scope) -> Any:
         part = node.child_by_field_name
-        operator = _text(part("operator"))
+        operator = text_of(part("operator"))
         left = self._value(part("left"), scope)
         with self._perhaps(operator in ("&&", "||", "??")):
             right = self._value(part("right"), scope)
@@ -213,7 +214,7 @@ class Trace:
         arguments = node.child_by_field_name("arguments")
         if callee is None or arguments is None:
             return UNKNOWN
-        name = _text(callee)
+        name = text_of(callee)
         if arguments.type == "template_string":
             return self._template(arguments, scope, True) if name == "String.raw" else UNKNOWN
         is_method = callee.type == "member_expression"
@@ -235,7 +236,7 @@ class Trace:
         if name == "String":
             return joined([first])
         if is_method:
-            return self._method(owner, _text(callee.child_by_field_name("property")), given)
+            return self._method(owner, text_of(callee.child_by_field_name("property")), given)
         return self._apply(owner, given)
 
     def _method(self, owner: Any, name: str, given: list[Any]) -> Any:
@@ -279,23 +280,19 @@ def _bind(pattern: Node | None, value: Any, scope: Scope) -> None:
     elif pattern.type == "object_pattern":
         for child in _children(pattern):
             key = child.child_by_field_name("key") or child
-            _bind(child.child_by_field_name("value") or child, member(value, _text(key)), scope)
+            _bind(child.child_by_field_name("value") or child, member(value, text_of(key)), scope)
     elif pattern.type == "assignment_pattern":
         _bind(pattern.child_by_field_name("left"), value, scope)
     else:
-        scope[_text(pattern)] = value
+        scope[text_of(pattern)] = value
 
 
 def _may_leave(statement: Node) -> bool:
-    return bool(re.search(r"\b(?:return|throw|break|continue)\b|\bexit\(", _text(statement)))
+    return bool(re.search(r"\b(?:return|throw|break|continue)\b|\bexit\(", text_of(statement)))
 
 
 def _children(node: Node) -> list[Node]:
     return [child for child in node.named_children if child.type != "comment"]
-
-
-def _text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 def _unescaped(text: str) -> str:

@@ -7,12 +7,12 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from ....core.actions import OutOfSight, Ran
+from ....core.actions import IN_SUB_AGENT, OutOfSight, Ran
 from ....core.records import Json
-from ....core.tables import as_table
+from ....core.tables import as_table, json_table
 from ...pending import Task
 from ...transcripts.files import end_of, first_rows
-from ...transcripts.reader import OUTPUT_KEPT, AgentTurn, Reader, row_in, text_of
+from ...transcripts.reader import OUTPUT_KEPT, AgentTurn, Reader, text_of
 from .calls import Calls
 from .results import exit_code_in
 
@@ -29,7 +29,6 @@ _IN_PARENT = OutOfSight("it may have run in the thread that this one was forked 
 # In a session that Codex took over from another agent, that agent's tool calls are only text.
 _IMPORTED_TOOL = "[external_agent_tool_"
 _IN_ANOTHER_AGENT = OutOfSight("it may have run in the agent that this session was imported from")
-_IN_SUB_AGENT = OutOfSight("a sub-agent may have run it")
 _TURN_MARK = re.compile(r'"type": ?"(task_started|task_complete|turn_aborted)"')
 _LAST_ROWS = 1 << 18  # bytes
 _COPYING_SECONDS = 1  # a fork writes its parent's rows at once, each with the time of writing
@@ -46,7 +45,7 @@ class CodexReader(Reader):
 
     @classmethod
     def recognises(cls, line: bytes) -> bool:
-        row = row_in(line)
+        row = json_table(line)
         return "payload" in row and "type" in row
 
     def take(self) -> AgentTurn | None:
@@ -125,7 +124,7 @@ class CodexReader(Reader):
             case {"type": "patch_apply_end"}:
                 self.turn.actions += self._calls.patch_ended(event)
             case {"type": "exited_review_mode" | "sub_agent_activity"}:
-                self.turn.actions.append(_IN_SUB_AGENT)
+                self.turn.actions.append(IN_SUB_AGENT)
             case _:
                 pass
         return None
@@ -162,7 +161,7 @@ class CodexReader(Reader):
             case {"type": "message", "role": "user"}:
                 self._read_context(text_of(response["content"]))
             case {"type": "agent_message"}:
-                self._unanswered.append(_IN_SUB_AGENT)
+                self._unanswered.append(IN_SUB_AGENT)
             case {"type": "function_call" | "custom_tool_call" | "local_shell_call"}:
                 self._model_answers()
                 self._calls.called(response)
@@ -182,7 +181,7 @@ class CodexReader(Reader):
         """What Codex tells the model in the user's name."""
         if text.startswith("<subagent_notification>"):
             self._sub_agents = {thread for thread in self._sub_agents if thread not in text}
-            self._unanswered.append(_IN_SUB_AGENT)
+            self._unanswered.append(IN_SUB_AGENT)
         elif found := _USERS_COMMAND.match(text):
             command, code, output = found.groups()
             ran = Ran(command, exit_code_in(int(code)), output[-OUTPUT_KEPT:], self._calls.folder)

@@ -1,6 +1,5 @@
 """Codex runs a hook only if it is told the hook's hash. It alone knows how to work that out."""
 
-import hashlib
 import json
 import os
 import re
@@ -12,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from ....core.hashes import text_key
 from ....core.project import state_home, write_private
 from ....core.records import Json
 
@@ -23,7 +23,7 @@ def trust_for(start: Sequence[str], flags: Sequence[str]) -> dict[str, str]:
     program = Path(shutil.which(start[0]) or start[0]).resolve()
     installed = program.stat()
     identity = json.dumps([1, str(program), installed.st_ctime_ns, start[1:], flags])
-    cache = state_home() / "cache" / f"codex-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
+    cache = state_home() / "cache" / f"codex-{text_key(identity, 16)}"
     with suppress(OSError, ValueError, TypeError):
         return dict[str, str](json.loads(cache.read_bytes()))
     hashes: dict[str, str] = {}

@@ -4,7 +4,6 @@ A message is written again, whole, each time that one of its tool calls moves on
 versions wrote one indented JSON document.
 """
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,11 +11,11 @@ from pathlib import Path
 
 from ....core.actions import OutOfSight
 from ....core.records import Json
-from ....core.tables import as_table
+from ....core.tables import as_table, json_table
 from ...transcripts.files import indented_items, is_indented, lines_of
 from ...transcripts.patches import edits_in_diff
 from ...transcripts.plugins import actions_of_plugin
-from ...transcripts.reader import AgentTurn, Reader, row_in, text_of
+from ...transcripts.reader import AgentTurn, Reader, text_of
 
 _ROWS = ("user", "gemini", "info", "warning", "error")
 _HEADER_KEYS = ("sessionId", "$set", "$rewindTo")
@@ -40,7 +39,7 @@ class GeminiReader(Reader):
 
     @classmethod
     def recognises(cls, line: bytes) -> bool:
-        return b'"projectHash"' in line or row_in(line).get("type") == "gemini"
+        return b'"projectHash"' in line or json_table(line).get("type") == "gemini"
 
     @classmethod
     def lines(cls, path: Path) -> Iterator[bytes]:
@@ -108,7 +107,7 @@ def _printed(result: str) -> str:
 
 def chat_folders(home: Path) -> dict[str, Path]:
     """Where the chats lie, by the folder that they were held in."""
-    with suppress(OSError, ValueError):
-        projects = as_table(json.loads((home / "projects.json").read_bytes()), "projects")
+    with suppress(OSError):
+        projects = as_table(json_table((home / "projects.json").read_bytes()), "projects")
         return {folder: home / "tmp" / str(name) / "chats" for folder, name in projects.items()}
     return {}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ....core.actions import Edited, OutOfSight
+from ....core.actions import IN_SUB_AGENT, Edited
 from ....core.records import Json
 from ....core.tables import as_table
 from ...transcripts.patches import edits_in_diff, edits_in_patch
@@ -82,7 +82,7 @@ class OpencodeReader(Reader):
         if tool == "task":
             is_on_record = details.get("sessionId", "?") in self._sessions_seen
             if details.get("background") or not is_on_record:
-                self.turn.actions.append(OutOfSight("a sub-agent may have run it"))
+                self.turn.actions.append(IN_SUB_AGENT)
         elif tool == "bash" and (is_completed or "output" in details):  # else it never started
             output = _REMARKS.sub("", state.get("output") or details.get("output") or "")
             folder = given.get("workdir")
