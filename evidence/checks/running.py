@@ -145,9 +145,12 @@ def _results(job: Job, workspace: Workspace, attempt: _Attempt) -> list[CheckRes
     observed = Observed(capture.parser.finish(), probed, finished, ending)
     results = conclude(kind_of(check, expansion), expansion, observed)
     isolation = workspace.isolation
-    tools = tools_used(expansion.commands, folder, context.variables, capture.opening, isolation)
-    if declared := finished.declared:
-        tools = declared.tools
+    declared = finished.declared
+    # The programs on our own PATH are not those of a clean environment.
+    commands = [] if declared and declared.tools else expansion.commands
+    tools = tools_used(commands, folder, context.variables, capture.opening, isolation)
+    if declared:
+        tools = tuple({tool.name: tool for tool in (*tools, *declared.tools)}.values())
         results = [_as_declared(result, declared, output) for result in results]
     return [
         replace(

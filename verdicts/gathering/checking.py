@@ -168,7 +168,9 @@ class Checking:
         in_place = bool(self._runs.ran_in_place)
         if warning := shortfall(self._request.confinement, in_place):
             self._facts.notes.append(f"Warning: {warning}")
-        self._facts.checks.append(excused_by_agents_run(result, self._facts.agent_runs))
+        if result.name not in self._facts.red_only_when_clean:
+            result = excused_by_agents_run(result, self._facts.agent_runs)
+        self._facts.checks.append(result)
 
     def _compared(self, check: Check, result: CheckResult, change: Change) -> CheckResult:
         from .baseline import aged, broken_tests

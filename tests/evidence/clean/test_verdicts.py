@@ -47,7 +47,9 @@ def test_an_ignored_file_is_named_and_is_no_false_claim(
 
     repo.git("add", "--force", path)
     repo.commit()
-    assert clean(repo, COMMAND).status == "verified"
+    verdict = clean(repo, COMMAND)
+    assert verdict.status == "verified"
+    assert "environment: clean" in verdict.receipt
 
 
 def test_where_the_output_names_no_file_the_likely_ones_are_listed(tmp_path):
