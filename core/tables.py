@@ -34,7 +34,12 @@ def as_tables(value: Any) -> list[Json]:
 
 def json_table(text: str | bytes) -> Json:
     """The object in a JSON text; empty where there is something else, or no JSON."""
+    return as_table(json_value(text))
+
+
+def json_value(text: str | bytes) -> Any:
+    """None where there is no JSON."""
     try:
-        return as_table(json.loads(text))
+        return json.loads(text)
     except (ValueError, RecursionError):
-        return {}
+        return None

@@ -9,6 +9,8 @@ from ..core.project import make_private
 
 # Seconds of a recording. An agent may signal a turn's end before it has drawn the last words.
 AFTERWARDS = 1.0
+# What a turn without a verdict is called while it `is_checking`, and once that process has gone.
+CHECKING, INTERRUPTED = "checking", "interrupted"
 
 
 def diff_path(state: Path, verdict_id: str) -> Path:

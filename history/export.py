@@ -1,7 +1,6 @@
 """Write a view of the history as Parquet, CSV or JSONL."""
 
 import csv
-import hashlib
 import json
 import math
 import platform
@@ -15,6 +14,7 @@ import duckdb
 
 from ..core.disk import cause_and_way_out
 from ..core.errors import HoldsupError
+from ..core.hashes import text_key
 from ..core.records import Json
 from ..core.text import one_line, printable
 from .database import History
@@ -52,10 +52,8 @@ def write_parquet(history: History, sql: str, parameters: Json, folder: Path) ->
     Files are named after the machine and the history, so a repeated export replaces its own files
     and many machines can share one folder.
     """
-    origin = f"{platform.node()} {history.sources.states} {history.sources.name}".encode(
-        errors="replace"
-    )
-    name = f"holdsup-{hashlib.sha256(origin).hexdigest()[:12]}-{{i}}"
+    origin = f"{platform.node()} {history.sources.states} {history.sources.name}"
+    name = f"holdsup-{text_key(origin, 12)}-{{i}}"
     # Spark reads a time without a zone as local wall-clock time.
     zoned = "SELECT * REPLACE (time::TIMESTAMPTZ AS time), strftime(time, '%Y-%m-%d') AS day"
     target = str(folder.absolute()).replace("'", "''")

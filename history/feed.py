@@ -5,12 +5,10 @@ from datetime import datetime
 from pathlib import Path
 
 from ..core.records import Json
-from .artifacts import is_checking, recording_path
+from .artifacts import CHECKING, INTERRUPTED, is_checking, recording_path
 from .database import History
 from .selection import Selection
 
-CHECKING = "checking"
-INTERRUPTED = "interrupted"  # the process that owed the verdict has gone
 QUIET = "quiet"  # nothing changed and nothing was claimed
 
 _MOST_SESSIONS = 100

@@ -1,13 +1,12 @@
 """What the agent's terminal showed during one turn, from the session's asciicast recording."""
 
-import json
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ..core.screen import Screen
+from ..core.tables import json_value
 from .artifacts import AFTERWARDS
 
 _LINES = 1000
@@ -25,7 +24,7 @@ def transcript(recording: Path, start: float, end: float) -> Transcript | None:
     """The screen at `start` seconds and all that followed up to `end`. None if none is kept."""
     try:
         with recording.open("rb") as file:
-            match _parsed(file.readline()):
+            match json_value(file.readline()):
                 case {"width": int(columns), "height": int(rows)}:
                     return _replay(_screen(columns, rows), file, start, end)
                 case _:
@@ -62,7 +61,7 @@ def _catch_up(screen: Screen, earlier: deque[bytes]) -> None:
 
 
 def _apply(screen: Screen, event: bytes) -> None:
-    match _parsed(event):
+    match json_value(event):
         case [_, "o", str(output)]:
             screen.feed(output.encode(errors="replace").decode())
         case [_, "r", str(size)]:
@@ -79,10 +78,3 @@ def _screen(columns: int, rows: int) -> Screen:
 
 def _bounded(cells: int) -> int:
     return max(0, min(cells, 1000))
-
-
-def _parsed(line: bytes) -> Any:
-    try:
-        return json.loads(line)
-    except ValueError:
-        return None

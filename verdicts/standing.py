@@ -8,14 +8,14 @@ from ..core.errors import HoldsupError
 from ..core.project import Project
 from ..core.records import Finding, Json, Outcome, Severity, Status, Verdict
 from ..core.text import counted, one_line
-from ..history.artifacts import is_checking
+from ..history.artifacts import CHECKING, INTERRUPTED, is_checking
 from ..history.decoding import read_verdict
 from ..history.lines import Record
 from ..history.lookup import latest_word
 from ..history.tail import newest_first
 from .consent import acceptances
 
-ACCEPTED, CHECKING, INTERRUPTED = "accepted", "checking", "interrupted"
+ACCEPTED = "accepted"
 
 _OWED = {
     CHECKING: "The checks are running. `holdsup watch` follows them.",

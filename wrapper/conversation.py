@@ -79,7 +79,7 @@ class Conversation:
                 for text in asked:
                     self.worktrees.hear(text, state.conversation)
                 if asked:
-                    state.prompt = self._session.prompt_to_store(asked[-1])
+                    state.prompt = self._session.settings.prompt_to_store(asked[-1])
                 return self._end(event.said, can_wait=event.takes_feedback)
             case events.FeedbackTyped():
                 self.worktrees.begin_turn(move_base=True)
@@ -163,7 +163,7 @@ class Conversation:
         state.last_call = event.key
         feedback = None
         if is_the_users:
-            state.prompt = self._session.prompt_to_store(event.text)
+            state.prompt = self._session.settings.prompt_to_store(event.text)
             self.worktrees.hear(event.text, state.conversation)
             if self._agent.reads_feedback_beside_a_prompt:
                 feedback = self._news.take_feedback()
@@ -177,7 +177,8 @@ class Conversation:
         state = self.state
         if is_the_users:
             is_owed = state.rounds.is_owed or state.unsent is not None
-            limit, has_arrived = self._session.feedback_rounds, state.unsent is None
+            limit = self._session.settings.feedback_rounds
+            has_arrived = state.unsent is None
             state.rounds = state.rounds.anew(limit, is_owed=is_owed, has_arrived=has_arrived)
             state.pending = [replace(task, is_old=True) for task in state.pending]
         state.awaited = None
@@ -280,7 +281,7 @@ class Conversation:
         self._news.outdate()
         checks = Checks(turns, doubt)
         state.checked = checks.id
-        commands = (each for session, turn, _ in turns for each in session.commands_for(turn))
+        commands = (each for e in turns for each in e.session.settings.commands_for(e.turn))
         state.running = list(dict.fromkeys(map(redact, commands)))
         state.interrupted = said.interrupted
         if not can_wait:

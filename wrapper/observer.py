@@ -92,7 +92,7 @@ class Observer:
         self._recording = Recording(path, *size, self._session.project.root)
         self._view = View(relay, size, interactive)
         launch = self._launch(agent, command, options.tap)
-        launch.remarks += self._session.warnings(sandbox)
+        launch.remarks += self._session.settings.warnings(sandbox)
         if warning:
             launch.remarks.append(warning)
         if options.feedback and not launch.takes_feedback:
@@ -127,7 +127,7 @@ class Observer:
             from .tap.follower import launch_tapped
 
             return launch_tapped(command, self._channel, self._session.project.root)
-        window = Window(self._view.interactive, self._session.commands)
+        window = Window(self._view.interactive, self._session.settings.commands)
         return agent.launch(command, self._channel, window)
 
     def _tell_ready(self, launch: Launch) -> None:
@@ -137,7 +137,7 @@ class Observer:
             "session": self._session.id,
             "folder": str(self._session.project.root),
             "scratch": str(self._channel.folder),
-            "greeting": greeting(self._session.checks, launch.remarks),
+            "greeting": greeting(self._session.settings.checks, launch.remarks),
         }
         self._view.send(Kind.READY, json.dumps(ready).encode())
 
@@ -221,7 +221,8 @@ class Observer:
 
     def _release_enters(self) -> None:
         """While a check runs in place, the agent gets no new prompt."""
-        if self._held_enters and self._session.agent_waits and self._turns.queue.has_checks_to_run:
+        settings = self._session.settings
+        if self._held_enters and settings.agent_waits and self._turns.queue.has_checks_to_run:
             self._view.send(Kind.KEEP_HOLDING)
             return
         for _ in range(self._held_enters):

@@ -72,7 +72,7 @@ class State:
             root=str(session.project.root),
             folder=str(folder.absolute()),
             session=session.id,
-            rounds=Rounds(session.feedback_rounds),
+            rounds=Rounds(session.settings.feedback_rounds),
         )
 
     @property

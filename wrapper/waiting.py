@@ -18,7 +18,7 @@ def seconds_to_wait(
     entry_point: EntryPoint,
     may_hear_later: bool,
 ) -> float:
-    if any(each.session.agent_waits for each in turns):
+    if any(each.session.settings.agent_waits for each in turns):
         return math.inf
     if may_hear_later and _may_stop_at_once(turns, said, state, entry_point):
         return 0

@@ -75,7 +75,7 @@ def test_a_store_that_is_lost_between_turns_costs_nothing(repo):
     assert agent.turn(PASSES, REWORD).status == "verified"
     delete_the_store(repo)
     agent.session = Session.resume(repo.root, agent.session.id)  # as the next hook does
-    assert agent.session.feedback_rounds
+    assert agent.session.settings.feedback_rounds
     assert agent.turn(PASSES, NOTE).status == "verified"
 
 

@@ -152,7 +152,7 @@ def test_a_check_in_place_runs_in_the_project_and_makes_the_agent_wait(repo):
     repo.write({"holdsup.toml": '[checks.db]\ncommand = "touch ran.log"\nin_place = true\n'})
     session = Session.start(repo.root, agent="scripted")
     verdict = session.judge(session.end_turn("Tests pass."))
-    assert (session.agent_waits, verdict.status, verdict.isolation) == (
+    assert (session.settings.agent_waits, verdict.status, verdict.isolation) == (
         True,
         "verified",
         "in-place",

@@ -1,14 +1,13 @@
 """Read an asciicast v2 file, an event at a time."""
 
-import json
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ...core.errors import HoldsupError
 from ...core.screen import Screen
+from ...core.tables import json_value
 
 _MOST_CELLS = 1000
 _MOST_LINES = 100_000
@@ -24,7 +23,7 @@ class Cast:
     def open(cls, path: Path) -> "Cast":
         try:
             with path.open("rb") as file:
-                header = _parsed(file.readline(1 << 20))
+                header = json_value(file.readline(1 << 20))
         except OSError as error:
             raise HoldsupError(f"cannot read {path}: {error.strerror}. Check the path.") from None
         match header:
@@ -37,7 +36,7 @@ class Cast:
         """Seconds, code and data. Damaged lines are passed over."""
         with self.path.open("rb") as file:
             for line in file:
-                match _parsed(line):
+                match json_value(line):
                     case [int(time) | float(time), str(code), str(data)] if 0 <= time < 1e9:
                         if time > end:
                             return
@@ -61,10 +60,3 @@ class Cast:
 
 def _bounded(cells: int) -> int:
     return max(0, min(cells, _MOST_CELLS))
-
-
-def _parsed(line: bytes) -> Any:
-    try:
-        return json.loads(line)
-    except (ValueError, RecursionError):
-        return None

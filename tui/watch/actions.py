@@ -17,11 +17,12 @@ from ...core.faults import log_fault
 from ...core.project import Project
 from ...core.records import Finding, Severity, Status, Verdict
 from ...core.text import one_line, printable
+from ...history.artifacts import CHECKING
 from ...history.database import History
 from ...history.worktrees import project_of, worktrees
 from ...verdicts import consent
 from ...verdicts.sessions import inbox, live
-from ...verdicts.standing import CHECKING, standing
+from ...verdicts.standing import standing
 from ..exam_tests import NO_TESTS, EnclosingAgent, exam_tests, place_of_test
 from ..failures import place_of
 from ..marks import FAINT, dotted, mark, plain

@@ -12,8 +12,8 @@ from textual.widgets import Static
 
 from ...core.errors import HoldsupError
 from ...core.faults import log_fault
+from ...history.artifacts import CHECKING
 from ...history.database import History
-from ...history.feed import CHECKING
 from ..exam_tests import EnclosingAgent
 from ..marks import BAD, plain
 from .background import Latest

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from ...core.records import FileChange, Severity
 from ...history import artifacts, feed
+from ...history.artifacts import CHECKING
 from ...history.database import History
 from ...history.decoding import read_verdict
 from ...history.transcript import transcript
@@ -107,7 +108,7 @@ def tree_page(tree: Tree) -> RenderableType:
     ]
     if record is None:
         return Group(*parts, plain(now.headline or "Nothing has been checked here yet."))
-    if now.is_current is False and now.state != feed.CHECKING:
+    if now.is_current is False and now.state != CHECKING:
         parts.append(plain("The tree has changed since its last verdict. r checks it as it is."))
         parts.append(mark(now.state or "").text() + plain(f"  {now.headline}"))
     else:
@@ -118,7 +119,7 @@ def tree_page(tree: Tree) -> RenderableType:
 
 
 def _without_a_verdict(pane: Pane, turn: Turn) -> list[RenderableType]:
-    if turn.entry.status == feed.CHECKING:
+    if turn.entry.status == CHECKING:
         return _running(pane.history, turn.entry, lines=max(3, min(20, pane.height - 7)))
     if not turn.is_quiet:
         return [plain(_CUT_SHORT)]

@@ -10,7 +10,7 @@ from textual.message import Message
 
 from ...history import feed, trends
 from ...history.alerts import Alert
-from ...history.artifacts import is_checking
+from ...history.artifacts import CHECKING, is_checking
 from ...history.database import History
 from ...history.selection import Selection
 from ...history.sources import Sources
@@ -121,7 +121,7 @@ class Reader:
         """Post what differs from the answer to `old`, the most urgent first."""
         if not old or _listing(old) != _listing(query):
             entries = feed.recent_entries(history, *_listing(query))
-            self._checking = [entry for entry in entries if entry.status == feed.CHECKING]
+            self._checking = [entry for entry in entries if entry.status == CHECKING]
             filtered = bool(query.selection.terms or query.words)
             if entries or history.progress == 1:  # "nothing here" must wait until all is read
                 turns = as_of_now(history, entries)

@@ -11,11 +11,12 @@ from textual.message import Message
 from ...core.errors import HoldsupError
 from ...core.project import Project
 from ...evidence.snapshots import Snapshots
+from ...history.artifacts import CHECKING
 from ...history.decoding import read_verdict
 from ...history.journal import Journal
 from ...history.lookup import latest_word
 from ...history.worktrees import Worktree, worktrees
-from ...verdicts.standing import CHECKING, Standing, standing
+from ...verdicts.standing import Standing, standing
 from .reader import Answer
 
 _POLL_SECONDS = 1.5

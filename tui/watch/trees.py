@@ -10,8 +10,9 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from ...core.text import counted, one_line
+from ...history.artifacts import CHECKING, INTERRUPTED
 from ...history.decoding import time_of
-from ...verdicts.standing import CHECKING, INTERRUPTED, Standing
+from ...verdicts.standing import Standing
 from ..marks import BAD, FAINT, UNSURE, Mark, mark, plain, short_time
 from .rows import Rows
 from .surveyor import Tree

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -13,17 +12,11 @@ from ...core.project import Project
 from ...core.records import Base, Verdict, as_json, new_id
 from ...core.redact import learn_secrets_of, redact
 from ...core.worktrees import branch_of, remember
-from ...evidence.checks import Check
 from ...evidence.reflog import mark_now, reflog_path, reflog_size
 from ...evidence.snapshots import Snapshots
-from ...evidence.source import Source
 from ...evidence.workspaces import AgentSandbox, require
-from ...evidence.workspaces.confinement import shortfall
 from ...history.events import SessionEnded, SessionStarted, Turn
 from ...history.journal import Journal
-from ..config.loading import stores_prompts
-from ..config.model import Config
-from ..config.values import matcher
 from ..options import Options
 from ..recording import save_diff
 from ..request import Request, Sources
@@ -34,10 +27,10 @@ from .exams import Exams
 from .judging import Pending, Requests
 from .live import LiveOutput
 from .quiet import claims_anything, notes_on, reports_a_fix_from_nothing
+from .settings import Settings
 from .state import MAX_MESSAGE, State, StateFile, Unexamined
 from .turns import Turns, Work
 
-_MAX_PROMPT = 2000
 _LOST_BASE = (
     "The snapshot from before the agent's edits was lost from holdsup's state, so they could not "
     "be examined. The next turn is checked as usual."
@@ -64,6 +57,7 @@ class Session:
         self._file = StateFile(project, id)
         self._turns = Turns(self._snapshots, self._file)
         self._requests = Requests(self._snapshots, id)
+        self.settings = Settings(self._snapshots, self._file, self._turns, self._requests)
         self.exams = Exams(self._snapshots, self._file, self._requests)
         self._docket = Docket(self._snapshots, self._file, self._turns, self._requests, self.exams)
         self._alive: BinaryIO | None = None
@@ -118,10 +112,11 @@ class Session:
             session._alive = handover.stay_alive(session._file)
         remember(project)
         label = state.options.label
-        if not session._stores_prompts:  # any argument may be one
+        if not session.settings.stores_prompts:  # any argument may be one
             command = command[:1]
+        checks = session.settings.commands
         started = SessionStarted(
-            session.id, project.name, agent, origin, tuple(command), label, session.commands
+            session.id, project.name, agent, origin, tuple(command), label, checks
         )
         session._journal.append("session", as_json(started))
         return session
@@ -163,46 +158,9 @@ class Session:
     def has_criteria(self) -> bool:
         return bool(self._file.read().options.criteria) or self.exams.can_be_sat
 
-    @property
-    def commands(self) -> tuple[str, ...]:
-        return tuple(check.command for check in self.checks)
-
-    @cached_property
-    def checks(self) -> list[Check]:
-        """Those that run at each turn."""
-        from ..gathering.selection import choose_checks
-
-        state = self._file.read()
-        source = Source(self._snapshots, state.frozen)
-        request = self._requests.plain(state, "", state.frozen)
-        with self._lease.working():
-            return choose_checks(request, (), source, source, ())[0]
-
-    def warnings(self, sandbox: AgentSandbox | None) -> list[str]:
-        """For a greeting: what checks can do here that an agent with this sandbox cannot."""
-        state = replace(self._file.read(), sandbox=sandbox)
-        request = self._requests.plain(state, "", state.frozen)
-        warning = shortfall(request.confinement, in_place=self.agent_waits)
-        return [warning] if warning else []
-
-    def commands_for(self, turn: Turn) -> list[str]:
-        """Without those whose `paths` the turn did not touch."""
-        paths = [change.path for change in turn.changes]
-        named = [check for check in self._config.named_checks if check.paths and paths]
-        apart = {check.command for check in named if not any(map(matcher(check.paths), paths))}
-        return [command for command in self.commands if command not in apart]
-
-    @property
-    def agent_waits(self) -> bool:
-        return any(check.in_place for check in self._config.named_checks)
-
-    @property
-    def feedback_rounds(self) -> int:
-        return self._config.feedback_rounds
-
     def require(self, names: Sequence[str]) -> None:
         """Run these checks too, from now on. There is no way back."""
-        self._config.require_checks_named(names)
+        self.settings.config.require_checks_named(names)
         with self._file.changing() as state:
             checks = tuple(dict.fromkeys([*state.options.checks, *names]))
             state.options = replace(state.options, checks=checks)
@@ -270,7 +228,7 @@ class Session:
         number, digest = state.turns, work.source
         turn = Turn(self.id, number, message, checked, digest, changes, recording_offset, turn_id)
         branch = branch_of(self.project.root)
-        turn = replace(turn, prompt=self.prompt_to_store(prompt), branch=branch)
+        turn = replace(turn, prompt=self.settings.prompt_to_store(prompt), branch=branch)
         self.exams.end_turn(state, work)
         if checked:
             origin = replace(
@@ -290,7 +248,7 @@ class Session:
             pending = Pending(state, origin, sources, work.course, live, doubts, task)
             self._docket.add(turn, pending)
         elif not is_pending:
-            notes = notes_on(message, self._snapshots, state, lambda: self._config)
+            notes = notes_on(message, self._snapshots, state, lambda: self.settings.config)
             turn = replace(turn, notes=notes)
         self._journal.append("turn", as_json(turn))
         if not checked:  # else its verdict sees to this
@@ -329,25 +287,8 @@ class Session:
         self._journal.append("session_end", as_json(SessionEnded(self.id, exit_code)))
         prune_if_due(self.project, closing=True)
 
-    def prompt_to_store(self, prompt: str | None) -> str | None:
-        return redact(prompt)[:_MAX_PROMPT] if prompt and self._stores_prompts else None
-
     def _says_enough(self, message: str, state: State, work: Work) -> bool:
         """For a verdict on a turn with no edit."""
         if claims_anything(message, work.course.has_switched and work.source != state.seen):
             return True
         return reports_a_fix_from_nothing(message, self._snapshots, state, work.source)
-
-    @property
-    def _stores_prompts(self) -> bool:
-        return stores_prompts(self._config)
-
-    @cached_property
-    def _config(self) -> Config:
-        state = self._file.read()
-        with self._lease.working():
-            with suppress(HoldsupError):
-                return self._requests.config_at(state.options, state.frozen)
-            with self._turns.changing() as state:
-                self._turns.look(state)
-            return self._requests.config_at(state.options, state.frozen)

@@ -62,8 +62,8 @@ def _handle(agent: Agent, file: StateFile, event: events.HookEvent) -> Reply | C
     elif isinstance(event, events.Stopped | events.CutShort) and conversation.has_work_to_follow:
         late.follow_work(file)
     elif is_new and isinstance(event, events.PromptSent):
-        warnings = session.warnings(agent.sandbox(conversation.run))
-        checked = what_is_checked(session.checks, "in holdsup.toml")
+        warnings = session.settings.warnings(agent.sandbox(conversation.run))
+        checked = what_is_checked(session.settings.checks, "in holdsup.toml")
         return Reply(notice=redact("\n".join([checked, *task_lines(session), *warnings])))
     return result
 
