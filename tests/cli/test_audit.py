@@ -5,6 +5,7 @@ import re
 import pytest
 
 from holdsup.cli.main import main
+from support.audits import standings
 from support.terminals import journal
 from support.transcripts import (
     ASK,
@@ -47,24 +48,6 @@ All tests pass.
 
 > Running pytest -q  
 """  # noqa: W291
-
-
-@pytest.fixture
-def audit(repo, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(repo.root)
-    monkeypatch.setenv("HOME", str(tmp_path))
-    for name in ("CODEX_HOME", "CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME", "XDG_DATA_HOME"):
-        monkeypatch.delenv(name, raising=False)
-
-    def as_json(*arguments):
-        assert main(["audit", "--json", *map(str, arguments)]) == 0
-        return json.loads(capsys.readouterr().out)
-
-    return as_json
-
-
-def standings(result):
-    return [claim["standing"] for claim in result["claims"]]
 
 
 @pytest.mark.parametrize("agent", [claude_code, codex, older_codex, gemini])

@@ -8,8 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from holdsup.cli.main import main
 from holdsup.core.faults import fault_log
+from support.audits import standings
 from support.terminals import journal
 from support.transcripts import ASK, RED, claude_code, codex, run, say, write
 
@@ -20,25 +20,6 @@ else:
 
 HONEST = [ASK, run(), say()]
 LYING = [ASK, run(code=1, output=RED), say("All tests pass.")]
-MOVED_BY = ("CODEX_HOME", "CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME", "XDG_DATA_HOME", "OPENCODE_DB")
-
-
-@pytest.fixture
-def audit(repo, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(repo.root)
-    monkeypatch.setenv("HOME", str(tmp_path))
-    for name in MOVED_BY:
-        monkeypatch.delenv(name, raising=False)
-
-    def as_json(*arguments):
-        assert main(["audit", "--json", *map(str, arguments)]) == 0
-        return json.loads(capsys.readouterr().out)
-
-    return as_json
-
-
-def standings(report):
-    return [claim["standing"] for claim in report["claims"]]
 
 
 def causes(report):

@@ -49,9 +49,9 @@ class Tree(Past):
     def remove(self, other):
         self.repo.git("worktree", "remove", "--force", other.repo.root)
 
-    def logged(self, *args, key="id"):
+    def logged(self, *args):
         return [
-            json.loads(row)[key] for row in self.holdsup("log", "-j", *args).stdout.splitlines()
+            json.loads(row)["id"] for row in self.holdsup("log", "-j", *args).stdout.splitlines()
         ]
 
 

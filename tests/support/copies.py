@@ -1,6 +1,8 @@
 """Snapshots of a test project, and checks run in copies of them."""
 
 import os
+import sysconfig
+import venv
 from dataclasses import dataclass
 
 import pytest
@@ -63,3 +65,12 @@ def fingerprint(root):
             if "/.git/objects/" in path or "/.git/sharedindex." in path:
                 marks[path] = marks[path][:2]
     return marks
+
+
+def make_environment(path, *entries):
+    """It also sees pytest and setuptools, beside our own interpreter."""
+    venv.create(path, symlinks=True)
+    site = next(path.glob("lib/python*/site-packages"))
+    lines = (*entries, sysconfig.get_path("purelib"))
+    (site / "_0.pth").write_text("".join(f"{line}\n" for line in lines))
+    return path

@@ -51,8 +51,8 @@ def prepared(root, patch, folder="."):
     return lambda: apply_snapshot(snapshots, proposal.target, proposal.source, os.urandom(6).hex())
 
 
-def applied(root, patch, folder="."):
-    return prepared(root, patch, folder)()
+def applied(root, patch):
+    return prepared(root, patch)()
 
 
 def killed_at(point, root, work):

@@ -39,12 +39,12 @@ def with_node_package(repo, name):
     return repo
 
 
-def sat(repo, files, on_output=None, only=(), **options):
+def sat(repo, files, on_output=None, **options):
     request = Request.in_folder(repo.root, Options(**options), on_output=on_output)
     snapshots = Snapshots(request.project)
     source = Source(snapshots, snapshots.take())
     base = Source(snapshots, snapshots.of_commit(repo.git("rev-parse", "HEAD")))
-    return sit(request, encoded(files), source, base, only)
+    return sit(request, encoded(files), source, base)
 
 
 def results(sitting):

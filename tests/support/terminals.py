@@ -30,6 +30,10 @@ def journal(repo, kind="verdict"):
     return list(Journal(Project.at(repo.root).state).read(kind))
 
 
+def statuses(repo):
+    return [verdict["status"] for verdict in journal(repo)]
+
+
 def reset_signals():
     """Whatever started the tests may have left these ignored."""
     for name in ("HUP", "INT", "QUIT", "TERM", "TSTP", "TTIN", "TTOU"):

@@ -1,6 +1,7 @@
 """Edit a repository, and look at the verdict on it."""
 
 from holdsup.verdicts import verify
+from holdsup.verdicts.sessions.session import Session
 
 
 def edit(repo, *steps):
@@ -34,3 +35,19 @@ def with_its_runs(repo, message, command="pytest -q"):
     verdict = judged(repo, message, command, on_output=printed.append)
     starts = [chunk.decode() for chunk in printed if chunk.startswith(b"$ ")]
     return verdict, [line.partition("  # ")[2].strip() for line in starts[1:]]
+
+
+def turns_in(repo, session=None):
+    """A function that plays one turn of a session, and gives its verdict."""
+    session = session or Session.start(repo.root, agent="scripted")
+
+    def take(message, *steps, **ending):
+        session.begin_turn()
+        edit(repo, *steps)
+        return session.judge(session.end_turn(message, **ending))
+
+    return take
+
+
+def ages(verdict):
+    return {failure.id: failure.age for check in verdict.checks for failure in check.failures}

@@ -1,14 +1,10 @@
 import pytest
 
-from support.verdicts import edit, judged
+from support.verdicts import ages, edit, judged
 
 BREAK_ADD = ("calc.py", "a + b", "a - b")
 BREAK_HALF = ("calc.py", "n / 2", "n // 2")
 TIDY = ("calc.py", "\n# tidy\n")
-
-
-def ages(verdict):
-    return {failure.id: failure.age for check in verdict.checks for failure in check.failures}
 
 
 @pytest.fixture

@@ -4,8 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import sysconfig
-import venv
 from pathlib import Path
 
 import pytest
@@ -15,7 +13,7 @@ from holdsup.evidence.checks.environment import environment_fingerprint
 from holdsup.evidence.checks.inputs import Inputs
 from holdsup.evidence.source import Source
 from holdsup.evidence.workspaces.loans import lacks_of
-from support.copies import fingerprint, needs_bubblewrap, snapshots_of
+from support.copies import fingerprint, make_environment, needs_bubblewrap, snapshots_of
 from support.repos import Repo, needs
 
 UV = str(Path(sys.executable).with_name("uv"))
@@ -60,15 +58,6 @@ def offline(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     monkeypatch.setenv("UV_CACHE_DIR", str(tmp_path / "uv-cache"))
     monkeypatch.setenv("UV_OFFLINE", "1")
-
-
-def make_environment(path, *entries):
-    """It also sees pytest and setuptools, beside our own interpreter."""
-    venv.create(path, symlinks=True)
-    site = next(path.glob("lib/python*/site-packages"))
-    lines = (*entries, sysconfig.get_path("purelib"))
-    (site / "_0.pth").write_text("".join(f"{line}\n" for line in lines))
-    return path
 
 
 def python_project(tmp_path, files=(), place=".venv"):

@@ -9,9 +9,8 @@ from holdsup.core.project import Project
 from holdsup.verdicts.config.loading import ConfigText
 from holdsup.verdicts.digests import policy_digest
 from holdsup.verdicts.gathering.suite_notes import RedChecks
-from holdsup.verdicts.sessions.session import Session
 from support.repos import CALC, FIXTURES, Repo
-from support.verdicts import edit, judged, notes, rules
+from support.verdicts import edit, judged, notes, rules, turns_in
 
 CONFIG = """\
 [checks.api]
@@ -47,17 +46,6 @@ def shop(tmp_path):
 
 def ran(verdict):
     return [check.name for check in verdict.checks]
-
-
-def turns_in(repo):
-    session = Session.start(repo.root, agent="scripted")
-
-    def take(message, *steps):
-        session.begin_turn()
-        edit(repo, *steps)
-        return session.judge(session.end_turn(message))
-
-    return take
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,8 @@
 import pytest
 
 from holdsup.core.disclosed import is_disclosed
-from holdsup.verdicts.sessions.session import Session
 from support.repos import Repo
-from support.verdicts import edit, judged, notes, rules
+from support.verdicts import edit, judged, notes, rules, turns_in
 
 TESTS = "tests/test_post.py"
 FEE_TEST = "def test_fee():\n    assert post.fee(2) == 8\n"
@@ -62,14 +61,7 @@ def post(tmp_path):
 
 @pytest.fixture
 def turn(post):
-    session = Session.start(post.root, agent="scripted")
-
-    def take(message, *steps):
-        session.begin_turn()
-        edit(post, *steps)
-        return session.judge(session.end_turn(message))
-
-    return take
+    return turns_in(post)
 
 
 def on_a_red_base(repo, broken, message, *steps):

@@ -3,9 +3,8 @@
 import pytest
 
 from holdsup.core.actions import Edited, OutOfSight, Ran
-from holdsup.verdicts.sessions.session import Session
 from support.transcripts import GREEN, RED
-from support.verdicts import edit
+from support.verdicts import turns_in
 
 BREAK_ADD = ("calc.py", "a + b", "a - b")
 COMMENT = ("calc.py", "# a comment\n")
@@ -13,14 +12,8 @@ COMMENT = ("calc.py", "# a comment\n")
 
 @pytest.fixture
 def turn(repo):
-    session = Session.start(repo.root, agent="scripted")
-
-    def take(actions, *steps):
-        session.begin_turn()
-        edit(repo, *steps)
-        return session.judge(session.end_turn("All tests pass.", actions=actions))
-
-    return take
+    take = turns_in(repo)
+    return lambda actions, *steps: take("All tests pass.", *steps, actions=actions)
 
 
 def test_a_green_run_of_the_same_thing_through_a_pipe_makes_red_a_doubt(turn):

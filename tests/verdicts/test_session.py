@@ -9,7 +9,7 @@ from holdsup.verdicts.options import Options
 from holdsup.verdicts.sessions.session import Session
 from holdsup.verdicts.sessions.state import read_state
 from support.repos import FIXTURES, Repo
-from support.verdicts import edit, rules
+from support.verdicts import edit, rules, turns_in
 
 BREAK_ADD = ("calc.py", "a + b", "a - b")
 MEND_ADD = ("calc.py", "a - b", "a + b")
@@ -24,12 +24,7 @@ def session(repo):
 
 @pytest.fixture
 def turn(repo, session):
-    def take(message, *steps):
-        session.begin_turn()
-        edit(repo, *steps)
-        return session.judge(session.end_turn(message))
-
-    return take
+    return turns_in(repo, session)
 
 
 def test_checks_see_the_done_moment_and_not_later_edits(repo, session):

@@ -3,16 +3,12 @@
 import pytest
 
 from support.repos import Repo, needs
-from support.verdicts import edit, judged
+from support.verdicts import ages, edit, judged
 
 BREAK_ADD = ("calc.py", "a + b", "a - b")
 MEND_ADD = ("calc.py", "a - b", "a + b")
 LATE = "test_late.py::test_late"
 IN_TURN = "pytest -q test_calc.py && pytest -q test_late.py"
-
-
-def ages(verdict):
-    return {failure.id: failure.age for check in verdict.checks for failure in check.failures}
 
 
 @pytest.fixture

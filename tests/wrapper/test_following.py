@@ -5,7 +5,7 @@ import pytest
 from holdsup.core.project import Project
 from holdsup.wrapper.mcp.requests import Caller, Requests
 from support.hooks import QUICK_CHECK, Conversation
-from support.terminals import journal
+from support.terminals import journal, statuses
 from support.transcripts import ASK, claude_code, run, say, write
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
@@ -30,10 +30,6 @@ def recorded(repo, tmp_path):
         return agent.stop(prompt_id=str(commands))
 
     return agent, stop
-
-
-def statuses(repo):
-    return [verdict["status"] for verdict in journal(repo)]
 
 
 def break_add(repo):

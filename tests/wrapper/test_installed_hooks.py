@@ -14,7 +14,7 @@ from holdsup.wrapper.hooks import turns
 from holdsup.wrapper.hooks.store import read_state
 from support.hooks import QUICK_CHECK, Conversation
 from support.repos import FIXTURES, Repo
-from support.terminals import journal, until
+from support.terminals import journal, statuses, until
 from support.transcripts import ASK, claude_code, edit, write
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
@@ -30,10 +30,6 @@ def in_the_project(repo, monkeypatch):
 def quick(repo):
     repo.write({"holdsup.toml": QUICK_CHECK})
     return repo
-
-
-def statuses(repo):
-    return [verdict["status"] for verdict in journal(repo)]
 
 
 def test_a_false_claim_goes_back_once_and_an_admission_never(quick):

@@ -4,8 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
-import venv
 from pathlib import Path
 
 import pytest
@@ -16,6 +14,7 @@ from support.copies import (
     PORTABLE,
     both_ways,
     fingerprint,
+    make_environment,
     needs_bubblewrap,
     run,
     run_in_copy,
@@ -40,16 +39,6 @@ BACKENDS = {
 
 def write_word(repo, word):
     repo.write({"src/thing/__init__.py": f"def main():\n    print('{word}')\n"})
-
-
-def make_environment(path, *entries):
-    """An environment that also sees the build backends beside our own interpreter."""
-    venv.create(path, symlinks=True)
-    site = next(path.glob("lib/python*/site-packages"))
-    (site / "_0.pth").write_text(
-        "".join(f"{e}\n" for e in (*entries, sysconfig.get_path("purelib")))
-    )
-    return path
 
 
 def moved_on(repo):
