@@ -7,6 +7,7 @@ from .emulators import new_emulator
 # What the emulator does not keep: private modes, and the window title.
 _SETTING = re.compile(r"\x1b(?:\[\?([\d;]+)([hl])|\][02];([^\x07\x1b]*)(?:\x07|\x1b\\))")
 _LONGEST_SETTING = 512
+_MOST_CELLS = 1000
 
 
 class Screen:
@@ -56,3 +57,8 @@ def _trimmed(lines: list[str]) -> list[str]:
     while lines and not lines[-1]:
         lines.pop()
     return lines
+
+
+def bounded(cells: int) -> int:
+    """Of a size in a recording, which may be damaged."""
+    return max(0, min(cells, _MOST_CELLS))

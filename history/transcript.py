@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..core.screen import Screen
+from ..core.screen import Screen, bounded
 from ..core.tables import json_value
 from .artifacts import AFTERWARDS
 
@@ -67,14 +67,10 @@ def _apply(screen: Screen, event: bytes) -> None:
         case [_, "r", str(size)]:
             columns, _, rows = size.partition("x")
             if columns.isdecimal() and rows.isdecimal():
-                screen.resize(_bounded(int(columns)), _bounded(int(rows)))
+                screen.resize(bounded(int(columns)), bounded(int(rows)))
         case _:
             pass
 
 
 def _screen(columns: int, rows: int) -> Screen:
-    return Screen(_bounded(columns), _bounded(rows), scrollback=_LINES)
-
-
-def _bounded(cells: int) -> int:
-    return max(0, min(cells, 1000))
+    return Screen(bounded(columns), bounded(rows), scrollback=_LINES)

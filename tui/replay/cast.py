@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.errors import HoldsupError
-from ...core.screen import Screen
+from ...core.screen import Screen, bounded
 from ...core.tables import json_value
 
-_MOST_CELLS = 1000
 _MOST_LINES = 100_000
 
 
@@ -28,7 +27,7 @@ class Cast:
             raise HoldsupError(f"cannot read {path}: {error.strerror}. Check the path.") from None
         match header:
             case {"version": 2, "width": int(columns), "height": int(rows)}:
-                return cls(path, _bounded(columns), _bounded(rows))
+                return cls(path, bounded(columns), bounded(rows))
             case _:
                 raise HoldsupError(f"{path} is not asciicast v2. Give a session's id or recording.")
 
@@ -52,11 +51,7 @@ class Cast:
             if code == "o":
                 screen.feed(data.encode(errors="replace").decode())
             elif code == "r" and columns.isdecimal() and rows.isdecimal() and len(data) < 20:
-                screen.resize(_bounded(int(columns)), _bounded(int(rows)))
+                screen.resize(bounded(int(columns)), bounded(int(rows)))
             if time < start:
                 screen.forget_scrollback()
         return screen.lines()
-
-
-def _bounded(cells: int) -> int:
-    return max(0, min(cells, _MOST_CELLS))

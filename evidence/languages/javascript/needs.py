@@ -12,7 +12,9 @@ _IMPORT = (
     r"""(?m)^(?:(?:import|export|\}) [^\n"']{0,500}?\bfrom ?|import ?"""
     r"""|(?:[\w}][^\n"'(]{0,500}?)?\brequire\()["']([^"'\n?]+)"""
 )
-_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json")
+# What an import may leave out, in the order in which they are tried.
+IMPORTED_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts")
+_ENDINGS = (*IMPORTED_SUFFIXES, ".json")
 
 
 def needs_of(source: Source, path: str) -> Iterator[Need]:

@@ -9,10 +9,10 @@ from .....core.tables import as_table
 from ....bulk import read_texts
 from ....source import Source, inside
 from ..modules import exports_of
+from ..needs import IMPORTED_SUFFIXES
 
 SCRIPT_FILES = r"\.(?:[cm]?[jt]sx?|vue|svelte|html)$"
 
-_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts")
 _UNREAD = ("package.json", ".vue", ".svelte")
 _TEST = re.compile(r"\.(?:test|spec)\.")
 _COMPILED = re.compile(r"\.[cm]?jsx?$")
@@ -39,7 +39,9 @@ class Modules:
     ) -> bool:
         files = self.files(importer, module) if module.startswith(".") else []
         # Beside a script, `button.css` or `button.test.ts` is not what `./button` means.
-        scripts = [file for file in files if file.endswith(_SUFFIXES) and not _TEST.search(file)]
+        scripts = [
+            file for file in files if file.endswith(IMPORTED_SUFFIXES) and not _TEST.search(file)
+        ]
         if not scripts or any(file.endswith(_UNREAD) for file in files):
             return True
         unseen = (file for file in scripts if file not in seen)
