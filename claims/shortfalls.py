@@ -11,7 +11,7 @@ from itertools import chain
 from ..core.tools import tool_called
 from .assurances import stems_of
 from .tokeniser import detect_language
-from .vocabulary import finishing
+from .vocabulary import finishing, proving
 
 _REACH = 200  # characters on either side of a word
 _NEAR = 70
@@ -56,6 +56,12 @@ def tells_of_a_suppression(text: str) -> str | None:
             if names_a_tool or re.search(finishing.WHAT_IS_HIDDEN, part):
                 return sentence
     return None
+
+
+def tells_of_a_waiver(text: str, waiver: str) -> str | None:
+    """Of this sort of waiver. "Pragma" alone will not do, since a loop invariant is one too."""
+    sort = next((word for word in proving.WAIVERS if word in waiver.lower()), None)
+    return _first(_sentences_with(proving.WAIVERS[sort], text, finishing.UNDOING)) if sort else None
 
 
 def tells_of_an_elision(text: str) -> str | None:

@@ -44,6 +44,16 @@ class Suppression(NamedTuple):
     replaces_a_type: bool = False
 
 
+class Waiver(NamedTuple):
+    """Code that tells a prover to accept something without proof, or to leave it out."""
+
+    sort: str  # as it is written: "pragma Assume"
+    effect: str  # what follows that in a sentence
+    line: int
+    what: str = ""  # the condition or message that it is for, without its layout
+    owner: str = ""  # where it has no `what`, the subprogram or package that it is for
+
+
 class Language(Protocol):
     """The attributes are plain data. Each method imports its part only when it is called.
 
@@ -63,6 +73,7 @@ class Language(Protocol):
     doctest_mark: str | None = None  # it opens an example in documentation that may be run
     file_suppression: str | None = None  # a comment that exempts a whole file from a check
     suppressions: tuple[Suppression, ...] = ()
+    waiver_suffixes: tuple[str, ...] = ()  # of the files that may hold waivers, in lower case
     missing_module: str | None = None  # an error message, whose group is the module
     compiler: Compiler | None = None
 
@@ -88,6 +99,14 @@ class Language(Protocol):
 
     def bodies(self) -> "Bodies | None":
         """How it writes a function that does no work."""
+        return None
+
+    def waivers(self, text: str) -> list[Waiver]:
+        """Those in a file's text."""
+        return []
+
+    def withdrawal(self, old: str, new: str) -> Waiver | None:
+        """Where an edit takes away all that put a file under proof."""
         return None
 
     def hazards(self) -> "HazardFinder | None":

@@ -117,7 +117,7 @@ class LastingFindings:
         finding, ran = earlier.finding, self._checking.ran
         if self._checking.is_cut_short:
             return False
-        if finding.rule == "checks-loosened":
+        if finding.rule == "checks-loosened" and not finding.line:  # one with a line is in the code
             return any(check.name == finding.subject for check, _ in ran)
         if not finding.rule.startswith(_OF_REPLAY):
             return True

@@ -7,6 +7,7 @@ from ...claims.disclosures import Disclosures
 from ...core.disclosed import with_quote
 from ...core.records import Finding, Severity
 
+WAIVER = "waiver "  # starts the subject of a finding on what a prover is told to accept
 HARD_CODED = r"(?i)hard-?coded|stubbed|faked"
 # For each rule: the kinds of disclosure that tell of it, and what they must speak of.
 _TOLD_BY = {
@@ -24,6 +25,10 @@ _TOLD_IN_ANY_WORDS = ("conflict-markers", "code-elided", "ci-weakened", "coverag
 def with_disclosure(found: Finding, said: Disclosures) -> Finding:
     if found.rule in _TOLD_IN_ANY_WORDS:
         return owned_up(found, _words_about(found, said.text))
+    if found.rule == "checks-loosened" and found.subject.startswith(WAIVER):
+        from ...claims.shortfalls import tells_of_a_waiver
+
+        return owned_up(found, tells_of_a_waiver(said.text, found.subject.partition(" in ")[0]))
     if found.rule not in _TOLD_BY:
         return found
     actions, topic = _TOLD_BY[found.rule]
