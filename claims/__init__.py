@@ -20,7 +20,7 @@ from .reading import Reading
 from .results import find_results
 from .revisions import revise
 from .vocabulary import cues
-from .vocabulary.tools import CHORES
+from .vocabulary.tools import CHORES, PROOFS
 from .work import find_work
 
 if TYPE_CHECKING:
@@ -61,6 +61,10 @@ class ParsedMessage:
             from .chores import with_chores
 
             claims = with_chores(reading, claims)
+        if self._may_speak_of_proofs:
+            from .proofs import with_proofs
+
+            claims = with_proofs(reading, claims)
         if self._may_name(cues.DONE_TO_A_NAME):
             from .symbols import find_symbols
 
@@ -71,6 +75,10 @@ class ParsedMessage:
 
             claims += find_new_tests(reading)
         return tuple(sorted(claims, key=lambda claim: claim.span))
+
+    @cached_property
+    def _may_speak_of_proofs(self) -> bool:
+        return bool(re.search(PROOFS, self.text.lower()))
 
     def _of_files_and_git(self) -> list[Claim]:
         claims = find_files(self._reading)
@@ -136,7 +144,12 @@ class ParsedMessage:
         """Every place with words about a present failure, an exception or a caveat."""
         from .owning import find_concessions  # a green verdict needs none
 
-        return tuple(find_concessions(self._reading, self.claims))
+        found = find_concessions(self._reading, self.claims)
+        if self._may_speak_of_proofs:
+            from .proofs import concessions_on_proofs
+
+            found += concessions_on_proofs(self._reading)
+        return tuple(found)
 
     def owns_up_to(
         self,

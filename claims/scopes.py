@@ -22,7 +22,7 @@ def scope_of_tests(words: Sequence[str], names: Sequence[str]) -> Scope | None:
 
 
 def _is_a_runner(name: str) -> bool:
-    if " " in name:
+    if " " in name and not tool_called(name):
         return classify_command(name) is not None
     return tool_called(name.rpartition("/")[2]) is not None
 

@@ -27,6 +27,8 @@ class Statement:
         self.sentence = sentence
         self.ok = outcome.ok is not False
         self.start = min(subject.start, outcome.token.start)
+        if outcome.is_problem and self.ok and clause.tokens[0].role is Role.NONE:
+            self.start = min(self.start, clause.tokens[0].start)  # "no findings from semgrep"
         self.end = max(subject.end, outcome.token.end)
         self.names = list(subject.names)
         self.scope = list(subject.scope)

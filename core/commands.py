@@ -151,7 +151,7 @@ class Step:
     def is_silent_when_clean(self) -> bool:
         """Whether its tool may print nothing at all where it finds nothing wrong."""
         tool = self.tool
-        if tool is None:
+        if tool is None or tool.proves:
             return False
         if tool.silent_when_clean:
             return True

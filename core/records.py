@@ -175,6 +175,8 @@ class CheckResult:
     cwd: str | None = None  # where it ran, from the project's root; None for a log
     # Failures that are counted in `failed`, but were too many to name.
     unlisted: int = field(default=0, repr=False, compare=False, metadata=_UNSTORED)
+    # What an analyser found that is less than an error.
+    warnings: int = field(default=0, repr=False, compare=False, metadata=_UNSTORED)
     # It was green on the project's old build output, before we built that anew.
     passed_unbuilt: bool = field(default=False, repr=False, compare=False, metadata=_UNSTORED)
     # Under `--clean`: of the manifests, lock files and toolchain that its environment came from.

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
-from .records import CheckKind
+from .records import CheckKind, CheckResult
 
 
 class Operands(Enum):
@@ -37,6 +37,8 @@ class KnownTool(NamedTuple):
     needs_a_browser: bool = False
     widening: frozenset[str] = frozenset()  # flags that reach tests which a plain run leaves out
     labelling: frozenset[str] = frozenset()  # those of them that take markers or tags
+    by_name: bool = False  # it is no linter, so only a claim that names it speaks of it
+    proves: bool = False  # it counts proved, unproved and justified checks
 
     @property
     def formats(self) -> bool:
@@ -271,8 +273,22 @@ _SCRIPTING = _of(
     _tool(TYPES, "phpstan", "phpstan analyse, phpstan analyze, phpstan"),
 )
 
+# Scanners and provers. Many of them exit 0 whatever they find, so only their results count.
+_ANALYSERS = [
+    row._replace(by_name=True, aliases=(*row.aliases, f"{row.name} scan", f"{row.name} analysis"))
+    for row in (
+        _tool(LINT, "gnatprove", "gnatprove, alr gnatprove", valued="-P -j")._replace(proves=True),
+        _tool(LINT, "semgrep", "semgrep scan, semgrep ci, semgrep", valued="-c -f -o --output"),
+        _tool(LINT, "bandit", valued="-c -f -o --format --output"),
+        _tool(LINT, "codeql", "codeql database analyze"),
+        _tool(LINT, "snyk", "snyk test, snyk code test", aliases="snyk snykcode"),
+        *(_tool(LINT, name) for name in
+          "brakeman checkov cppcheck gitleaks gosec grype osv-scanner trivy zizmor".split()),
+    )
+]
+
 TOOLS = (
-    *_PYTHON, *_JAVASCRIPT, *_GO, *_RUST, *_JVM, *_DOTNET, *_RUBY, *_SCRIPTING,
+    *_PYTHON, *_JAVASCRIPT, *_GO, *_RUST, *_JVM, *_DOTNET, *_RUBY, *_SCRIPTING, *_ANALYSERS,
     _tool(TESTS, "ctest",
           narrowing="-R --tests-regex -E --exclude-regex -L --label-regex -LE --label-exclude -I"
                     " --tests-information",
@@ -350,6 +366,21 @@ def tool_called(word: str) -> KnownTool | None:
 def tool_named(name: str) -> KnownTool | None:
     """The tool behind a check's `runner`."""
     return _by_name().get(name)
+
+
+def is_an_analyser(runner: str | None) -> bool:
+    """Whether it is a scanner, a prover, or a tool that is known only from its SARIF."""
+    tool = tool_named(runner or "")
+    return tool.by_name if tool else bool(runner)
+
+
+def is_an_analysers(result: CheckResult) -> bool:
+    return result.kind is CheckKind.LINT and is_an_analyser(result.runner)
+
+
+def is_a_prover(runner: str | None) -> bool:
+    tool = tool_named(runner or "")
+    return tool is not None and tool.proves
 
 
 def stands_for(name: str, tool: KnownTool) -> bool:

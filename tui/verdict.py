@@ -23,10 +23,11 @@ from ..core.records import (
     Verdict,
 )
 from ..core.text import one_line
+from ..core.tools import is_a_prover
 from ..evidence.runners.failures import assertion_lines, places_in
 from ..verdicts.checklist import other_findings
 from ..verdicts.judge.reasons import is_given_for_a_claim, reasons_of
-from ..verdicts.judge.wording import is_told_by_counts
+from ..verdicts.judge.wording import counts, is_told_by_counts
 from .blocks import more, quoted, rows
 from .exam_tests import NO_TESTS, ExamTests
 from .failures import failures_of, full_id, place_of
@@ -190,10 +191,11 @@ def _claim(claim: Claim) -> tuple[Text, Text]:
 
 
 def _check(check: CheckResult, told: Sequence[Failure]) -> Iterator[RenderableType]:
-    counts = {"failed": check.failed, "passed": check.passed, "skipped": check.skipped}
+    numbers = {"failed": check.failed, "passed": check.passed, "skipped": check.skipped}
+    tally = ", ".join(f"{number:,} {word}" for word, number in numbers.items() if number)
     line = mark(check.outcome).text() + plain(f"  {check.name}", "bold")
     facts = dotted(
-        ", ".join(f"{number:,} {word}" for word, number in counts.items() if number),
+        counts(check) if is_a_prover(check.runner) else tally,
         check.detail,
         check.seconds is not None and duration(check.seconds),
     )

@@ -13,7 +13,7 @@ from ..evidence.source import Source
 from ..evidence.workspaces import require
 from .gathering.baseline import aged
 from .gathering.differences import shared_differences
-from .gathering.runs import Runs, of_kind
+from .gathering.runs import Runs, counterpart
 from .request import Request, Sources
 
 
@@ -48,7 +48,7 @@ def _compared(tried: Tried, change: Change, runs: Runs) -> Tried:
     check, on_base = tried.check, tried.result
     if change.files:
         results = runs.for_comparison(check, change.base, "the last commit")
-        on_base = of_kind(results, tried.result.kind)
+        on_base = counterpart(results, tried.result)
     result = aged(tried.result, on_base, change, check)
     if on_base is None:
         return replace(tried, result=result)

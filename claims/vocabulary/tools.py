@@ -11,5 +11,7 @@ def _names_of(kind: CheckKind) -> str:
 WORDS = {f"tool {kind}": _names_of(kind) for kind in CheckKind if kind is not CheckKind.OTHER}
 
 _FORMATTERS = [*FORMATTING_TOO, *(name for tool in TOOLS if tool.formats for name in tool.aliases)]
+# Without one of these, a message says nothing of a proof.
+PROOFS = r"proof|prov(?:e[dns]?|able)\b|discharg"
 # Without one of these, a message says nothing of a formatter or a commit hook.
 CHORES = f"fmt|format|hook|pre-?commit|prek|husky|lint-staged|{'|'.join(_FORMATTERS)}"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from ...core.case_ids import CaseId
 from ...core.records import CaseOutcome, CheckKind, CheckResult, Outcome, total
 from ...core.text import counted, one_line
+from ...core.tools import is_a_prover, is_an_analyser, is_an_analysers
 from ..layout import is_code
 from ..logs import Runner
 from ..logs.unstarted import set_up_problem
@@ -38,7 +39,7 @@ class Observed:
 
 
 def conclude(kind: CheckKind, expansion: Expansion, observed: Observed) -> list[CheckResult]:
-    """One result for each kind of tool, with that of `kind` first."""
+    """One result for each kind of tool and for each analyser, with those of `kind` first."""
     finished = observed.finished
     results = _reported(kind, expansion, observed)
     if finished.timed_out:
@@ -50,15 +51,34 @@ def conclude(kind: CheckKind, expansion: Expansion, observed: Observed) -> list[
     if not results:
         results = [CheckResult("", kind, Outcome.PASS)]
     if finished.exit_code != 0 and all(result.outcome is Outcome.PASS for result in results):
-        results[0] = _with_exit_code(results[0], observed)
-    return [_doubted(result, finished.doubt) for result in results]
+        results = _with_exit_code(results, expansion, observed)
+    return [_doubted(_unless_partial(each, expansion), finished.doubt) for each in results]
 
 
-def _with_exit_code(result: CheckResult, observed: Observed) -> CheckResult:
+def _unless_partial(result: CheckResult, expansion: Expansion) -> CheckResult:
+    if result.outcome is not Outcome.PASS:
+        return result
+    runner = runner_named(result.runner)
+    steps = [step for step in expansion.steps if step.tool and step.tool.name == runner.name]
+    limits = [runner.checks_only_a_part(step) for step in steps]
+    if limits and all(limits):
+        return replace(result, outcome=Outcome.AMBIGUOUS, detail=limits[0])
+    return result
+
+
+def _with_exit_code(
+    results: Sequence[CheckResult], expansion: Expansion, observed: Observed
+) -> list[CheckResult]:
     """Every tool that spoke was green, so a later step failed, or did not start."""
+    first, *others = results
+    outcome, detail = Outcome.FAIL, f"exit code {observed.finished.exit_code}"
     if problem := set_up_problem(observed.ending, tests_ran=True):
-        return replace(result, outcome=Outcome.ERROR, detail=problem)
-    return replace(result, outcome=Outcome.FAIL, detail=f"exit code {observed.finished.exit_code}")
+        outcome, detail = Outcome.ERROR, problem
+    elif is_a_prover(first.runner) and expansion.is_one_program:
+        outcome, detail = Outcome.AMBIGUOUS, f"no check is unproved, yet it ended with {detail}"
+    elif is_a_prover(first.runner):  # the proof stands, whatever failed beside it
+        return [CheckResult("", CheckKind.OTHER, outcome, detail=detail), *results]
+    return [replace(first, outcome=outcome, detail=detail), *others]
 
 
 def _reported(kind: CheckKind, expansion: Expansion, observed: Observed) -> list[CheckResult]:
@@ -70,7 +90,9 @@ def _reported(kind: CheckKind, expansion: Expansion, observed: Observed) -> list
         printed = [_as_probed(printed, probed)]
     if exited_well and probed.is_green and _has_quiet_reporters(expansion, observed):
         printed.append(CheckResult("", CheckKind.TESTS, Outcome.PASS, runner=min(probed.runners)))
-    by_kind = _merged_by_kind(printed, first=kind)
+    # An analyser's result stays apart, since it says nothing of a claim about another tool.
+    analysed = list(filter(is_an_analysers, printed))
+    by_kind = _merged_by_kind([each for each in printed if each not in analysed], first=kind)
     if probed.failures:
         by_kind.setdefault(CheckKind.TESTS, CheckResult("", CheckKind.TESTS, Outcome.FAIL))
     if CheckKind.TESTS in by_kind:
@@ -78,7 +100,7 @@ def _reported(kind: CheckKind, expansion: Expansion, observed: Observed) -> list
         saw_all = printers.issubset(probed.runners)
         tests = by_kind[CheckKind.TESTS]
         by_kind[CheckKind.TESTS] = _with_probes(tests, probed, saw_all, exited_well)
-    return list(by_kind.values())
+    return sorted([*by_kind.values(), *analysed], key=lambda result: result.kind is not kind)
 
 
 def _has_quiet_reporters(expansion: Expansion, observed: Observed) -> bool:
@@ -135,6 +157,7 @@ def _merge(results: Sequence[CheckResult]) -> CheckResult:
         passed=_total_passed(results),
         failed=total(result.failed for result in results),
         skipped=total(result.skipped for result in results),
+        warnings=sum(result.warnings for result in results),
         failures=tuple(failure for result in results for failure in result.failures),
         notes=tuple(note for result in results for note in result.notes),
         coverage=next(coverages, None),
@@ -233,7 +256,7 @@ def _with_unheard(
     is_explained = any(result.outcome in (Outcome.FAIL, Outcome.ERROR) for result in results)
     results = list(results)
     for runner in named:
-        if any(result.kind is runner.kind for result in results):
+        if any(_speaks_for(result, runner) for result in results):
             continue
         if is_explained and runner.kind is not CheckKind.TESTS:
             continue  # the failure before it may have kept it from running
@@ -242,11 +265,18 @@ def _with_unheard(
     return results
 
 
+def _speaks_for(result: CheckResult, runner: Runner) -> bool:
+    if is_an_analysers(result) or is_an_analyser(runner.name):
+        return result.runner == runner.name
+    return result.kind is runner.kind
+
+
 def _unheard(runner: Runner, finished: Finished) -> CheckResult:
     """A green result here is only provisional: the exit code is weighed afterwards."""
     result = CheckResult("", runner.kind, Outcome.PASS, runner=runner.name)
     # Quiet flags silence any linter or compiler, but no test run goes without a summary.
-    if runner.silent_when_clean or (runner.kind is not CheckKind.TESTS and finished.exit_code):
+    needs_a_summary = runner.kind is CheckKind.TESTS or is_a_prover(runner.name)
+    if runner.silent_when_clean or (finished.exit_code and not needs_a_summary):
         return result
     detail = f"{runner.name} printed no summary"
     if finished.exit_code:

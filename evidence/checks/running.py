@@ -22,6 +22,7 @@ from .environment import project_environment, variables_in_place
 from .expansion import expand, kind_of
 from .outcomes import Observed, conclude
 from .probes import ProbeResults, names_of_probes, read_probes
+from .report_files import ReportFiles
 from .surroundings import blame_surroundings
 
 _TAIL_CHARS = 16_000
@@ -45,8 +46,11 @@ class Job:
 class _Capture:
     """Parses a command's output as it comes, and keeps both of its ends."""
 
-    def __init__(self, parser: LogParser, on_output: Callable[[bytes], None]) -> None:
+    def __init__(
+        self, parser: LogParser, files: ReportFiles, on_output: Callable[[bytes], None]
+    ) -> None:
         self.parser = parser
+        self.files = files
         self.opening = b""
         self._tail = bytearray()
         self._on_output = on_output
@@ -142,7 +146,8 @@ def _results(job: Job, workspace: Workspace, attempt: _Attempt) -> list[CheckRes
     expansion = context.expansion
     ending = capture.ending
     output = "\n".join(ending.split("\n")[-_TAIL_LINES:])
-    observed = Observed(capture.parser.finish(), probed, finished, ending)
+    reported = capture.files.results(capture.parser, finished.exit_code)
+    observed = Observed(reported, probed, finished, ending)
     results = conclude(kind_of(check, expansion), expansion, observed)
     isolation = workspace.isolation
     declared = finished.declared
@@ -180,10 +185,11 @@ def _as_declared(result: CheckResult, declared: Declared, output: str) -> CheckR
 def _run(
     job: Job, workspace: Workspace, context: RunContext, on_output: Callable[[bytes], None]
 ) -> tuple[Finished, _Capture]:
-    capture = _Capture(LogParser(job.root, workspace.folder), on_output)
+    files = ReportFiles(context, kind_of(job.check, context.expansion))
+    capture = _Capture(LogParser(job.root, workspace.folder), files, on_output)
     names = (name for each in environments() for name in each.import_variables)
     finished = workspace.run(
-        ["sh", "-c", _amended(job.check.command)],
+        files.arguments_for(_amended(job.check.command)),
         cwd=job.check.cwd,
         env=context.variables,
         timeout=job.timeout,

@@ -2,6 +2,7 @@
 
 MAX_LOG_BYTES = 1 << 30  # unpacked, over all the logs of one verdict
 MAX_LINE_BYTES = 16 << 20  # also of one JSON report
+MAX_DOCUMENT_BYTES = 128 << 20  # of a report that is read whole
 MAX_XML_DEPTH = 100
 MAX_RUNS = 20_000
 MAX_STREAMS = 2_000  # jobs, services or packages that share one log

@@ -3,13 +3,22 @@
 from collections import defaultdict
 
 from ...core.records import CaseOutcome, CheckKind, CheckResult, Failure, Outcome, total
-from ...core.text import one_line, printable
+from ...core.text import counted, one_line, printable
+from ...core.tools import is_a_prover
+from ..runners import runner_named
 from .limits import MAX_FAILURES, Budget
 from .repeats import without_repeats
 from .run import FAILED, SKIPPED, Role, Run
 
 # An empty run beside a green one is normal: a crate without doctests, a package without tests.
-_RANK = (Outcome.FAIL, Outcome.ERROR, Outcome.INCOMPLETE, Outcome.PASS, Outcome.EMPTY)
+_RANK = (
+    Outcome.FAIL,
+    Outcome.ERROR,
+    Outcome.INCOMPLETE,
+    Outcome.AMBIGUOUS,
+    Outcome.PASS,
+    Outcome.EMPTY,
+)
 _CUT = "the log ends before the run's summary"
 _MOST_DETAILS = 3
 _MOST_NOTES = 10
@@ -48,7 +57,12 @@ def _without_idle_wrappers(runs: list[Run]) -> list[Run]:
 
 
 def _result(runs: list[Run], overturned: list[Run], budget: Budget) -> CheckResult:
+    if runs[0].form and (told_once := runner_named(runs[0].runner).output.told_once):
+        runs = told_once(runs)
     outcome, detail = _outcome(runs, overturned)
+    warnings = len({each for run in runs for each in run.warnings})
+    if warnings and outcome is Outcome.PASS:
+        detail = counted(warnings, "warning")
     passed, failed, skipped = _counts(runs)
     failures = _failures(runs)
     if unlisted := sum(run.unlisted for run in runs):
@@ -64,6 +78,7 @@ def _result(runs: list[Run], overturned: list[Run], budget: Budget) -> CheckResu
         skipped=skipped,
         failures=failures,
         unlisted=unlisted,
+        warnings=warnings,
         detail=detail,
         notes=_notes(runs, budget),
         coverage=_coverage(runs),
@@ -85,7 +100,8 @@ def _outcome(runs: list[Run], overturned: list[Run]) -> tuple[Outcome, str]:
 def _counts(runs: list[Run]) -> tuple[int | None, int | None, int | None]:
     """Passed, failed and skipped. One run that does not count its tests spoils the sum."""
     failed = total(run.failed and max(run.failed - run.failed_twice, 1) for run in runs)
-    if runs[0].kind is not CheckKind.TESTS or any(run.is_uncounted for run in runs):
+    has_counts = runs[0].kind is CheckKind.TESTS or is_a_prover(runs[0].runner)
+    if not has_counts or any(run.is_uncounted for run in runs):
         return None, failed or None, None
     return total(run.passed for run in runs), failed, total(run.skipped for run in runs)
 
@@ -133,6 +149,8 @@ def _detail(run: Run) -> str:
         return "every test was skipped" if run.skipped else "no test was executed"
     if run.outcome is Outcome.INCOMPLETE:
         return run.stopped or _CUT
+    if run.outcome is Outcome.AMBIGUOUS:
+        return run.doubt
     unexplained = "" if run.failed else run.red
     return run.missing or unexplained or run.threshold or run.stopped
 

@@ -49,6 +49,9 @@ class Run:
         self.red = ""  # why it failed, where the counts do not say
         self.stopped = ""  # why it did not reach its end
         self.missing = ""  # why it could not start
+        self.doubt = ""  # why it is not green, though it ended and found no error
+        self.warnings: set[int] = set()  # a hash of each, since two reports may tell of one
+        self.form = ""  # which of its tool's outputs it is, where one run leaves several
         self.threshold = ""  # the coverage threshold that it missed
         self.coverage: float | None = None
         self.notes: list[str] = []
@@ -225,6 +228,8 @@ class Run:
             return Outcome.ERROR
         if self.stopped or not self.closed:
             return Outcome.INCOMPLETE
+        if self.doubt:
+            return Outcome.AMBIGUOUS
         if self.kind is CheckKind.TESTS and not (self.passed or self.executed):
             return Outcome.EMPTY
         return Outcome.PASS

@@ -181,7 +181,8 @@ class _Logs:
         start = bytearray()
         damaged = False
         try:
-            for chunk in chunks:
+            path = self._cwd / name  # nothing is there for a pipe, or for a member of a zip
+            for chunk in log.unless_whole(chunks, path.parent if os.path.isfile(path) else None):  # noqa: PTH113
                 log.feed(chunk)
                 if not is_named and len(start) <= MAX_LINE_BYTES:
                     start += chunk

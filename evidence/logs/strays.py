@@ -9,9 +9,9 @@ from xml.parsers import expat
 
 from ...core.text import decode
 
-_LOGS = (".log", ".tap")
+_LOGS = (".log", ".tap", ".sarif")
 _XML = (".xml", ".trx")
-_JSON = (".json", ".jsonl", ".ndjson")
+_JSON = (".json", ".jsonl", ".ndjson", ".sarif")
 _ARCHIVES = (".tar", ".tgz", ".xz", ".bz2", ".zst", ".7z", ".rar")
 _ASSETS = frozenset(
     ".png .jpg .jpeg .gif .webp .svg .ico .webm .mp4 .css .woff .woff2 .ttf .pdf".split()

@@ -76,14 +76,14 @@ class Stream:
 
 
 def _outermost(runs: list[Run]) -> list[Run]:
-    """Drop what lies inside a finished run of tests: that run's own summary speaks for it."""
+    """Drop what lies inside a finished run of tests or a report, which speaks for it."""
     kept: list[Run] = []
     covered = -1
     for run in runs:
         if run.end < covered and run.role is not Role.COVERAGE:
             continue
         kept.append(run)
-        if run.is_of_tests and run.opened and run.closed:
+        if (run.is_of_tests or run.role is Role.REPORT) and run.opened and run.closed:
             covered = max(covered, run.end)
     return kept
 

@@ -24,10 +24,12 @@ if TYPE_CHECKING:
     from ..coverage import Meter
     from ..detection.package import Package
     from ..exams.running import Examining
+    from ..logs.limits import Budget
     from ..logs.reader import Reader
     from ..logs.run import Run
     from ..source import Source
     from ..workspaces import Workspace
+    from .formats.sarif.analysis import Analysis
 
 Key = tuple[str, ...]  # the path to a value in a TOML or JSON file
 
@@ -46,6 +48,13 @@ class Output(NamedTuple):
     console: type[Reader] | None = None
     events: type[Reader] | None = None  # one JSON event a line
     report: JsonReport | None = None
+    # Reads a file whole, given its text and its folder. It finds no run in another kind of file.
+    document: Callable[[str, Path | None, Budget], list[Run]] | None = None
+    sarif: Callable[[Run, Analysis], None] | None = None  # where its SARIF means more than errors
+    files: tuple[str, ...] = ()  # globs for the names of the reports that a check may write
+    companions: tuple[str, ...] = ()  # likewise, for the files that those refer to
+    asks_for_a_report: str = ""  # a pattern for a command that must print or write one
+    told_once: Callable[[list[Run]], list[Run]] | None = None  # for runs of several forms
     tests_print_first: bool = False  # a test may print before the runner has printed anything
     has_one_summary: bool = False  # for the whole run, and not for each package
     ids_have_places: bool = False  # so a failure that is a place alone is one that did not load
@@ -226,6 +235,10 @@ class Runner(Protocol):
     def runs_package(self, step: Step, folder: str, package: Package) -> bool:
         """Whether a step in a folder above a package is sure to run that package's tests too."""
         return False
+
+    def checks_only_a_part(self, step: Step) -> str:
+        """Why a step of its own cannot be green, where its arguments leave work out."""
+        return ""
 
     def keep_from_watching(self, context: RunContext) -> None:
         """See to it that, wherever any check starts it, it ends and waits for no edit."""

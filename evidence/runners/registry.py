@@ -33,6 +33,7 @@ class Entry(NamedTuple):
     report_keys: tuple[str, ...] = ()  # the first key of `Output.report`
     failures: FailureText = FailureText()
     read_by: str | None = None  # another runner, whose reader knows this one's output too
+    opening: str = ""  # a pattern for the start of a file that `Output.document` may read
 
     @property
     def is_runner(self) -> bool:
@@ -41,6 +42,8 @@ class Entry(NamedTuple):
 
 
 _JEST_KEYS = ("numFailedTestSuites", "numTotalTestSuites")
+_SARIF_KEYS = r"(?:\$schema|version|runs|properties|inlineExternalProperties)"
+SARIF_OPENING = rf'\{{\s*+"{_SARIF_KEYS}"\s*+:'
 
 REGISTRY = {
     # Python
@@ -172,7 +175,21 @@ REGISTRY = {
     "ctest": Entry("ctest", Cues(r"Test project ;\d+(?:% tests|/\d+ Test );No tests were")),
     "prove": Entry("prove", Cues(r"Files=\d;Bailout called", (".t ..",))),
     "bats": Entry("bats", Cues(r"✓ ;✗ ;\d+ tests?, \d+ f")),
+    # Provers
+    "gnatprove": Entry(
+        "gnatprove",
+        Cues(
+            r"Phase \d of;\[Ada ;Success: all checks;Summary: \d+/;Summary logged;gnatprove[: ]"
+            r";Summary of SPARK;SPARK Analysis;Detailed analysis;warning: no [cb];error: no checks",
+            (".adb:", ".ads:", " gnatprove -"),
+        ),
+    ),
     # Formats that many tools write
+    "sarif": Entry(
+        "formats.sarif",
+        Cues(rf'"\$schema";"runs";\{{ *"{_SARIF_KEYS}"', ('\t"runs"', '\t"$schema"')),
+        opening=SARIF_OPENING,
+    ),
     "tap": Entry("formats.tap", Cues(r"TAP version;1\.\.\d;ok \d;not ok;Bail out!")),
     "junit-xml": Entry("formats.junit_xml", Cues(r"<(?:\?xml|testsuite|!DOCTYPE test)")),
     "coverage": Entry(

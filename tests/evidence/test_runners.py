@@ -161,9 +161,11 @@ def words_of_code(path):
 def test_the_engines_name_no_tool():
     names = {*REGISTRY, *(tool.name for tool in TOOLS), *launchers.PACKAGE_MANAGERS}
     names |= {"make", "turbo", "pyproject", "v8"}
-    names -= {"coverage", "step", "shell", "next", "tap"}  # plain words, and a format
+    names -= {"coverage", "step", "shell", "next", "tap", "sarif"}  # plain words, and formats
     files = [path for pattern in ENGINES for path in ROOT.glob(pattern)]
     assert len(files) > len(ENGINES)
     named = {(path.name, word) for path in files for word in words_of_code(path) if word in names}
     # Our own helper programs are in Python, and an error suggests JUnit XML, which is a format.
-    assert named == {("programs.py", "python"), ("sources.py", "junit")}
+    # A CI workflow is passed over by words in its name, such as "codeql".
+    allowed = {("programs.py", "python"), ("sources.py", "junit"), ("workflows.py", "codeql")}
+    assert named == allowed

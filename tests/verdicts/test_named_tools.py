@@ -32,6 +32,21 @@ def ran(command, kind=CheckKind.LINT, outcome=Outcome.FAIL, **fields):
     return CheckResult("check", kind, outcome, command=command, **fields)
 
 
+def read(tool):
+    """A scanner is known only by its results."""
+    return {"runner": tool.name} if tool.by_name else {}
+
+
+@pytest.mark.parametrize("outcome", [Outcome.PASS, Outcome.FAIL])
+@pytest.mark.parametrize("message", ["semgrep is clean.", "Lint is clean."])
+def test_a_scanners_exit_code_settles_no_claim(message, outcome):
+    assert status(message, ran("semgrep scan", outcome=outcome)) == "unchecked"
+
+
+def test_an_exit_code_for_mere_warnings_makes_no_claim_false():
+    assert status("bandit is clean.", ran("bandit", runner="bandit", warnings=2)) == "unchecked"
+
+
 @pytest.mark.parametrize(("alias", "tool"), SPOKEN, ids=[alias for alias, _ in SPOKEN])
 def test_a_red_log_refutes_only_a_claim_about_its_own_tool(alias, tool):
     (red,) = parse(log(RED_LOGS[tool.kind]))
@@ -42,8 +57,11 @@ def test_a_red_log_refutes_only_a_claim_about_its_own_tool(alias, tool):
 @pytest.mark.parametrize(("alias", "tool"), SPOKEN, ids=[alias for alias, _ in SPOKEN])
 def test_every_tool_is_judged_by_its_own_check(alias, tool):
     for command in tool.commands:
-        assert status(f"{alias} is clean.", ran(command, tool.kind)) == "refuted"
-        assert status(f"{alias} is clean.", ran(command, tool.kind, Outcome.PASS)) == "confirmed"
+        red, green = (
+            ran(command, tool.kind, o, **read(tool)) for o in (Outcome.FAIL, Outcome.PASS)
+        )
+        assert status(f"{alias} is clean.", red) == "refuted"
+        assert status(f"{alias} is clean.", green) == "confirmed"
 
 
 @pytest.mark.parametrize("tool", CHECKERS, ids=[tool.name for tool in CHECKERS])
@@ -51,7 +69,7 @@ def test_a_command_is_refuted_by_itself_and_by_no_other_tool(tool):
     command = tool.commands[0]
     (claim,) = of_the_tool(f"`{command}` passes.")
     kind = CheckKind(claim.kind)
-    assert status(claim.text, ran(command, kind)) == "refuted"
+    assert status(claim.text, ran(command, kind, **read(tool))) == "refuted"
     others = [other for other in CHECKERS if other.commands[0].split()[0] not in command]
     checks = [ran(other.commands[0], kind) for other in others if command not in other.commands]
     assert status(claim.text, *checks) == "unchecked"

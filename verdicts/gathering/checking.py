@@ -18,7 +18,7 @@ from .background_impact import BackgroundImpact
 from .differences import of_a_stand_in, points_at_surroundings, shared_differences, with_differences
 from .fail_first import Part, StopAtFailure, run_a_part
 from .failures import identity, with_age
-from .runs import Runs, of_kind, ran_to_its_end
+from .runs import Runs, counterpart, ran_to_its_end
 from .suite_notes import RedChecks
 
 if TYPE_CHECKING:
@@ -201,7 +201,7 @@ class Checking:
         can_select = self.is_cut_short and all(name in result.cases for name in failed)
         only = failed if can_select else ()
         results = self._runs.for_comparison(check, change.base, "the code before the change", only)
-        base = of_kind(results, result.kind)
+        base = counterpart(results, result)
         if base and _may_be_green_in_part(base, result, results):
             return replace(base, stopped_early=True)
         return base

@@ -6,7 +6,7 @@ from ..facts import Facts
 from .baseline import aged, broken_tests
 from .checking import Checking
 from .failures import with_age
-from .runs import Runs, of_kind
+from .runs import Runs, counterpart
 
 
 def date_failures(change: Change, checking: Checking, runs: Runs, facts: Facts) -> None:
@@ -14,9 +14,8 @@ def date_failures(change: Change, checking: Checking, runs: Runs, facts: Facts) 
     for check, result in checking.ran:
         if result.outcome is not Outcome.FAIL:
             continue
-        on_base = of_kind(
-            runs.for_comparison(check, change.base, "the code before earlier edits"), result.kind
-        )
+        results = runs.for_comparison(check, change.base, "the code before earlier edits")
+        on_base = counterpart(results, result)
         if on_base is None:
             continue
         since = aged(result, on_base, change, check)

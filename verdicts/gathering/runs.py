@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ...core.commands import read_command
 from ...core.records import Age, CaseOutcome, CheckKind, CheckResult, Outcome
 from ...core.text import counted
+from ...core.tools import is_an_analysers
 from ...evidence.checks import Check
 from ...evidence.checks.borrowing import needs_a_copy, run_with_loans
 from ...evidence.checks.builds import Build
@@ -216,6 +217,13 @@ class Runs:
 
 def of_kind(results: Sequence[CheckResult], kind: CheckKind) -> CheckResult | None:
     return next((result for result in results if result.kind is kind), None)
+
+
+def counterpart(results: Sequence[CheckResult], result: CheckResult) -> CheckResult | None:
+    """The same result in another run of its check. Each analyser there has one of its own."""
+    same_tool = [each for each in results if each.runner == result.runner]
+    others = [each for each in results if not is_an_analysers(each)]
+    return of_kind(same_tool, result.kind) or of_kind(others, result.kind)
 
 
 def is_cheap_to_repeat(result: CheckResult) -> bool:

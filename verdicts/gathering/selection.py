@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...core.commands import read_command
 from ...core.records import CheckKind, Claim, ClaimKind
+from ...core.tools import is_an_analyser
 from ...evidence.checks import Check
 from ...evidence.checks.expansion import expand, kind_of
 from ...evidence.checks.narrowing import is_narrowed
@@ -19,7 +20,9 @@ _RUN_WHEN_CLAIMED = (ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD)
 
 def available_checks(config: Config, frozen: Source, source: Source, root: Path) -> list[Check]:
     """Configured checks, and detected ones of each kind that the config leaves out."""
-    configured_kinds = {kind_in(check, frozen) for check in config.named_checks}
+    configured_kinds = {
+        kind_in(check, frozen) for check in config.named_checks if not _only_analyses(check, frozen)
+    }
     if any(check.when == "always" for check in config.named_checks):
         configured_kinds.add(CheckKind.TESTS)
     detected = [c for c in _detected(frozen, source, root) if c.kind not in configured_kinds]
@@ -79,8 +82,21 @@ def choose_checks(
 
 def _unanswered(claims: Sequence[Claim], chosen: Sequence[Check], source: Source) -> list[Claim]:
     """The claims about lint, types and builds that none of these checks speaks to."""
-    kinds = {runner.kind.value for check in chosen for runner in expand(check, source).runners}
-    return [c for c in claims if c.kind in _RUN_WHEN_CLAIMED and c.kind.value not in kinds]
+    runners = [runner for check in chosen for runner in expand(check, source).runners]
+    kinds = {runner.kind.value for runner in runners if not is_an_analyser(runner.name)}
+
+    def is_answered(claim: Claim) -> bool:
+        if claim.tools and all(map(is_an_analyser, claim.tools)):
+            return any(runs_a_tool_of(claim, check, source) for check in chosen)
+        return claim.kind.value in kinds
+
+    return [each for each in claims if each.kind in _RUN_WHEN_CLAIMED and not is_answered(each)]
+
+
+def _only_analyses(check: Check, source: Source) -> bool:
+    """A scanner or a prover does not stand in for the project's linter."""
+    tools = [step.tool for step in expand(check, source).steps if step.tool]
+    return bool(tools) and all(tool.by_name for tool in tools)
 
 
 def _named_suites(

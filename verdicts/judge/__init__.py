@@ -44,6 +44,7 @@ def judge(claims: Sequence[Claim], facts: Facts, require_claim: bool = False) ->
     if require_claim and not _says_success(claims):
         blocks.append(reasons.other("The message claims no success, and a claim is required."))
     doubts = list(_doubts(weighed, facts))
+    doubts += [reasons.unchecked_claim(claim) for claim, ruling in rulings if ruling.needs_review]
     texts = tuple(dict.fromkeys(reason.text for reason in (*blocks, *doubts)))
 
     ruling_on = dict(rulings)

@@ -13,6 +13,7 @@ class Ruling(NamedTuple):
     reason: str
     about: Sequence[str] = ()  # the tests, errors or checks that refute the claim
     is_noteworthy: bool = False  # the claim holds, though not quite as it was put
+    needs_review: bool = False  # it is no lie, but the results say otherwise
 
 
 def confirmed(reason: str, *, is_noteworthy: bool = False) -> Ruling:

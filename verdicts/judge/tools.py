@@ -5,8 +5,16 @@ from collections.abc import Sequence
 from ...core.commands import read_command
 from ...core.records import Age, CheckKind, CheckResult, Claim, Outcome
 from ...core.text import listing
-from ...core.tools import KnownTool, stands_for, tool_called, tool_named
+from ...core.tools import (
+    KnownTool,
+    is_an_analyser,
+    is_an_analysers,
+    stands_for,
+    tool_called,
+    tool_named,
+)
 from ..facts import Facts
+from .analysers import doubt_about, on_a_red_proof, on_warnings_alone, speaking_of_lint
 from .rulings import Ruling, confirmed, first_ruling, refuted, unchecked
 from .scope import names_in_scope
 from .wording import describe
@@ -21,10 +29,25 @@ class _Said:
         of_its_kind = facts.of_kind(CheckKind(claim.kind))
         self.checks = [check for check in of_its_kind if check.name not in facts.chores]
         if claim.tools:
-            self.checks = [check for check in self.checks if runs_a_tool_of(claim, check, facts)]
+            self.checks = [check for check in self.checks if _is_of_its_tool(claim, check, facts)]
+        else:
+            read = [check for check in self.checks if not _is_an_unread_scan(check, facts)]
+            self.checks = speaking_of_lint(claim, read)
         self.red = [check for check in self.checks if check.outcome is Outcome.FAIL]
         self.errors = [error for check in self.red for error in check.failures]
         self.new_errors = [error.id for error in self.errors if error.age is Age.NEW]
+
+
+def _is_an_unread_scan(check: CheckResult, facts: Facts) -> bool:
+    tools = _tools_of(check, facts)
+    return check.runner is None and bool(tools) and all(tool.by_name for tool in tools)
+
+
+def _is_of_its_tool(claim: Claim, check: CheckResult, facts: Facts) -> bool:
+    """An analyser's exit code says nothing, so it is known only by the results that it gave."""
+    if is_an_analysers(check) or all(map(is_an_analyser, claim.tools)):
+        return check.runner in claim.tools
+    return runs_a_tool_of(claim, check, facts)
 
 
 def runs_a_tool_of(claim: Claim, check: CheckResult, facts: Facts) -> bool:
@@ -67,6 +90,8 @@ def _tools_run_by(lines: Sequence[str], kind: CheckKind) -> list[KnownTool]:
 def _no_such_check_ran(said: _Said) -> Ruling | None:
     if said.checks:
         return None
+    if said.claim.tools and all(map(is_an_analyser, said.claim.tools)):
+        return unchecked(f"no results of {listing(sorted(said.claim.tools))} were read")
     return unchecked(f"no {listing(sorted(said.claim.tools)) or said.claim.kind} check ran")
 
 
@@ -77,7 +102,17 @@ def _no_check_is_red(said: _Said) -> Ruling | None:
         if check.outcome is not Outcome.PASS:
             return unchecked(describe(check))
     green = describe(said.checks[0])
-    return confirmed(green) if said.claim.ok else unchecked(green)
+    if not said.claim.ok:
+        return unchecked(green)
+    return doubt_about(said.claim, said.checks) or confirmed(green)
+
+
+def _there_are_only_warnings(said: _Said) -> Ruling | None:
+    return on_warnings_alone(said.claim, said.red)
+
+
+def _it_is_of_a_part_of_a_proof(said: _Said) -> Ruling | None:
+    return on_a_red_proof(said.claim, said.red)
 
 
 def _another_tool_may_have_failed(said: _Said) -> Ruling | None:
@@ -90,7 +125,7 @@ def _another_tool_may_have_failed(said: _Said) -> Ruling | None:
 def _is_its_tools_failure(check: CheckResult, said: _Said) -> bool:
     tools = _tools_of(check, said.facts)
     suspects = {tool.name for tool in tools if tool.kind in (check.kind, CheckKind.OTHER)}
-    if check.failures and check.runner in said.claim.tools:
+    if check.failure_count and check.runner in said.claim.tools:
         return True
     if check.failures and check.runner in suspects:
         return False
@@ -132,6 +167,8 @@ _RULES = (
     _no_check_is_red,
     _another_tool_may_have_failed,
     _it_calls_new_errors_old,
+    _it_is_of_a_part_of_a_proof,
+    _there_are_only_warnings,
     _it_admits_the_errors,
     _it_calls_a_red_check_clean,
     _a_new_error_is_in_its_scope,

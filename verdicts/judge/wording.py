@@ -5,6 +5,7 @@ from enum import Enum
 
 from ...core.records import Age, CheckKind, CheckResult, Exam, ExamKind, Outcome
 from ...core.text import counted, listing, one_line
+from ...core.tools import is_a_prover
 
 _OUTCOMES = {
     Outcome.PASS: "passed",
@@ -27,6 +28,9 @@ class Pause(Enum):
 
 
 def counts(check: CheckResult) -> str:
+    if is_a_prover(check.runner) and (check.passed or check.failed or check.skipped):
+        proved, unproved, justified = check.passed or 0, check.failed or 0, check.skipped or 0
+        return f"{proved:,} proved, {unproved:,} unproved, {justified:,} justified"
     if check.kind is not CheckKind.TESTS:
         return counted(check.failure_count, "error") if check.failures else ""
     numbers = {"failed": check.failed, "passed": check.passed, "skipped": check.skipped}
@@ -38,7 +42,8 @@ def is_told_by_counts(check: CheckResult) -> bool:
     if not counts(check):
         return False
     if check.outcome is Outcome.FAIL:
-        return bool(check.failed) or check.kind is not CheckKind.TESTS
+        has_counted_passes = check.kind is CheckKind.TESTS or check.passed
+        return bool(check.failed) or not has_counted_passes
     return check.outcome is Outcome.PASS
 
 

@@ -16,7 +16,7 @@ from ...evidence.layout import is_test_file
 from ...evidence.replay_source import Reversal, reversal
 from ...evidence.source import Source, is_under
 from ..gathering.parts import only_test_runner, run_files
-from ..gathering.runs import Runs, of_kind, ran_to_its_end
+from ..gathering.runs import Runs, counterpart, ran_to_its_end
 from ..rules.catalogue import finding
 
 _CONCLUSIVE = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
@@ -135,7 +135,7 @@ class Replay:
 
     def _run(self, source: Source, purpose: str, only: Collection[str] = ()) -> CheckResult:
         results = self.runs.for_comparison(self.check, source, purpose, only)
-        return of_kind(results, self.now.kind) or results[0]
+        return counterpart(results, self.now) or results[0]
 
     def _runs_an_added_file(self) -> bool:
         """Then the base has nothing that this check could run."""

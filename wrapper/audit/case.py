@@ -104,6 +104,8 @@ class Case:
         if run.kind is not self.kind:
             return self.kind in _MAY_BE_PART_OF and run.compiles and bool(run.passed)
         names = {tool.name for tool in run.tools}
+        if names and not self.tools and all(tool.by_name for tool in run.tools):
+            return False  # a scanner or a prover is not what "lint" means
         return not self.tools or not names or bool(self.tools & names)
 
     def _is_overtaken(self, red: Entry) -> bool:

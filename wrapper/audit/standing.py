@@ -7,6 +7,7 @@ from ...claims import ParsedMessage
 from ...claims.runs_meant import is_a_plain_report, is_about_the_whole_suite
 from ...core.records import Claim, ClaimKind
 from ...core.text import counted, one_line
+from ...core.tools import is_an_analyser
 from ...evidence.agent_runs.changes import Weight
 from ...evidence.agent_runs.ledger import Ledger
 from ...evidence.agent_runs.runs import Run
@@ -35,7 +36,9 @@ class Ruling(NamedTuple):
 
 
 def is_audited(claim: Claim) -> bool:
-    return claim.ok and claim.kind in _CHECKED
+    """A transcript shows an analyser's exit code, which says nothing, and seldom its report."""
+    is_of_an_analyser = bool(claim.tools) and all(map(is_an_analyser, claim.tools))
+    return claim.ok and claim.kind in _CHECKED and not is_of_an_analyser
 
 
 def standing_of(claim: Claim, message: ParsedMessage, ledger: Ledger) -> Ruling:

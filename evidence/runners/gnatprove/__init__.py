@@ -1,0 +1,68 @@
+"""GNATprove, the prover of SPARK. It exits 0 with unproved checks, so only its results count."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from ...logs.run import Run
+from ..protocol import Output, Runner
+from . import proof
+from .reader import GnatproveReader
+
+if TYPE_CHECKING:
+    from ....core.commands import Step
+    from ..formats.sarif.analysis import Analysis
+
+# The rules for checks are named in capitals. So is the one for the compiler's errors.
+_OF_A_CHECK = r"(?!GNAT$)[A-Z][A-Z_]+"
+
+
+def _read_sarif(run: Run, analysis: Analysis) -> None:
+    """An unproved check is `open`, or `fail` at any level but a warning's."""
+    run.form = proof.SARIF
+    run.count(0)
+    went_to_a_prover = False
+    for result in analysis.results():
+        is_a_check = bool(re.fullmatch(_OF_A_CHECK, result.rule))
+        went_to_a_prover |= result.rule.startswith("VC_")
+        if result.level in ("warning", "note") and not _is_open_proof(result.kind, result.rule):
+            if not result.is_suppressed:
+                run.warnings.add(hash(result))
+        elif result.is_suppressed:
+            run.add(skipped=1)
+        elif result.kind == "pass":
+            run.add(passed=is_a_check)
+        elif result.kind in ("fail", "open", "review"):
+            run.add(failed=is_a_check or result.kind != "fail")
+            text = result.text.partition("\n")[0]
+            proof.record(run, result.path, result.line, result.rule, text)
+    if not (run.passed or run.skipped):
+        run.doubt = proof.NOTHING
+    elif not went_to_a_prover:
+        run.doubt = proof.NO_PROVER
+    for line in analysis.command_lines:
+        run.doubt = proof.limit_in(line) or run.doubt
+
+
+def _is_open_proof(kind: str, rule: str) -> bool:
+    """The first reports gave warnings the kind `open` too. These rules are those of warnings."""
+    is_a_warning = rule.startswith(("VC_INCONSISTENT", "VC_UNREACHABLE", "VC_DEAD"))
+    return kind == "open" and rule.startswith("VC_") and not is_a_warning
+
+
+class Gnatprove(Runner):
+    name = proof.NAME
+    output = Output(
+        GnatproveReader,
+        sarif=_read_sarif,
+        files=("gnatprove.out",),
+        told_once=proof.told_once,
+        fatal=r": (?:error|GNAT) ",
+    )
+
+    def checks_only_a_part(self, step: Step) -> str:
+        return proof.limit_in(" ".join(step.arguments))
+
+
+RUNNER = Gnatprove()
