@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ....provenance import distribution_version
 from ...environments import (
@@ -25,6 +26,9 @@ from .bytecode import has_stale_bytecode
 from .lending import PythonLending
 from .redirection import PythonRedirection
 from .venvs import EDITABLE_INSTALLS, VENV_VARIABLES, nearest_venv
+
+if TYPE_CHECKING:
+    from ...installing import Installer
 
 # Those of an interpreter, of Debian's, and of all that pyenv's shim may start.
 _PACKAGES = (
@@ -99,6 +103,11 @@ class PythonEnvironment(Environment):
     copying = PythonCopying()
     redirection = PythonRedirection()
     lending = PythonLending()
+
+    def installer(self) -> "Installer":
+        from ..installing import PythonInstaller
+
+        return PythonInstaller()
 
     def program_folders(self, folders: Sequence[Path]) -> list[Path]:
         venv = nearest_venv(folders)

@@ -17,6 +17,16 @@ _SHEBANG = r"#!(?:/bin/sh\n'''exec' )?(/\S*/python[\d.]*)(?: \"\$0\" \"\$@\"\n' 
 _LONGEST_SHEBANG = 500 if sys.platform == "darwin" else 120
 
 
+def shebang_for(python: str) -> str:
+    if _fits_a_shebang(python):
+        return f"#!{python}\n"
+    return f"#!/bin/sh\n'''exec' {shlex.quote(python)} \"$0\" \"$@\"\n' '''\n"
+
+
+def _fits_a_shebang(python: str) -> bool:
+    return " " not in python and len(python) <= _LONGEST_SHEBANG
+
+
 class PythonRedirection(Redirection):
     installed_paths = (
         r"/(bin/[^/]+|pyvenv\.cfg|lib[^/]*/[^/]+/site-packages/"
@@ -28,11 +38,9 @@ class PythonRedirection(Redirection):
         if shebang is None:
             return relocate(text)
         python = relocate(shebang[1])
-        fits_a_shebang = " " not in python and len(python) <= _LONGEST_SHEBANG
-        if python == shebang[1] or fits_a_shebang:
+        if python == shebang[1] or _fits_a_shebang(python):
             return relocate(text)
-        start = f"#!/bin/sh\n'''exec' {shlex.quote(python)} \"$0\" \"$@\"\n' '''\n"
-        return start + relocate(text[shebang.end() :])
+        return shebang_for(python) + relocate(text[shebang.end() :])
 
     def environments_in_use(self, on_path: Sequence[str], variables: Variables) -> set[Path]:
         around_programs = {Path(folder).parent for folder in on_path}

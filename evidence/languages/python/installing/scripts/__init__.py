@@ -1,0 +1,1 @@
+"""These run in another Python, from 3.8 on, and import nothing of ours."""
