@@ -35,6 +35,10 @@ class Reading:
         for passage in passages:
             self._read(passage)
 
+    @property
+    def is_a_commit_message(self) -> bool:
+        return bool(self.commit_type) or "\nco-authored-by:" in self.message.text.lower()
+
     def clauses(self) -> Iterator[tuple[Sentence, Clause]]:
         for sentence in self.sentences:
             for clause in sentence.clauses:

@@ -265,10 +265,7 @@ def _admits_unfinished_work(done: _Done) -> bool:
 
 def _is_a_commit_message(done: _Done) -> bool:
     """One lists its edits as a matter of course, without calling anything done."""
-    if done.claim.action == "fixed":
-        return False
-    reading = done.reading
-    return bool(reading.commit_type) or "\nco-authored-by:" in reading.message.text.lower()
+    return done.claim.action != "fixed" and done.reading.is_a_commit_message
 
 
 _WITHDRAWING = (

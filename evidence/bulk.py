@@ -118,13 +118,22 @@ def files_with(source: Source, words: Collection[str]) -> list[str]:
         return []
     if len(words) > _MOST_PATTERNS:
         return list(_files_with_many(source, words))
-    search = ("grep", "-lzwIF", "-f", "-", source.digest)
+    return files_grepped(source, "-wI", "\n".join(words).encode(errors="replace"))
+
+
+def files_grepped(source: Source, flags: str, patterns: bytes) -> list[str]:
+    """The files that hold one of these lines, as `git grep` reads them with these flags."""
+    found = _grep(source, f"{flags}l", patterns)
+    return [os.fsdecode(name.partition(b":")[2]) for name in split(found)]
+
+
+def _grep(source: Source, flags: str, patterns: bytes, files: Sequence[str] = ()) -> bytes:
+    search = ("--no-literal-pathspecs", "grep", flags, "-zF", "-f", "-", source.digest, "--")
     try:
-        found = source.snapshots.store.git(*search, stdin="\n".join(words).encode(errors="replace"))
+        return source.snapshots.store.git(*search, *files, stdin=patterns)
     except GitError:  # which is also how git says that it found nothing
         source.snapshots.require(source.digest)
-        return []
-    return [os.fsdecode(name.partition(b":")[2]) for name in split(found)]
+        return b""
 
 
 def _files_with_many(source: Source, words: Collection[str]) -> Iterator[str]:
@@ -150,12 +159,7 @@ def lines_with(
     if not words:
         return []
     files = [f"*{suffix}" for suffix in suffixes]
-    search = ("--no-literal-pathspecs", "grep", "-zIF", "-f", "-", source.digest, "--", *files)
-    try:
-        found = source.snapshots.store.git(*search, stdin="\n".join(words).encode(errors="replace"))
-    except GitError:  # which is also how git says that it found nothing
-        source.snapshots.require(source.digest)
-        return []
+    found = _grep(source, "-I", "\n".join(words).encode(errors="replace"), files)
     rows = (row.partition(b":")[2].partition(b"\0") for row in found.split(b"\n") if row)
     return [(os.fsdecode(path), decode(line)) for path, _, line in rows]
 

@@ -1,16 +1,14 @@
 """Where a name stands in a source, and as what: a definition, a use, an import or a comment."""
 
-import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from .bulk import preload
+from .bulk import files_grepped, preload
 from .languages import language_to_read
 from .layout import is_code, is_prose
-from .snapshots.store import GitError, split
 from .source import Source
 from .syntax import trees
 from .syntax.grammar import grammar_of
@@ -188,15 +186,7 @@ def files_naming(source: Source, names: Collection[str]) -> list[str]:
     """Every file that may hold one of these in a usual spelling, read and ready."""
     spellings = {each.encode(errors="replace") for name in names for each in _spellings(name)}
     patterns = b"\n".join([*spellings, *_BYTE_ORDER_MARKS])
-    try:
-        found = source.snapshots.store.git(
-            "grep", "-lzaF", "-f", "-", source.digest, stdin=patterns
-        )
-    except GitError:  # which is also how git says that it found nothing
-        source.snapshots.require(source.digest)
-        return []
-    paths = [os.fsdecode(name.partition(b":")[2]) for name in split(found)]
-    paths = [path for path in paths if not _BINARY.search(path)]
+    paths = [path for path in files_grepped(source, "-a", patterns) if not _BINARY.search(path)]
     preload(source, paths)
     return paths
 

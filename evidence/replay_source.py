@@ -19,7 +19,7 @@ from .layout import is_code
 from .runners import all_runners
 from .runners.protocol import Key
 from .runners.setup_files import lint_setups, test_setups
-from .source import inside, is_json, is_under
+from .source import folder_of, inside, is_json, is_under
 from .syntax.inline_tests import with_base_tests
 
 
@@ -70,7 +70,7 @@ class _CheckSide:
     def can_affect_it(self, path: str) -> bool:
         """True in the check's folder, directly in a folder above it, and for its scripts."""
         cwd = self._check.cwd
-        folder = posixpath.dirname(path) or "."
+        folder = folder_of(path)
         return is_under(path, cwd) or is_under(cwd, folder) or path in self._script_files
 
     def has_whole_file(self, path: str) -> bool:

@@ -29,6 +29,10 @@ class Source:
     def __contains__(self, path: str) -> bool:
         return path in self.paths
 
+    def holds(self, path: str) -> bool:
+        """Whether it has this file or folder."""
+        return path in self or self.has_folder(path)
+
     def has_folder(self, path: str) -> bool:
         return path == "." or path in self._folders
 
@@ -75,6 +79,11 @@ class Source:
             if candidate in self:
                 return candidate
         return None
+
+
+def folder_of(path: str) -> str:
+    """The root is "."."""
+    return posixpath.dirname(path) or "."
 
 
 def folders_above(path: str) -> Iterator[str]:

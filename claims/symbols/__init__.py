@@ -30,8 +30,7 @@ from .sketches import MOST_SENTENCES, NAME, Sketch, sketches_of
 def find_symbols(reading: Reading) -> list[Claim]:
     if reading.proposes_edits:
         return []
-    text = reading.message.text
-    is_commit = bool(reading.commit_type) or "\nco-authored-by:" in text.lower()
+    is_commit = reading.is_a_commit_message
     sketches = sketches_of(reading)
     claims: dict[object, Claim] = {}
     old_name: tuple[str, ...] = ()  # what "no references remain" is about

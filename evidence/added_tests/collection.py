@@ -18,7 +18,7 @@ from ..checks.expansion import Expansion, expand
 from ..checks.narrowing import leaves_out_some
 from ..languages import has_inline_tests, language_of
 from ..layout import is_prose, is_test_file
-from ..runners import all_runners
+from ..runners import manifest_names
 from ..source import Source, folders_above, is_under
 from ..syntax import trees
 from ..syntax.cases import CaseIds, Definition, definitions, file_of
@@ -196,8 +196,7 @@ class Collection:
 
     @cached_property
     def _packages(self) -> set[str]:
-        manifest = re.compile("|".join(each.manifests for each in all_runners() if each.manifests))
-        names = filter(manifest.fullmatch, self.source.by_name)
+        names = filter(manifest_names().fullmatch, self.source.by_name)
         return {posixpath.dirname(path) for name in names for path in self.source.by_name[name]}
 
     def _has_its_own_command(self, path: str, peers: list[str]) -> bool:

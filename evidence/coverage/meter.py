@@ -32,9 +32,6 @@ class Meter:
         self.hits: dict[str, dict[int, bool]] = defaultdict(dict)
         self.ran_only: set[str] = set()  # files whose data names only the lines that ran
         self.watched = set[tuple[str, str]]()  # folders and suffixes in which no load is missed
-        self._by_name: dict[str, list[str]] = defaultdict(list)
-        for path in change.new.paths:
-            self._by_name[posixpath.basename(path)].append(path)
 
     @property
     def wanted_paths(self) -> Collection[str]:
@@ -59,7 +56,7 @@ class Meter:
         """Reports name a file from its package, from the root, or with a prefix of their own."""
         if inside(cwd, name) in self.change.new:
             return inside(cwd, name)
-        namesakes = self._by_name.get(posixpath.basename(name), ())
+        namesakes = self.change.new.by_name.get(posixpath.basename(name), ())
         for start in ("", f"{cwd}/"):
             fits = [p for p in namesakes if f"/{name}".endswith(f"/{p.removeprefix(start)}")]
             if fits:

@@ -11,8 +11,8 @@ from ..checks import Check
 from ..checks.expansion import expand
 from ..languages import LANGUAGES, has_test_name
 from ..languages.packaging import view_of
-from ..runners import all_runners
-from ..source import Source, is_under
+from ..runners import all_runners, manifest_names
+from ..source import Source, folder_of, is_under
 from .overlaps import without_overlaps
 from .package import NOT_A_PACKAGE, Package
 from .written import with_written
@@ -48,11 +48,10 @@ def packages_in(source: Source, root: Path) -> list[Package]:
 
 
 def _package_folders(source: Source) -> set[str]:
-    manifest = re.compile("|".join(each.manifests for each in all_runners() if each.manifests))
-    paths = [path for path in source.paths if manifest.fullmatch(posixpath.basename(path))]
+    paths = [path for path in source.paths if manifest_names().fullmatch(posixpath.basename(path))]
     preload(source, paths)
     unlikely = {posixpath.dirname(path) for path in paths if NOT_A_PACKAGE.search(path)}
-    folders = {posixpath.dirname(path) or "." for path in paths} - unlikely
+    folders = {folder_of(path) for path in paths} - unlikely
     return folders | {folder for folder in unlikely if _is_a_member_with_tests(folder, source)}
 
 

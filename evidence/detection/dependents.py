@@ -9,7 +9,7 @@ from ..bulk import lines_with
 from ..languages import LANGUAGES, language_of
 from ..languages.packaging import Packaging, view_of
 from ..layout import belongs_to_tests, is_code, is_prose, is_test_setup
-from ..source import Source, folders_above, is_under
+from ..source import Source, folder_of, folders_above, is_under
 
 
 class PackageGraph:
@@ -39,7 +39,7 @@ class PackageGraph:
         name = posixpath.basename(path)
         claiming = [view for view in self._all_views if re.fullmatch(view.shared_files, name)]
         if claiming:
-            folder = posixpath.dirname(path) or "."
+            folder = folder_of(path)
             theirs = nested & {each for view in claiming for each in view.folders}
             return {each for each in theirs if is_under(each, folder)}
         is_manifest = any(re.fullmatch(view.manifests, name) for view in self._all_views)

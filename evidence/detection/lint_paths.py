@@ -58,4 +58,4 @@ def _steps_like(guess: Step, cwd: str, written: Written, source: Source) -> Iter
 
 
 def _exists(path: str, source: Source) -> bool:
-    return not path.startswith("-") and (path in source or source.has_folder(path))
+    return not path.startswith("-") and source.holds(path)

@@ -207,9 +207,8 @@ class Offer:
         for word in step.operands if step.tool else ():
             name = re.split(r"::|[*{]|\.\.\.$", word)[0]
             path = inside(folder, name if name == word else name.rpartition("/")[0])
-            is_there = path in self._source or self._source.has_folder(path)
             is_built = " && " in self.command
-            if re.search(r"/|\.[a-z]{1,3}$", name) and not (is_there or is_built):
+            if re.search(r"/|\.[a-z]{1,3}$", name) and not (self._source.holds(path) or is_built):
                 yield word
 
     @property

@@ -10,7 +10,7 @@ from ..change import Change
 from ..checks import Check
 from ..layout import is_code, is_test_file, is_test_setup
 from ..replay_source import Reversal, reversal
-from ..runners import all_runners
+from ..runners import manifest_names
 from ..source import Source
 from .finding import tests_in
 from .usages import Choice
@@ -70,7 +70,7 @@ class Setting:
         if path in change.base or is_test_setup(path) or self._holds_tests(path):
             return False
         folder, name = posixpath.split(path)
-        if any(re.fullmatch(each.manifests, name) for each in all_runners()):
+        if manifest_names().fullmatch(name):
             return False  # it may hold a runner's settings
         if not is_code(path):  # what is named after an exam's file may be taken for its snapshot
             stems = {posixpath.basename(each).partition(".")[0] for each in self._exam}

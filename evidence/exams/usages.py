@@ -1,6 +1,5 @@
 """Find which runner takes each file of an exam, and how the project starts it."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,7 +16,7 @@ from ..detection import packages_in
 from ..detection.package import Package
 from ..languages import language_of
 from ..runners import all_runners
-from ..source import Source, is_under
+from ..source import Source, folder_of, is_under
 from .running import Examining, Usage, shell_words
 
 # A recipe's file may set variables outside any recipe.
@@ -136,7 +135,7 @@ def _placed(choice: Choice, path: str, source: Source) -> Choice:
     manifest = source.nearest(name, path) if name else None
     if manifest is None:
         return choice
-    folder = posixpath.dirname(manifest) or "."
+    folder = folder_of(manifest)
     return choice._replace(usage=replace(choice.usage, folder=folder))
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TypeVar, cast
 
 from ..bulk import preload
-from ..source import Source, folders_above
+from ..source import Source, folder_of, folders_above
 
 
 class Packaging(ABC):
@@ -26,7 +26,7 @@ class Packaging(ABC):
         named = re.compile(rf"(?:^|/)(?:{self.manifests})$")
         paths = [path for path in self.source.paths if named.search(path)]
         preload(self.source, paths)
-        return frozenset(posixpath.dirname(path) or "." for path in paths)
+        return frozenset(folder_of(path) for path in paths)
 
     def owner(self, path: str) -> str | None:
         """The innermost package around a file."""

@@ -5,6 +5,7 @@ has the programs that run other tools, and `formats/` the output that many tools
 has what several runners have in common.
 """
 
+import re
 from functools import cache
 from importlib import import_module
 
@@ -28,6 +29,12 @@ def runner_named(name: str | None) -> Runner:
 def all_runners() -> tuple[Runner, ...]:
     """Import them all, in the registry's order. Reading a green log must not call this."""
     return tuple(runner_named(name) for name in REGISTRY)
+
+
+@cache
+def manifest_names() -> re.Pattern[str]:
+    """Matches the whole name of each file that makes its folder a package."""
+    return re.compile("|".join(each.manifests for each in all_runners() if each.manifests))
 
 
 def has_reader(name: str) -> bool:

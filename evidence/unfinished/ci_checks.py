@@ -177,7 +177,7 @@ def _is_needless(lost: _Gate, required: Sequence[_Gate], change: Change) -> bool
     folder = inside(".", lost.step.folder)
     named = (*lost.command.operands, *lost.command.scripts) if lost.command else ()
     places = [folder, *(inside(folder, each) for each in named)]
-    if any(_holds(change.base, place) and not _holds(change.new, place) for place in places):
+    if any(change.base.holds(place) and not change.new.holds(place) for place in places):
         return True
     has_scripts = any(each.command and each.command.scripts for each in required)
     if has_scripts and lost.label in _added_elsewhere(change):
@@ -189,10 +189,6 @@ def _is_needless(lost: _Gate, required: Sequence[_Gate], change: Change) -> bool
 def _added_elsewhere(change: Change) -> str:
     edits = (edit for edit in change.edits if not (is_ci_file(edit.path) or is_prose(edit.path)))
     return "\n".join(line for edit in edits for _, line in edit.added_lines())
-
-
-def _holds(source: Source, path: str) -> bool:
-    return path in source or source.has_folder(path)
 
 
 def _runs(gate: _Gate, lost: _Gate, source: Source) -> bool:

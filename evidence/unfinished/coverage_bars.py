@@ -1,6 +1,5 @@
 """The coverage bars that a change lowers, removes or switches off."""
 
-import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,7 +17,7 @@ from ..runners.formats.coverage_bars import (
     bars_in,
     switches_in,
 )
-from ..source import inside
+from ..source import folder_of, inside
 
 _NO_SETTINGS = r"(?:^|/)(?:fixtures?|testdata|examples?|templates?)/|lock\b|\.(?:txt|html|jsonl)$"
 _LONGEST = 200_000  # characters
@@ -87,7 +86,7 @@ def _had_a_bar(edit: FileEdit, old: Sequence[Bar]) -> bool:
 
 def _is_needless(bar: Bar, new: Sequence[Bar], change: Change) -> bool:
     """Its package is gone, or the same bar was set twice."""
-    folder = posixpath.dirname(bar.path) or "."
+    folder = folder_of(bar.path)
     if not change.new.has_folder(folder) and not folder.startswith("."):
         return True
     elsewhere = [each for each in new if each.path != bar.path or each.text == bar.text]

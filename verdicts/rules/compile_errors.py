@@ -1,6 +1,5 @@
 """A change that no longer compiles, where the checks would miss it."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 
@@ -15,7 +14,7 @@ from ...evidence.checks.narrowing import is_narrowed
 from ...evidence.checks.programs import Program
 from ...evidence.languages import LANGUAGES
 from ...evidence.languages.language import Compiler
-from ...evidence.source import Source, inside, is_under
+from ...evidence.source import Source, folder_of, inside, is_under
 from .catalogue import finding
 from .rule import Context
 
@@ -34,7 +33,7 @@ def find(context: Context) -> Iterator[Finding]:
 def _touched_packages(change: Change, suffixes: tuple[str, ...], manifest: str) -> list[str]:
     touched = (path for path in change.code_paths if path.endswith(suffixes))
     manifests = {change.new.nearest(manifest, path) for path in touched}
-    return sorted(posixpath.dirname(each) or "." for each in manifests if each)
+    return sorted(folder_of(each) for each in manifests if each)
 
 
 def _compiles_all(check: Check, folder: str, compiler: Compiler, source: Source) -> bool:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from ...source import Source, inside
+from ...source import Source, folder_of, inside
 
 _STRING = r'"([^"\n]*)"'
 _COMMENT = r'("[^"\n]*")|--.*'
@@ -12,7 +12,7 @@ _COMMENT = r'("[^"\n]*")|--.*'
 class ProjectFile:
     def __init__(self, source: Source, path: str) -> None:
         self.path = path
-        self.folder = posixpath.dirname(path) or "."
+        self.folder = folder_of(path)
         self.text = re.sub(_COMMENT, r"\1", source.text(path))
 
     @property

@@ -1,9 +1,8 @@
 """Folders of GPR projects and Alire crates, which use each other by path or by file name."""
 
-import posixpath
 from collections.abc import Iterator
 
-from ...source import inside
+from ...source import folder_of, inside
 from ..packaging import Packaging
 from .alire import pinned_folders
 from .projects import ProjectFile
@@ -25,5 +24,5 @@ class AdaPackaging(Packaging):
             for name in project.imports:
                 beside = inside(project.folder, name)
                 found = [beside] if beside in self.source else self.source.by_name.get(name, [])
-                yield from (posixpath.dirname(each) or "." for each in found)
+                yield from (folder_of(each) for each in found)
             yield from (self.owner(f"{each}/") or "." for each in project.source_folders)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ....core.records import Tool
-from ...source import Source, folders_above, inside
+from ...source import Source, folder_of, folders_above, inside
 from ...workspaces.processes import Launch
 from ..installing import Installation, Installer, Machine, Place, Site, outside_the_project
 
@@ -23,7 +23,7 @@ class Modules(Installation):
     tool = "go"
 
     def __init__(self, source: Source, manifest: str, machine: Machine) -> None:
-        self.folder = posixpath.dirname(manifest) or "."
+        self.folder = folder_of(manifest)
         self._manifest = manifest
         self._machine = machine
         self._is_vendored = inside(self.folder, "vendor/modules.txt") in source
@@ -74,7 +74,7 @@ class GoInstaller(Installer):
 
 def _local_modules(source: Source, manifest: str) -> list[str]:
     """Its own folder, and those that `use` and `replace` lead to."""
-    folders = [posixpath.dirname(manifest) or "."]
+    folders = [folder_of(manifest)]
     manifests = [manifest]
     for each in manifests:  # it grows
         for written in re.findall(_LOCAL_MODULE, source.text(each)):

@@ -1,7 +1,6 @@
 """`--clean` for cargo: a home of its own, which holds only the crates of Cargo.lock."""
 
 import json
-import posixpath
 import re
 import shutil
 import tomllib
@@ -13,7 +12,7 @@ from pathlib import Path
 from ....core.records import Json, Tool
 from ....core.tables import as_table
 from ....core.text import decode
-from ...source import Source, folders_above, inside, is_under
+from ...source import Source, folder_of, folders_above, inside, is_under
 from ...workspaces.processes import Launch
 from ..installing import (
     CannotInstall,
@@ -157,7 +156,7 @@ def _workspace_of(manifest: str, source: Source) -> str:
             left_out: list[str] = as_table(table, "workspace").get("exclude", [])
             if not any(is_under(manifest, inside(folder, str(each))) for each in left_out):
                 return folder or "."
-    return posixpath.dirname(manifest) or "."
+    return folder_of(manifest)
 
 
 def _table_in(file: Path) -> Json:

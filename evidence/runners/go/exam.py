@@ -12,6 +12,7 @@ from ....core.groups import grouped
 from ...exams.laid import Laid
 from ...exams.reports import Report, State
 from ...exams.running import Examining, Run, shell_words
+from ...source import folder_of
 from . import RUNNER, go_in
 from .exam_cache import NAMING_THE_CACHE, private_cache
 from .exam_mending import make_way, mend
@@ -34,7 +35,7 @@ class GoExamining(Examining):
 
     def warm_up(self, run: Run) -> str:
         """In the usual cache, which `private_cache` then draws on."""
-        folders = {posixpath.dirname(path) or "." for path in run.paths}
+        folders = {folder_of(path) for path in run.paths}
         texts = "\n".join(map(run.source.text, run.paths))
         usual = re.findall(r'(?m)^(?:import)?\s+"((?:[a-z0-9]+/?)+)"$', texts)
         known = [run.relative(each) for each in folders if run.source.under.has_folder(each)]
