@@ -1,6 +1,7 @@
 """Which environments a command needs."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 from ...core.commands import Step
@@ -9,14 +10,19 @@ from ..checks.expansion import expand
 from ..languages.installing import Installation, Installer, Machine
 from ..logs import runners_named
 from ..runners import runner_named
-from ..source import Source
+from ..source import Source, inside
 from .machine import installers
 
 
 def needed_by(command: str, cwd: str, source: Source, machine: Machine) -> list[Installation]:
     """Of a program that we do not know, all that its folder declares."""
     placed = expand(Check("", command, cwd=cwd), source).placed
-    uses = [(each, at) for each in installers() for step, at in placed if _uses(step, each)]
+    uses = [
+        (each, _folder_of(step, at, each, source))
+        for each in installers()
+        for step, at in placed
+        if _uses(step, each)
+    ]
     unknown = [at for step, at in placed if _is_unknown(step, source, has_others=bool(uses))]
     if not (uses or any(step.tool for step, _ in placed)):
         unknown.append(cwd)
@@ -34,6 +40,12 @@ def _uses(step: Step, installer: Installer) -> bool:
         return True
     names = (Path(word).name for word in (*step.launcher, step.program))
     return any(name and re.fullmatch(installer.programs, name) for name in names)
+
+
+def _folder_of(step: Step, at: str, installer: Installer, source: Source) -> str:
+    words = [part for word in (*step.launcher, *step.words) for part in word.split("=", 1)]
+    named = (inside(at, word) for flag, word in pairwise(words) if flag in installer.folder_flags)
+    return next(filter(source.has_folder, named), at)
 
 
 def _is_unknown(step: Step, source: Source, *, has_others: bool) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -72,6 +72,18 @@ class _Entered:
         run = partial(copy.run_as_it_is, launch, self.timeout)
         return output_of(argv, run, self.room.on_progress, has_network=False)
 
+    def make_executable(self, paths: Collection[str]) -> None:
+        files = {path: self.on_disk / path for path in paths}
+        plain = [
+            path
+            for path, file in files.items()
+            if file.resolve() == file and file.is_file() and not os.access(file, os.X_OK)
+        ]
+        for path in plain:
+            files[path].chmod(0o755)
+        checkout = self.room.copy.checkout
+        checkout.adopt([path for path in plain if checkout.holds(path)])
+
 
 class Room:
     def __init__(self, copy: "Copy", source: Source, on_progress: OnOutput) -> None:
@@ -131,6 +143,7 @@ class Room:
             self._make(entered)
         shelf.mark_as_used(kept)
         self._give(entered)
+        self.copy.hidden.update(each.resolve() for each in installation.hidden(entered))
         self._entered[name] = entered
         try:
             installation.set_up(entered)

@@ -108,6 +108,9 @@ class Place(Protocol):
         """Run a command as a check is run, with no network. Raises `ToolFailed`."""
         ...
 
+    def make_executable(self, paths: Collection[str]) -> None:
+        """Those of the copy's files that exist. It does not count as an edit by the check."""
+
 
 class Installation(Protocol):
     """The packages that one folder of the source declares."""
@@ -133,6 +136,10 @@ class Installation(Protocol):
         """Make a command use this environment. Raises `CannotInstall` where it would not."""
         return launch
 
+    def hidden(self, place: Place) -> Collection[Path]:
+        """Folders outside the copy, in which a check would find other packages by itself."""
+        return ()
+
     def set_up(self, place: Place) -> None:
         """What depends on the project's own code, such as installing it. Once for each copy."""
 
@@ -144,6 +151,7 @@ class Installation(Protocol):
 class Installer(Protocol):
     ecosystems: tuple[str, ...] = ()  # of the runners that need it
     programs: str = ""  # a pattern for the names of other programs and launchers that do
+    folder_flags: tuple[str, ...] = ()  # with which those programs work in another folder
     variables: tuple[str, ...] = ()  # those that lead to the live environment; no check gets them
 
     def holds_live_packages(self, programs: Path) -> bool:

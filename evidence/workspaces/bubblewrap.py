@@ -64,7 +64,9 @@ class BoundCopy(MountedCopy):
         return bubblewrap_can("--overlay-src", str(source), "--tmp-overlay", str(source))
 
     def _scratch_mounts(self) -> list[str]:
-        options = _writable(self.scratch)
+        hidden = (each for each in sorted(self.hidden) if not self.root.is_relative_to(each))
+        options = [word for folder in hidden for word in ("--tmpfs", str(folder))]
+        options += _writable(self.scratch)
         for folder, access in self.outside.items():
             options += ["--bind" if access is Access.WRITE else "--ro-bind", *[str(folder)] * 2]
         for source, point in self._shown.items():

@@ -56,6 +56,7 @@ class Copy(Workspace, ABC):
         self.refusal: TooLarge | None = None
         self.room: Room | None = None  # under `--clean`
         self.outside: dict[Path, Access] = {}  # folders of our state that its checks need
+        self.hidden: set[Path] = set()  # folders of packages that a clean check must not find
         self._forgotten_from: int | None = None  # a time by the disk's clock
 
     @property

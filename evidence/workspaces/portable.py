@@ -85,14 +85,16 @@ class PortableCopy(Copy):
 
     def _start(self, launch: Launch, timeout: float, on_output: OnOutput) -> Finished:
         finished = run_process(self._guarded(launch), timeout, on_output)
-        return replace(finished, doubt=self._path_in_source)
+        return replace(finished, doubt=self._path_in_source or self._packages_in_reach())
 
     def _guarded(self, launch: Launch) -> Launch:
         """Only a copy that leads to live files needs a sandbox, which some suites cannot bear."""
         is_offline = self.confinement.clean and can_cut_network(self.confinement)
-        if not (self.twins.linked or self._guarded_against or is_offline):
+        hidden = self._to_hide() if _can_guard() else []
+        if not (self.twins.linked or self._guarded_against or is_offline or hidden):
             return launch
         rights = launch.rights or Rights({Path("/"): Access.WRITE}, self.scratch)
+        rights = replace(rights, paths={**rights.paths, **dict.fromkeys(hidden, Access.NONE)})
         if is_offline:
             rights = replace(rights, network=False)
         if not (self.twins.linked or self._guarded_against):
@@ -100,6 +102,18 @@ class PortableCopy(Copy):
         live = [self.root, *(each.source for each in self.twins.linked)]
         paths = {**rights.paths, **dict.fromkeys(live, Access.READ), self.scratch: Access.WRITE}
         return replace(launch, rights=replace(rights, paths=paths))
+
+    def _to_hide(self) -> list[Path]:
+        """Only a path that is spelled out leads to those of the live checkouts."""
+        if self._guarded_against:
+            return sorted(self.hidden)
+        checkouts = [each for each in (self.root, self.main) if each]
+        return sorted(each for each in self.hidden if not any(map(each.is_relative_to, checkouts)))
+
+    def _packages_in_reach(self) -> str | None:
+        if (hidden := self._to_hide()) and not _can_guard():
+            return f"it may have used the packages in {hidden[0]}, which nothing here can hide"
+        return None
 
     @cached_property
     def _path_in_source(self) -> str | None:
@@ -168,6 +182,8 @@ class PortableCopy(Copy):
             for neighbour in islice(entries, _MOST_NEIGHBOURS):
                 twin = self.folder.with_name(neighbour.name)
                 if neighbour.name.startswith(".") or os.path.lexists(twin):
+                    continue
+                if self.is_clean and neighbour.name in upward:
                     continue
                 if neighbour.is_dir() or (neighbour.is_file() and neighbour.name not in upward):
                     twin.symlink_to(relocation.text(neighbour.path))

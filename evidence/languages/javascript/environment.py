@@ -5,12 +5,16 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ....core.tables import as_table
 from ..environments import Build, Copying, Download, Environment, Imports, Redirection, Toolchain
 from ..lending import folders_with_tools
 from . import plug_n_play
 from .lending import NodeLending
+
+if TYPE_CHECKING:
+    from ..installing import Installer
 
 _SOURCES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs")
 _READS_ALL_SCRIPTS = re.compile(r"lint|prettier|biome|\btsc\b")
@@ -72,6 +76,11 @@ class NodeEnvironment(Environment):
     redirection = NodeRedirection()
     lending = NodeLending()
 
+    def installer(self) -> "Installer":
+        from .installing import NodeInstaller
+
+        return NodeInstaller()
+
     def program_folders(self, folders: Sequence[Path]) -> list[Path]:
         return [folder / "node_modules" / ".bin" for folder in folders]
 
@@ -85,6 +94,10 @@ class NodeEnvironment(Environment):
             if version := as_table(manifest).get("version"):
                 yield package, str(version)
         elif program.name == "node":
-            header = (program.resolve().parents[1] / "include/node/node_version.h").read_text()
-            parts = re.findall(r"#define NODE_(?:MAJOR|MINOR|PATCH)_VERSION (\d+)", header)
-            yield "node", ".".join(parts)
+            yield "node", node_version(program)
+
+
+def node_version(program: Path) -> str:
+    """Raises OSError where it has no headers."""
+    header = (program.resolve().parent.parent / "include/node/node_version.h").read_text()
+    return ".".join(re.findall(r"#define NODE_(?:MAJOR|MINOR|PATCH)_VERSION (\d+)", header))

@@ -11,7 +11,7 @@ from ...globs import is_listed
 from ...source import Source, folders_above, inside
 from ..packaging import Packaging, below
 
-_GROUPS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
+GROUPS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 _ENTRIES = ("main", "module", "exports", "bin")
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 _PATH = re.compile(r"(?:file|link|portal):(.*)|(?:workspace:)?(\.\.?(?:/.*)?)")
@@ -105,7 +105,7 @@ class NodePackaging(Packaging):
         return False
 
     def _dependencies(self, folder: str) -> list[tuple[str, str]]:
-        groups = (as_table(self.manifest(folder), group) for group in _GROUPS)
+        groups = (as_table(self.manifest(folder), group) for group in GROUPS)
         return [(name, str(wanted)) for group in groups for name, wanted in group.items()]
 
     def _are_together(self, one: str, other: str) -> bool:
