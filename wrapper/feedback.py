@@ -223,6 +223,9 @@ def _found(finding: Finding) -> Problem:
 def _failed_tests(check: CheckResult) -> list[Problem]:
     failures = check.failures or [Failure(check.command or check.name, check.output)]
     problems: list[Problem] = []
+    if check.environment_digest and check.detail:  # the agent's own run would not show this
+        cause = f"- With only what the project declares: {_clean(check.detail, 300)}."
+        problems.append(Problem(cause, cause))
     for failure in sorted(failures, key=lambda failure: failure.age is Age.PREEXISTING):
         name = _clean(failure.id, 200)
         output = "".join(f"\n    {_clean(line, 160)}" for line in _key_lines(failure.output))

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from ..workspaces.copy import Copy
 
 _MOST_PARKED = 4  # a change and its base, in two languages
-_OPEN_NETWORK = "nothing here can cut off the network, so it had it. See `holdsup doctor`"
+_OPEN_NETWORK = "it ran with the network, which nothing here can cut off. See `holdsup doctor`"
 
 
 @dataclass
@@ -179,7 +179,7 @@ class Room:
         paths = [path for path in entered.installation.given if (tree / path).is_dir()]
         for path in paths:
             if copy.checkout.holds(path):
-                raise CannotInstall(f"{path} is part of the source. Have git ignore it")
+                raise CannotInstall(f"git does not ignore {path}. Add it to .gitignore")
             self._given[path] = entered
             if entered.parked(path).is_dir() and not os.path.lexists(copy.folder / path):
                 (copy.folder / path).parent.mkdir(parents=True, exist_ok=True)
