@@ -20,24 +20,26 @@ from .written import with_written
 _ONLY_DATA = r"/(?:\..+|vendor|third[_-]party|templates|test[_-]?data|_*fixtures?_*)/"
 
 
-def detect_checks(source: Source, root: Path, *, written: bool = True) -> list[Check]:
+def detect_checks(
+    source: Source, root: Path, *, written: bool = True, clean: bool = False
+) -> list[Check]:
     """Every package's checks: its tests, and lint, types and build for when they are claimed.
 
     Without `written`, recipes, notes for agents and CI are not read.
     """
-    packages = packages_in(source, root)
+    packages = packages_in(source, root, clean=clean)
     checks = [_placed(check, each.folder) for each in packages for check in each.all_checks]
     checks = without_overlaps([_held_back(check, source) for check in checks], packages)
     chosen = with_written(checks, packages) if written else checks
     return chosen if chosen == checks else without_overlaps(chosen, packages)
 
 
-def packages_in(source: Source, root: Path) -> list[Package]:
+def packages_in(source: Source, root: Path, *, clean: bool = False) -> list[Package]:
     """The root is the first."""
     folders = _package_folders(source)
     packages: list[Package] = []
     for folder in [".", *sorted(folders - {"."})]:
-        package = Package(source, root, folder, folders)
+        package = Package(source, root, folder, folders, clean)
         covered = _covered_ecosystems(folder, packages)
         for runner in all_runners():
             if runner.ecosystem not in covered:

@@ -232,6 +232,8 @@ class Offer:
 
     def _lack_of(self, step: Step, folder: str) -> str | None:
         root = self._root.root
+        if self._root.is_clean and step.tool and not step.tool.compiles:
+            return None  # it may be declared
         for program in side_effects.programs_needed(step):
             if "/" in program or program in _BUILT_IN or not re.fullmatch(r"[\w.+-]+", program):
                 continue

@@ -24,6 +24,7 @@ class Package:
     root: Path
     folder: str
     all_folders: Collection[str]
+    is_clean: bool = False  # its checks get what it declares, whatever is installed
     ecosystem: str = ""  # of the runner whose turn it is
     checks: dict[str, list[Check]] = field(default_factory=dict[str, list[Check]])  # by ecosystem
     covering: set[str] = field(default_factory=set[str])  # see cover_nested
@@ -68,7 +69,7 @@ class Package:
 
     def at(self, folder: str) -> "Package":
         """Another package of the same project, with no checks."""
-        return Package(self.source, self.root, folder, self.all_folders)
+        return Package(self.source, self.root, folder, self.all_folders, self.is_clean)
 
     def has(self, *names: str) -> bool:
         return any(inside(self.folder, name) in self.source for name in names)

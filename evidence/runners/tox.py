@@ -131,7 +131,8 @@ class Tox(Runner):
         if not has_own_file and "[tool.tox" not in package.text("pyproject.toml"):
             return
         # tox builds an environment first, so a pytest that is installed already is quicker.
-        if python.needs_a_runner(package) and not package.program("pytest"):
+        # Under `--clean` it could not fetch one.
+        if python.needs_a_runner(package) and not (package.is_clean or package.program("pytest")):
             package.add(CheckKind.TESTS, "tox", "tox -e py")
 
 

@@ -85,7 +85,9 @@ class _Sitter:
 
     def _usages(self, source: Source) -> Usages:
         request, root = self._request, self._request.project.root
-        checks = available_checks(request.config, source, source, root)
+        checks = available_checks(
+            request.config, source, source, root, clean=request.confinement.clean
+        )
         checks = [check for check in checks if check.kind in (None, CheckKind.TESTS)]
         return Usages(source, root, [*filter(None, [request.given_check]), *checks])
 

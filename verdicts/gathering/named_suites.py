@@ -45,6 +45,7 @@ class NamedSuites:
         self, runs: Runs, facts: Facts, base: Source, source: Source, checking: Checking
     ) -> None:
         self._runs, self._facts, self._root = runs, facts, runs.request.project.root
+        self._is_clean = runs.request.confinement.clean
         self._base, self._source = base, source
         results = facts.test_checks
         # By name, since a result is amended after its run.
@@ -208,7 +209,7 @@ class NamedSuites:
     @cached_property
     def _detected(self) -> list[Check]:
         """The test checks that the change, or the given command, left out."""
-        checks = detect_checks(self._base, self._root)
+        checks = detect_checks(self._base, self._root, clean=self._is_clean)
         return [each for each in checks if each.kind is CheckKind.TESTS and each not in self._usual]
 
     @cached_property

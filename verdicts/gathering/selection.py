@@ -18,19 +18,22 @@ from ..request import Request
 _RUN_WHEN_CLAIMED = (ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD)
 
 
-def available_checks(config: Config, frozen: Source, source: Source, root: Path) -> list[Check]:
+def available_checks(
+    config: Config, frozen: Source, source: Source, root: Path, *, clean: bool = False
+) -> list[Check]:
     """Configured checks, and detected ones of each kind that the config leaves out."""
     configured_kinds = {
         kind_in(check, frozen) for check in config.named_checks if not _only_analyses(check, frozen)
     }
     if any(check.when == "always" for check in config.named_checks):
         configured_kinds.add(CheckKind.TESTS)
-    detected = [c for c in _detected(frozen, source, root) if c.kind not in configured_kinds]
+    found = _detected(frozen, source, root, clean=clean)
+    detected = [c for c in found if c.kind not in configured_kinds]
     return [*config.named_checks, *detected]
 
 
-def _detected(frozen: Source, source: Source, root: Path) -> list[Check]:
-    detected = detect_checks(frozen, root)
+def _detected(frozen: Source, source: Source, root: Path, *, clean: bool) -> list[Check]:
+    detected = detect_checks(frozen, root, clean=clean)
     has_tests = any(check.kind is CheckKind.TESTS for check in detected)
     # A package that the change adds has no checks in the base, and must not escape for that.
     # Nor must one that it takes out of a workspace's command.
@@ -38,7 +41,7 @@ def _detected(frozen: Source, source: Source, root: Path) -> list[Check]:
     if source.paths - frozen.paths or may_drop_one or not has_tests:
         known = {(check.cwd, check.kind) for check in detected}
         # What a project writes down about its tests is read from the base alone.
-        added = detect_checks(source, root, written=False)
+        added = detect_checks(source, root, written=False, clean=clean)
         run = {folder for each in detected if each.written_in for folder in each.also_runs}
         known |= {(folder, CheckKind.TESTS) for folder in run}
         detected += [check for check in added if (check.cwd, check.kind) not in known]
@@ -60,7 +63,8 @@ def choose_checks(
         return chosen, is_narrowed(given, source)
 
     configured = request.config.named_checks
-    available = available_checks(request.config, frozen, source, request.project.root)
+    root, clean = request.project.root, request.confinement.clean
+    available = available_checks(request.config, frozen, source, root, clean=clean)
     detected = [check for check in available if check not in configured]
     near = [*configured, *nearest_checks(detected, request.cwd, changed, (frozen, source))]
     extra = [check for check in near if check in detected and check.when == "requested"]

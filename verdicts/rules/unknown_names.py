@@ -10,6 +10,8 @@ from .rule import Context
 
 def find(context: Context) -> Iterator[Finding]:
     for edit, unknown in new_unknown_names(context.change, context.request.project.root):
+        if unknown.kind == "dependency" and context.request.confinement.clean:
+            continue  # the fetch shows whether it exists
         place = f"{edit.path}:{unknown.line}"
         use = f"`{unknown.name}`, which {unknown.problem}"
         if unknown.line in edit.added:

@@ -99,7 +99,8 @@ def _without_a_session(project: Project, record: Record) -> Request:
     ran = read_verdict(data).checks if record.kind == "verdict" else ()
     options = replace(options, clean=any(check.environment_digest for check in ran))
     request = Request.in_folder(project.root, options, str(data.get("message") or ""))
-    known = available_checks(request.config, source, source, project.root)
+    clean = request.confinement.clean
+    known = available_checks(request.config, source, source, project.root, clean=clean)
     for check in ran:
         if check.name == check.command and all(each.command != check.command for each in known):
             options = replace(options, command=check.command)

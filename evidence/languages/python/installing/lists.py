@@ -12,8 +12,9 @@ from .....core.redact import redact
 from .....core.tables import as_strings, as_table
 from ....source import Source, inside, is_under
 from ...installing import CannotInstall, outside_the_project
+from .choice import extras_for_checks, is_for_checks
 from .manager import needs_a_build
-from .manifests import MANIFESTS, Package, is_for_checks, package_in, requirement_in
+from .manifests import MANIFESTS, Package, package_in, requirement_in
 
 _LIST = r"(?:(.*)[-_.])?requirements(?:[-_./](.*))?\.(?:txt|in)"
 _MAIN_LISTS = ("", "base", "common", "main", "core", "default", "app", "lock")
@@ -44,6 +45,8 @@ class Lists:
         for path in self._for_checks():
             self._read(path, self.requirements)
         self._add_top()
+        if "pytest" not in map(name_in, self.requirements):
+            self._add_from_tox()
 
     @property
     def archives(self) -> list[str]:
@@ -73,7 +76,7 @@ class Lists:
     def _add_top(self) -> None:
         top = self.top
         if self._folder in self.packages:
-            self._add_package(top, set(filter(is_for_checks, top.extras)))
+            self._add_package(top, set(extras_for_checks(top.extras, self._source, self._folder)))
         entries = [each for name in top.groups if is_for_checks(name) for each in top.groups[name]]
         entries += as_strings(as_table(top.settings, "tool", "uv").get("dev-dependencies"))
         for name, table in as_table(top.settings, "tool", "hatch", "envs").items():
@@ -84,6 +87,18 @@ class Lists:
                 self._add_package(top, set(as_strings(as_table(table).get("features"))))
         for entry in entries:
             self._add(entry, inside(self._folder, "pyproject.toml"))
+
+    def _add_from_tox(self) -> None:
+        """Some projects name their test runner only there. Lines with a condition are left out."""
+        path = inside(self._folder, "tox.ini")
+        section = re.search(r"(?ms)^\[testenv\]\s*$(.*?)(?=^\[|\Z)", self._source.text(path))
+        listed = re.search(r"(?m)^deps *=(.*(?:\n[ \t#].*)*)", section[1] if section else "")
+        text = re.sub(r"\{tox_?(?:inidir|root)\}/|#.*", "", listed[1] if listed else "")
+        for line in map(str.strip, text.splitlines()):
+            if option := re.fullmatch(r"(-[rc])\s*([^{]+)", line):
+                self._follow(option[1], option[2], path)
+            elif re.fullmatch(r"\w[^:{]*", line):
+                self._add(line, path)
 
     def _read(self, path: str, into: list[str]) -> None:
         if (path, str(into is self.constraints)) in self._taken:

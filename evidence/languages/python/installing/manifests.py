@@ -1,6 +1,5 @@
 """What one package of the source declares, read without running any of it."""
 
-import ast
 import configparser
 import re
 import tomllib
@@ -16,15 +15,10 @@ from .....core.tables import as_list, as_strings, as_table
 from .....core.text import one_line
 from ....source import Source, inside
 from ...installing import CannotInstall
-from ..parsing import parse
+from .setup_script import arguments_of_setup
 
 MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 LEGACY_BACKEND = "setuptools.build_meta:__legacy__"
-_FOR_CHECKS = (
-    r"(?:.*[-_.])?(?:dev|devel|develop|development|tests?|testing|pytest|lint|linting|linters?"
-    r"|typing|types?|typecheck|mypy|pyright|checks?|ci|cov|coverage|qa)(?:[-_.].*)?"
-)
-_NOT_FOR_CHECKS = r"docs?|min|minimum|lowest|oldest|latest|nightly|random|gpu|cuda|py\d+"
 
 
 @dataclass
@@ -39,13 +33,6 @@ class Package:
     backend: str | None = None
     build_requires: list[str] = field(default_factory=list[str])
     settings: Json = field(default_factory=dict[str, Any])  # its pyproject.toml
-
-
-def is_for_checks(name: str) -> bool:
-    """Of an extra, a group or a list: `dev` and `unit-tests` are, and `docs` is not."""
-    name = name.lower()
-    is_special = any(re.fullmatch(_NOT_FOR_CHECKS, word) for word in re.split(r"[-_.]", name))
-    return bool(re.fullmatch(_FOR_CHECKS, name)) and not is_special
 
 
 def requirement_in(text: str, manifest: str) -> Requirement:
@@ -154,7 +141,7 @@ def _read_setup_py(source: Source, package: Package) -> None:
     path = inside(package.folder, "setup.py")
     if path not in source:
         return
-    given = _arguments_of_setup(source.text(path))
+    given = arguments_of_setup(source.text(path))
     if given is None:
         package.is_computed = not package.requires
         package.manifest = path
@@ -171,50 +158,6 @@ def _read_setup_py(source: Source, package: Package) -> None:
         (package.extras.setdefault(extra, []) if extra else package.requires).extend(marked)
     if tests := _listed(given.get("tests_require")):
         package.extras.setdefault("test", []).extend(tests)
-
-
-def _arguments_of_setup(text: str) -> dict[str, object] | None:
-    """A value is None where it is computed. All is None where even the keywords are."""
-    tree = parse(text)
-    if tree is None:
-        return None
-    nodes = list(ast.walk(tree))
-    calls = (node for node in nodes if isinstance(node, ast.Call))
-    call = next((each for each in calls if ast.unparse(each.func).endswith("setup")), None)
-    if call is None or any(keyword.arg is None for keyword in call.keywords):
-        return None
-    # A constant counts only if nothing else could change it.
-    changed = [each.id for each in nodes if isinstance(each, ast.Name) and _is_stored(each)]
-    changed += [ast.unparse(n.value) for n in nodes if isinstance(n, ast.Attribute | ast.Subscript)]
-    constants = {
-        ast.unparse(node.targets[0]): node.value
-        for node in tree.body
-        if isinstance(node, ast.Assign) and changed.count(ast.unparse(node.targets[0])) == 1
-    }
-
-    def value_of(node: ast.expr) -> object:
-        if isinstance(node, ast.Name) and node.id in constants:
-            node = constants[node.id]
-        if isinstance(node, ast.Dict):
-            pairs = zip(node.keys, node.values, strict=True)
-            return {
-                k.value: _literal(v, constants) for k, v in pairs if isinstance(k, ast.Constant)
-            }
-        return _literal(node, constants)
-
-    return {keyword.arg or "": value_of(keyword.value) for keyword in call.keywords}
-
-
-def _is_stored(name: ast.Name) -> bool:
-    return isinstance(name.ctx, ast.Store)
-
-
-def _literal(node: ast.expr, constants: dict[str, ast.expr]) -> Any:
-    try:
-        value = ast.literal_eval(constants.get(ast.unparse(node), node))
-    except (ValueError, TypeError):
-        return None
-    return list[Any](value) if isinstance(value, tuple | set) else value  # pyright: ignore
 
 
 def _listed(value: object) -> list[str]:

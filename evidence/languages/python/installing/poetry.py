@@ -20,11 +20,12 @@ from ....provenance import distribution_version
 from ....source import Source, inside
 from ...installing import CannotInstall, Machine, ToolFailed, outside_the_project
 from .building import SCRIPTS, Workshop
+from .choice import extras_for_checks, is_for_checks
 from .interpreters import Interpreter, base_of, inspect
 from .lists import name_in
 from .locks import locked_in, out_of_date
 from .manager import Manager, find_tool, needs_a_build, not_installed, not_pinned
-from .manifests import Package, is_for_checks, package_in, settings_in
+from .manifests import Package, package_in, settings_in
 from .pip import Download
 from .venv import Venv
 
@@ -70,7 +71,7 @@ class Poetry(Manager):
         self.notes = [] if is_locked else [not_pinned(self.manifest)]
 
     def declared(self) -> object:
-        return [_for_poetry(each) for each in self._packages]
+        return [[_for_poetry(each) for each in self._packages], self._selection()]
 
     def version(self, python: Interpreter) -> str:
         return distribution_version(self._home[1], "poetry") or ""
@@ -175,7 +176,7 @@ class Poetry(Manager):
         groups = as_table(self._settings, "group")
         optional = [name for name in groups if as_table(groups, name).get("optional")]
         return [
-            *(f"--extras={name}" for name in extras if is_for_checks(name)),
+            *(f"--extras={name}" for name in extras_for_checks(extras, self._source, self.folder)),
             *(f"--with={name}" for name in optional if is_for_checks(name)),
         ]
 

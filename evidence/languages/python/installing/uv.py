@@ -15,10 +15,11 @@ from ....source import Source, folders_above, inside, is_under
 from ...installing import CannotInstall, Machine, ToolFailed, outside_the_project
 from ...packaging import below
 from .building import Workshop
+from .choice import extras_for_checks, is_for_checks
 from .interpreters import Interpreter
 from .locks import check_uv_lock, locked_in, out_of_date
 from .manager import Manager, find_tool, needs_a_build, not_installed, not_pinned
-from .manifests import Package, is_for_checks, package_in, settings_in
+from .manifests import Package, package_in, settings_in
 from .venv import Venv
 
 # Other keys can name a program to run, or a folder to write.
@@ -88,7 +89,11 @@ class Uv(Manager):
 
     def declared(self) -> object:
         own = self._source.table(inside(self.folder, "uv.toml"))
-        return [[_for_uv(each) for each in self._packages], _only(own, _OF_THE_INDEX)]
+        return [
+            [_for_uv(each) for each in self._packages],
+            _only(own, _OF_THE_INDEX),
+            self._selection(),
+        ]
 
     def version(self, python: Interpreter) -> str:
         return self._machine.ask([str(self.program), "--version"]).split()[1]
@@ -175,7 +180,8 @@ class Uv(Manager):
         """Besides the groups that uv installs by default."""
         top = as_table(self._members[0].settings, "tool", "uv")
         rivals = set(re.findall(r"'(?:extra|group)': '([^']+)'", str(top.get("conflicts"))))
-        extras = {name for each in self._members for name in each.extras if is_for_checks(name)}
+        offered = {name for each in self._members for name in each.extras}
+        extras = set(extras_for_checks(offered, self._source, self.folder))
         groups = {name for each in self._members for name in each.groups if is_for_checks(name)}
         return [
             "--all-packages",

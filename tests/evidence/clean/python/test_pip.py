@@ -32,7 +32,7 @@ def test_pytest_is_found_in_a_fresh_clone_and_when_isolated(shop, index, monkeyp
     index.add_ours("pytest")
     monkeypatch.setenv("PATH", os.defpath)
     project = '[project]\nname = "shop"\nversion = "1"\ndependencies = ["tax"]\n'
-    shop.write({"pyproject.toml": f'{project}[dependency-groups]\ndev = ["pytest"]\n'})
+    shop.write({"pyproject.toml": project, "tox.ini": "[testenv]\ndeps =\n  pytest\n  old: six\n"})
     shop.commit()
     verdict = clean(shop, isolated=True)
     assert verdict.status == "verified", verdict.receipt
