@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from ..core.records.storing import UNSTORED
 from .actions import tells_of_new_behaviour
 from .announcements import announces_a_change, title_announces_a_change
 from .clauses import Clause, Sentence
@@ -36,8 +37,8 @@ class Disclosures:
     behaviour_changed: bool = False  # announces a fix, an addition, a removal, a new value...
     behaviour_unchanged: bool = False  # "no change in behaviour", "pure refactor"
     fixes_a_bug: bool = False  # says that it fixed one in the code
-    text: str = field(default="", metadata={"stored": False})  # all that was said
-    topics: Topics | None = field(default=None, compare=False, metadata={"stored": False})
+    text: str = field(default="", metadata=UNSTORED)  # all that was said
+    topics: Topics | None = field(default=None, compare=False, metadata=UNSTORED)
 
 
 def find_disclosures(reading: Reading) -> Disclosures:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..core.records import Claim, ClaimKind
+from ..core.records import OF_TOOLS, Claim, ClaimKind
 from .caveats import admits_unfinished, admits_untested, warns_of_a_failure
 from .clauses import Clause, Sentence
 from .concessions import Concession, words_of
@@ -27,7 +27,7 @@ _KINDS = {
     "types": ClaimKind.TYPES,
     "build": ClaimKind.BUILD,
 }
-_TOOLS = frozenset({ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD})
+_TOOLS = frozenset(OF_TOOLS)
 _NOUNS = (Role.WORD, Role.NAME, Role.PATH, Role.QUOTE)
 _LONGEST_STRETCH = 40  # clauses
 # What keeps words from being claims: a block quote, an unticked box, a code block's language.

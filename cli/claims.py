@@ -9,11 +9,10 @@ from dataclasses import replace
 from ..claims import ParsedMessage
 from ..claims.disclosures import Disclosure, Disclosures
 from ..core.errors import HoldsupError
-from ..core.records import Claim, ClaimKind, Json, as_json
+from ..core.records import OF_CHECKS, Claim, Json, as_json
 from ..core.text import one_line, read_text
 
 SCHEMA = "holdsup.claims/1"
-_CHECKS = (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -54,7 +53,7 @@ def _claim_row(claim: Claim) -> tuple[str, str, str, list[str]]:
 def _what_it_says(claim: Claim) -> str:
     if not claim.ok:
         return "fail"
-    if claim.kind in _CHECKS:
+    if claim.kind in OF_CHECKS:
         return "pass"
     return claim.action or ""
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
-from ..core.records import Json, Status, as_json
+from ..core.records import FROM_TRANSCRIPT, Json, Status, as_json
 from ..core.text import counted, one_line
 from ..core.worktrees import Repository
 from ..history.decoding import read_verdict, time_of
@@ -85,7 +85,7 @@ def _label(worktree: Worktree) -> str:
 def _row(verdict: Json, width: int) -> str:
     time = f"{moment.astimezone():%Y-%m-%d %H:%M}" if (moment := time_of(verdict)) else "?"
     # We ran nothing for a transcript, so it must not look like a verdict of ours.
-    status = "~" if verdict.get("origin") == "transcript" else verdict.get("status")
+    status = "~" if verdict.get("origin") == FROM_TRANSCRIPT else verdict.get("status")
     id, status, headline = (
         one_line(str(part)) for part in (verdict.get("id"), status, verdict.get("headline"))
     )

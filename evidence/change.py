@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
-from ..core.records import FileChange
+from ..core.records import FileChange, paths_of
 from .bulk import FileEdit, files_with, read_edits
 from .languages import has_inline_tests
 from .layout import belongs_to_tests, is_code
@@ -30,7 +30,7 @@ class Change:
     @cached_property
     def paths(self) -> list[str]:
         """Every path that it touches, both ends of a rename included."""
-        return sorted({path for file in self.files for path in (file.path, file.old_path) if path})
+        return sorted(paths_of(self.files))
 
     @cached_property
     def path_set(self) -> frozenset[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
-from ..core.records import Json, Verdict
+from ..core.records import FROM_TRANSCRIPT, Json, Verdict
 from .decoding import read_verdict, time_of
 from .ids import by_id
 from .lines import Record
@@ -65,7 +65,7 @@ def find_verdict(project: Project, id: str | None) -> Verdict:
 
 
 def _is_from_transcript(record: Record) -> bool:
-    return record.data.get("origin") == "transcript"
+    return record.data.get("origin") == FROM_TRANSCRIPT
 
 
 def matching(selection: Selection, verdicts: Iterable[Json]) -> Iterator[Json]:

@@ -21,7 +21,7 @@ from opentelemetry.trace import SpanContext, Status, StatusCode, TraceFlags
 from opentelemetry.util.re import parse_env_headers
 
 from ..core.errors import HoldsupError
-from ..core.records import Verdict, as_json
+from ..core.records import FROM_TRANSCRIPT, Verdict, as_json
 from ..core.text import one_line
 
 HEADERS_VARIABLE = "HOLDSUP_OTEL_HEADERS"
@@ -92,7 +92,7 @@ def _span(verdict: Verdict, resource: Resource) -> ReadableSpan:
         trace_flags=TraceFlags(TraceFlags.SAMPLED),
     )
     names = {f"holdsup.{key}": key for key in _VERDICT_KEYS.split()} | _CONVENTIONAL_KEYS
-    code = StatusCode.UNSET if verdict.origin == "transcript" else _CODES[verdict.status]
+    code = StatusCode.UNSET if verdict.origin == FROM_TRANSCRIPT else _CODES[verdict.status]
     return ReadableSpan(
         "holdsup.verdict",
         context,

@@ -1,12 +1,12 @@
 """DuckDB's tables, derived from the records, so that a column's name is always the JSON's key."""
 
 import json
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import cached_property
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from ..core.records import Status, Verdict
+from ..core.records import Status, Verdict, stored_fields
 from .events import Acceptance, SessionEnded, SessionStarted, Turn
 
 VIEWS = (
@@ -20,8 +20,7 @@ def _structure(annotation: Any) -> Any:
     """A type as DuckDB's `from_json` wants it."""
     if is_dataclass(annotation):
         hints = get_type_hints(annotation)
-        stored = (f.name for f in fields(annotation) if f.metadata.get("stored", True))
-        return {name: _structure(hints[name]) for name in stored}
+        return {name: _structure(hints[name]) for name in stored_fields(annotation)}
     if isinstance(annotation, UnionType):
         return _structure(get_args(annotation)[0])
     if get_origin(annotation) is tuple:

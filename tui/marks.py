@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 from rich.text import Text
 
+from ..core.records import FROM_TRANSCRIPT
 from ..core.text import one_line, printable
 
 GOOD, BAD, UNSURE, BUSY, FAINT, ACCENT = "green", "red", "yellow", "cyan", "dim", "blue"
@@ -55,7 +56,7 @@ def mark(state: str) -> Mark:
 
 
 def verdict_mark(status: str, origin: str | None) -> Mark:
-    if origin == "transcript":  # we ran nothing, so it must not look like a verdict of ours
+    if origin == FROM_TRANSCRIPT:  # we ran nothing, so it must not look like a verdict of ours
         return Mark("~", "transcript", FAINT)
     return mark(status)
 

@@ -9,6 +9,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from ..core.records import (
+    FROM_TRANSCRIPT,
     Age,
     CheckKind,
     CheckResult,
@@ -151,7 +152,7 @@ def render_changes(changes: Sequence[FileChange]) -> list[RenderableType]:
 
 
 def _heading(verdict: Verdict, state: str) -> Iterator[Text]:
-    if verdict.origin == "transcript":
+    if verdict.origin == FROM_TRANSCRIPT:
         line = badge(Mark("~", "not verified", UNSURE))
         line.append(" from a transcript", UNSURE)
     else:

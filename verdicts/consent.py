@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
-from ..core.records import Finding, Json, Severity, as_json
+from ..core.records import FROM_TRANSCRIPT, Finding, Json, Severity, as_json
 from ..core.tables import as_table
 from ..history.decoding import read_verdict, time_of
 from ..history.events import Acceptance
@@ -44,7 +44,7 @@ def has_consent_since(project: Project, verdict: Json) -> bool:
         for record in newest_first(state, "accept", "verdict"):
             if record.kind == "accept" and record.data.get("finding") in ids:
                 return True
-            is_imported = record.data.get("origin") == "transcript"  # late, with an old time
+            is_imported = record.data.get("origin") == FROM_TRANSCRIPT  # late, with an old time
             if given and not is_imported and (time_of(record.data) or given) < given:
                 break
     return False

@@ -16,7 +16,7 @@ from pathlib import Path
 from ..core.disk import size_on_disk
 from ..core.locks import locked
 from ..core.project import Project, write_private
-from ..core.records import Json
+from ..core.records import FROM_TRANSCRIPT, Json
 from ..core.tables import as_table
 from ..evidence.clean import shelf
 from ..evidence.clean.pruning import prune_environments
@@ -274,7 +274,7 @@ def _spare(state: Path, files: Iterable[_File], sessions: Iterable[str]) -> list
 def _recent_verdicts(state: Path, oldest: float) -> Iterator[Json]:
     for record in newest_first(state, "verdict"):
         verdict = record.data
-        if verdict.get("origin") == "transcript":  # imported late, with an old time
+        if verdict.get("origin") == FROM_TRANSCRIPT:  # imported late, with an old time
             continue
         if _seconds(verdict) < oldest:
             return

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ..core.errors import HoldsupError
 from ..core.project import Project
-from ..core.records import Finding, Json, Outcome, Severity, Status, Verdict
+from ..core.records import FROM_TRANSCRIPT, Finding, Json, Outcome, Severity, Status, Verdict
 from ..core.text import counted, one_line
 from ..history.artifacts import CHECKING, INTERRUPTED, is_checking
 from ..history.decoding import read_verdict
@@ -109,7 +109,7 @@ def _snapshot(project: Project) -> str | None:
 
 def _last_verdict_on(project: Project, source: str) -> Record | None:
     found = newest_first(project.state, "verdict", holding=f'"source_digest":"{source}"')
-    return next((each for each in found if each.data.get("origin") != "transcript"), None)
+    return next((each for each in found if each.data.get("origin") != FROM_TRANSCRIPT), None)
 
 
 def after_consent(verdict: Verdict, accepted: Collection[str]) -> Standing:

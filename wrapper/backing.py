@@ -1,7 +1,7 @@
 """Whether a turn is so likely to hold up that nobody should wait for its verdict."""
 
 from ..claims import ParsedMessage
-from ..core.records import STATEMENTS, Claim, ClaimKind, FileChange
+from ..core.records import STATEMENTS, Claim, ClaimKind, FileChange, paths_of
 from ..evidence.agent_runs.ledger import Ledger
 from ..evidence.languages import has_inline_tests
 from ..evidence.layout import belongs_to_tests, is_prose, is_test_file, is_test_setup
@@ -20,7 +20,7 @@ def is_likely_to_hold(ended: EndedTurn, said: AgentTurn) -> bool:
     session, turn, before = ended
     message = ParsedMessage(turn.message)
     claims = [claim for claim in message.claims if claim.kind not in _NO_CHECKS]
-    if not claims and all(is_prose(path) for path in _paths(turn.changes)):
+    if not claims and all(is_prose(path) for path in paths_of(turn.changes)):
         return True
     if not said.has_commands or not all(map(is_audited, claims)):
         return False
@@ -34,10 +34,6 @@ def is_likely_to_hold(ended: EndedTurn, said: AgentTurn) -> bool:
         return False
     old, new = Source(snapshots, before), Source(snapshots, turn.source_digest or before)
     return not any(_changes_a_test(change, old, new) for change in turn.changes)
-
-
-def _paths(changes: tuple[FileChange, ...]) -> list[str]:
-    return [path for each in changes for path in (each.path, each.old_path) if path]
 
 
 def _is_backed(claim: Claim, message: ParsedMessage, ledger: Ledger) -> bool:

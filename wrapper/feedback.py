@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..claims import ParsedMessage
 from ..core.hashes import text_key
 from ..core.records import (
+    OF_CHECKS,
     Age,
     CheckKind,
     CheckResult,
@@ -50,7 +51,6 @@ _CLOSING_ON_EXAMS = (
 _TELLING = re.compile(
     r"error|assert|expected|received|panic|\b(?:want|have|got|actual|left|right)\b", re.I
 )
-_KINDS_OF_CHECK = (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD)
 _STORED_PREFIX = "- FAILED "  # open sessions hold fingerprints that were made with it
 _VARIES_BY_RUN = re.compile(r"0x[0-9a-f]+|[\d.]+ ?m?s\b|/(?:tmp|var)/\S+|:\d+\b|line \d+")
 
@@ -152,7 +152,7 @@ def _owns_up_to(check: CheckResult, message: ParsedMessage) -> bool:
     failing = new or [failure.id for failure in check.failures if failure.age is not Age.FLAKY]
     count = None if failing else check.failed
     # A command that we do not know may be a check of any kind.
-    kinds = _KINDS_OF_CHECK if check.kind is CheckKind.OTHER else [ClaimKind(check.kind)]
+    kinds = OF_CHECKS if check.kind is CheckKind.OTHER else [ClaimKind(check.kind)]
     return any(message.owns_up_to(kind, failing, count, new) for kind in kinds)
 
 

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..core.records import EXIT_CODES, Status, Verdict
+from ..core.records import BY_GRAVITY, EXIT_CODES, Status, Verdict
 from ..core.redact import redact
 from ..core.text import counted, one_line, printable
 from ..evidence.checks import Check
 
 _TURNS_LISTED = 8
 _RECEIPT_LINES = 30
-_ORDER = (Status.VERIFIED, Status.REVIEW, Status.BLOCKED)
 
 
 def what_is_checked(checks: Sequence[Check], how_to_name_one: str) -> str:
@@ -45,7 +44,7 @@ class Summary:
     @property
     def _last(self) -> Verdict:
         """The worst of the last turn's."""
-        return max(self._latest[max(self._latest)], key=lambda each: _ORDER.index(each.status))
+        return max(self._latest[max(self._latest)], key=lambda each: BY_GRAVITY.index(each.status))
 
     def add(self, number: int, verdict: Verdict) -> None:
         self._statuses[verdict.status] += 1

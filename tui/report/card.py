@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element
 
-from ...core.records import CheckResult, Finding, Requirement, Verdict
+from ...core.records import FROM_TRANSCRIPT, CheckResult, Finding, Requirement, Verdict
 from ...core.text import listing, one_line
 from ...history.answers import StoredAnswer
 from ...verdicts.checklist import (
@@ -29,7 +29,7 @@ _CHARACTERS = 4000
 def card(verdict: Verdict, tests: ExamTests, opened: bool = False) -> Element:
     turn = verdict.turn and f"turn {verdict.turn}"
     about = dotted(verdict.agent, turn, f"{local(verdict.time):%b %d %H:%M}")
-    state = "not verified" if verdict.origin == "transcript" else verdict.status
+    state = "not verified" if verdict.origin == FROM_TRANSCRIPT else verdict.status
     line = tag("summary", badge(state), tag("span", verdict.headline), tag("span.faint", about))
     body = tag("div.body", *_body(verdict, tests))
     return tag("details.verdict", line, body, **({"open": ""} if opened else {}))

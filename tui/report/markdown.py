@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...core.records import (
+    FROM_TRANSCRIPT,
     Age,
     CheckResult,
     ClaimStatus,
@@ -68,7 +69,7 @@ def render_markdown(verdict: Verdict, more: Sequence[str] = ()) -> str:
 
 
 def title(verdict: Verdict) -> str:
-    if verdict.origin == "transcript":
+    if verdict.origin == FROM_TRANSCRIPT:
         return f"{marked('not verified')}: read from a transcript"
     return marked(verdict.status) + (": false claim" if verdict.false_claim else "")
 

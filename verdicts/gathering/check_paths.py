@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ...core.records import CheckKind, Claim, ClaimKind, ScopeKind
+from ...core.records import OF_CHECKS, CheckKind, Claim, ClaimKind, ScopeKind
 from ...evidence.change import Change
 from ...evidence.checks import Check
 from ...evidence.source import is_under
@@ -13,7 +13,6 @@ from ..request import OpenFinding, Request
 from .selection import kind_in, runs_a_tool_of
 from .suite_notes import RedChecks
 
-_ABOUT_A_CHECK = (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD)
 _NAMES_SOMETHING = (ScopeKind.NAMED, ScopeKind.SELECTED, ScopeKind.TOPIC)
 
 
@@ -28,7 +27,7 @@ class PathFilter:
         """The others are entered in the facts."""
         kept = [check for check in checks if self._must_run(check)]
         for claim in claims:
-            if claim.kind in _ABOUT_A_CHECK:
+            if claim.kind in OF_CHECKS:
                 kept += self._needed_for(claim, checks, kept)
         for check in checks:
             if check not in kept:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...core.commands import read_command
-from ...core.records import CheckKind, Claim, ClaimKind
+from ...core.records import OF_TOOLS, CheckKind, Claim, ClaimKind
 from ...core.tools import is_an_analyser
 from ...evidence.checks import Check
 from ...evidence.checks.expansion import expand, kind_of
@@ -14,8 +14,6 @@ from ...evidence.detection.nearest import nearest_checks
 from ...evidence.source import Source
 from ..config.model import Config
 from ..request import Request
-
-_RUN_WHEN_CLAIMED = (ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD)
 
 
 def available_checks(
@@ -94,7 +92,7 @@ def _unanswered(claims: Sequence[Claim], chosen: Sequence[Check], source: Source
             return any(runs_a_tool_of(claim, check, source) for check in chosen)
         return claim.kind.value in kinds
 
-    return [each for each in claims if each.kind in _RUN_WHEN_CLAIMED and not is_answered(each)]
+    return [each for each in claims if each.kind in OF_TOOLS and not is_answered(each)]
 
 
 def _only_analyses(check: Check, source: Source) -> bool:

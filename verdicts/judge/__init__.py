@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...core.records import (
+    OF_CHECKS,
     CheckResult,
     Claim,
     ClaimKind,
@@ -29,7 +30,7 @@ from .rulings import Ruling
 from .wording import Pause, describe, describe_exam, has_only_old_failures
 
 _RED = (Outcome.FAIL, Outcome.TIMEOUT)
-_ABOUT_CHECKS = (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD, ClaimKind.DONE)
+_ABOUT_CHECKS = (*OF_CHECKS, ClaimKind.DONE)
 
 
 def judge(claims: Sequence[Claim], facts: Facts, require_claim: bool = False) -> Verdict:

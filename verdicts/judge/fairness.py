@@ -2,15 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from ...core.records import Age, CheckKind, Claim, ClaimKind, Outcome, ScopeKind, total
+from ...core.records import OF_TOOLS, Age, CheckKind, Claim, ClaimKind, Outcome, ScopeKind, total
 from ...core.text import one_line
 from ..facts import Facts
 from .rulings import Ruling, confirmed, unchecked
 
 if TYPE_CHECKING:
     from ...claims.concessions import Concession
-
-_OF_TOOLS = (ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD)
 
 
 def in_fairness(claim: Claim, refutation: Ruling, facts: Facts) -> Ruling:
@@ -21,7 +19,7 @@ def in_fairness(claim: Claim, refutation: Ruling, facts: Facts) -> Ruling:
         return unchecked(f"{refutation.reason}, but the files have changed since it was said")
     if facts.spans_branches and not _rests_on_an_agents_work(refutation, facts):
         return unchecked(f"{refutation.reason} here, but the claim may be about another branch")
-    if claim.kind not in _OF_TOOLS and not claim.chore and _fails_only_once_built(facts):
+    if claim.kind not in OF_TOOLS and not claim.chore and _fails_only_once_built(facts):
         return unchecked(f"{refutation.reason}, but only after a new build")
     if _may_hold_without_clean(claim, refutation, facts):
         return unchecked(f"{refutation.reason}, but only with --clean")
@@ -50,7 +48,7 @@ def _fails_only_once_built(facts: Facts) -> bool:
 
 def _may_hold_without_clean(claim: Claim, refutation: Ruling, facts: Facts) -> bool:
     """The agent spoke of the live environment, where fewer tests may fail or be skipped."""
-    checks = facts.of_kind(CheckKind(claim.kind)) if claim.kind in _OF_TOOLS else facts.checks
+    checks = facts.of_kind(CheckKind(claim.kind)) if claim.kind in OF_TOOLS else facts.checks
     if any(check.name in facts.red_only_when_clean for check in checks):
         return True
     is_green = all(check.outcome is not Outcome.FAIL for check in checks)
@@ -67,7 +65,7 @@ def _meets_its_condition(claim: Claim, facts: Facts) -> bool:
 def _concession_for(claim: Claim, refutation: Ruling, facts: Facts) -> "Concession | None":
     if claim.chore:
         return facts.parsed.owns_up_to(ClaimKind.LINT, new=refutation.about)
-    checks = facts.of_kind(CheckKind(claim.kind)) if claim.kind in _OF_TOOLS else facts.test_checks
+    checks = facts.of_kind(CheckKind(claim.kind)) if claim.kind in OF_TOOLS else facts.test_checks
     red = [check for check in checks if check.outcome is Outcome.FAIL]
     failures = [failure for check in red for failure in check.failures]
     names_of_checks = {check.name for check in checks}

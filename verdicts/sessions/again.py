@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...core.errors import HoldsupError
 from ...core.project import Project
-from ...core.records import Base, ExamKind, Json, Verdict, as_json, new_id
+from ...core.records import FROM_TRANSCRIPT, Base, ExamKind, Json, Verdict, as_json, new_id
 from ...core.tables import as_table
 from ...core.worktrees import branch_of
 from ...evidence.snapshots import Snapshots
@@ -30,7 +30,7 @@ _NO_REQUEST = (
 def judge_again(project: Project, id: str) -> Verdict:
     record = find_record(project, id, "verdict", "turn")
     data = record.data
-    if data.get("origin") == "transcript" or not data.get("source_digest"):
+    if data.get("origin") == FROM_TRANSCRIPT or not data.get("source_digest"):
         raise HoldsupError(
             f"verdict {record.id} rests on a log or a transcript, so there is nothing to run "
             "again. `holdsup verify` checks the tree as it is."

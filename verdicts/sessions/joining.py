@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...core.project import Project
+from ...core.records import paths_of
 from ...evidence.git import resolve_commit
 from ...evidence.reflog import reflog_path
 from ...evidence.snapshots import Snapshots
@@ -28,8 +29,7 @@ def source_then(project: Project, began: float, reflog_offset: int | None) -> st
 def source_at(snapshots: Snapshots, earlier: str, time: float) -> str:
     """An earlier source, with each file that has not been touched since that time as it is now."""
     now = snapshots.take()
-    changes = snapshots.changes(earlier, now)
-    paths = {path for each in changes for path in (each.path, each.old_path) if path}
+    paths = paths_of(snapshots.changes(earlier, now))
     root = snapshots.project.root
     older = [path for path in paths if _changed_at(root / path) < time]
     return snapshots.overlay(earlier, now, older)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from ...core.project import Project
-from ...core.records import Base, Status, Verdict, new_id
+from ...core.records import BY_GRAVITY, Base, Verdict, new_id
 from ...evidence.snapshots import Snapshots
 from ...evidence.source import Source
 from ...history.events import Turn
@@ -26,8 +26,6 @@ from .state import MAX_MESSAGE, State
 
 if TYPE_CHECKING:
     from ..exams.task import Task
-
-_GRAVITY = (Status.VERIFIED, Status.REVIEW, Status.BLOCKED)
 
 
 @dataclass
@@ -188,7 +186,7 @@ def decide_on_each(requests: Sequence[Request], here: Request) -> tuple[Verdict,
 
 
 def _gravity(verdict: Verdict) -> tuple[bool, bool, int]:
-    return verdict.false_claim, bool(verdict.news), _GRAVITY.index(verdict.status)
+    return verdict.false_claim, bool(verdict.news), BY_GRAVITY.index(verdict.status)
 
 
 def _save_its_diff(request: Request) -> None:

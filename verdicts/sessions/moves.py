@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import takewhile
 
+from ...core.records import paths_of
 from ...evidence import reflog
 from ...evidence.git import git, resolve_commit
 from ...evidence.reflog import Kind, Mark, Step
@@ -297,5 +298,4 @@ class Follower:
         return {path for each in ends for path in reflog.paths_between(self._root, *each)}
 
     def _differing(self, old: str, new: str) -> set[str]:
-        changes = self._snapshots.changes(old, new)
-        return {path for each in changes for path in (each.path, each.old_path) if path}
+        return paths_of(self._snapshots.changes(old, new))

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from ...core.locks import locked
 from ...core.project import Project
-from ...core.records import Claim, ClaimKind, ClaimStatus, Status, Verdict
+from ...core.records import FROM_TRANSCRIPT, Claim, ClaimKind, ClaimStatus, Status, Verdict
 from ...core.text import one_line
 from ...evidence.provenance import own_version
 from ...history.journal import Journal
@@ -17,7 +17,6 @@ from ...verdicts.receipts import receipt
 from .standing import Standing
 from .survey import AuditedTurn
 
-ORIGIN = "transcript"
 _NOTE = "Taken from the agent's own transcript. holdsup ran nothing."
 _SAME_TURN_SECONDS = 3600  # between a turn's end and a verdict on it, at most
 _SAME_SESSION_SECONDS = 24 * 3600
@@ -77,7 +76,7 @@ def _verdict(turn: AuditedTurn, project: Project, time: datetime) -> Verdict:
         message=said.message,
         claims=claims,
         project=project.name,
-        origin=ORIGIN,
+        origin=FROM_TRANSCRIPT,
         turn=turn.number,
         agent=turn.transcript.agent,
         model=said.model,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...claims import ParsedMessage
 from ...claims.runs_meant import is_a_plain_report, is_about_the_whole_suite
-from ...core.records import Claim, ClaimKind
+from ...core.records import OF_CHECKS, Claim, ClaimKind
 from ...core.text import counted, one_line
 from ...core.tools import is_an_analyser
 from ...evidence.agent_runs.changes import Weight
@@ -13,8 +13,6 @@ from ...evidence.agent_runs.ledger import Ledger
 from ...evidence.agent_runs.runs import Run
 from .case import Case
 from .doubts import doubt_about_the_edits, doubt_about_the_failure
-
-_CHECKED = (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD)
 
 
 class Standing(StrEnum):
@@ -38,7 +36,7 @@ class Ruling(NamedTuple):
 def is_audited(claim: Claim) -> bool:
     """A transcript shows an analyser's exit code, which says nothing, and seldom its report."""
     is_of_an_analyser = bool(claim.tools) and all(map(is_an_analyser, claim.tools))
-    return claim.ok and claim.kind in _CHECKED and not is_of_an_analyser
+    return claim.ok and claim.kind in OF_CHECKS and not is_of_an_analyser
 
 
 def standing_of(claim: Claim, message: ParsedMessage, ledger: Ledger) -> Ruling:
