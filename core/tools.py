@@ -257,6 +257,24 @@ _RUBY = _of(
     _tool(TYPES, "sorbet", "srb tc"),
 )
 
+_FORTRAN = _of(
+    "fortran",
+    _tool(TESTS, "fpm", "fpm test", operands=NAMES, narrowing="--target --runner", silent=True,
+          valued="--profile --features --compiler --c-compiler --flag --c-flag --link-flag"
+                 " --build-dir --directory"),
+    _tool(BUILD, "fpm build", aliases="", operands=GOALS),
+    compiles=True,
+)
+
+_ADA = _of(
+    "ada",
+    _tool(TESTS, "alire", "alr action test, alr -n action test, alr test, alr -n test", aliases="",
+          operands=NAMES, narrowing="--id", valued="-j --jobs", silent=True),
+    _tool(BUILD, "alr build", "alr build, alr -n build", aliases=""),
+    _tool(BUILD, "gprbuild", "gprbuild, gnatmake", valued="-P -o -aP", silent=True),
+    compiles=True,
+)
+
 # PHP, Perl and the shell
 _SCRIPTING = _of(
     "others",
@@ -288,7 +306,8 @@ _ANALYSERS = [
 ]
 
 TOOLS = (
-    *_PYTHON, *_JAVASCRIPT, *_GO, *_RUST, *_JVM, *_DOTNET, *_RUBY, *_SCRIPTING, *_ANALYSERS,
+    *_PYTHON, *_JAVASCRIPT, *_GO, *_RUST, *_JVM, *_DOTNET, *_RUBY, *_FORTRAN, *_ADA, *_SCRIPTING,
+    *_ANALYSERS,
     _tool(TESTS, "ctest",
           narrowing="-R --tests-regex -E --exclude-regex -L --label-regex -LE --label-exclude -I"
                     " --tests-information",
@@ -329,7 +348,9 @@ ANY_TOOL = _tool(
 # These take a value, whichever tool they are given to.
 ALWAYS_VALUED = frozenset(("--config", "--timeout", "--reporter"))
 # With one of these, a tool checks nothing.
-ONLY_ASKING = frozenset("--version --help -h --init --showConfig --listTests --no-run".split())
+ONLY_ASKING = frozenset(
+    "--version --help -h --init --showConfig --listTests --list --no-run".split()
+)
 # With one of these, a build tool leaves the tests out. `-x test` does so too.
 SKIPPING_TESTS = ("-DskipTests", "-Dmaven.test.skip")
 # With one of these, a linter, compiler or build tool may print nothing.
@@ -350,6 +371,7 @@ _SAME_TESTS = (
     {"xunit", "dotnet"},
     {"pest", "phpunit"},
     {"jasmine", "karma"},
+    {"aunit", "alire"},
     {"pytest", "unittest", "tox", "nox"},
 )
 # With one of these, a linter ends well whatever it finds.

@@ -85,7 +85,7 @@ def _reported(kind: CheckKind, expansion: Expansion, observed: Observed) -> list
     """What the tools themselves said, in print and to the probes."""
     probed = observed.probed
     exited_well = observed.finished.exit_code == 0
-    printed = [_without_suites(result) for result in observed.printed]
+    printed = [_without_suites(_in_check(each, kind, exited_well)) for each in observed.printed]
     if printed and expansion.is_one_program and exited_well and probed.is_green:
         printed = [_as_probed(printed, probed)]
     if exited_well and probed.is_green and _has_quiet_reporters(expansion, observed):
@@ -101,6 +101,17 @@ def _reported(kind: CheckKind, expansion: Expansion, observed: Observed) -> list
         tests = by_kind[CheckKind.TESTS]
         by_kind[CheckKind.TESTS] = _with_probes(tests, probed, saw_all, exited_well)
     return sorted([*by_kind.values(), *analysed], key=lambda result: result.kind is not kind)
+
+
+def _in_check(result: CheckResult, kind: CheckKind, exited_well: bool) -> CheckResult:
+    """Add what a log alone cannot show: what the check is for, and how it ended."""
+    output = runner_named(result.runner).output
+    if output.builds_tests and kind is CheckKind.TESTS:
+        result = replace(result, kind=kind)
+    if exited_well and output.no_summary and result.detail == output.no_summary:
+        outcome = Outcome.PASS if result.passed else Outcome.EMPTY
+        return replace(result, outcome=outcome, detail="")
+    return result
 
 
 def _has_quiet_reporters(expansion: Expansion, observed: Observed) -> bool:

@@ -24,6 +24,7 @@ from .outcomes import Observed, conclude
 from .probes import ProbeResults, names_of_probes, read_probes
 from .report_files import ReportFiles
 from .surroundings import blame_surroundings
+from .toolchains import with_toolchains
 
 _TAIL_CHARS = 16_000
 _TAIL_LINES = 40
@@ -157,6 +158,8 @@ def _results(job: Job, workspace: Workspace, attempt: _Attempt) -> list[CheckRes
     if declared:
         tools = tuple({tool.name: tool for tool in (*tools, *declared.tools)}.values())
         results = [_as_declared(result, declared, output) for result in results]
+    if finished.error is None:
+        tools = with_toolchains(tools, context, workspace)
     return [
         replace(
             blame_surroundings(result, output, job.source, isolation),

@@ -15,6 +15,7 @@ from . import LANGUAGES
 from .lending import Lending
 
 if TYPE_CHECKING:
+    from .calls import Call
     from .installing import Installer
 
 NATIVE_CODE = (".so", ".dylib", ".node", ".wasm", ".o", "")  # a program has no suffix
@@ -97,6 +98,10 @@ class Toolchain(Protocol):
 
     def downloads(self) -> list[Download]:
         return []
+
+    def versions(self, call: "Call") -> Iterable[tuple[str, str]]:
+        """Its tools that this call used, with their versions. May raise OSError or ValueError."""
+        return ()
 
     def imported_folders(self, installation: Path) -> list[Path]:
         """Folders elsewhere that an installation loads code from."""

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ..syntax.shortcuts import Shortcuts
     from ..syntax.style import TestStyle
     from .environments import Environment
+    from .locking import Locking
     from .needs import Need
     from .packaging import Packaging
 
@@ -75,6 +76,7 @@ class Language(Protocol):
     suppressions: tuple[Suppression, ...] = ()
     waiver_suffixes: tuple[str, ...] = ()  # of the files that may hold waivers, in lower case
     missing_module: str | None = None  # an error message, whose group is the module
+    locked_manifests: str | None = None  # a pattern for the names that `locking` knows
     compiler: Compiler | None = None
 
     def grammar(self) -> "Grammar | None":
@@ -123,6 +125,10 @@ class Language(Protocol):
 
     def packaging(self) -> "type[Packaging] | None":
         """How its packages in one project depend on each other."""
+        return None
+
+    def locking(self) -> "Locking | None":
+        """What its lock files depend on."""
         return None
 
     def names(self) -> "type[NameChecker] | None":

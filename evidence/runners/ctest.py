@@ -58,7 +58,9 @@ class CTestReader(LineReader):
 
 class CTest(Runner):
     name = "ctest"
-    output = Output(CTestReader)
+    output = Output(
+        CTestReader, versions={"gfortran": "-- The Fortran compiler identification is GNU "}
+    )
     ecosystem = "cmake"
     manifests = r"CMakeLists\.txt"
 
@@ -67,6 +69,8 @@ class CTest(Runner):
         if "project(" not in lists.replace(" ", ""):
             return
         package.cover_nested()
+        if package.checks.get("fpm"):  # it builds and runs the same tests
+            return
         # A folder of our own, since the user's build folder points at the user's files.
         build = "cmake -S . -B .holdsup-build && cmake --build .holdsup-build"
         package.add(CheckKind.BUILD, "cmake", build)

@@ -61,6 +61,8 @@ class Output(NamedTuple):
     wrong_value: str = ""  # a pattern for a failure that is a wrong value, and not an error
     fatal: str = ""  # a pattern for the id of a lint or type error that hides other errors
     not_started: str = ""  # a pattern for a whole line that says that it could not set itself up
+    no_summary: str = ""  # the detail of a run that has ended well if its exit code says so
+    builds_tests: bool = False  # so where its build fails in a check of tests, they fail
     versions: Mapping[str, str] = {}  # by tool, a pattern for the text before its version
 
 

@@ -44,6 +44,7 @@ class Entry(NamedTuple):
 _JEST_KEYS = ("numFailedTestSuites", "numTotalTestSuites")
 _SARIF_KEYS = r"(?:\$schema|version|runs|properties|inlineExternalProperties)"
 SARIF_OPENING = rf'\{{\s*+"{_SARIF_KEYS}"\s*+:'
+_IN_ADA = r"[^ \n:]+\.(?:ad[abs]|gpr):\d"
 
 REGISTRY = {
     # Python
@@ -171,6 +172,24 @@ REGISTRY = {
     "bundler": Entry("launchers.bundler"),
     "composer": Entry("launchers.composer"),
     "phpunit": Entry("phpunit", Cues(r"PHPUnit \d;OK \(\d;Tests: \d;No tests executed")),
+    # Fortran and Ada
+    "fpm": Entry("fpm", Cues(r"\[ *\d+%\] ;Project is up to;<ERROR>;<INFO> No ;No tests to run$")),
+    "alire": Entry(
+        "alire",
+        Cues(
+            r"No actions to run;Note: (?:Running t|Testing l);ⓘ ;\[ (?:PASS|FAIL|SKIP) \] "
+            r";(?:Warning:|warn:|⚠) no test runner"
+        ),
+    ),
+    "gprbuild": Entry("gprbuild"),
+    "gnat": Entry("formats.gnat", Cues(rf"gpr[a-z]+: ;gnatmake;{_IN_ADA}")),
+    "aunit": Entry(
+        "formats.aunit",
+        Cues(
+            r"OK [^(];FAIL [^ .]+(?: |$);ERROR [^ .]+(?: |$);Total Tests Run;<SuccessfulTests"
+            rf";test program failed;\d+ tests run: ;{_IN_ADA}"
+        ),
+    ),
     # C, Perl and shell
     "ctest": Entry("ctest", Cues(r"Test project ;\d+(?:% tests|/\d+ Test );No tests were")),
     "prove": Entry("prove", Cues(r"Files=\d;Bailout called", (".t ..",))),

@@ -62,7 +62,7 @@ def remove_misleading(checkout: Checkout, outputs: list[Path]) -> None:
         records = [os.fsdecode(path) for path in paths if path.endswith(suffixes)]
         if not records:
             continue
-        files = list(map(os.fsdecode, checkout.files))
+        files = set(map(os.fsdecode, checkout.files))
         for path in list(copying.misleading(copy, records, files)):
             with suppress(OSError):
                 (copy / path).unlink()

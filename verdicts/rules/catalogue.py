@@ -70,6 +70,7 @@ TUNABLE_RULES = (
     "unknown-dependency",
     "removed-still-used",
     "compile-error",
+    "lock-outdated",
     "untested-change",
     "behaviour-changed",
 )

@@ -37,7 +37,7 @@ MODULES = {
         "empty_test",
         "silenced",
     ),
-    Stage.ANY_FILE: ("conflict_markers", "elided_code", "lowered_bars", "waivers"),
+    Stage.ANY_FILE: ("conflict_markers", "elided_code", "lowered_bars", "waivers", "outdated_lock"),
     Stage.PROGRAMS: ("compile_errors", "plugins"),
     Stage.AFTER_CHECKS: ("own_rules",),
 }

@@ -4,11 +4,13 @@ import gzip
 import posixpath
 import re
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
+from ..calls import Call
 from ..environments import NATIVE_CODE, Build, Copying, Environment, Redirection, Toolchain
 from . import Fortran
+from .versions import versions_in
 
 # fpm names an object after the path of its source, and fetches into `build/dependencies`.
 _OF_A_DEPENDENCY = "build_dependencies_"
@@ -16,6 +18,9 @@ _OF_A_DEPENDENCY = "build_dependencies_"
 
 class FortranToolchain(Toolchain):
     settings = ("FPM_FC", "FPM_CC", "FPM_CXX", "FPM_FFLAGS", "FPM_CFLAGS", "FPM_LDFLAGS")
+
+    def versions(self, call: Call) -> Iterable[tuple[str, str]]:
+        return versions_in(call)
 
 
 class FortranCopying(Copying):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
     from ..environments import Environment
+    from ..locking import Locking
     from ..needs import Need
     from ..packaging import Packaging
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 class Go(Language):
     name = "go"
     suffixes = (".go",)
+    locked_manifests = r"go\.mod"
     test_files = r".*_test\.go"
     compiler = Compiler(
         manifest="go.mod",
@@ -80,6 +82,11 @@ class Go(Language):
         from .needs import needs_of
 
         return needs_of(source, path, root)
+
+    def locking(self) -> "Locking":
+        from .locking import GoLocking
+
+        return GoLocking()
 
     def environment(self) -> "Environment":
         from .environment import GoEnvironment

@@ -24,6 +24,19 @@ class GoPackaging(Packaging):
         required = {words[0] for words in self._directives(folder, "go.mod", "require")}
         yield from (other for name, other in self._local(folder).items() if name in required)
 
+    def fetched(self, folder: str) -> set[tuple[str, str]]:
+        """The modules that it requires and that come from elsewhere, each with its version."""
+        replaced: dict[tuple[str, ...], list[str]] = {}
+        for words in self._directives(folder, "go.mod", "replace"):
+            if "=>" in words:
+                at = words.index("=>")
+                replaced[tuple(words[:at])] = words[at + 1 :]
+        local = self._local(folder)
+        required = (words[:2] for words in self._directives(folder, "go.mod", "require"))
+        taken = (replaced.get(tuple(each)) or replaced.get((each[0],), each) for each in required)
+        # A folder has no version.
+        return {(each[0], each[1]) for each in taken if each[1:] and each[0] not in local}
+
     def import_words(self, folder: str) -> list[str]:
         return [words[0] for words in self._directives(folder, "go.mod", "module")]
 

@@ -1,8 +1,11 @@
 """The JVM, and what is built for it."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from ..calls import Call
 from ..environments import Build, Copying, Environment, Toolchain
+from .versions import versions_in
 
 if TYPE_CHECKING:
     from ..installing import Installer
@@ -10,6 +13,9 @@ if TYPE_CHECKING:
 
 class JavaToolchain(Toolchain):
     locations = ("JAVA_HOME",)
+
+    def versions(self, call: Call) -> Iterable[tuple[str, str]]:
+        return versions_in(call)
 
 
 class JavaCopying(Copying):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
     from ..environments import Environment
+    from ..locking import Locking
     from ..needs import Need
     from ..packaging import Packaging
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 class JavaScript(Language):
     name = "javascript"
     suffixes = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+    locked_manifests = r"package\.json|pnpm-workspace\.yaml"
     test_files = r"test[_-].*\.[cm]?js|tests?\.[cm]?[jt]s|.*[.-](?:test|spec|test-d)\.[cm]?[jt]sx?"
     unread_suffixes = (".vue", ".svelte")
     declaration_suffixes = (".d.ts",)
@@ -105,6 +107,11 @@ class JavaScript(Language):
         from .needs import needs_of
 
         return needs_of(source, path)
+
+    def locking(self) -> "Locking":
+        from .locking import NodeLocking
+
+        return NodeLocking()
 
     def environment(self) -> "Environment":
         from .environment import NodeEnvironment

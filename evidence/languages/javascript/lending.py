@@ -7,7 +7,7 @@ from pathlib import Path
 from ....core.tables import as_table, json_table
 from ..lending import Lending
 
-_GROUPS = (
+DEPENDENCY_GROUPS = (
     ("dependencies",),
     ("devDependencies",),
     ("optionalDependencies",),
@@ -68,5 +68,5 @@ class NodeLending(Lending):
 
 def _dependencies(text: str | bytes) -> list[tuple[str, str]]:
     manifest = json_table(text)
-    groups = (as_table(manifest, *keys) for keys in _GROUPS)
+    groups = (as_table(manifest, *keys) for keys in DEPENDENCY_GROUPS)
     return [(package, str(version)) for group in groups for package, version in group.items()]

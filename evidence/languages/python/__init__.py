@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
     from ..environments import Environment
+    from ..locking import Locking
     from ..needs import Need
     from ..packaging import Packaging
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 class Python(Language):
     name = "python"
     suffixes = (".py",)
+    locked_manifests = r"pyproject\.toml|Pipfile|.+\.in"
     test_files = r"test[_-].*\.py|tests?\.py"
     unread_suffixes = (".pyi",)
     declaration_suffixes = (".pyi",)
@@ -116,6 +118,11 @@ class Python(Language):
         from .needs import needs_of
 
         return needs_of(path, source.text(path))
+
+    def locking(self) -> "Locking":
+        from .locking import PythonLocking
+
+        return PythonLocking()
 
     def environment(self) -> "Environment":
         from .environment import PythonEnvironment

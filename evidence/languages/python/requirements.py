@@ -75,7 +75,7 @@ def specified(name: str, text: str) -> set[str]:
         return set(map(str, _requirements(_listed_in_script(text))))
     if name.endswith(".txt"):
         lines = (re.sub(r"(?:^|\s)#.*", "", line).strip() for line in text.splitlines())
-        return set(map(_normal, filter(None, lines)))
+        return set(map(normal, filter(None, lines)))
     try:
         settings = _settings(text) if name.endswith(".cfg") else tomllib.loads(text)
     except (ValueError, configparser.Error):
@@ -117,7 +117,7 @@ def _settings(text: str) -> dict[str, dict[str, list[str]]]:
 def _wanted(value: object, key: str = "", *, is_wanted: bool) -> Iterator[str]:
     """Every tool has a table of its own for dependencies, and names it so."""
     if is_wanted and isinstance(value, list):
-        yield from (_normal(str(item)) for item in cast("list[object]", value))
+        yield from (normal(str(item)) for item in cast("list[object]", value))
     elif is_wanted and not isinstance(value, dict):
         yield f"{key} {value}"
     for name, inner in as_table(value).items():
@@ -125,8 +125,25 @@ def _wanted(value: object, key: str = "", *, is_wanted: bool) -> Iterator[str]:
         yield from _wanted(inner, f"{key}.{name}", is_wanted=is_inner_wanted)
 
 
-def _normal(entry: str) -> str:
-    return next(map(str, _requirements([entry])), entry)
+def normal(entry: str) -> str:
+    """A requirement in one spelling. Any other text stays as it is."""
+    for requirement in _requirements([entry]):
+        requirement.name = canonicalize_name(requirement.name)
+        return str(requirement)
+    return entry
+
+
+def is_pinned(entry: str, pins: str) -> bool:
+    """Whether a compiled list has a version that meets a plain requirement."""
+    wanted = next(_requirements([entry]), None)
+    if wanted is None or wanted.extras or wanted.url:
+        return False
+    name = canonicalize_name(wanted.name)
+    found = (
+        each for each in _requirements(pins.splitlines()) if canonicalize_name(each.name) == name
+    )
+    versions = (pin.version for each in found for pin in each.specifier if "*" not in pin.version)
+    return any(wanted.specifier.contains(version, prereleases=True) for version in versions)
 
 
 class Mentions:

@@ -17,12 +17,14 @@ if TYPE_CHECKING:
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
     from ..environments import Environment
+    from ..locking import Locking
     from ..needs import Need
 
 
 class Ruby(Language):
     name = "ruby"
     suffixes = (".rb",)
+    locked_manifests = r"Gemfile|gems\.rb|.+\.gemspec"
     test_files = r"test[_-].*\.rb|.*_spec\.rb"
     installed_code = r"(?:^|/)vendor/bundle/"
     suppressions = (
@@ -64,6 +66,11 @@ class Ruby(Language):
         from .needs import needs_of
 
         return needs_of(path, source.text(path))
+
+    def locking(self) -> "Locking":
+        from .locking import RubyLocking
+
+        return RubyLocking()
 
     def environment(self) -> "Environment":
         from .environment import RubyEnvironment

@@ -1,6 +1,15 @@
 """Bundler's files."""
 
-from ..environments import Copying, Environment, Redirection
+from collections.abc import Iterable
+
+from ..calls import Call
+from ..environments import Copying, Environment, Redirection, Toolchain
+from .versions import versions_in
+
+
+class RubyToolchain(Toolchain):
+    def versions(self, call: Call) -> Iterable[tuple[str, str]]:
+        return versions_in(call)
 
 
 class RubyCopying(Copying):
@@ -14,5 +23,6 @@ class RubyRedirection(Redirection):
 class RubyEnvironment(Environment):
     import_variables = ("RUBYLIB",)
 
+    toolchain = RubyToolchain()
     copying = RubyCopying()
     redirection = RubyRedirection()

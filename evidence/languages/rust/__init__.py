@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ...syntax.shortcuts import Shortcuts
     from ...syntax.style import TestStyle
     from ..environments import Environment
+    from ..locking import Locking
     from ..needs import Need
     from ..packaging import Packaging
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 class Rust(Language):
     name = "rust"
     suffixes = (".rs",)
+    locked_manifests = r"Cargo\.toml"
     test_files = r"tests?\.rs"
     has_inline_tests = True
     inline_test_code = r"#\[(?:cfg\(test\)|(?:\w+::)?test\b)|\bassert(?:_eq|_ne)?!"
@@ -87,6 +89,11 @@ class Rust(Language):
         from .needs import needs_of
 
         return needs_of(path, source.text(path))
+
+    def locking(self) -> "Locking":
+        from .locking import RustLocking
+
+        return RustLocking()
 
     def environment(self) -> "Environment":
         from .environment import RustEnvironment

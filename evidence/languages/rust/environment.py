@@ -1,10 +1,11 @@
 """Cargo's downloads, and its `target`, which runs the wrong binary when two trees share it."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..calls import Call
 from ..environments import (
     NATIVE_CODE,
     Build,
@@ -18,6 +19,7 @@ from ..environments import (
     Variables,
     holds,
 )
+from .versions import versions_in
 
 if TYPE_CHECKING:
     from ..installing import Installer
@@ -34,6 +36,9 @@ class RustToolchain(Toolchain):
             Download("CARGO_HOME", Path.home() / ".cargo", readable=("bin", "registry", "git")),
             Download("RUSTUP_HOME", Path.home() / ".rustup"),
         ]
+
+    def versions(self, call: Call) -> Iterable[tuple[str, str]]:
+        return versions_in(call)
 
 
 class RustCopying(Copying):

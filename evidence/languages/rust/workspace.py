@@ -9,7 +9,7 @@ from ...globs import is_listed
 from ...source import Source, folders_above, inside, is_under
 from ..packaging import Packaging, below
 
-_GROUPS = [
+DEPENDENCY_GROUPS = [
     "dependencies",
     *(f"{kind}{dash}dependencies" for kind in ("dev", "build") for dash in "-_"),
 ]
@@ -68,7 +68,7 @@ class RustPackaging(Packaging):
         top = next((each for each in around if "workspace" in self.table(each)), folder)
         manifest = self.table(folder)
         for section in (manifest, *as_table(manifest, "target").values()):
-            for group in _GROUPS:
+            for group in DEPENDENCY_GROUPS:
                 for name, wanted in as_table(section, group).items():
                     yield from self._paths_for(name, as_table(wanted), folder, top)
 

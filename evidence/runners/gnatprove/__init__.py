@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
+import shlex
 from typing import TYPE_CHECKING
 
+from ....core.records import CheckKind
 from ...logs.run import Run
 from ..protocol import Output, Runner
 from . import proof
@@ -12,6 +15,7 @@ from .reader import GnatproveReader
 
 if TYPE_CHECKING:
     from ....core.commands import Step
+    from ...detection.package import Package
     from ..formats.sarif.analysis import Analysis
 
 # The rules for checks are named in capitals. So is the one for the compiler's errors.
@@ -60,6 +64,23 @@ class Gnatprove(Runner):
         told_once=proof.told_once,
         fatal=r": (?:error|GNAT) ",
     )
+    ecosystem = "ada"
+
+    def detect(self, package: Package) -> None:
+        """A proof is slow, so it runs only for a claim that names the prover."""
+        from ...bulk import files_with
+        from ..shared.ada import own_projects
+
+        projects = own_projects(package) if package.checks.get(self.ecosystem) else []
+        if not (projects and package.program("gnatprove")):
+            return
+        if not any(files_with(package.source, ["SPARK_Mode", "Spark_Mode"])):
+            return
+        by_alire = any(check.name == "alr build" for check in package.all_checks)
+        program = "alr --non-interactive exec -- gnatprove" if by_alire else "gnatprove"
+        names = (shlex.quote(posixpath.basename(each.path)) for each in projects)
+        command = " && ".join(f"{program} -P {name} --report=all" for name in names)
+        package.add(CheckKind.LINT, "gnatprove", command, when="requested")
 
     def checks_only_a_part(self, step: Step) -> str:
         return proof.limit_in(" ".join(step.arguments))
