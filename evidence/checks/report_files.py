@@ -14,6 +14,7 @@ from ...core.commands import Step, read_command
 from ...core.records import CheckKind, CheckResult, Outcome
 from ..logs import LogParser
 from ..runners import all_runners
+from ..workspaces.processes import WRAPPER
 from .context import RunContext
 
 # A file is this run's if it changed between two marks. Clocks of files tick every few ms.
@@ -62,7 +63,7 @@ class ReportFiles:
             pruned=_any_name(_NOT_SEARCHED),
             names=_any_name(names),
         )
-        return ["sh", "-c", script, "sh", command, str(self._folder)]
+        return ["sh", "-c", script, WRAPPER, command, str(self._folder)]
 
     def results(self, parser: LogParser, exit_code: int | None) -> list[CheckResult]:
         """Those of the output and of the files together."""

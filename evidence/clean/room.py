@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shlex
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -112,6 +111,9 @@ class Room:
         return replace(finished, declared=self._declared(entered))
 
     def park(self) -> None:
+        if self.copy.place != self.copy.root:  # in a mounted copy, they are read-only
+            for entered in self._entered.values():
+                shelf.unmark_if_written(entered.kept, entered.installation.linked)
         for path, entered in self._given.items():
             twin = self.copy.folder / path
             if os.path.realpath(twin) == str(twin) and twin.is_dir():
@@ -123,10 +125,8 @@ class Room:
                 remove(folder)
 
     def _needs(self, launch: Launch) -> list[Installation]:
-        argv = launch.argv
-        command = argv[2] if tuple(argv[:2]) == ("sh", "-c") else shlex.join(argv)
         cwd = launch.cwd.relative_to(self.copy.root).as_posix()
-        return needed_by(command, cwd, self._source, self.machine)
+        return needed_by(launch.command, cwd, self._source, self.machine)
 
     def _enter(self, installation: Installation, timeout: float) -> _Entered:
         if self._failure:

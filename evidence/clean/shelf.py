@@ -7,7 +7,7 @@ to run.
 import hashlib
 import json
 import platform
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -16,9 +16,11 @@ from ...core.disk import size_on_disk
 from ...core.project import Project, make_private, write_private
 from ...core.records import Tool
 from ...core.worktrees import Repository
+from ..languages.environments import environments
 from ..languages.installing import Installation
 from ..snapshots.checkout import remove
 from ..source import Source
+from ..workspaces.mirror import entries_of
 
 FOLDER = "environments/v1"
 _MARK = "ready"
@@ -55,6 +57,23 @@ def is_whole(folder: Path) -> bool:
 
 def mark_as_whole(folder: Path) -> None:
     write_private(folder / _MARK, b"%d\n" % size_on_disk(folder))
+
+
+def unmark_if_written(folder: Path, parts: Iterable[str]) -> None:
+    """An environment is made anew if one of these has changed since it was taken into use."""
+    pending = [str(folder / part) for part in parts]
+    copyings = [environment.copying for environment in environments()]
+    with suppress(FileNotFoundError):
+        used = (folder / _MARK).stat().st_mtime_ns
+        while pending:
+            for entry in entries_of(pending.pop()):
+                if entry.is_dir(follow_symlinks=False):
+                    if any(each.is_own_cache(entry.path) for each in copyings):
+                        continue
+                    pending.append(entry.path)
+                if entry.stat(follow_symlinks=False).st_mtime_ns > used:
+                    (folder / _MARK).unlink()
+                    return
 
 
 def mark_as_used(folder: Path) -> None:

@@ -119,6 +119,7 @@ class Installation(Protocol):
     folder: str  # from the project's root
     files: Collection[str] = ()  # of the source; they decide what is installed
     given: Collection[str] = ()  # folders of the site's tree that each copy gets, if they exist
+    linked: Collection[str] = ()  # folders of the site; a check that writes there spoils it
     notes: Sequence[str] = ()  # for the verdict
 
     def toolchain(self) -> Sequence[Tool]:

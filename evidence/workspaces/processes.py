@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 OnOutput = Callable[[bytes], None]
 
+WRAPPER = "holdsup-wrapper"  # the $0 of a script of ours that runs the command in its $1
+
 _TICK = 0.2
 _GRACE = 2.0  # between SIGTERM and SIGKILL, for a suite to stop its servers
 _DRAIN = 4 << 20  # more than a pipe holds
@@ -59,6 +61,17 @@ class Launch:
     cleanup: Sequence[str] = ()  # a command that ends what no signal of ours reaches
     rights: "Rights | None" = None  # only where `system_sandbox` finds one
     left_unset: Collection[str] = ()  # variables for which the project has a default of its own
+
+    @property
+    def line_at(self) -> int | None:
+        """Where in `argv` the shell line is that it runs, if it runs one."""
+        if tuple(self.argv[:2]) != ("sh", "-c"):
+            return None
+        return 4 if tuple(self.argv[3:4]) == (WRAPPER,) else 2
+
+    @property
+    def command(self) -> str:
+        return shlex.join(self.argv) if self.line_at is None else self.argv[self.line_at]
 
     def programs(self) -> list[Path]:
         """The programs that it names by an absolute path, also inside a shell command."""

@@ -31,6 +31,7 @@ class PythonInstaller(Installer):
         r"(?:python|pypy|pip)[\d.]*t?|uvx?|poetry|pdm|pipenv|pipx|hatch|tox|nox|conda|pixi|poe"
         r"|coverage|pylint|black|isort|pyrefly|ty|django-admin|activate"
     )
+    folder_flags = ("--directory", "--project")
     variables = (*VENV_VARIABLES, "PYTHONHOME", "PYTHONUSERBASE", "MYPYPATH", "UV_PYTHON")
 
     def holds_live_packages(self, programs: Path) -> bool:

@@ -40,12 +40,12 @@ class Commands:
 
     def turned(self, launch: Launch) -> Launch:
         argv, cwd = list(launch.argv), launch.cwd.relative_to(self._root).as_posix()
-        if argv[:2] == ["sh", "-c"]:
-            command = argv[2] = re.sub(_PATH, lambda found: self._in_line(found, cwd), argv[2])
+        if at := launch.line_at:
+            argv[at] = re.sub(_PATH, lambda found: self._in_line(found, cwd), argv[at])
         else:
             argv = [self._clean_twin(word, cwd) or word for word in argv]
-            command = shlex.join(argv)
-        expansion = expand(Check("", command, cwd=cwd), self._source)
+        launch = replace(launch, argv=argv)
+        expansion = expand(Check("", launch.command, cwd=cwd), self._source)
         for step, folder in expansion.placed:
             self._check(step, folder)
             for word in step.words:
@@ -54,7 +54,7 @@ class Commands:
             for folder in {cwd, "."}:
                 if (self._root / folder / name / "pyvenv.cfg").is_file():
                     self._link(f"{name}/bin/python", folder)
-        return replace(launch, argv=argv)
+        return launch
 
     def _in_line(self, found: re.Match[str], cwd: str) -> str:
         twin = self._clean_twin(found[2] or found[3], cwd)
@@ -106,13 +106,13 @@ class Commands:
                 )
             if name in ("PYTHONPATH", "PATH"):
                 self._check_folders(name, value, folder)
-        first_line = self._source.text(inside(folder, step.path)).partition("\n")[0]
-        shebang = re.match(r"#! ?(/\S*python[\d.]*)", first_line)
-        if shebang and not step.is_interpreted and "/" in step.path:
-            raise _refusal(f"{step.path} starts {shebang[1]}", "Make that `/usr/bin/env python3`")
+        script = next((word for word in step.words if "=" not in word), "")
+        text = self._source.text(inside(folder, script)) if "/" in script else ""
+        if shebang := re.match(r"#! ?(/\S*python[\d.]*)", text):
+            raise _refusal(f"{script} starts {shebang[1]}", "Make that `/usr/bin/env python3`")
 
     def _check_folders(self, name: str, value: str, folder: str) -> None:
-        for entry in value.split(os.pathsep):
+        for entry in re.sub(r"\$\{\w+:\+.*?\}", "", value).split(os.pathsep):
             entry = re.sub(r"^\$\{?HOME\b\}?", "~", entry)
             path = Path(os.path.normpath(self._root / folder / os.path.expanduser(entry)))  # noqa: PTH111
             if path.is_relative_to(self._root):

@@ -29,6 +29,8 @@ _COMPILE = "import compileall, sys; compileall.compile_dir(sys.argv[1], quiet=2,
 
 
 class PythonInstallation(Installation):
+    linked = ("venv",)
+
     def __init__(self, manager: Manager, source: Source, machine: Machine) -> None:
         self.tool = manager.tool
         self.folder = manager.folder

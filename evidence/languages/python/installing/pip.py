@@ -33,8 +33,8 @@ class Pip(Manager):
         self.own = list(lists.packages.values())
         self.files = lists.archives
         main = inside(folder, "requirements.txt")
-        fallback = lists.top.manifest if lists.top.name else main
-        self.manifest = main if main in lists.paths else next(iter(lists.paths), fallback)
+        others = [lists.top.manifest] if lists.top.name else lists.paths
+        self.manifest = main if main in lists.paths or not others else others[0]
         pinned = {name_in(each) for each in lists.requirements + lists.constraints if "==" in each}
         is_pinned = pinned.issuperset(map(name_in, lists.requirements))
         self.notes = [] if is_pinned else [not_pinned(self.manifest)]

@@ -47,7 +47,7 @@ def test_every_way_to_start_python_leads_to_the_clean_one(shop, tmp_path, bubble
     shop.write({"probe.py": PROBE, "Makefile": "probe:\n\t@venv/bin/python probe.py\n"})
     shop.commit()
     lines = [f"{start} probe.py" for start in starts] + ["make probe", "rate", "python -m pip"]
-    output = clean(shop, "; ".join([*lines, "true"])).checks[0].output
+    output = clean(shop, "; ".join([*lines, "false"])).checks[0].output
     assert output.count("lacks tax") == len(starts) + 1, output
     assert "has tax" not in output
     assert "rate: command not found" in output
@@ -69,6 +69,7 @@ def test_every_way_to_start_python_leads_to_the_clean_one(shop, tmp_path, bubble
 def test_a_command_that_cannot_be_turned_is_refused(shop, command, said):
     makefile = "test:\n\t/usr/bin/python3 -m unittest\n"
     shop.write({"Makefile": makefile, "run.py": "#!/usr/bin/python3\n"})
+    (shop.root / "run.py").chmod(0o755)
     shop.commit()
     verdict = clean(shop, command)
     assert verdict.status == "review"

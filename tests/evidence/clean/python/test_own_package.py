@@ -7,7 +7,7 @@ from support.python_index import TEST, UNITTEST
 
 pytestmark = pytest.mark.slow
 
-SHOW = "python -c \"import importlib.metadata as m; print('version', m.version('shop'))\" && sell"
+SHOW = "python -c \"import importlib.metadata as m; print('is', m.version('shop'))\" ; sell; false"
 CODE = "__version__ = '1.2'\nRATE = 20\n\ndef main():\n    print('rate', RATE)\n"
 PACKAGE = {
     "src/shop/__init__.py": CODE,
@@ -27,10 +27,10 @@ def test_it_follows_each_edit(shop, index, bubblewrap, monkeypatch):
     index.add_ours("hatchling", "editables")
     shop.write({**PACKAGE, "pyproject.toml": HATCH})
     shop.commit()
-    assert "version 1.2\nrate 20" in clean(shop, SHOW).checks[0].output
+    assert "is 1.2\nrate 20" in clean(shop, SHOW).checks[0].output
     index.registry.go_down()
     shop.replace("src/shop/__init__.py", "'1.2'\nRATE = 20", "'1.3'\nRATE = 25")
-    assert "version 1.3\nrate 25" in clean(shop, SHOW).checks[0].output
+    assert "is 1.3\nrate 25" in clean(shop, SHOW).checks[0].output
 
 
 def test_what_a_setup_script_generates_is_never_stale_and_it_has_no_network(shop, index):
@@ -54,5 +54,5 @@ def test_what_a_setup_script_generates_is_never_stale_and_it_has_no_network(shop
 
 def test_a_project_that_names_no_backend_needs_no_fetch(shop, index):
     shop.write({**PACKAGE, "pyproject.toml": f'[project]\nname = "shop"\nversion = "2"\n{SCRIPTS}'})
-    assert "version 2\nrate 20" in clean(shop, SHOW).checks[0].output
+    assert "is 2\nrate 20" in clean(shop, SHOW).checks[0].output
     assert not index.registry.requests
