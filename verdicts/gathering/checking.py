@@ -128,7 +128,9 @@ class Checking:
     def _explained(self, check: Check, result: CheckResult) -> CheckResult:
         """Under `--clean`, with what the live environment has that it lacks."""
         has_run = result.environment_digest and result.exit_code is not None
-        if not has_run or result.outcome not in (Outcome.FAIL, Outcome.ERROR):
+        died_for_a_package = result.undeclared and result.outcome is not Outcome.TIMEOUT
+        is_red = result.outcome in (Outcome.FAIL, Outcome.ERROR) or died_for_a_package
+        if not (has_run and is_red):
             return result
         from .live_environment import with_cause
 

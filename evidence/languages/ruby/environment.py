@@ -1,10 +1,14 @@
 """Bundler's files."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from ..calls import Call
 from ..environments import Copying, Environment, Redirection, Toolchain
 from .versions import versions_in
+
+if TYPE_CHECKING:
+    from ..installing import Installer
 
 
 class RubyToolchain(Toolchain):
@@ -26,3 +30,8 @@ class RubyEnvironment(Environment):
     toolchain = RubyToolchain()
     copying = RubyCopying()
     redirection = RubyRedirection()
+
+    def installer(self) -> "Installer":
+        from .installing import RubyInstaller
+
+        return RubyInstaller()
