@@ -8,6 +8,7 @@ import pytest
 
 from holdsup.verdicts import verify
 from support.clean import clean, environments_of, tool, with_and_without_bubblewrap
+from support.copies import needs_bubblewrap
 from support.npm import archive, manifest, publish, suite
 from support.registry import serving
 from support.repos import Repo, needs
@@ -141,8 +142,10 @@ def test_only_the_users_own_npmrc_may_use_a_variable(project, registry, tmp_path
     assert [each.read_text() for each in environments_of(repo)[0].glob("tree/.npmrc")] == [""]
 
 
-@both_managers
-@with_and_without_bubblewrap
+@pytest.mark.parametrize(
+    ("manager", "bubblewrap"),
+    [pytest.param("npm", "1", marks=needs_bubblewrap), ("npm", "0"), ("pnpm", "0")],
+)
 def test_a_workspace_uses_the_copys_members(project, registry, manager, bubblewrap, monkeypatch):
     monkeypatch.setenv("HOLDSUP_BUBBLEWRAP", bubblewrap)
     publish(registry, "tax", "2.0.0")

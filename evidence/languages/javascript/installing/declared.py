@@ -19,6 +19,7 @@ LOCK_FILES = {
     "bun": ("bun.lock", "bun.lockb"),
 }
 PNPM_WORKSPACE = "pnpm-workspace.yaml"
+ARCHIVES = (".tgz", ".tar", ".tar.gz")
 _PATH = re.compile(r"(?:file|link):(.*)|(?:workspace:)?(\.\.?(?:/.*)?|~?/.*)")
 
 
@@ -70,7 +71,7 @@ class Declarations:
             found[folder] = self._manifest(file)
             for written in self._paths_in(folder, found[folder]):
                 path = self.within(file, written, folder)
-                if path in self.source:
+                if path in self.source and path.endswith(ARCHIVES):
                     self.archives.append(path)
                 elif self.source.has_folder(path):
                     folders.append(path)

@@ -30,6 +30,8 @@ def offline(place: Place, *, for_pnpm: bool) -> dict[str, str]:
         "update_notifier": "false",
     }
     variables = {f"npm_config_{name}": value for name, value in settings.items()}
+    # Deno and Bun take what a file imports from their caches.
+    variables |= {name: str(place.cache / name) for name in ("DENO_DIR", "BUN_INSTALL_CACHE_DIR")}
     if for_pnpm:  # npm warns of settings that it does not know
         settings = {
             "offline": "true",

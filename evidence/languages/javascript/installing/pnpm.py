@@ -15,7 +15,7 @@ from ....workspaces.processes import Launch
 from ...installing import CannotInstall, Machine, Place, Site, ToolFailed
 from ...packaging import below
 from . import fence
-from .declared import PNPM_WORKSPACE, Declarations
+from .declared import ARCHIVES, PNPM_WORKSPACE, Declarations
 from .installation import NO_COREPACK, PATIENCE, Packages, from_git, links_in, not_downloaded
 from .manifests import harmless
 
@@ -51,6 +51,7 @@ class Pnpm(Packages):
         patches = map(str, as_table(self._all_settings, "patchedDependencies").values())
         named = [declared.within(self.manifest, each, self.folder) for each in patches]
         named += self._paths(_ARCHIVE)
+        named = [path for path in named if path.endswith((".patch", ".diff", *ARCHIVES))]
         if self._copied:
             named += filter(self._is_copied, declared.source.paths)
         self.files = sorted({path for path in (*self.files, *named) if path in declared.source})
