@@ -174,3 +174,11 @@ def test_version_1_of_the_red_checks_opens(tmp_path):
     red.path.parent.mkdir(parents=True)
     shutil.copy(FIXTURES / "suites" / "red-1.json", red.path)
     assert red.names == {"backend"}
+
+
+def test_a_suite_that_runs_only_on_request_is_named_when_it_did_not_run(repo):
+    repo.write({"holdsup.toml": '[checks.slow]\ncommand = "pytest -q"\nwhen = "requested"\n'})
+    repo.commit()
+    note = "The check slow did not run. To run it, add `--with slow`."
+    assert note in repo.verdict("All tests pass.", "--", "pytest")["notes"]
+    assert note not in repo.verdict("All tests pass.", "--with", "slow")["notes"]

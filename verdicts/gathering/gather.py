@@ -26,7 +26,7 @@ from .checking import Checking
 from .claimed import run_what_is_claimed
 from .lasting import LastingFindings
 from .runs import Runs
-from .selection import choose_checks
+from .selection import choose_checks, notes_on_unrun_tests
 from .untested import meter_for, report_coverage
 
 _CONFIG_FILES = (CONFIG_FILE, "pyproject.toml")
@@ -152,6 +152,7 @@ class Gathering:
             for check in checks
             if check.written_in
         ]
+        facts.notes += notes_on_unrun_tests(request, self.claims, checks, self.source)
         facts.policy_digest = policy_digest(request.config, checks)
         return checks
 

@@ -82,6 +82,21 @@ def choose_checks(
     return chosen, _leaves_tests_out(chosen, left_out, source)
 
 
+def notes_on_unrun_tests(
+    request: Request, claims: Sequence[Claim], chosen: Sequence[Check], source: Source
+) -> list[str]:
+    """The config keeps some suites for `--with`, and "all tests pass" was not checked for them."""
+    if not any(claim.kind is ClaimKind.TESTS and claim.ok for claim in claims):
+        return []
+    return [
+        f"The check {check.name} did not run. To run it, add `--with {check.name}`."
+        for check in request.config.named_checks
+        if check.when == "requested"
+        and check not in chosen
+        and kind_in(check, source) is CheckKind.TESTS
+    ]
+
+
 def _unanswered(claims: Sequence[Claim], chosen: Sequence[Check], source: Source) -> list[Claim]:
     """The claims about lint, types and builds that none of these checks speaks to."""
     runners = [runner for check in chosen for runner in expand(check, source).runners]
