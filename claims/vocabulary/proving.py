@@ -40,7 +40,7 @@ ADMITS = (
 MAY_ADMIT = r"\b(?:low|high|remain\w*|open|outstanding|left)\b|\bg[ia]ve[sn]? up\b|\btime[sd]? ?out"
 DENIED = r"\b(?:no|0|zero|none|nothing|without|previously|formerly)\b"
 MENDED = r"\b(?:fixed|resolved|was|were|now proved|now proven)\b"
-ONLY_IN_PROOFS = r"prov(?:e[dnrs]?|ers|able)\b|spark|\bchecks?\b|\bvcs?\b|\bproofs?\b|discharg"
+ONLY_IN_PROOFS = r"\b(?:(?:un|gnat)?prov(?:e[dnrs]?|ers|able)|spark|checks?|vcs?|proofs?)\b"
 # More time or a higher level proves more, and a limit asks for less.
 OPTIONS = r"--(?:level|timeout|steps|prover|memlimit|mode|limit-\w+|proof)\b[^\s`]*|(?<= )-u\b"
 

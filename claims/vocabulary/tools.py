@@ -12,6 +12,6 @@ WORDS = {f"tool {kind}": _names_of(kind) for kind in CheckKind if kind is not Ch
 
 _FORMATTERS = [*FORMATTING_TOO, *(name for tool in TOOLS if tool.formats for name in tool.aliases)]
 # Without one of these, a message says nothing of a proof.
-PROOFS = r"proof|prov(?:e[dns]?|able)\b|discharg"
+PROOFS = r"\bproof|\b(?:un|gnat)?prov(?:e[dns]?|able)\b|discharg"
 # Without one of these, a message says nothing of a formatter or a commit hook.
 CHORES = f"fmt|format|hook|pre-?commit|prek|husky|lint-staged|{'|'.join(_FORMATTERS)}"

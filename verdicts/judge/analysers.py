@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from ...claims.vocabulary import proving
 from ...core.records import CheckResult, Claim, Outcome
 from ...core.text import counted
 from ...core.tools import is_a_prover, is_an_analysers, tool_named
@@ -13,6 +12,8 @@ from .wording import describe
 
 def speaking_of_lint(claim: Claim, checks: Sequence[CheckResult]) -> list[CheckResult]:
     """For a claim that names no tool. An unknown analyser is the linter, where no other is."""
+    from ...claims.vocabulary import proving  # a claim about tests needs none
+
     if re.search(proving.ANY_ANALYSER, claim.text):
         return [check for check in checks if not is_a_prover(check.runner)]
     linters = [check for check in checks if not is_an_analysers(check)]
@@ -32,6 +33,8 @@ def doubt_about(claim: Claim, checks: Sequence[CheckResult]) -> Ruling | None:
 
 
 def _what_is_denied(check: CheckResult) -> str:
+    from ...claims.vocabulary import proving
+
     return "(?i)warning" if is_a_prover(check.runner) else proving.NOTHING_FOUND
 
 
