@@ -295,7 +295,8 @@ _SCRIPTING = _of(
 _ANALYSERS = [
     row._replace(by_name=True, aliases=(*row.aliases, f"{row.name} scan", f"{row.name} analysis"))
     for row in (
-        _tool(LINT, "gnatprove", "gnatprove, alr gnatprove", valued="-P -j")._replace(proves=True),
+        _tool(LINT, "gnatprove", "gnatprove, alr gnatprove, alr -n gnatprove",
+              valued="-P -j")._replace(proves=True),
         _tool(LINT, "semgrep", "semgrep scan, semgrep ci, semgrep", valued="-c -f -o --output"),
         _tool(LINT, "bandit", valued="-c -f -o --format --output"),
         _tool(LINT, "codeql", "codeql database analyze"),

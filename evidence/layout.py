@@ -66,7 +66,7 @@ def is_output_folder(path: str) -> bool:
 
 def is_leftover(path: str, committed: bool) -> bool:
     """Whether a file that a run wrote is its output, and so no change to the source."""
-    if is_generated(path):
+    if is_generated(path) or path.endswith((".sarif", ".sarif.json")):
         return True
     if committed:
         return bool(_LEFTOVER.search(path)) and path.endswith(_REPORT_SUFFIXES)

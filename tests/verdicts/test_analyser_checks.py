@@ -69,6 +69,12 @@ def test_only_a_report_that_this_run_wrote_counts(project, in_place):
     assert status(": > out/new.sarif") == "review"
 
 
+def test_a_committed_report_is_read_anew_once_the_check_rewrites_it(project):
+    edit(project, ("old.sarif", GREEN))
+    project.commit()
+    assert judged(project, "Done.", "cat red.txt > old.sarif").status == "blocked"
+
+
 def test_a_report_that_a_test_writes_is_only_its_data(project):
     test = "import shutil\n\ndef test_it():\n    shutil.copy('red.txt', 'out/a.sarif')\n"
     edit(project, ("test_app.py", test))

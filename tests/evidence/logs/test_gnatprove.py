@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from holdsup.evidence.logs import read_logs
+from holdsup.evidence.logs import read_logs, runners_named
 from support.logs import FOLDER, log, outcome, parse
 from support.sarif import report, result, run
 
@@ -95,6 +95,12 @@ def test_less_than_a_whole_proof_is_not_green(text, why):
 )
 def test_warnings_pass_and_errors_do_not(text, expected):
     assert outcome(parse(text)) == expected
+
+
+@pytest.mark.parametrize("launcher", ["", "alr", "alr -n", "alr exec --"])
+def test_it_is_known_behind_alire(launcher):
+    (named,) = runners_named(f"{launcher} gnatprove -q -P a.gpr")
+    assert (named.name, named.silent_when_clean) == ("gnatprove", False)
 
 
 def test_a_compilers_error_is_not_gnatproves():
