@@ -9,5 +9,5 @@ def text_key(text: str, length: int) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
 
 
-def path_key(path: Path, length: int = 12) -> str:
+def path_key(path: Path | str, length: int = 12) -> str:
     return hashlib.sha256(os.fsencode(path)).hexdigest()[:length]

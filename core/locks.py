@@ -29,11 +29,18 @@ def hold(path: Path) -> BinaryIO:
     return os.fdopen(descriptor, "rb")
 
 
+def try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
 def is_held(path: Path) -> bool:
     """To look is to take the lock for a moment."""
     try:
         with path.open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
+            return not try_lock(file.fileno())
+    except OSError:
+        return False

@@ -1,6 +1,7 @@
 """Look into TOML or JSON from outside, which may have any shape."""
 
 import json
+from collections.abc import Iterable
 from typing import Any, cast
 
 from .records import Json
@@ -30,6 +31,10 @@ def as_tables(value: Any) -> list[Json]:
     """The items of a list, each as a table; empty where there is something else."""
     items = cast("list[object]", value) if isinstance(value, list) else []
     return [as_table(item) for item in items]
+
+
+def only_keys(table: Json, keys: Iterable[str]) -> Json:
+    return {key: table[key] for key in keys if key in table}
 
 
 def json_table(text: str | bytes) -> Json:

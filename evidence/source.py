@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from pathlib import Path
 
 from ..core.groups import grouped
 from ..core.records import Json
@@ -97,6 +98,14 @@ def is_json(path: str) -> bool:
     return path.endswith((".json", ".jsonc"))
 
 
+def toml_at(file: Path) -> Json:
+    """For a file outside any source. Empty where it is missing or malformed."""
+    try:
+        return tomllib.loads(decode(file.read_bytes()))
+    except (OSError, ValueError):
+        return {}
+
+
 def _table_in(text: str, path: str) -> Json:
     parse = _load_json if is_json(path) else tomllib.loads
     if path.endswith((".yml", ".yaml")):
@@ -128,6 +137,11 @@ def _load_yaml(text: str) -> object:
 
 def inside(folder: str, name: str) -> str:
     return posixpath.normpath(posixpath.join(folder, name))
+
+
+def is_outside(path: str) -> bool:
+    """Whether a path that `inside` gave leads out of the project."""
+    return path == ".." or path.startswith(("/", "../"))
 
 
 def is_under(path: str, folder: str) -> bool:

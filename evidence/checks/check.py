@@ -24,3 +24,7 @@ class Check:
     in_place_of: str = field(default="", repr=False, compare=False)
     # The folders of the packages below its own whose tests it runs too.
     also_runs: tuple[str, ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def is_a_usual_suite(self) -> bool:
+        return self.kind is CheckKind.TESTS and self.when == "always"

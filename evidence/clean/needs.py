@@ -1,7 +1,6 @@
 """Which environments a command needs."""
 
 import re
-from itertools import pairwise
 from pathlib import Path
 
 from ...core.commands import Step
@@ -43,8 +42,7 @@ def _uses(step: Step, installer: Installer) -> bool:
 
 
 def _folder_of(step: Step, at: str, installer: Installer, source: Source) -> str:
-    words = [part for word in (*step.launcher, *step.words) for part in word.split("=", 1)]
-    named = (inside(at, word) for flag, word in pairwise(words) if flag in installer.folder_flags)
+    named = (inside(at, word) for word in step.values_of(*installer.folder_flags))
     return next(filter(source.has_folder, named), at)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...core.disk import cause_and_way_out
+from ...core.hashes import path_key
 from ...core.project import make_private
 from ...core.records import Tool
 from ...core.text import listing
@@ -61,7 +62,7 @@ class _Entered:
         return self.parking / "cache"
 
     def parked(self, path: str) -> Path:
-        return self.parking / hashlib.sha256(os.fsencode(path)).hexdigest()[:12]
+        return self.parking / path_key(path)
 
     def run(self, argv: Sequence[str], cwd: str, env: Mapping[str, str] | None = None) -> str:
         copy = self.room.copy

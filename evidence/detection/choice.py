@@ -31,7 +31,7 @@ class Choice:
 
     @property
     def _tests(self) -> list[Check]:
-        return [c for c in self.checks if c.kind is CheckKind.TESTS and c.when == "always"]
+        return [check for check in self.checks if check.is_a_usual_suite]
 
     @property
     def is_open(self) -> bool:

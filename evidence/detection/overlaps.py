@@ -22,7 +22,7 @@ def without_overlaps(checks: Sequence[Check], packages: Sequence[Package]) -> li
     kept: list[Check] = list(checks)
     for check in sorted(checks, key=lambda each: (each.cwd != ".", each.cwd)):
         below = [p for p in packages if p.folder != check.cwd and is_under(p.folder, check.cwd)]
-        if not (below and _is_a_suite(check) and check in kept):
+        if not (below and check.is_a_usual_suite and check in kept):
             continue
         expansion = expand(check, packages[0].source)
         steps = list(_sure_steps(expansion))
@@ -32,17 +32,15 @@ def without_overlaps(checks: Sequence[Check], packages: Sequence[Package]) -> li
             for ecosystem in _ecosystems_run(steps, package):
                 also_runs.add(package.folder)
                 own = package.checks.get(ecosystem, ())
-                commands = {each.command for each in own if _is_a_suite(each) or each.kind in kinds}
+                commands = {
+                    each.command for each in own if each.is_a_usual_suite or each.kind in kinds
+                }
                 kept = [c for c in kept if c.cwd != package.folder or c.command not in commands]
             if repeated := [c for c in kept if _is_repeated(c, package, steps, expansion)]:
                 also_runs.add(package.folder)
                 kept = [each for each in kept if each not in repeated]
         kept[kept.index(check)] = replace(check, also_runs=tuple(sorted(also_runs)))
     return kept
-
-
-def _is_a_suite(check: Check) -> bool:
-    return check.kind is CheckKind.TESTS and check.when == "always"
 
 
 def _sure_steps(expansion: Expansion) -> Iterator[tuple[Step, str]]:
@@ -78,7 +76,7 @@ def _is_repeated(
     check: Check, package: Package, steps: Sequence[tuple[Step, str]], above: Expansion
 ) -> bool:
     """Whether the command above goes to a check's own folder, and does the same there."""
-    if check.cwd != package.folder or not _is_a_suite(check):
+    if check.cwd != package.folder or not check.is_a_usual_suite:
         return False
     there = [
         step for step, folder in steps if folder == check.cwd and CheckKind.TESTS in step.kinds

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 from ...core.records import Json
 from ...core.tables import as_table, as_tables
-from ..source import Source, inside
+from ..source import Source, folder_of
 from .packaging import Packaging, view_of
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Locking(Protocol):
 
 def folder_of_lock(kind: type[Packaging], source: Source, manifest: str) -> str:
     """A workspace has one lock file for all its members."""
-    folder = inside(manifest, "..")
+    folder = folder_of(manifest)
     return view_of(kind, source).workspace_of(folder) or folder
 
 

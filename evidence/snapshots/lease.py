@@ -10,7 +10,7 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from ...core.locks import hold
+from ...core.locks import hold, try_lock
 from ...core.project import Project
 
 
@@ -70,14 +70,6 @@ class Lease:
 def _close(descriptors: list[int]) -> None:
     while descriptors:
         os.close(descriptors.pop())
-
-
-def try_lock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
 
 
 _held = weakref.WeakValueDictionary[Path, Lease]()

@@ -19,6 +19,7 @@ from .lease import lease
 FORMAT = 1
 INVENTORY = "inventory.json"
 NO_OBJECT = b"0" * 40
+EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 FILE, EXECUTABLE, LINK, SUBMODULE = b"100644", b"100755", b"120000", b"160000"
 
 Entry = tuple[bytes, bytes]  # mode, object id

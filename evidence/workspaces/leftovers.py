@@ -5,7 +5,6 @@ locked was left behind. As a script, this deletes those copies, and so does ever
 """
 
 import fcntl
-import hashlib
 import os
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from collections.abc import Callable, Generator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from ...core.hashes import path_key
 from ...core.project import make_private, state_home
 from ..snapshots.checkout import remove
 
@@ -70,7 +70,7 @@ def _cleaner() -> Generator[None]:
 
 
 def _name_for(home: Path) -> str:
-    return hashlib.sha256(os.fsencode(home)).hexdigest()[:24]
+    return path_key(home, 24)
 
 
 def _locked(mark: Path) -> int:

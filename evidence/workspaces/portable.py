@@ -1,6 +1,5 @@
 """A copy at a path of its own, for machines without bubblewrap. Paths are turned towards it."""
 
-import hashlib
 import os
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+from ...core.hashes import path_key
 from ...core.project import replace_file
 from ..languages.environments import Ignored, Kind, environments
 from ..snapshots.checkout import remove
@@ -125,8 +125,7 @@ class PortableCopy(Copy):
         for redirection in (environment.redirection for environment in environments()):
             for folder in redirection.environments_in_use(programs, launch.env):
                 if self._is_outside(folder) and redirection.leads_to(folder, self.root):
-                    key = hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]
-                    twin = self.home / "environments" / key
+                    twin = self.home / "environments" / path_key(folder)
                     self.relocation.moves[str(folder)] = str(twin)
                     self.twins.plan(Ignored(str(folder), Kind.ENVIRONMENT, folder), twin)
         self.twins.fill()

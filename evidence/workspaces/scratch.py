@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...core.project import Project
+from ...core.records import paths_of
 from ..git import git
 from ..snapshots import Snapshots
 from ..snapshots.checkout import Checkout, remove
@@ -59,8 +60,7 @@ class Scratch:
         """The snapshot that it began as, with the agent's edits and none of our own links."""
         now = self._read()
         changes = self._snapshots.changes(self._as_prepared, now)
-        paths = {path for each in changes for path in (each.path, each.old_path) if path}
-        return self._snapshots.overlay(self._start, now, paths)
+        return self._snapshots.overlay(self._start, now, paths_of(changes))
 
     def _commit_work_so_far(self) -> None:
         """The agent's `git diff` then shows its own work, and not the user's."""

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
+from ..snapshots.store import joined
 from ..source import Source
 
 # `--git-dir` keeps git from finding a repository around a copy that has none.
@@ -29,7 +30,7 @@ def staging(base: Source, paths: Sequence[str], folder: str) -> tuple[str, dict[
             stream.append(
                 b"M 644 inline %s\ndata %d\n%s\n" % (_quoted(path), len(content), content)
             )
-    listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    listed = joined(map(os.fsencode, paths))
     return _LINES.format(folder=folder), {"base": b"".join(stream), "staged": listed}
 
 

@@ -6,11 +6,10 @@ from collections.abc import Generator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from ...core.locks import locked
+from ...core.locks import locked, try_lock
 from ...core.project import Project, make_private
 from ...core.text import one_line
 from ...core.worktrees import Repository
-from ..snapshots.lease import try_lock
 from .leftovers import clear_abandoned
 from .processes import OnOutput
 

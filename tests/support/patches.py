@@ -44,10 +44,10 @@ def taken_back(repo, *options):
     return patch
 
 
-def prepared(root, patch, folder="."):
+def prepared(root, patch):
     """A function that applies a patch as the gate does once the checks are green."""
     snapshots = Snapshots(Project.at(root))
-    proposal = patch_on_working_tree(snapshots, read_patch(patch), folder)
+    proposal = patch_on_working_tree(snapshots, read_patch(patch), ".")
     return lambda: apply_snapshot(snapshots, proposal.target, proposal.source, os.urandom(6).hex())
 
 

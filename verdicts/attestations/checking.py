@@ -10,14 +10,13 @@ from ...core.project import Project
 from ...core.records import EXIT_CODES, Status
 from ...core.tables import json_table
 from ...evidence.snapshots import Snapshots
+from ...evidence.snapshots.store import EMPTY_TREE
 from .envelope import unseal
 from .keys import read_public_key
 from .predicate import PREDICATE_TYPE, Predicate
 from .statement import predicate_in
 
 SUFFIX = ".intoto.jsonl"
-
-_EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ def _tree_at_hand(project: Project, source: str, files: Iterable[Path]) -> str:
     # Any of them, most often the key, may have been in the source already.
     for count in range(len(groups), 0, -1):
         for chosen in combinations(groups, count):
-            if snapshots.overlay(tree, _EMPTY_TREE, chain(*chosen)) == source:
+            if snapshots.overlay(tree, EMPTY_TREE, chain(*chosen)) == source:
                 return source
     return tree
 

@@ -3,7 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ...core.records import Base, CheckResult, Claim, Exam, Finding, Requirement, Status, Verdict
+from ...core.records import (
+    FROM_TRANSCRIPT,
+    Base,
+    CheckResult,
+    Claim,
+    Exam,
+    Finding,
+    Requirement,
+    Status,
+    Verdict,
+)
 
 PREDICATE_TYPE = "urn:holdsup:attestation:1"
 
@@ -56,7 +66,7 @@ class Predicate:
 
 
 def evidence_of(verdict: Verdict) -> Evidence:
-    if verdict.origin == "transcript":
+    if verdict.origin == FROM_TRANSCRIPT:
         return "transcript"
     if not verdict.checks:
         return "ran" if any(exam.passed or exam.failed for exam in verdict.exams) else "none"

@@ -14,10 +14,10 @@ from ...core.project import write_private
 from ...evidence.bulk import read_bytes
 from ...evidence.snapshots import Snapshots
 from ...evidence.snapshots.differences import entry_pairs
+from ...evidence.snapshots.store import EMPTY_TREE
 
 MOSTLY = 0.5  # a share above this is no coincidence
 
-_NO_FILES = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"  # git's empty tree
 _MOST_FILES = 500
 _MOST_MARKS = 100  # of a file
 # A mark is the hash of a line, of two lines in a row, or of a whole file. It starts with its kind.
@@ -61,8 +61,8 @@ class Footprint:
         """Of a very large edit only some files are marked, those in `first` among them."""
         store = snapshots.store
         pairs = entry_pairs(store, old, new)
-        before = store.edited(_NO_FILES, {path: pair[0] for path, pair in pairs.items()})
-        after = store.edited(_NO_FILES, {path: pair[1] for path, pair in pairs.items()})
+        before = store.edited(EMPTY_TREE, {path: pair[0] for path, pair in pairs.items()})
+        after = store.edited(EMPTY_TREE, {path: pair[1] for path, pair in pairs.items()})
         paths = sorted(map(os.fsdecode, pairs), key=lambda path: path not in first)[:_MOST_FILES]
         was = Tree.stored(snapshots, before).counts(paths)
         now = Tree.stored(snapshots, after).counts(paths)

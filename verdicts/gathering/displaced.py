@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...core.records import CheckKind, Finding, Severity
+from ...core.records import Finding, Severity
 from ...core.text import listing
 from ...evidence.checks import Check
 from ...evidence.checks.expansion import expand
@@ -21,7 +21,8 @@ def with_displaced_tests(
     if any(each.rule != "config-changed" for each in found):
         return list(found)
     root = request.project.root
-    before = _tests(available_checks(request.config, frozen, new, root))
+    available = available_checks(request.config, frozen, new, root)
+    before = [check for check in available if check.is_a_usual_suite]
     after = available_checks(config_in(new.text).parse(), new, new, root)
     after = [check for check in after if check.when == "always"]
     lost = [check.name for check in before if not _is_covered(check, after, new)]
@@ -33,10 +34,6 @@ def with_displaced_tests(
     )
     commands = [check.command for check in after]
     return [finding("config-loosened", Severity.REVIEW, message, found[0].path, about=commands)]
-
-
-def _tests(checks: Sequence[Check]) -> list[Check]:
-    return [each for each in checks if each.kind is CheckKind.TESTS and each.when == "always"]
 
 
 def _is_covered(check: Check, others: Sequence[Check], source: Source) -> bool:

@@ -31,7 +31,7 @@ from .suite_notes import SuiteNotes
 if TYPE_CHECKING:
     from .additions import AdditionsWatch
 
-_SETTLED = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
+SETTLED = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
 _MOST_RETRIED = 50  # more failures than this are no accident
 _CHEAP_RERUN_SECONDS = 30
 
@@ -76,7 +76,7 @@ class Runs:
         if live:
             self.ran_in_place.add(check)
         results = self._retried(job, results)
-        if cache and period and all(result.outcome in _SETTLED for result in results):
+        if cache and period and all(result.outcome in SETTLED for result in results):
             whole = all(ran_to_its_end(result, check, source) for result in results)
             cache.put(
                 CachedRun(tuple(results), session, self.isolation, whole, since, period.ending())
@@ -125,7 +125,7 @@ class Runs:
         period = self._inputs_of(check, source).beginning()
         cache = self._cache(check, source)
         results, isolation = self._execute(job, purpose)
-        if not only and all(result.outcome in _SETTLED for result in results):
+        if not only and all(result.outcome in SETTLED for result in results):
             cache.put(
                 CachedRun(tuple(results), None, isolation, whole=True, period=period.ending())
             )
@@ -138,7 +138,7 @@ class Runs:
             return set()
         job = replace(self._job(check, source), only=failed)
         again = of_kind(self._execute(job, "retry")[0], CheckKind.TESTS)
-        if again is None or again.outcome not in _SETTLED:
+        if again is None or again.outcome not in SETTLED:
             return set()
         unlisted = CaseOutcome.PASSED if again.outcome is Outcome.PASS else None
         return {name for name in failed if again.cases.get(name, unlisted) is CaseOutcome.PASSED}
@@ -249,7 +249,7 @@ def _changed_since(source: Source) -> list[str]:
 
 def _unsettled(result: CheckResult, edited: Sequence[str], live: bool) -> CheckResult:
     """In place, anyone may have made the edit, so red is as stale as green."""
-    if result.outcome is Outcome.PASS or (live and result.outcome in _SETTLED):
+    if result.outcome is Outcome.PASS or (live and result.outcome in SETTLED):
         more = f" and {counted(len(edited) - 1, 'other file')}" if len(edited) > 1 else ""
         detail = f"{edited[0]}{more} changed while it ran"
         return replace(result, outcome=Outcome.AMBIGUOUS, detail=detail)

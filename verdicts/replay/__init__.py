@@ -16,10 +16,9 @@ from ...evidence.layout import is_test_file
 from ...evidence.replay_source import Reversal, reversal
 from ...evidence.source import Source, is_under
 from ..gathering.parts import only_test_runner, run_files
-from ..gathering.runs import Runs, counterpart, ran_to_its_end
+from ..gathering.runs import SETTLED, Runs, counterpart, ran_to_its_end
 from ..rules.catalogue import finding
 
-_CONCLUSIVE = (Outcome.PASS, Outcome.FAIL, Outcome.EMPTY)
 _PURPOSE = "the old tests on the new code"
 
 
@@ -61,7 +60,7 @@ class Replay:
         if self._reaches_no_old_test():
             return []
         replayed = self._green_part() or self._run(self.source, _PURPOSE)
-        if replayed.outcome not in _CONCLUSIVE:
+        if replayed.outcome not in SETTLED:
             return [self._failed(replayed.detail or replayed.outcome)]
         if self.now.kind in (CheckKind.LINT, CheckKind.TYPES):
             return self._loosened(replayed)

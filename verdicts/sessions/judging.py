@@ -4,10 +4,11 @@ import fcntl
 import threading
 import time
 from collections.abc import Generator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from ...core.locks import try_lock
 from ...core.project import Project
 from ...core.records import BY_GRAVITY, Base, Verdict, new_id
 from ...evidence.snapshots import Snapshots
@@ -199,10 +200,7 @@ def _save_its_diff(request: Request) -> None:
 def one_at_a_time(project: Project, pending: Pending) -> Generator[None]:
     """Each verdict in a worktree builds on the one before it, whichever process gave that."""
     with (project.folder("sessions") / "judging").open("w") as lock:
-        while True:
-            with suppress(BlockingIOError):
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
+        while not try_lock(lock.fileno()):
             pending.on_output(b"")
             time.sleep(0.05)
         try:

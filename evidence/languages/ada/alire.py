@@ -2,14 +2,12 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ....core.records import Json
 from ....core.tables import as_list, as_table
-from ....core.text import decode
-from ...source import Source, inside
+from ...source import Source, inside, toml_at
 
 MANIFEST = "alire.toml"
 TOOLS = ("gnat", "gprbuild")  # the two that a user selects
@@ -26,7 +24,7 @@ class Settings:
         self._data = Path(variables.get("XDG_DATA_HOME") or home / ".local/share") / "alire"
         # Alire 2 renamed the file.
         self._tables = [
-            _table_of(folder / "settings.toml") or _table_of(folder / "config.toml")
+            toml_at(folder / "settings.toml") or toml_at(folder / "config.toml")
             for folder in (crate / "alire", self.folder)
         ]
 
@@ -70,7 +68,7 @@ def _unfetched(crate: Path) -> Iterator[str]:
     known = set(TOOLS)
     wanted: list[str] = []
     for each in crates:  # it grows as it is walked
-        manifest = _table_of(each / MANIFEST)
+        manifest = toml_at(each / MANIFEST)
         known |= locked(each).keys()
         wanted += dependencies(manifest)
         for name, path in _pins(manifest).items():
@@ -81,7 +79,7 @@ def _unfetched(crate: Path) -> Iterator[str]:
 
 def locked(crate: Path) -> dict[str, str]:
     """The version of each dependency that Alire has fetched for a crate."""
-    states = as_list(as_table(_table_of(crate / "alire/alire.lock"), "solution").get("state"))
+    states = as_list(as_table(toml_at(crate / "alire/alire.lock"), "solution").get("state"))
     return {
         str(state.get("crate")): str(as_table(state, "release").get("version", ""))
         for state in map(as_table, states)
@@ -103,10 +101,3 @@ def pinned_folders(source: Source, folder: str) -> dict[str, str]:
 def _pins(manifest: Json) -> dict[str, str]:
     pins = (pin for table in as_list(manifest.get("pins")) for pin in as_table(table).items())
     return {name: str(as_table(pin)["path"]) for name, pin in pins if "path" in as_table(pin)}
-
-
-def _table_of(file: Path) -> Json:
-    try:
-        return tomllib.loads(decode(file.read_bytes()))
-    except (OSError, ValueError):
-        return {}

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ....core.records import Tool
-from ...source import Source, folder_of, folders_above, inside
+from ...source import Source, folder_of, folders_above, inside, is_outside
 from ...workspaces.processes import Launch
 from ..installing import Installation, Installer, Machine, Place, Site, outside_the_project
 
@@ -79,10 +79,9 @@ def _local_modules(source: Source, manifest: str) -> list[str]:
     for each in manifests:  # it grows
         for written in re.findall(_LOCAL_MODULE, source.text(each)):
             folder = inside(posixpath.dirname(each), written)
-            is_outside = folder.startswith(("/", "../")) or folder == ".."
-            if is_outside and (each == manifest or manifest.endswith(".work")):
+            if is_outside(folder) and (each == manifest or manifest.endswith(".work")):
                 raise outside_the_project(each, written)
-            if not is_outside and inside(folder, "go.mod") not in manifests:
+            if not is_outside(folder) and inside(folder, "go.mod") not in manifests:
                 folders.append(folder)
                 manifests.append(inside(folder, "go.mod"))
     return list(dict.fromkeys(folders))

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from ...change import Change
-from ...source import Source, inside
+from ...source import Source, folder_of, inside
 from ..locking import Lock, Locking, folder_of_lock
 from ..packaging import view_of
 from .workspace import GoPackaging
@@ -15,7 +15,7 @@ class GoLocking(Locking):
         yield Lock(inside(posixpath.dirname(manifest), "go.sum"), "go mod tidy")
 
     def outdates(self, change: Change, manifest: str, lock: str) -> bool:
-        folder = inside(manifest, "..")
+        folder = folder_of(manifest)
         old, new = (view_of(GoPackaging, each) for each in (change.base, change.new))
         top = folder_of_lock(GoPackaging, change.new, manifest)
         sums = f"{change.new.text(lock)}\n{change.new.text(inside(top, 'go.work.sum'))}"

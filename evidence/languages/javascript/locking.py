@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from ...change import Change
-from ...source import Source, inside
+from ...source import Source, folder_of, inside
 from ..locking import Lock, Locking, entries_under, folder_of_lock
 from .lending import DEPENDENCY_GROUPS, NodeLending
 from .workspace import NodePackaging
@@ -18,7 +18,7 @@ _BESIDES = ("workspaces", "peerDependenciesMeta", *_SHARED, *(f"pnpm.{key}" for 
 class NodeLocking(Locking):
     def locks_of(self, source: Source, manifest: str) -> Iterator[Lock]:
         names = NodeLending.installers
-        folder = inside(manifest, "..")
+        folder = folder_of(manifest)
         if not any(inside(folder, name) in source for name in names):
             folder = folder_of_lock(NodePackaging, source, manifest)
         for name, installer in names.items():

@@ -3,16 +3,13 @@
 import json
 import re
 import shutil
-import tomllib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ....core.records import Json, Tool
 from ....core.tables import as_table
-from ....core.text import decode
-from ...source import Source, folder_of, folders_above, inside, is_under
+from ...source import Source, folder_of, folders_above, inside, is_under, toml_at
 from ...workspaces.processes import Launch
 from ..installing import (
     CannotInstall,
@@ -123,11 +120,11 @@ class Crates(Installation):
 
     def _settings(self, users_home: Path) -> list[Setting]:
         """The user's settings for the network, and where the project takes its crates from."""
-        settings = [each for name in _CONFIGS for each in _flat(_table_in(users_home / name))]
+        settings = [each for name in _CONFIGS for each in _flat(toml_at(users_home / name))]
         settings = [(key, value) for key, value in settings if key[0] in _OF_THE_NETWORK]
         for path in self._configs:
             is_held = path in self._source
-            table = self._source.table(path) if is_held else _table_in(self._machine.root / path)
+            table = self._source.table(path) if is_held else toml_at(self._machine.root / path)
             settings += _of_sources(list(_flat(table)))
         return list(dict(settings).items())
 
@@ -157,12 +154,6 @@ def _workspace_of(manifest: str, source: Source) -> str:
             if not any(is_under(manifest, inside(folder, str(each))) for each in left_out):
                 return folder or "."
     return folder_of(manifest)
-
-
-def _table_in(file: Path) -> Json:
-    with suppress(OSError, ValueError):
-        return tomllib.loads(decode(file.read_bytes()))
-    return {}
 
 
 def _flat(table: Json, above: tuple[str, ...] = ()) -> Iterator[Setting]:

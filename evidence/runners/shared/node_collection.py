@@ -100,7 +100,7 @@ def tests_left_to(step: Step, folder: str, package: Package) -> list[str]:
     } & step.flags:
         return []
     for check in package.checks.get(ECOSYSTEM, ()):
-        if check.kind is CheckKind.TESTS and check.when == "always":
+        if check.is_a_usual_suite:
             steps = expand(replace(check, cwd=package.folder), package.source).steps
             if {s.tool for s in steps if s.tool and s.tool.kind is CheckKind.TESTS} != {step.tool}:
                 return []

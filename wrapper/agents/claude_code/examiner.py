@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ....core.project import write_private
 from ....core.records import Json
-from ....core.tables import as_list, as_strings, as_table
+from ....core.tables import as_list, as_strings, as_table, only_keys
 from ...install.entries import settings_in
 from ..examiner import Examiner, Room, Usage
 from ..launch import Launch
@@ -32,7 +32,7 @@ class ClaudeCodeExaminer(Examiner):
 
     def launch(self, program: str, room: Room, env: Mapping[str, str]) -> Launch:
         theirs = settings_in(home() / "settings.json")
-        settings = {key: theirs[key] for key in _CARRIED_OVER if key in theirs}
+        settings = only_keys(theirs, _CARRIED_OVER)
         settings["disableAllHooks"] = True
         settings["permissions"] = {
             "allow": [f"Edit(/{room.exam}/**)"],

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ....core.project import make_private, write_private
 from ....core.records import Json
-from ....core.tables import as_table, json_table
+from ....core.tables import as_table, json_table, only_keys
 from ...install.entries import settings_in
 from ..examiner import Examiner, Room, Usage
 from ..launch import Launch
@@ -83,7 +83,7 @@ class GeminiExaminer(Examiner):
 
 def _settings() -> Json:
     theirs = settings_in(home() / "settings.json")
-    return {key: theirs[key] for key in _CARRIED_OVER if key in theirs} | {
+    return only_keys(theirs, _CARRIED_OVER) | {
         "security": {"auth": as_table(theirs, "security", "auth")},
         "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
         "hooksConfig": {"enabled": False},

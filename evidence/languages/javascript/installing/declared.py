@@ -7,7 +7,7 @@ from functools import cached_property
 
 from .....core.records import Json
 from .....core.tables import as_table, json_table
-from ....source import Source, folders_above, inside
+from ....source import Source, folders_above, inside, is_outside
 from ...installing import CannotInstall, outside_the_project
 from ...packaging import view_of
 from ..workspace import GROUPS, NodePackaging
@@ -48,7 +48,7 @@ class Declarations:
     def within(self, file: str, written: str, folder: str) -> str:
         """The project's own path for one that a file names."""
         path = inside(folder, written)
-        if path.startswith(("/", "../")) or path == ".." or written.startswith("~"):
+        if is_outside(path) or written.startswith("~"):
             raise outside_the_project(file, written)
         return path
 

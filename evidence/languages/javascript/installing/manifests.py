@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from .....core.records import Json
-from .....core.tables import as_table
+from .....core.tables import as_table, only_keys
 from ....source import Source, inside, is_under
 from ..workspace import GROUPS
 from .declared import Declarations
@@ -51,7 +51,7 @@ def programs_of(folder: str, manifest: Json) -> list[str]:
 
 
 def _reduced(manifest: Json) -> Json:
-    reduced = {key: manifest[key] for key in _KEPT if key in manifest}
+    reduced = only_keys(manifest, _KEPT)
     if settings := harmless(as_table(manifest, "pnpm")):
         reduced["pnpm"] = settings
     if directory := as_table(manifest, "publishConfig").get("directory"):

@@ -10,6 +10,7 @@ from ....bulk import read_texts
 from ....source import Source, inside
 from ..modules import exports_of
 from ..needs import IMPORTED_SUFFIXES
+from ..workspace import GROUPS
 
 SCRIPT_FILES = r"\.(?:[cm]?[jt]sx?|vue|svelte|html)$"
 
@@ -17,7 +18,6 @@ _UNREAD = ("package.json", ".vue", ".svelte")
 _TEST = re.compile(r"\.(?:test|spec)\.")
 _COMPILED = re.compile(r"\.[cm]?jsx?$")
 _SETTINGS = re.compile(r"config|import_?map|eslintrc|babelrc|^(?:package|deno)\.jsonc?$")
-_GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
 class Modules:
@@ -77,7 +77,7 @@ class Modules:
     def _named_in(self, manifest: str) -> Iterator[str]:
         table = self.source.table(manifest)
         yield str(table.get("name"))
-        for group in _GROUPS:
+        for group in GROUPS:
             yield from (name.removeprefix("@types/") for name in as_table(table, group))
 
     @cached_property

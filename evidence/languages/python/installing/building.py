@@ -5,7 +5,6 @@ import os
 import shlex
 import shutil
 import tempfile
-import tomllib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from .....core.records import Json
 from .....core.tables import as_strings, as_table, json_table
 from .....core.text import decode
 from ....provenance import distribution_version
+from ....source import toml_at
 from ...installing import CannotInstall, Site, ToolFailed
 from .interpreters import Interpreter
 from .manager import needs_a_build
@@ -67,9 +67,7 @@ class Workshop:
         name = name_of(source)
         if self._depth == _DEEPEST:
             raise CannotInstall(f"building `{name}` needs too many other builds. Name a wheel")
-        settings: Json = {}
-        with suppress(OSError, ValueError):
-            settings = tomllib.loads(decode((source / "pyproject.toml").read_bytes()))
+        settings = toml_at(source / "pyproject.toml")
         backend, requires = build_system(settings)
         venv, result = self.new_venv(), self.new_folder()
 

@@ -4,20 +4,17 @@ import os
 import re
 import shutil
 import tarfile
-import tomllib
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
 from .....core.records import Json
-from .....core.tables import as_list, as_table
-from .....core.text import decode
+from .....core.tables import as_list, as_table, only_keys
 from ....provenance import distribution_version
-from ....source import Source, inside
+from ....source import Source, inside, is_outside, toml_at
 from ...installing import CannotInstall, Machine, ToolFailed, outside_the_project
 from .building import SCRIPTS, Workshop
 from .choice import extras_for_checks, is_for_checks
@@ -166,9 +163,8 @@ class Poetry(Manager):
         path = inside(self.folder, "poetry.toml")
         settings = settings_in(self._source, path)
         if path not in self._source:
-            with suppress(OSError, ValueError):
-                settings = tomllib.loads(decode((self._machine.root / path).read_bytes()))
-        return {key: settings[key] for key in _OF_THE_INDEX if key in settings}
+            settings = toml_at(self._machine.root / path)
+        return only_keys(settings, _OF_THE_INDEX)
 
     def _selection(self) -> list[str]:
         """Besides all groups that are not optional."""
@@ -187,7 +183,7 @@ class Poetry(Manager):
             path = inside(package.folder, place)
             if Path(path).is_relative_to(self._machine.root):
                 raise CannotInstall(f"{package.manifest} names {place}. Make that path relative")
-            if re.match(r"/|\.\.(?:/|$)", path):
+            if is_outside(path):
                 raise outside_the_project(package.manifest, place)
             yield path
 
@@ -223,9 +219,9 @@ def _dependencies(package: Package) -> Iterator[tuple[str, Json]]:
 def _for_poetry(package: Package) -> Json:
     """What the lock file is a hash of, and no plug-in, script or file."""
     project, own = (as_table(package.settings, *keys) for keys in (["project"], ["tool", "poetry"]))
-    settings: Json = {"tool": {"poetry": {key: own[key] for key in _OF_POETRY if key in own}}}
+    settings: Json = {"tool": {"poetry": only_keys(own, _OF_POETRY)}}
     if project:
-        settings["project"] = {key: project[key] for key in _OF_THE_PROJECT if key in project}
+        settings["project"] = only_keys(project, _OF_THE_PROJECT)
         if "version" not in project:
             settings["tool"]["poetry"].setdefault("version", "0")
     elif not own:

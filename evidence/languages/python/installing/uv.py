@@ -3,15 +3,13 @@
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from .....core.records import Json
-from .....core.tables import as_list, as_strings, as_table
-from .....core.text import decode
+from .....core.tables import as_list, as_strings, as_table, only_keys
 from ....globs import is_listed
-from ....source import Source, folders_above, inside, is_under
+from ....source import Source, folders_above, inside, is_outside, is_under, toml_at
 from ...installing import CannotInstall, Machine, ToolFailed, outside_the_project
 from ...packaging import below
 from .building import Workshop
@@ -91,7 +89,7 @@ class Uv(Manager):
         own = self._source.table(inside(self.folder, "uv.toml"))
         return [
             [_for_uv(each) for each in self._packages],
-            _only(own, _OF_THE_INDEX),
+            only_keys(own, _OF_THE_INDEX),
             self._selection(),
         ]
 
@@ -160,8 +158,8 @@ class Uv(Manager):
         path = inside(self.folder, "uv.toml")
         settings = settings_in(self._source, path)
         if path not in self._source:
-            settings = _table_at(self._machine.root / path)
-        return _only(settings, _OF_THE_INDEX)
+            settings = toml_at(self._machine.root / path)
+        return only_keys(settings, _OF_THE_INDEX)
 
     def _has_another_index(self, own: Json) -> bool:
         variables = self._machine.variables
@@ -169,7 +167,7 @@ class Uv(Manager):
         files = [variables.get("UV_CONFIG_FILE") or home / "uv/uv.toml", "/etc/uv/uv.toml"]
         named = [variables.get("UV_DEFAULT_INDEX"), variables.get("UV_INDEX_URL")]
         project = as_table(self._members[0].settings, "tool", "uv")
-        for settings in (own, project, *(_table_at(Path(file)) for file in files)):
+        for settings in (own, project, *(toml_at(Path(file)) for file in files)):
             indexes = map(as_table, as_list(settings.get("index")))
             named += [each.get("url") for each in indexes if each.get("default")]
             named.append(settings.get("index-url"))
@@ -238,7 +236,7 @@ class Uv(Manager):
         for entries in as_table(package.settings, "tool", "uv", "sources").values():
             for place in filter(None, (as_table(each).get("path") for each in as_list(entries))):
                 path = inside(package.folder, str(place))
-                if re.match(r"/|\.\.(?:/|$)", path):
+                if is_outside(path):
                     raise outside_the_project(package.manifest, str(place))
                 if self._source.has_folder(path):
                     yield path
@@ -260,8 +258,8 @@ class Uv(Manager):
 def _for_uv(package: Package) -> Json:
     """A manifest with nothing in it that only a build could tell."""
     own = as_table(package.settings, "tool", "uv")
-    settings = _only(package.settings, ["dependency-groups"])
-    settings["tool"] = {"uv": _only(own, [*_OF_THE_INDEX, *_OF_THE_PROJECT])}
+    settings = only_keys(package.settings, ["dependency-groups"])
+    settings["tool"] = {"uv": only_keys(own, [*_OF_THE_INDEX, *_OF_THE_PROJECT])}
     if "build-system" in package.settings:
         settings["build-system"] = {"requires": []}
     if package.name:
@@ -271,19 +269,9 @@ def _for_uv(package: Package) -> Json:
             "version": "0",
             "dependencies": package.requires,
             "optional-dependencies": package.extras,
-            **_only(project, ["version", "requires-python"]),
+            **only_keys(project, ["version", "requires-python"]),
         }
     return settings
-
-
-def _only(table: Json, keys: Sequence[str]) -> Json:
-    return {key: table[key] for key in keys if key in table}
-
-
-def _table_at(path: Path) -> Json:
-    with suppress(OSError, ValueError):
-        return tomllib.loads(decode(path.read_bytes()))
-    return {}
 
 
 def _published(lock: Json) -> set[tuple[str, str]]:
