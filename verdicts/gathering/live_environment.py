@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...core.records import CheckResult, Outcome
+from ...core.records import CheckKind, CheckResult, Outcome
 from ...core.text import listing
 from ...evidence.checks import Check
 from ...evidence.checks.surroundings import fails_for_lack_of_network
@@ -24,7 +24,10 @@ def with_cause(
         options=replace(request.options, clean=False),
         config=replace(request.config, clean=False),
     )
-    live = of_kind(Runs(as_usual).for_comparison(check, source, _PURPOSE), result.kind)
+    results = Runs(as_usual).for_comparison(check, source, _PURPOSE)
+    live = of_kind(results, result.kind)
+    if live is None and result.kind is CheckKind.OTHER:  # it died before it showed what it is
+        live = min(results, key=lambda each: each.outcome is Outcome.PASS, default=None)
     if live is None or live.outcome not in (Outcome.PASS, Outcome.FAIL):
         return None
     if live.outcome is Outcome.PASS:

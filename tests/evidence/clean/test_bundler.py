@@ -152,6 +152,14 @@ def test_a_gem_that_was_installed_by_hand_is_named(shop, registry):
     assert "`tax` is 2.0.0 in your environment, but the lock has 1.0.0" in verdict.headline
 
 
+def test_a_suite_that_dies_as_it_loads_is_no_false_claim(tmp_path, registry):
+    repo = Repo(tmp_path / "plain", {"check.rb": suite("vat")})
+    install_by_hand(repo, publish(registry, "vat"))
+    verdict = clean(repo, "ruby check.rb")
+    assert (verdict.status, verdict.false_claim) == ("blocked", False), verdict.receipt
+    assert "`vat` is installed, but not declared" in verdict.headline
+
+
 @needs("rspec")
 def test_without_a_gemfile_there_is_only_what_comes_with_ruby(tmp_path, registry, monkeypatch):
     repo = Repo(tmp_path / "plain", {"test/shop_test.rb": suite()})

@@ -208,6 +208,20 @@ def test_a_committed_archive_needs_no_registry(project, registry):
     assert_verified(clean(repo, NODE_TEST))
 
 
+def test_pnpm_keeps_its_version_and_applies_patches(project):
+    change = "@@ -1 +1 @@\n-module.exports = '1.0.0';\n+module.exports = 'patched';\n"
+    files = {
+        "tax.patch": f"diff --git a/index.js b/index.js\n--- a/index.js\n+++ b/index.js\n{change}",
+        "shop.test.js": suite("require('tax') === 'patched'"),
+    }
+    fields = {"dependencies": TAX, "pnpm": {"patchedDependencies": {"tax@1.0.0": "tax.patch"}}}
+    repo = project("pnpm", files, **fields)
+    scripts = {"test": "pnpm unit", "unit": NODE_TEST}
+    repo.write({"package.json": manifest(packageManager="pnpm@10.1.0", scripts=scripts, **fields)})
+    repo.commit()
+    assert_verified(clean(repo))
+
+
 def test_a_package_in_another_folder_is_installed(project):
     files = {
         "web/package.json": manifest(dependencies=TAX),

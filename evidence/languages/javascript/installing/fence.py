@@ -41,6 +41,8 @@ def offline(place: Place, *, for_pnpm: bool) -> dict[str, str]:
         }
         for tool in ("npm", "pnpm"):
             variables |= {f"{tool}_config_{name}": value for name, value in settings.items()}
+        # A script gets "false" as "", so its pnpm would switch versions. Under Corepack none does.
+        variables["COREPACK_ROOT"] = str(place.cache)
     return variables
 
 

@@ -32,6 +32,7 @@ _INSTALL = (
     "--config.lockfile=true",
     "--package-import-method=clone-or-copy",  # through a hard link, a build could edit the store
 )
+_RECORD = "node_modules/.modules.yaml"
 _COPIED_FOLDER = r"""resolution: \{directory: ['"]?([^,'"]+)"""
 _ARCHIVE = r"""tarball: ['"]?file:([^,'"}]+)"""
 _FROM_GIT = r"""(?m)^  ['"]?(@?[^@\s]+)@.*\n    resolution: \{.*\btype: git\b"""
@@ -97,10 +98,16 @@ class Pnpm(Packages):
             raise not_downloaded(missed)
 
     def build(self, site: Site, top: Path, env: dict[str, str]) -> None:
-        if as_strings(_record_of(top).get("pendingBuilds")):
-            store = f"--config.store-dir={site.folder / 'tmp/store'}"
-            argv = [*self._command, "rebuild", "--recursive", "--pending", store, *_OWN_WAY]
-            site.build([*argv, "--config.include-workspace-root=true"], top, NO_COREPACK | env)
+        """It opens a store for writing, and pnpm 9 wants the one that it has noted."""
+        record = _record_of(top)
+        if not as_strings(record.get("pendingBuilds")):
+            return
+        store = site.folder / "tmp/store"
+        record["storeDir"] = str(store / Path(str(record.get("storeDir"))).name)
+        (top / _RECORD).write_text(json.dumps(record, default=str), "utf-8")
+        argv = [*self._command, "rebuild", "--recursive", "--pending", *_OWN_WAY]
+        argv += [f"--config.store-dir={store}", "--config.include-workspace-root=true"]
+        site.build(argv, top, NO_COREPACK | env)
 
     @property
     def _command(self) -> list[str]:
@@ -176,7 +183,7 @@ class Pnpm(Packages):
 
 def _record_of(top: Path) -> Json:
     """What pnpm notes about an install. Newer versions write it as JSON."""
-    file = top / "node_modules/.modules.yaml"
+    file = top / _RECORD
     text = file.read_text("utf-8") if file.is_file() else ""
     return json_table(text) or as_table(yaml.safe_load(text))
 

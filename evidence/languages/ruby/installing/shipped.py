@@ -21,6 +21,7 @@ _LOADS_CODE = r"(?<!\S)-[Ir]\s*\S+"
 
 class OnlyRuby(Installation):
     tool = "ruby"
+    linked = ("gems", "settings", "fence")
 
     def __init__(self, source: Source, folder: str, machine: Machine) -> None:
         self.folder = folder
