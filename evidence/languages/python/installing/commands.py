@@ -65,13 +65,14 @@ class Commands:
         if program is None:
             return None
         self.named.append(program.parent.parent)
-        name = program.name
-        if version := re.fullmatch(r"python(3\.\d+)?", base_of(program).name):
-            name = "python"
-            if version[1] and version[1] != self._venv.base.minor:
-                ran = self._venv.base.minor
-                self.notes.append(f"the command names Python {version[1]}, and {ran} ran instead")
-        return str(self._venv.programs / name) if name == "activate" else name
+        if program.name == "activate":
+            return str(self._venv.programs / program.name)
+        if not re.fullmatch(r"python[\d.]*", program.name):
+            return program.name
+        version, ran = base_of(program).name.removeprefix("python"), self._venv.base.minor
+        if "." in version and version != ran:
+            self.notes.append(f"the command names Python {version}, and {ran} ran instead")
+        return str(self._venv.python)
 
     def _outside(self, word: str, folder: str) -> Path | None:
         """The live Python program outside the project that a word names."""

@@ -17,7 +17,7 @@ from .building import Workshop, backend_call, short_digest
 from .causes import Causes
 from .commands import Commands
 from .interpreters import Interpreter, interpreter_for
-from .manager import Manager
+from .manager import Manager, NotInRegistry
 from .manifests import Package
 from .own import install_own, requirements_to_build
 from .poetry import Poetry
@@ -26,6 +26,7 @@ from .uv import Uv
 from .venv import Venv
 
 _COMPILE = "import compileall, sys; compileall.compile_dir(sys.argv[1], quiet=2, workers=0)"
+_NOT_INSTALLED = "does not build, so the check ran without installing it"
 
 
 class PythonInstallation(Installation):
@@ -57,7 +58,8 @@ class PythonInstallation(Installation):
 
     def key(self) -> str:
         builds = [
-            [each.name, each.backend, requirements_to_build(each)] for each in self._manager.own
+            [each.name, each.backend, each.is_optional, requirements_to_build(each)]
+            for each in self._manager.own
         ]
         python = [self._python.implementation, self._python.flags]
         return json.dumps([self._manager.declared(), builds, python], default=str)
@@ -72,7 +74,7 @@ class PythonInstallation(Installation):
             if package.backend is None or builder.folder.exists():
                 continue
             if not manager.builds_itself(package):
-                workshop.equip(builder.create(), requirements_to_build(package), package.manifest)
+                _equip(workshop, builder, package)
             elif isinstance(manager, Poetry):
                 manager.lend_backend(builder.folder)
         for folder in (workshop.folder, site.tree):  # they may hold the user's settings
@@ -86,7 +88,8 @@ class PythonInstallation(Installation):
             remove(folder)
         venv.create()
         for package in self._manager.own:
-            install_own(package, venv, self._source, place, partial(self._build, place))
+            if not install_own(package, venv, self._source, place, partial(self._build, place)):
+                self._notes.append(f"the package in {package.manifest} {_NOT_INSTALLED}")
         venv.take_from(Venv(place.kept / "venv", self._python))
         self._stand_ins(place).mkdir()
         lend_managers(self._stand_ins(place), place, self._source, self.folder, self._machine)
@@ -107,6 +110,7 @@ class PythonInstallation(Installation):
             "VIRTUAL_ENV": str(venv.folder),
             "PYTHONNOUSERSITE": "1",
             "UV_PROJECT_ENVIRONMENT": str(venv.folder),
+            "UV_PYTHON": str(venv.python),
             "UV_NO_SYNC": "1",
             "UV_OFFLINE": "1",
             "UV_CACHE_DIR": str(place.cache / "uv-cache"),  # not with what `uvx` has fetched
@@ -160,3 +164,11 @@ class PythonInstallation(Installation):
             ]
             with suppress(ToolFailed):
                 site.build(["sh", "-c", '"$@" >/dev/null 2>&1', "sh", *argv], venv.programs)
+
+
+def _equip(workshop: Workshop, builder: Venv, package: Package) -> None:
+    try:
+        workshop.equip(builder.create(), requirements_to_build(package), package.manifest)
+    except NotInRegistry:
+        if not package.is_optional:
+            raise

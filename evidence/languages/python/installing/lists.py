@@ -44,6 +44,8 @@ class Lists:
             self.packages[folder] = self.top
         for path in self._for_checks():
             self._read(path, self.requirements)
+        is_listed = (folder, "") in self._taken  # as by `-e .`
+        self.top.is_optional = inside(folder, "requirements.txt") in source and not is_listed
         self._add_top()
         if "pytest" not in map(name_in, self.requirements):
             self._add_from_tox()

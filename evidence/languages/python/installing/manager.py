@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from .building import Workshop
 
 
+class NotInRegistry(CannotInstall):
+    """The registry answered, and lacks a package."""
+
+
 class Manager(Protocol):
     tool: str
     folder: str

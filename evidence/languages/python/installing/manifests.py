@@ -30,6 +30,7 @@ class Package:
     extras: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
     groups: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
     is_computed: bool = False  # whether only its build can tell what it requires
+    is_optional: bool = False  # whether the project is also meant to work without installing it
     backend: str | None = None
     build_requires: list[str] = field(default_factory=list[str])
     settings: Json = field(default_factory=dict[str, Any])  # its pyproject.toml
@@ -68,9 +69,7 @@ def package_in(source: Source, folder: str) -> Package:
     groups = as_table(settings, "dependency-groups")
     package.groups = {canonicalize_name(name): list(_group(groups, name)) for name in groups}
     package.extras = {canonicalize_name(name): each for name, each in package.extras.items()}
-    uses_setuptools = inside(folder, "setup.py") in source or as_table(
-        settings, "tool", "setuptools"
-    )
+    uses_setuptools = _is_a_setup_script(source, folder) or as_table(settings, "tool", "setuptools")
     if "build-system" in settings or uses_setuptools or package.manifest.endswith(".cfg"):
         package.backend, requires = build_system(settings)
         package.build_requires += requires
@@ -137,9 +136,14 @@ def _read_setup_cfg(source: Source, package: Package) -> None:
         package.manifest = path
 
 
+def _is_a_setup_script(source: Source, folder: str) -> bool:
+    """An application may have a setup.py that does something else."""
+    return bool(re.search("setuptools|distutils|skbuild", source.text(inside(folder, "setup.py"))))
+
+
 def _read_setup_py(source: Source, package: Package) -> None:
     path = inside(package.folder, "setup.py")
-    if path not in source:
+    if not _is_a_setup_script(source, package.folder):
         return
     given = arguments_of_setup(source.text(path))
     if given is None:

@@ -39,10 +39,11 @@ def requirements_to_build(package: Package) -> list[str]:
     return requirements
 
 
-def install_own(package: Package, venv: Venv, source: Source, place: Place, build: Build) -> None:
+def install_own(package: Package, venv: Venv, source: Source, place: Place, build: Build) -> bool:
+    """False for an optional package that does not build."""
     if package.backend is None:
         _point_at(package, venv, source, place)
-        return
+        return True
     builds = place.cache / "builds" / short_digest(package.folder, place.project)
     lasting = builds / short_digest(*_inputs(package, source))
     passing = builds / short_digest(lasting.name, source.digest)
@@ -55,7 +56,10 @@ def install_own(package: Package, venv: Venv, source: Source, place: Place, buil
     for old in sorted(builds.iterdir(), key=lambda each: each.stat().st_mtime)[:-_MOST_KEPT]:
         remove(old)
     shutil.copytree(kept / "made", place.on_disk, dirs_exist_ok=True, copy_function=_copy_new)
-    venv.add(wheel_in(kept, package.name))
+    wheel = next(kept.glob("*.whl"), None)
+    if wheel:
+        venv.add(wheel)
+    return wheel is not None
 
 
 def _build(package: Package, result: Path, place: Place, build: Build) -> bool:
@@ -66,6 +70,8 @@ def _build(package: Package, result: Path, place: Place, build: Build) -> bool:
     try:
         build(package, result)
     except ToolFailed as error:
+        if package.is_optional:
+            return False
         raise CannotInstall(
             f"the package in {package.manifest} could not be installed without the network: {error}"
         ) from None

@@ -16,7 +16,14 @@ from ...installing import CannotInstall, Machine, ToolFailed
 from .building import SCRIPTS, Workshop, name_of
 from .interpreters import Interpreter
 from .lists import Lists, name_in
-from .manager import Manager, is_source, live_program_folders, needs_a_build, not_pinned
+from .manager import (
+    Manager,
+    NotInRegistry,
+    is_source,
+    live_program_folders,
+    needs_a_build,
+    not_pinned,
+)
 from .venv import Venv
 
 # pip takes an index that does not answer for one that lacks the package.
@@ -180,7 +187,7 @@ class Download:
             )
         lacking = re.findall(r"No matching distribution found for (.+)", error.output)
         if lacking and not unanswered:
-            return CannotInstall(
+            return NotInRegistry(
                 f"pip found no {listing([f'`{each.strip()}`' for each in lacking])} in the package "
                 f"registry. Check {self._manifest} and your index settings"
             )

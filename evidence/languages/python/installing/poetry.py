@@ -62,6 +62,11 @@ class Poetry(Manager):
                 elif all(path != each.folder for each in self._packages):
                     self._packages.append(package_in(source, path))
         self.own = self._packages[0 if self._settings.get("package-mode", True) else 1 :]
+        # Poetry 1 only warns where an application has no package of the project's name.
+        name = name_in(self._top.name).replace("-", "_")
+        places = [inside(folder, each) for each in (name, f"src/{name}")]
+        has_code = any(source.has_folder(each) or f"{each}.py" in source for each in places)
+        self._top.is_optional = not has_code and "packages" not in self._settings
         for package in self.own:
             if package is self._top or not package.backend or "poetry" in package.backend:
                 package.backend = BACKEND  # as `poetry install` does, whatever is named

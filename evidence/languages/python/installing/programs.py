@@ -14,7 +14,9 @@ from ....source import Source
 from ...installing import Machine, Place
 from .manager import find_tool
 
-_ALWAYS = r"(?:python|pypy|pip|pytest-?)[\d.]*t?|py\.test|coverage3?|uvx|pipx|nosetests3?"
+_ALWAYS = r"(?:python|pypy|pip|pytest-?)[\d.]*t?|py\.test|coverage3?|uvx|pipx|nose\w+|django-admin"
+# These build other languages, and only happen to be written in Python.
+_OF_A_TOOLCHAIN = r"meson|cmake|ctest|ninja|scons|conan|fpm|gcovr|.*-config"
 _OF_PYTHON = rb"#![^\n]*(?:python|pypy)|#!/bin/sh\n'''exec'|PYENV_ROOT|asdf-plugin: python"
 # Their programs are the system's, in whatever language they are written.
 _SYSTEM = ("/usr/bin", "/bin", "/usr/sbin", "/sbin")
@@ -65,7 +67,11 @@ def is_python_program(path: Path) -> bool:
     if _by_its_name().fullmatch(path.name):
         return True
     with suppress(OSError):
-        if str(path.parent) not in _SYSTEM and path.is_file() and not path.name.endswith("-config"):
+        if (
+            str(path.parent) not in _SYSTEM
+            and path.is_file()
+            and not re.fullmatch(_OF_A_TOOLCHAIN, path.name)
+        ):
             with path.open("rb") as file:
                 start = file.read(400)
             return start.startswith(b"#!") and bool(re.search(_OF_PYTHON, start))

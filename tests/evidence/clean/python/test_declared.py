@@ -36,12 +36,15 @@ DECLARED = {
         "[options.extras_require]\ntests = b\n"
     )}, ["a", "b"]),
     "setup.py": ({"setup.py": (
-        "NEEDS = ['a']\nsetup(name='shop', install_requires=NEEDS, extras_require={'dev': ['b']})"
+        "from setuptools import setup\nNEEDS = ['a']\n"
+        "setup(name='shop', install_requires=NEEDS, extras_require={'dev': ['b']})"
     )}, ["a", "b"]),
 }  # fmt: skip
 
 REFUSED = {
-    "computes its dependencies": {"setup.py": "A = []\nA.append(f())\nsetup(install_requires=A)"},
+    "computes its dependencies": {
+        "setup.py": "import setuptools\nA = []\nA.append(f())\nsetuptools.setup(install_requires=A)"
+    },
     "Pipenv may run": {"Pipfile": ""},
     "PDM may run": {"pdm.lock": "", "pyproject.toml": PROJECT},
     "conda may run": {"environment.yml": ""},

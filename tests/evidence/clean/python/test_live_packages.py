@@ -46,11 +46,16 @@ def test_every_way_to_start_python_leads_to_the_clean_one(shop, tmp_path, bubble
     ]  # fmt: skip
     shop.write({"probe.py": PROBE, "Makefile": "probe:\n\t@venv/bin/python probe.py\n"})
     shop.commit()
-    lines = [f"{start} probe.py" for start in starts] + ["make probe", "rate", "python -m pip"]
+    lines = [f"{start} probe.py" for start in starts] + [
+        "make probe",
+        "rate",
+        f"'{outside}/bin/rate'",
+        "python -m pip",
+    ]
     output = clean(shop, "; ".join([*lines, "false"])).checks[0].output
     assert output.count("lacks tax") == len(starts) + 1, output
     assert "has tax" not in output
-    assert "rate: command not found" in output
+    assert output.count("rate: command not found") == 2
     assert "No module named pip" in output
 
 

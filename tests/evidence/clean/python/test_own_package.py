@@ -56,3 +56,13 @@ def test_a_project_that_names_no_backend_needs_no_fetch(shop, index):
     shop.write({**PACKAGE, "pyproject.toml": f'[project]\nname = "shop"\nversion = "2"\n{SCRIPTS}'})
     assert "is 2\nrate 20" in clean(shop, SHOW).checks[0].output
     assert not index.registry.requests
+
+
+def test_only_an_application_may_fail_to_build(shop):
+    shop.write({"pyproject.toml": HATCH, "requirements.txt": "tax==1.0\n"})
+    shop.commit()
+    verdict = clean(shop, UNITTEST)
+    assert verdict.status == "verified", verdict.receipt
+    assert "ran without installing it" in verdict.receipt
+    shop.write({"requirements.txt": "-e .\ntax==1.0\n"})
+    assert "could not run: pip found no `hatchling`" in clean(shop, UNITTEST).headline
