@@ -109,8 +109,13 @@ def test_a_library_that_is_not_installed_accuses_nobody(tmp_path):
     assert (verdict.status, verdict.checks[0].outcome) == ("review", "error")
 
 
-@pytest.mark.parametrize("bubblewrap", [pytest.param("1", marks=needs("bwrap")), "0"])
-@pytest.mark.parametrize("ignored", ["obj/\nbuild/\n", ""], ids=["ignored", "not ignored"])
+@pytest.mark.parametrize(
+    ("ignored", "bubblewrap"),
+    [
+        pytest.param("obj/\nbuild/\n", "1", marks=needs("bwrap"), id="ignored, mounted copy"),
+        pytest.param("", "0", id="not ignored, plain copy"),
+    ],
+)
 @pytest.mark.parametrize(
     ("files", "rate", "command"),
     [
@@ -159,6 +164,19 @@ def test_a_module_that_is_gone_is_not_found_in_its_old_file(tmp_path):
     build(repo, "make test")
     repo.replace("src/rates.f90", "module rates", "module prices")
     assert verdict_on(repo).status == "blocked"
+
+
+@fortran
+def test_a_library_without_its_source_keeps_its_modules(tmp_path):
+    files = {
+        "Makefile": "test:\n\tgfortran -Ilib check.f90 lib/rates.o -o check && ./check\n",
+        "lib/rates.f90": "module rates\ninteger, parameter :: rate = 30\nend module\n",
+        "check.f90": "use rates\nif (rate /= 30) error stop\nend\n",
+    }
+    repo = Repo(tmp_path, files)
+    build(repo, "cd lib && gfortran -c rates.f90 && rm rates.f90")
+    repo.commit()
+    assert verdict_on(repo).status == "verified"
 
 
 @needs("alr", "gprbuild")

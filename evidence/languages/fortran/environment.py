@@ -33,12 +33,14 @@ class FortranCopying(Copying):
         yield from (path for path in digests if _OF_A_DEPENDENCY not in path)
         fetched = "\n".join(path for path in digests if _OF_A_DEPENDENCY in path)
         names = set(map(posixpath.basename, files))
-        for path in set(records).difference(digests):
-            source = _source_of(copy / path)
-            if source is None or f"_{source}.o.digest" in fetched:
+        sources = {path: _source_of(copy / path) for path in set(records).difference(digests)}
+        own_folders = {posixpath.dirname(path) for path in sources if sources[path] in names}
+        for path, source in sources.items():
+            folder = posixpath.dirname(path)
+            # Any other folder may hold a library that was installed without its source.
+            if source is None or folder not in own_folders or f"_{source}.o.digest" in fetched:
                 continue
-            beside = posixpath.join(posixpath.dirname(path), f"{posixpath.splitext(source)[0]}.o")
-            # With neither its source nor its object, it is of an installed library.
+            beside = posixpath.join(folder, f"{posixpath.splitext(source)[0]}.o")
             if source in names or (copy / beside).exists():
                 yield from (path, beside)
 
