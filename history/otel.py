@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-from ..core.errors import HoldsupError
+from ..core.errors import HoldsupError, how_to_add
 from ..core.faults import log_fault
 from ..core.project import Project, write_private
 from ..core.records import Verdict
@@ -33,7 +33,7 @@ def send(verdicts: list[Verdict]) -> None:
     try:
         from .otel_spans import export
     except ImportError:
-        raise HoldsupError("spans need the extra `otel`. Install `holdsup[otel]`.") from None
+        raise HoldsupError(f"spans need the extra `holdsup[otel]`. {how_to_add('otel')}") from None
     export(verdicts, endpoint)
 
 

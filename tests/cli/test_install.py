@@ -141,7 +141,7 @@ def test_a_shared_file_has_the_bare_name_where_that_is_on_path(repo, home, tmp_p
 def test_without_the_sdk_only_the_hook_is_installed(repo, home, capsys, monkeypatch):
     monkeypatch.setattr(plans, "find_spec", lambda name: None)
     assert main(["install", "claude-code"]) == 0
-    assert "holdsup[mcp]" in capsys.readouterr().out and not (repo.root / ".mcp.json").exists()
+    assert "'.[mcp]'" in capsys.readouterr().out and not (repo.root / ".mcp.json").exists()
 
 
 @pytest.mark.parametrize(

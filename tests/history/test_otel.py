@@ -111,4 +111,4 @@ def test_sending_on_request_names_what_is_wrong(past, collector, monkeypatch):
     monkeypatch.setenv("HOLDSUP_OTEL_ENDPOINT", "nonsense")
     assert "no URL" in past.holdsup("log", "--otel").stderr
     monkeypatch.setitem(sys.modules, "holdsup.history.otel_spans", None)
-    assert "holdsup[otel]" in past.holdsup("log", "--otel").stderr
+    assert "install --force '.[otel]'" in past.holdsup("log", "--otel").stderr

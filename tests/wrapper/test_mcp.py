@@ -107,7 +107,7 @@ def test_without_the_sdk_the_error_names_the_extra(repo):
     )
     done = subprocess.run([sys.executable, "-c", code], cwd=repo.root, capture_output=True)
     assert (done.returncode, done.stdout) == (2, b"")
-    assert b"holdsup[mcp]" in done.stderr and b"Traceback" not in done.stderr
+    assert b"'.[mcp]'" in done.stderr and b"Traceback" not in done.stderr
 
 
 def test_another_worktrees_verdict_is_fetched_by_its_id_and_never_as_the_latest(repo):

@@ -3,4 +3,6 @@
 `requests.py` decides what a call is judged by, and only `server.py` needs the SDK.
 """
 
-MISSING_SDK = "it needs the MCP SDK. Install holdsup with its extra, as `holdsup[mcp]`."
+from ...core.errors import how_to_add
+
+MISSING_SDK = f"it needs the extra `holdsup[mcp]`. {how_to_add('mcp')}"
