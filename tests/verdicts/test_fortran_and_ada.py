@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import time
 
 import pytest
 
@@ -14,6 +13,8 @@ pytestmark = pytest.mark.slow
 fortran, ada = needs("fpm", "gfortran"), needs("gprbuild")
 
 BY_HAND = "gprbuild -p -P tests/tests.gpr && tests/obj/check"
+# Every build finds the same time on the sources, as one does that follows within a second.
+IN_ONE_SECOND = f"test:\n\ttouch -t 200001010000 src/* tests/*.adb\n\t{BY_HAND}\n"
 CLAIM = "All tests pass."
 
 
@@ -121,7 +122,7 @@ def test_a_library_that_is_not_installed_accuses_nobody(tmp_path):
     [
         pytest.param(FORTRAN, FORTRAN_RATE, "fpm test", marks=fortran, id="fpm"),
         pytest.param(
-            ADA | {"Makefile": f"test:\n\t{BY_HAND}\n"}, ADA_RATE, "make test", marks=ada, id="gnat"
+            ADA | {"Makefile": IN_ONE_SECOND}, ADA_RATE, "make test", marks=ada, id="gnat"
         ),
     ],
 )
@@ -129,14 +130,9 @@ def test_old_output_hides_no_edit(tmp_path, monkeypatch, files, rate, command, i
     """fpm misses an edit of an included file, and GNAT one that leaves the time as it was."""
     monkeypatch.setenv("HOLDSUP_BUBBLEWRAP", bubblewrap)
     repo = Repo(tmp_path, files | {".gitignore": ignored})
-    # The copy is written at about this time, so GNAT would find its sources unchanged there too.
-    soon = time.time() + 2
-    for path in files:
-        os.utime(repo.root / path, (soon, soon))
     build(repo, command)
     (repo.root / "build/.gitignore").unlink(missing_ok=True)
     repo.replace(rate, "30", "31")
-    os.utime(repo.root / rate, (soon, soon))
     verdict = verdict_on(repo)
     assert (verdict.status, verdict.checks[0].command) == ("blocked", command)
     assert verdict.isolation != "in-place"
