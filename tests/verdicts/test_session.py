@@ -166,7 +166,7 @@ def test_a_fault_of_ours_is_recorded_as_review(repo, session):
 @pytest.mark.parametrize("name", ["format-1.json", "format-2.json"])
 def test_each_format_of_a_sessions_state_opens_whole(name):
     today = json.loads((FIXTURES / "sessions" / "format-2.json").read_text())
-    today["options"] |= {"hidden": None, "request": None, "examiner": None}
+    today["options"] |= {"hidden": None, "request": None, "examiner": None, "clean": False}
     assert as_json(read_state(FIXTURES / "sessions" / name)) == today | {"has_lost_base": False}
 
 
