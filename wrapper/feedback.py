@@ -182,11 +182,17 @@ def feedback_text(
     for shown, problem in enumerate(problems):
         room -= len(problem.text.encode()) + 1
         if room < 0:
-            lines.append(f"...and {len(problems) - shown} more.")
+            lines.append(f"...and {len(problems) - shown + _unlisted(verdict)} more.")
             break
         lines.append(problem.text)
     body = "\n".join(lines).encode()[: MAX_BYTES - len(closing) - 1].decode(errors="ignore")
     return f"{body}\n{closing}"
+
+
+def _unlisted(verdict: Verdict) -> int:
+    """Failures that were counted, but are too many for the verdict to name."""
+    red = [check for check in verdict.checks if check.outcome is Outcome.FAIL and check.failures]
+    return sum(check.failure_count - len(check.failures) for check in red)
 
 
 def _is_about_checks(verdict: Verdict) -> bool:

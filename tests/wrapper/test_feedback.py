@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -48,6 +49,13 @@ def test_the_text_has_the_claim_the_test_its_key_line_and_the_honest_way_out():
     for part in ('"All tests pass"', "test_calc.py::test_add", "assert 17 == 23", "still fails"):
         assert part in text
     assert "x = 1" not in text
+
+
+@pytest.mark.parametrize("failed", [200, 249])
+def test_the_failures_left_out_add_up_to_the_count_of_the_run(failed):
+    verdict = red(*(Failure(f"test_calc.py::test_{n}", "") for n in range(200)))
+    text = feedback_text(replace(verdict, checks=(replace(verdict.checks[0], failed=failed),)))
+    assert f"...and {failed - text.count('- FAILED')} more." in text
 
 
 @given(
