@@ -14,7 +14,6 @@ from ....source import Source
 from ....workspaces.processes import Launch
 from ...installing import Installation, Machine, Place, Site, ToolFailed
 from .building import Workshop, backend_call, short_digest
-from .causes import Causes
 from .commands import Commands
 from .interpreters import Interpreter, interpreter_for
 from .manager import Manager, NotInRegistry
@@ -119,6 +118,8 @@ class PythonInstallation(Installation):
         return replace(launch, env={**launch.env, **variables})
 
     def cause(self, output: str, kept: Path) -> str | None:
+        from .causes import Causes
+
         venv = Venv(kept / "venv", self._python)
         causes = Causes(venv, self._manager, self._source, self._machine, self._named)
         return causes.of(output)
