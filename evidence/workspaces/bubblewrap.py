@@ -189,7 +189,18 @@ def _masked(files: Iterable[Path]) -> list[str]:
 
 
 def socket_masks(root: Path) -> list[str]:
-    return _masked(path for path in _sockets() if not path.is_relative_to(root))
+    outside = (path for path in _sockets() if not path.is_relative_to(root))
+    return _masked(path for path in outside if not any(map(_is_closed, path.parents)))
+
+
+def _is_closed(folder: Path) -> bool:
+    """Another user's private folder. In a sandbox not even root can enter it, or mount in it."""
+    try:
+        status = folder.stat()
+    except OSError:
+        return False
+    is_foreign = os.geteuid() == 0 and status.st_uid != 0
+    return is_foreign and not status.st_mode & (stat.S_IXGRP | stat.S_IXOTH)
 
 
 def _sockets() -> set[Path]:
