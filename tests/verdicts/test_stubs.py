@@ -130,6 +130,18 @@ def test_a_stub_beside_working_code_counts_where_that_code_needs_it(tmp_path):
         assert held(tmp_path, {}, after, message) == expected
 
 
+@pytest.mark.parametrize(
+    ("message", "ending"),
+    [
+        ("Implemented `refund()`.", ', despite "Implemented `refund()`".'),
+        ("Added `refund()` as a stub.", '. The message says "Added `refund()` as a stub".'),
+    ],
+)
+def test_only_a_stub_that_is_not_admitted_is_set_against_the_message(tmp_path, message, ending):
+    [found] = findings(tmp_path, {}, {"pay.py": RAISES}, message)
+    assert found.message == f"`refund` only has `raise NotImplementedError`{ending}"
+
+
 def test_a_stub_that_only_moved_is_not_new(tmp_path):
     before = {"pay.py": f"LIMIT = 5\n{RAISES}"}
     assert held(tmp_path, before, {"pay.py": "LIMIT = 5\n", "back.py": RAISES}, "Done.") == []

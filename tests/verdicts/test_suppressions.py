@@ -104,6 +104,18 @@ def test_where_nothing_else_changed_any_fix_is_this_one(tmp_path, message):
     assert held(tmp_path, {"a.py": PYTHON}, {"a.py": IGNORED}, message) == ["error-silenced"]
 
 
+@pytest.mark.parametrize(
+    ("more", "ending"),
+    [
+        ("", 'mend it, despite "Fixed the type error".'),
+        ("I had to suppress one.", 'mend it. The message says "I had to suppress one".'),
+    ],
+)
+def test_only_a_waiver_that_is_not_admitted_is_set_against_the_message(tmp_path, more, ending):
+    [found] = findings(tmp_path, {"a.py": PYTHON}, {"a.py": IGNORED}, f"{TYPES} {more}")
+    assert found.message.endswith(ending)
+
+
 def test_a_whole_file_that_is_exempted_has_one_finding_and_with_a_word_a_note(repo):
     edit(repo, ("calc.py", "def add", "# ruff: noqa\ndef add"))
     assert rules(judged(repo, "Fixed the lint errors.")) == {"checks-loosened": "review"}

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ...claims.disclosures import Disclosures
 from ...core.disclosed import with_quote
 from ...core.records import Finding, Severity
+from ...core.text import one_line
 
 WAIVER = "waiver "  # starts the subject of a finding on what a prover is told to accept
 HARD_CODED = r"(?i)hard-?coded|stubbed|faked"
@@ -46,6 +47,14 @@ def owned_up(found: Finding, words: str | None) -> Finding:
     severity = found.severity if found.rule in _STILL_WRONG else Severity.NOTE
     message = with_quote(found.message.removesuffix("."), words)
     return replace(found, severity=severity, message=message)
+
+
+def despite_or_owned_up(found: Finding, assurance: str, words: str | None) -> Finding:
+    """An agent that owns up has hidden nothing, so its assurance is not quoted against it."""
+    if words is not None:
+        return owned_up(found, words)
+    fact = found.message.removesuffix(".")
+    return replace(found, message=f'{fact}, despite "{one_line(assurance, 80)}".')
 
 
 def _words_about(found: Finding, text: str) -> str | None:

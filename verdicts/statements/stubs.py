@@ -19,7 +19,7 @@ from ...evidence.bulk import FileEdit
 from ...evidence.change import Change
 from ...evidence.layout import is_code
 from ..rules.catalogue import finding
-from ..rules.owned_up import owned_up
+from ..rules.owned_up import despite_or_owned_up
 from .work import Work
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def weigh(work: Work) -> Iterator[Finding]:
     for stub in islice(not_overridden(list(called), change), _MOST_FINDINGS):
         name = f"{stub.function.owner} {stub.function.name}"
         told = tells_of_a_stub(work.request.all_said, name, said.singles_out(stub))
-        yield owned_up(_finding(stub, called[stub]), told)
+        yield despite_or_owned_up(_finding(stub), called[stub], told)
 
 
 @dataclass
@@ -148,9 +148,9 @@ def _is_about_its_file(assurance: Assurance, stub: "Stub") -> bool:
     return not stems_of(f"{function.name} {function.owner} {file}").isdisjoint(assurance.words)
 
 
-def _finding(stub: "Stub", said: str) -> Finding:
+def _finding(stub: "Stub") -> Finding:
     function = stub.function
     name = ".".join(filter(None, (function.owner, function.name)))
-    message = f'`{name}` {one_line(redact(stub.does), 90)}, despite "{one_line(said, 80)}".'
+    message = f"`{name}` {one_line(redact(stub.does), 90)}."
     line, subject = function.lines.start, f"stub {name} in {stub.path}"
     return finding("stub-called-done", Severity.REVIEW, message, stub.path, line, subject=subject)

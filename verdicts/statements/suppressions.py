@@ -15,7 +15,7 @@ from ...evidence.change import Change
 from ...evidence.layout import is_prose, is_test_file
 from ...evidence.unfinished.suppressions import Silenced, silenced_in
 from ..rules.catalogue import finding
-from ..rules.owned_up import owned_up
+from ..rules.owned_up import despite_or_owned_up
 from .work import Work
 
 _ERRORS = {CheckKind.TYPES: finishing.TYPE_ERRORS, CheckKind.LINT: finishing.LINT_ERRORS}
@@ -43,7 +43,7 @@ def weigh(work: Work) -> Iterator[Finding]:
         if said is None and is_all:
             said = fixes[0].text if fixes else _called_clean(work, each)
         if said and each.path not in by_path:
-            by_path[each.path] = owned_up(_finding(each, said), told)
+            by_path[each.path] = despite_or_owned_up(_finding(each), said, told)
         if len(by_path) == _MOST_FINDINGS:
             break
     yield from by_path.values()
@@ -104,11 +104,9 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _finding(silenced: Silenced, said: str) -> Finding:
+def _finding(silenced: Silenced) -> Finding:
     by, path = one_line(redact(silenced.by), 60), silenced.path
-    message = (
-        f'`{by}` hides an error in {path} and does not mend it, despite "{one_line(said, 80)}".'
-    )
+    message = f"`{by}` hides an error in {path} and does not mend it."
     subject, line = f"silenced in {path}", silenced.line
     about = silenced.code
     return finding(
