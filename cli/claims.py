@@ -71,6 +71,8 @@ def _details(claim: Claim) -> Iterator[str]:
         yield f"names: {', '.join(claim.names)}"
     if claim.preexisting:
         yield "said to be pre-existing"
+    if claim.unasserted and claim.kind in OF_CHECKS:
+        yield f"not asserted, as {claim.unasserted}"
 
 
 def _disclosed(said: Disclosures) -> Json:

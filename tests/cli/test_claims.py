@@ -30,6 +30,16 @@ def test_lists_claims_and_disclosures(claims):
     ]
 
 
+def test_shows_the_condition_of_a_pass_in_the_text_alone(claims):
+    conditional = b"With the database running, all tests pass."
+    assert claims(conditional) == (
+        'tests     pass       "all tests pass"'
+        '  (not asserted, as it has a condition: "With the database running")\n'
+    )
+    assert claims(b"All tests pass.") == 'tests     pass       "All tests pass"\n'
+    assert "condition" not in claims(conditional, "--json")
+
+
 def test_json_has_the_fields_of_a_claim_and_no_judgement(claims):
     report = json.loads(claims(MESSAGE.encode(), "--json"))
     assert (report["schema"], report["hedges"]) == ("holdsup.claims/1", 1)
