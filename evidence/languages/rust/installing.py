@@ -139,7 +139,7 @@ class Crates(Installation):
 
 class CargoInstaller(Installer):
     ecosystems = ("cargo",)
-    programs = r"cargo(?:-\w+)?"
+    programs = r"rustc|cargo(?:-\w+)?"
 
     def installation(self, source: Source, folder: str, machine: Machine) -> Installation | None:
         manifest = source.nearest(_MANIFEST, inside(folder, _MANIFEST))
