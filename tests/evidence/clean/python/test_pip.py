@@ -53,6 +53,16 @@ def test_no_code_of_a_package_runs_with_the_network(shop, index):
     assert index.was_called
 
 
+@with_and_without_bubblewrap
+def test_a_build_can_open_a_socket_in_its_temp_folder(shop, index, bubblewrap, monkeypatch):
+    """As a pool of workers does, such as the one that compiles the packages on Python 3.12."""
+    monkeypatch.setenv("HOLDSUP_BUBBLEWRAP", bubblewrap)
+    index.add_source("levy", first="from multiprocessing.connection import Listener; Listener()")
+    shop.write({"requirements.txt": "tax\nlevy\n"})
+    verdict = clean(shop, UNITTEST)
+    assert verdict.status == "verified", verdict.receipt
+
+
 def test_a_dependency_that_takes_a_source_from_an_address_is_refused(shop, index):
     index.add_source("levy", first=index.calls_home())
     index.add("duty", requires=[f"levy @ {index.url}/levy/levy-1.0.tar.gz"])
