@@ -259,5 +259,6 @@ def _provenance(verdict: Verdict) -> str:
         verdict.source_digest and f"source {verdict.source_digest[:10]}",
         verdict.base and f"base: {verdict.base.description}",
         verdict.isolation and f"ran: {verdict.isolation}",
+        verdict.ran_clean and "environment: clean",
         verdict.claimed_without_run and "the agent made its claim without running the check",
     )

@@ -143,7 +143,7 @@ def _footer(verdict: Verdict) -> str:
     facts = {
         "base": verdict.base and verdict.base.description,
         "source": verdict.source_digest and verdict.source_digest[:12],
-        "environment": any(check.environment_digest for check in verdict.checks) and "clean",
+        "environment": verdict.ran_clean and "clean",
         "verdict": verdict.id,
     }
     return "  ".join(f"{name}: {value}" for name, value in facts.items() if value)

@@ -92,5 +92,10 @@ class Verdict:
     def exit_code(self) -> int:
         return EXIT_CODES[self.status]
 
+    @property
+    def ran_clean(self) -> bool:
+        """Whether its checks had only what the project declares, as under `--clean`."""
+        return any(check.environment_digest for check in self.checks)
+
     def to_json(self) -> Json:
         return {"schema": VERDICT_SCHEMA, "exit_code": self.exit_code, **as_json(self)}

@@ -136,3 +136,17 @@ def test_nothing_to_report_is_an_error_and_writes_no_file(past):
     done = past.holdsup("report", "-o", "page.html")
     assert (done.returncode, "no verdict" in done.stderr) == (2, True)
     assert not (past.project.root / "page.html").exists()
+
+
+@pytest.mark.parametrize("digest", ["5eed", None])
+def test_every_view_of_a_verdict_says_whether_it_ran_clean(past, digest):
+    verdict = honest(checks=(replace(pytest_run(), environment_digest=digest),))
+    past.add(verdict)
+    past.holdsup("report", "-o", "page.html")
+    views = [
+        past.holdsup("show").stdout,
+        render_markdown(verdict),
+        (past.project.root / "page.html").read_text(),
+    ]
+    said = ["environment: clean" in " ".join(view.split()) for view in views]
+    assert said == [bool(digest)] * 3

@@ -71,6 +71,7 @@ def _body(verdict: Verdict, tests: ExamTests) -> Iterator[Element]:
         verdict.source_digest and f"source {verdict.source_digest[:12]}",
         verdict.base and f"base: {verdict.base.description}",
         verdict.isolation and f"ran: {verdict.isolation}",
+        verdict.ran_clean and "environment: clean",
     )
     yield tag("p.faint.provenance", facts)
 

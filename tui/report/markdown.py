@@ -195,6 +195,7 @@ def _footer(verdict: Verdict) -> str:
         verdict.source_digest and f"source {code(verdict.source_digest[:12])}",
         verdict.base and f"base: {escape(verdict.base.description)}",
         verdict.isolation and f"ran: {escape(verdict.isolation)}",
+        verdict.ran_clean and "environment: clean",
         from_logs and "read from logs; holdsup ran nothing",
     )
     return f"<sub>{' · '.join(fact for fact in facts if fact)}</sub>"
