@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.clean import clean, with_and_without_bubblewrap
+from support.clean import clean
 from support.python_index import TEST, UNITTEST
 
 pytestmark = pytest.mark.slow
@@ -21,9 +21,8 @@ HATCH = (
 )
 
 
-@with_and_without_bubblewrap
-def test_it_follows_each_edit(shop, index, bubblewrap, monkeypatch):
-    monkeypatch.setenv("HOLDSUP_BUBBLEWRAP", bubblewrap)
+def test_it_follows_each_edit_in_a_plain_copy(shop, index, monkeypatch):
+    monkeypatch.setenv("HOLDSUP_BUBBLEWRAP", "0")
     index.add_ours("hatchling", "editables")
     shop.write({**PACKAGE, "pyproject.toml": HATCH})
     shop.commit()

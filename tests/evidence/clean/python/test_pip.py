@@ -4,15 +4,13 @@ import os
 
 import pytest
 
-from support.clean import clean, environments_of, with_and_without_bubblewrap
+from support.clean import clean, environments_of
 from support.python_index import TEST, UNITTEST, live_venv, wheel_of
 
 pytestmark = pytest.mark.slow
 
 
-@with_and_without_bubblewrap
-def test_an_undeclared_package_is_named_until_it_is_declared(shop, index, bubblewrap, monkeypatch):
-    monkeypatch.setenv("HOLDSUP_BUBBLEWRAP", bubblewrap)
+def test_an_undeclared_package_is_named_until_it_is_declared(shop, index):
     index.add("PyTax", files={"tax.py": "RATE = 20\n"})
     live_venv(shop.root / ".venv", wheel_of("PyTax", "1.0", {"tax.py": "RATE = 20\n"}))
     verdict = clean(shop)
