@@ -4,7 +4,9 @@ import hashlib
 import os
 import shlex
 import shutil
+import tarfile
 import tempfile
+import zipfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -62,6 +64,19 @@ class Workshop:
         if is_old and not distribution_version(venv.packages, "wheel"):
             self._supply(self, ["wheel"], venv)
 
+    def unpack(self, archive: Path) -> Path:
+        """The top folder of a source distribution."""
+        folder = self.new_folder()
+        try:
+            if zipfile.is_zipfile(archive):
+                shutil.unpack_archive(archive, folder, "zip")
+            else:
+                _untar(archive, folder)
+        except (tarfile.TarError, zipfile.BadZipFile, EOFError) as error:
+            raise CannotInstall(f"{archive.name} cannot be unpacked ({error})") from None
+        inner = list(folder.iterdir())
+        return inner[0] if len(inner) == 1 and inner[0].is_dir() else folder
+
     def wheel_from(self, source: Path) -> Path:
         """Build an unpacked source distribution."""
         name = name_of(source)
@@ -92,6 +107,18 @@ class Workshop:
         self._depth -= 1
         call("wheel")
         return wheel_in(result, name)
+
+
+def _untar(archive: Path, folder: Path) -> None:
+    """Only plain files, and as our own. Debian's Python 3.11.2 has no filter for that."""
+    with tarfile.open(archive) as files:
+        for member in files:
+            path = Path(os.path.normpath(folder / member.name))
+            content = files.extractfile(member) if member.isfile() else None
+            if content and path.is_relative_to(folder):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content.read())
+                path.chmod(member.mode & 0o755 | 0o600)
 
 
 def backend_call(

@@ -3,8 +3,6 @@
 import os
 import re
 import shutil
-import tarfile
-import zipfile
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -121,7 +119,7 @@ class Poetry(Manager):
             raise self._plainer(error) from None
         for archive in sorted(caught.iterdir()):
             is_wheel = archive.suffix == ".whl"
-            venv.add(archive if is_wheel else workshop.wheel_from(_unpacked(archive, workshop)))
+            venv.add(archive if is_wheel else workshop.wheel_from(workshop.unpack(archive)))
 
     def supply(self, workshop: Workshop, requirements: Sequence[str], venv: Venv) -> None:
         """Poetry has no command for this, so pip asks the project's sources."""
@@ -264,21 +262,3 @@ def _pythons_of(program: Path, machine: Machine) -> Iterator[Path]:
 
 def _no_python(python: Path) -> Interpreter:
     raise CannotInstall(f"Poetry runs on {python}, which does not start. Install Poetry again")
-
-
-def _unpacked(archive: Path, workshop: Workshop) -> Path:
-    folder = workshop.new_folder()
-    try:
-        if zipfile.is_zipfile(archive):
-            shutil.unpack_archive(archive, folder, "zip")
-        else:
-            with tarfile.open(archive) as files:
-                for member in files:  # Debian's Python 3.11.2 has no `filter`
-                    if member.isfile() and not re.search(r"^/|(?:^|/)\.\./", member.name):
-                        member.mode = member.mode & 0o755 | 0o600
-                        files.extraction_filter = lambda member, _: member
-                        files.extract(member, folder)
-    except (tarfile.TarError, zipfile.BadZipFile, EOFError) as error:
-        raise CannotInstall(f"{archive.name} cannot be unpacked ({error})") from None
-    inner = list(folder.iterdir())
-    return inner[0] if len(inner) == 1 and inner[0].is_dir() else folder

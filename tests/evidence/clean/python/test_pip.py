@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from support.clean import clean, environments_of
+from support.clean import clean, environments_of, with_and_without_bubblewrap
 from support.python_index import TEST, UNITTEST, live_venv, wheel_of
 
 pytestmark = pytest.mark.slow
