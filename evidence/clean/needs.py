@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from ...core.commands import Step
+from ...core.tools import ONLY_ASKING
 from ..checks.check import Check
 from ..checks.expansion import expand
 from ..languages.installing import Installation, Installer, Machine
@@ -23,7 +24,9 @@ def needed_by(command: str, cwd: str, source: Source, machine: Machine) -> list[
         if _uses(step, each)
     ]
     unknown = [at for step, at in placed if _is_unknown(step, source, has_others=bool(uses))]
-    if not (uses or any(step.tool for step, _ in placed)):
+    is_known = any(step.tool for step, _ in placed)
+    only_asks = all(ONLY_ASKING.intersection(step.arguments) for step, _ in placed)
+    if not (uses or is_known or only_asks):
         unknown.append(cwd)
     uses += [(each, at) for each in installers() for at in unknown]
     found: dict[tuple[str, str], Installation] = {}

@@ -167,8 +167,11 @@ class Installer(Protocol):
 class NoSafeFetch(Installer):
     """For a tool that `--clean` cannot serve. Its checks would use the user's own packages."""
 
-    def __init__(self, ecosystems: tuple[str, ...], programs: str, reasons: dict[str, str]) -> None:
-        """`reasons` has a pattern for the name of each manifest."""
+    def __init__(
+        self, ecosystems: tuple[str, ...], programs: str, reasons: dict[str, str], having: str = ""
+    ) -> None:
+        """`reasons` has a pattern for the name of each manifest, and `having` one for its text."""
+        self._having = having
         self.ecosystems = ecosystems
         self.programs = programs
         self._reasons = reasons
@@ -177,7 +180,8 @@ class NoSafeFetch(Installer):
         for above in folders_above(inside(folder, "file")):
             for path in source.by_folder.get(above, ()):
                 for pattern, reason in self._reasons.items():
-                    if re.fullmatch(pattern, path.rpartition("/")[2]):
+                    is_a_manifest = re.fullmatch(pattern, path.rpartition("/")[2])
+                    if is_a_manifest and re.search(self._having, source.text(path)):
                         raise CannotInstall(
                             f"--clean has no safe way to fetch what {path} declares, since "
                             f"{reason}. Run without --clean"

@@ -4,11 +4,15 @@ import os
 import posixpath
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..calls import Call
 from ..environments import NATIVE_CODE, Build, Copying, Environment, Redirection, Toolchain
 from . import Ada
 from .versions import versions_in
+
+if TYPE_CHECKING:
+    from ..installing import Installer
 
 
 class AdaToolchain(Toolchain):
@@ -59,3 +63,9 @@ class AdaEnvironment(Environment):
     toolchain = AdaToolchain()
     copying = AdaCopying()
     redirection = AdaRedirection()
+
+    def installer(self) -> "Installer":
+        from ..installing import NoSafeFetch
+
+        reasons = {r"alire\.toml": "Alire can run a crate's actions as it fetches"}
+        return NoSafeFetch((), "alr", reasons, having=r"\bdepends-on\b")

@@ -6,11 +6,15 @@ import re
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..calls import Call
 from ..environments import NATIVE_CODE, Build, Copying, Environment, Redirection, Toolchain
 from . import Fortran
 from .versions import versions_in
+
+if TYPE_CHECKING:
+    from ..installing import Installer
 
 # fpm names an object after the path of its source, and fetches into `build/dependencies`.
 _OF_A_DEPENDENCY = "build_dependencies_"
@@ -66,3 +70,9 @@ class FortranEnvironment(Environment):
     toolchain = FortranToolchain()
     copying = FortranCopying()
     redirection = FortranRedirection()
+
+    def installer(self) -> "Installer":
+        from ..installing import NoSafeFetch
+
+        reasons = {r"fpm\.toml": "holdsup cannot drive fpm's fetch"}
+        return NoSafeFetch(("fpm",), "fpm", reasons, having=r"\b(?:git|namespace)\s*=")

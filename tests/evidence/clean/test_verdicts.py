@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from holdsup.verdicts import verify
-from support.clean import clean, with_and_without_bubblewrap
+from support.clean import clean, environments_of, with_and_without_bubblewrap
 from support.registry import serving
-from support.repos import Repo
+from support.repos import Repo, needs
 from support.verdicts import rules
 
 pytestmark = pytest.mark.slow
@@ -100,6 +100,19 @@ def test_a_project_with_no_safe_fetch_needs_review(tmp_path):
     verdict = clean(repo, f"{shutil.which('mvn') or 'mvn'} test")
     assert verdict.status == "review"
     assert "no safe way to fetch what pom.xml declares, since Maven runs" in verdict.receipt
+
+
+@needs("fpm", "gfortran")
+def test_an_fpm_project_is_refused_only_if_it_has_something_to_fetch(tmp_path):
+    files = {".gitignore": "build/\n", "test/main.f90": "program main\nend program\n"}
+    repo = Repo(tmp_path / "shop", {"fpm.toml": 'name = "shop"\n', **files})
+    verdict = clean(repo)
+    assert verdict.status == "verified", verdict.receipt
+    assert "gfortran" in [tool.name for tool in verdict.checks[0].tools]
+    assert environments_of(repo) == []
+
+    repo.write({"fpm.toml": 'name = "shop"\n[dependencies]\ntax.git = "../tax.git"\n'})
+    assert "no safe way to fetch what fpm.toml declares" in clean(repo).receipt
 
 
 def test_a_patch_is_gated_with_it(tmp_path):
