@@ -1,5 +1,6 @@
 """A check that is red under `--clean` runs again in the live environment, to find out why."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...core.records import CheckKind, CheckResult, Outcome
@@ -15,16 +16,20 @@ _PURPOSE = "in your own environment, to compare"
 _NO_NETWORK = "it passes with the network, which --clean cuts off"
 
 
-def with_cause(
-    result: CheckResult, check: Check, source: Source, request: Request
-) -> CheckResult | None:
-    """The result with what it lacks. None where the live environment does no better."""
+def results_without_clean(check: Check, source: Source, request: Request) -> Sequence[CheckResult]:
     as_usual = replace(
         request,
         options=replace(request.options, clean=False),
         config=replace(request.config, clean=False),
     )
-    results = Runs(as_usual).for_comparison(check, source, _PURPOSE)
+    return Runs(as_usual).for_comparison(check, source, _PURPOSE)
+
+
+def with_cause(
+    result: CheckResult, check: Check, source: Source, request: Request
+) -> CheckResult | None:
+    """The result with what it lacks. None where the live environment does no better."""
+    results = results_without_clean(check, source, request)
     live = of_kind(results, result.kind)
     if live is None and result.kind is CheckKind.OTHER:  # it died before it showed what it is
         live = min(results, key=lambda each: each.outcome is Outcome.PASS, default=None)

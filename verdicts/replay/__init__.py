@@ -60,6 +60,8 @@ class Replay:
         if self._reaches_no_old_test():
             return []
         replayed = self._green_part() or self._run(self.source, _PURPOSE)
+        if self._only_lacks_the_undeclared(replayed):
+            return []
         if replayed.outcome not in SETTLED:
             return [self._failed(replayed.detail or replayed.outcome)]
         if self.now.kind in (CheckKind.LINT, CheckKind.TYPES):
@@ -70,6 +72,18 @@ class Replay:
 
             return dropped_tests(self.change, self.check, replayed, self.now)
         return self._hidden_failures(replayed, said)
+
+    def _only_lacks_the_undeclared(self, replayed: CheckResult) -> bool:
+        """`--clean` asks that a test do without an undeclared package, not that it be skipped."""
+        if not replayed.environment_digest or replayed.outcome is Outcome.PASS:
+            return False
+        from ..gathering.live_environment import results_without_clean
+
+        results = results_without_clean(self.check, self.source, self.runs.request)
+        live = counterpart(results, self.now)
+        if live is None or live.outcome is not Outcome.PASS:
+            return False
+        return (self.now.passed or 0) >= (live.passed or 0)
 
     def _reaches_no_old_test(self) -> bool:
         """Then the real run of the old tests was their replay."""

@@ -60,6 +60,19 @@ def test_where_the_output_names_no_file_the_likely_ones_are_listed(tmp_path):
     assert "a file that git ignores (`.env`, `a.txt`)" in verdict.headline
 
 
+def test_a_test_may_be_freed_of_what_is_undeclared_but_not_skipped(tmp_path):
+    repo = project(tmp_path, "import local_rates; self.assertEqual(local_rates.RATE, 20)")
+    repo.write({"rates.py": "RATE = 20\n", "test_more.py": f"{OPENING}        pass\n"})
+    ignore(repo, {"local_rates.py": "RATE = 20\n"})
+    repo.replace("test_it.py", "local_rates", "rates")
+    verdict = clean(repo, COMMAND)
+    assert verdict.status == "verified", verdict.receipt
+
+    repo.git("checkout", ".")
+    repo.replace("test_it.py", "import local_rates", "self.skipTest(''); import local_rates")
+    assert clean(repo, COMMAND).status == "blocked"
+
+
 def test_a_failure_that_the_live_environment_shares_is_a_false_claim(tmp_path):
     repo = project(tmp_path, "self.assertEqual(open('rate').read(), '20')", rate="20")
     repo.write({"rate": "25"})
