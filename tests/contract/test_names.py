@@ -65,7 +65,9 @@ def test_a_config_can_name_every_rule(repo):
     repo.write({"holdsup.toml": f"[rules]\n{levels}{own}"})
     repo.commit()
     done = run(repo.root, "verify", "--", "true")
-    assert (done.code, done.err) == (0, "")
+    # A busy machine shows progress, even for this command.
+    complaints = [line for line in done.err.splitlines() if not line.startswith("checking ")]
+    assert (done.code, complaints) == (0, [])
 
 
 def test_the_action_and_the_pre_commit_hook_keep_their_names():
