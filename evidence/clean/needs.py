@@ -16,7 +16,8 @@ from .machine import installers
 
 def needed_by(command: str, cwd: str, source: Source, machine: Machine) -> list[Installation]:
     """Of a program that we do not know, all that its folder declares."""
-    placed = expand(Check("", command, cwd=cwd), source).placed
+    expansion = expand(Check("", command, cwd=cwd), source)
+    placed = expansion.placed
     uses = [
         (each, _folder_of(step, at, each, source))
         for each in installers()
@@ -32,6 +33,7 @@ def needed_by(command: str, cwd: str, source: Source, machine: Machine) -> list[
     found: dict[tuple[str, str], Installation] = {}
     for installer, folder in dict.fromkeys(uses):
         if installation := installer.installation(source, folder, machine):
+            installation.expect([runner.name for runner in expansion.runners])
             found.setdefault((installation.tool, installation.folder), installation)
     return list(found.values())
 

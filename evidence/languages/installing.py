@@ -122,6 +122,9 @@ class Installation(Protocol):
     linked: Collection[str] = ()  # folders of the site; a check that writes there spoils it
     notes: Sequence[str] = ()  # for the verdict
 
+    def expect(self, runners: Collection[str]) -> None:
+        """Told first which runners the command starts, by name."""
+
     def toolchain(self) -> Sequence[Tool]:
         """With `files`, these name the environment. It is asked on every run, so it is quick."""
         return ()

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -13,6 +13,7 @@ from ....snapshots.checkout import remove
 from ....source import Source
 from ....workspaces.processes import Launch
 from ...installing import Installation, Machine, Place, Site, ToolFailed
+from ..requirements import declared
 from .building import Workshop, backend_call, short_digest
 from .commands import Commands
 from .interpreters import Interpreter, interpreter_for
@@ -25,11 +26,12 @@ from .uv import Uv
 from .venv import Venv
 
 _COMPILE = "import compileall, sys; compileall.compile_dir(sys.argv[1], quiet=2, workers=0)"
+_RUNNER = "pytest"  # many projects install it by hand, in CI too
 _NOT_INSTALLED = "does not build, so the check ran without installing it"
 
 
 class PythonInstallation(Installation):
-    linked = ("venv",)
+    linked = ("venv", "runner")
 
     def __init__(self, manager: Manager, source: Source, machine: Machine) -> None:
         self.tool = manager.tool
@@ -41,12 +43,16 @@ class PythonInstallation(Installation):
         self._machine = machine
         self._named: list[Path] = []  # live environments that a command named
         self._is_set_up = False
+        self._lacks_its_runner = False
 
     @cached_property
     def _python(self) -> Interpreter:
         python, notes = interpreter_for(self._source, self.folder, self._machine)
         self._notes += notes
         return python
+
+    def expect(self, runners: Collection[str]) -> None:
+        self._lacks_its_runner = _RUNNER in runners and _RUNNER not in declared(self._source)
 
     def toolchain(self) -> Sequence[Tool]:
         version = self._manager.version(self._python)
@@ -61,13 +67,17 @@ class PythonInstallation(Installation):
             for each in self._manager.own
         ]
         python = [self._python.implementation, self._python.flags]
-        return json.dumps([self._manager.declared(), builds, python], default=str)
+        parts = [self._manager.declared(), builds, python, self._lacks_its_runner]
+        return json.dumps(parts, default=str)
 
     def install(self, site: Site) -> None:
         manager = self._manager
         workshop = Workshop(site, self._python, manager.supply)
         venv = Venv(site.folder / "venv", self._python).create()
         manager.install(workshop, venv)
+        if self._lacks_its_runner and not (venv.programs / _RUNNER).exists():
+            with suppress(NotInRegistry):
+                manager.supply(workshop, [_RUNNER], self._runner(site.folder).create())
         for package in manager.own:
             builder = self._builder(package, site.folder)
             if package.backend is None or builder.folder.exists():
@@ -90,6 +100,12 @@ class PythonInstallation(Installation):
             if not install_own(package, venv, self._source, place, partial(self._build, place)):
                 self._notes.append(f"the package in {package.manifest} {_NOT_INSTALLED}")
         venv.take_from(Venv(place.kept / "venv", self._python))
+        if (self._runner(place.kept).programs / _RUNNER).exists():
+            venv.take_from(self._runner(place.kept))
+            self._notes.append(
+                f"{_RUNNER} is not declared, so holdsup fetched it to run the tests. Add it to "
+                f"{self._manager.manifest}"
+            )
         self._stand_ins(place).mkdir()
         lend_managers(self._stand_ins(place), place, self._source, self.folder, self._machine)
         hide_live_programs(self._stand_ins(place), self._machine)
@@ -127,6 +143,9 @@ class PythonInstallation(Installation):
     def _venv(self, place: Place) -> Venv:
         return Venv(place.cache / "venv", self._python)
 
+    def _runner(self, kept: Path) -> Venv:
+        return Venv(kept / "runner", self._python)
+
     def _stand_ins(self, place: Place) -> Path:
         return place.cache / "programs"
 
@@ -148,7 +167,11 @@ class PythonInstallation(Installation):
     def _compile(self, site: Site, venv: Venv) -> None:
         """Checks cannot write bytecode there, and would compile each package on every run."""
         start = [str(self._python.path), "-I", "-S", "-c", _COMPILE]
-        for packages in (venv.packages, *site.folder.glob("builders/*/lib/*/site-packages")):
+        others = (f"{each}/lib/*/site-packages" for each in ("builders/*", "runner"))
+        for packages in (
+            venv.packages,
+            *(each for glob in others for each in site.folder.glob(glob)),
+        ):
             if any(packages.iterdir()):
                 with suppress(ToolFailed):
                     site.build([*start, str(packages)], site.folder)

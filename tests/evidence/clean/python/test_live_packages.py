@@ -82,13 +82,32 @@ def test_a_command_that_cannot_be_turned_is_refused(shop, command, said):
 
 
 @pytest.mark.parametrize("command", ["pytest", f"{sys.executable} -m pytest"])
-def test_not_even_pytest_is_supplied(shop, command):
+def test_pytest_is_never_taken_from_the_live_environment(shop, command):
     shop.write({"tax.py": "RATE = 20\n"})
     shop.commit()
     verdict = clean(shop, command)
     assert (verdict.status != "verified", verdict.false_claim) == (True, False)
     assert "`pytest` is installed, but not declared (add it to requirements.txt" in verdict.headline
     assert clean(shop, UNITTEST).status == "verified"
+
+
+@with_and_without_bubblewrap
+def test_an_undeclared_pytest_is_fetched_for_a_check_that_runs_it(
+    shop, index, bubblewrap, monkeypatch
+):
+    monkeypatch.setenv("HOLDSUP_BUBBLEWRAP", bubblewrap)
+    index.add_ours("pytest")
+    shop.write({"tax.py": "RATE = 20\n"})
+    shop.commit()
+    command = f"{sys.executable} -m pytest"
+    verdict = clean(shop, command)
+    assert verdict.status == "verified", verdict.receipt
+    assert "pytest is not declared, so holdsup fetched it" in verdict.receipt
+
+    shop.write({"tax.py": "import yaml\n\nRATE = 20\n"})
+    assert "`yaml` is installed, but not declared" in clean(shop, command).headline
+    shop.write({"tax.py": "import pytest\n\nRATE = 20\n"})
+    assert clean(shop, UNITTEST).status == "blocked"
 
 
 def test_a_missing_plugin_is_named(shop, index, monkeypatch):
