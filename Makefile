@@ -32,15 +32,15 @@ lint: .venv/installed-dev
 
 # The benchmarks on real repositories take a clone; docs/benchmarks.md has their commands.
 bench: .venv/installed-dev
+	sh tests/agents/install.sh
 	$(PYTHON) -m venv .tools/peers
 	.tools/peers/bin/pip install --quiet cngx==0.2.0 greenlock pytest
 	$(BIN)/python benchmarks/claims_speed.py --cngx-python .tools/peers/bin/python
 	$(BIN)/python benchmarks/log_speed.py --cngx .tools/peers/bin/cngx
 	$(BIN)/python benchmarks/gate_cost.py --greenlock $(CURDIR)/.tools/peers/bin/greenlock
-	set -e; for name in wrap_speed verify_overhead new_test_cost snapshot_speed impact_speed scaling \
-		history_speed history_tools_speed audit_memory drift_simulation soak; do $(BIN)/python benchmarks/$$name.py; done
-	sh tests/agents/install.sh
-	$(BIN)/python benchmarks/next_prompt.py
+	set -e; for name in wrap_speed verify_overhead clean_cost portable_cost new_test_cost \
+		snapshot_speed impact_speed scaling history_speed history_tools_speed audit_memory \
+		drift_simulation soak next_prompt; do echo "== $$name"; $(BIN)/python benchmarks/$$name.py; done
 
 # Pin what pyproject.toml resolves to today. It holds Intel Macs to an older cryptography.
 constraints:
