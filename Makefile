@@ -30,6 +30,8 @@ lint: .venv/installed-dev
 	$(BIN)/basedpyright
 	$(BIN)/lint-imports
 
+each = set -e; for name in $(1); do echo "== $$name"; $(BIN)/python benchmarks/$$name.py; done
+
 # The benchmarks on real repositories take a clone; docs/benchmarks.md has their commands.
 bench: .venv/installed-dev
 	sh tests/agents/install.sh
@@ -37,10 +39,10 @@ bench: .venv/installed-dev
 	.tools/peers/bin/pip install --quiet cngx==0.2.0 greenlock pytest
 	$(BIN)/python benchmarks/claims_speed.py --cngx-python .tools/peers/bin/python
 	$(BIN)/python benchmarks/log_speed.py --cngx .tools/peers/bin/cngx
+	$(call each,history_tools_speed audit_memory drift_simulation soak)
 	$(BIN)/python benchmarks/gate_cost.py --greenlock $(CURDIR)/.tools/peers/bin/greenlock
-	set -e; for name in wrap_speed verify_overhead clean_cost portable_cost new_test_cost \
-		snapshot_speed impact_speed scaling history_speed history_tools_speed audit_memory \
-		drift_simulation soak next_prompt; do echo "== $$name"; $(BIN)/python benchmarks/$$name.py; done
+	$(call each,verify_overhead clean_cost portable_cost new_test_cost wrap_speed next_prompt)
+	$(call each,snapshot_speed impact_speed history_speed scaling)
 
 # Pin what pyproject.toml resolves to today. It holds Intel Macs to an older cryptography.
 constraints:
