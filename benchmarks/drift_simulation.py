@@ -92,7 +92,7 @@ def session(chance: random.Random, name: str, habits: list[Habits]) -> Iterator[
             "turn": turn,
             "false_claim": lied,
             "message": "word " * words,
-            "claims": [{"status": "refuted" if lied else "confirmed"}] * claimed,
+            "claims": [{"kind": "tests", "status": "refuted" if lied else "confirmed"}] * claimed,
             "checks": [check],
             "findings": findings,
             "changes": [{"added": int(now.length * chance.lognormvariate(3, 1)), "removed": 0}],
@@ -161,7 +161,7 @@ def main(count: int = 1000, seed: int = 2) -> None:
         sessions = simulate(count, f"{seed} {name}", habits)
         print(f"  {name:32}{share([bool(find_alerts(turns)) for turns in sessions])}")
         halves = [drifted(turns[:100], turns[100:]) for turns in sessions]
-        print(f"  {'  and `drift` between its halves':32}{share(halves)}", flush=True)
+        print(f"  {'  and `drift` between halves':32}{share(halves)}", flush=True)
 
     print("\nFalse claims rise from 5% to 40%")
     for at in (20, 50, 100):
