@@ -1,6 +1,7 @@
 """The keys of a real `watch`, beside a real agent."""
 
 import os
+import re
 
 import pytest
 
@@ -38,7 +39,8 @@ def test_a_failure_that_is_sent_reaches_the_model(repo, stage, agent, way):
         terminal.idle(3)
         assert "assert 17 == 23" not in scene.requests()
         watch.send("S")
-        until_both(terminal, watch, lambda: "Sent the failure to" in watch.text)
+        # On a busy machine, `watch` stops waiting before the agent has picked it up.
+        until_both(terminal, watch, lambda: re.search("Sent the failure to|Queued: ", watch.text))
         until_both(terminal, watch, lambda: "assert 17 == 23" in scene.requests())
 
 
